@@ -1,0 +1,86 @@
+// What every pass shares. Lighting is in linear light, in the camera's frame: X right, Y up, Z toward the viewer.
+
+struct Light {
+    direction: vec4f,
+    colour: vec4f,
+}
+
+// Mirrors `Uniforms` in src/render/uniforms.rs.
+struct Frame {
+    view: mat4x4f,
+    projection: mat4x4f,
+    eye: vec4f,
+    key: Light,
+    rim: Light,
+    sky: vec4f,
+    frost_colour: vec4f,
+    surface_colour: vec4f,
+    background: vec4f,
+    // This tile's corner and size, as shares of the whole picture.
+    tile: vec4f,
+    // Of the target, in its own pixels.
+    size: vec2f,
+    // The width of a pixel at depth 1, or at any depth in an orthographic view.
+    pixel: f32,
+    near: f32,
+    orthographic: f32,
+    step: f32,
+    // The number of points in the finished frost.
+    total: f32,
+    playhead: f32,
+    thickness: f32,
+    glints: f32,
+    glow: f32,
+    front: f32,
+    exposure: f32,
+    // How much of the frost on the far side shows through.
+    see_through: f32,
+    material: u32,
+    transparent: u32,
+    supersample: u32,
+    aspect: f32,
+    // How much light from behind shines through the frost.
+    backlit: f32,
+    unused: f32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+fn to_camera(point: vec3f) -> vec3f {
+    return turn(point - frame.eye.xyz);
+}
+
+fn turn(direction: vec3f) -> vec3f {
+    return (frame.view * vec4f(direction, 0.0)).xyz;
+}
+
+fn toward_eye(point: vec3f) -> vec3f {
+    return select(normalize(-point), vec3f(0.0, 0.0, 1.0), frame.orthographic > 0.5);
+}
+
+fn pixel_size(point: vec3f) -> f32 {
+    return frame.pixel * mix(-point.z, 1.0, frame.orthographic);
+}
+
+fn scramble(seed: u32) -> u32 {
+    var bits = (seed ^ (seed >> 16u)) * 0x7feb352du;
+    bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
+    return bits ^ (bits >> 16u);
+}
+
+// Four numbers from 0 to 1.
+fn random(seed: u32) -> vec4f {
+    return unpack4x8unorm(scramble(seed));
+}
+
+// A unit vector from a point of the unfolded octahedron.
+fn unpack_direction(packed: u32) -> vec3f {
+    let flat = unpack2x16snorm(packed);
+    let z = 1.0 - abs(flat.x) - abs(flat.y);
+    let fold = max(-z, 0.0);
+    return normalize(vec3f(flat + select(vec2f(fold), vec2f(-fold), flat >= vec2f(0.0)), z));
+}
+
+fn to_linear(colour: vec3f) -> vec3f {
+    return select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
+}

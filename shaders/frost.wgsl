@@ -1,0 +1,185 @@
+// Frost: one tapered quad a segment, expanded here from the stored segments.
+//
+// A fragment's alpha is the share of the pixel that the line covers, and the target adds these up. So a line thinner
+// or shorter than a pixel fades instead of flickering, joints leave no seam, and drawing order does not matter.
+
+// Mirrors `Segment` in src/render/segments.rs.
+struct Segment {
+    x: f32,
+    y: f32,
+    z: f32,
+    // To the end, in steps.
+    offset_xy: u32,
+    offset_z_and_level: u32,
+    normal: u32,
+    // The direction of the segment before it.
+    arrival: u32,
+    frond_and_along: u32,
+}
+
+@group(1) @binding(0) var<storage, read> segments: array<Segment>;
+// Low half: the steps that the branch goes on past this segment. High half: the time until its next step.
+@group(1) @binding(1) var<storage, read> tapers: array<u32>;
+
+// The width of the pixel filter.
+const FILTER: f32 = 1.25;
+// How far the teeth of a line's edge stand out, as a share of its half-width.
+const TEETH: f32 = 0.55;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    // In pixels: along from the start, across from the middle, the half-width here, and the whole length.
+    @location(0) place: vec4f,
+    // The light from the left and the right face of the line's ridge, and its opacity.
+    @location(1) @interpolate(flat) left: vec4f,
+    // The last number is how many steps of the segment are drawn.
+    @location(2) @interpolate(flat) right: vec4f,
+    @location(3) @interpolate(flat) seed: u32,
+}
+
+// The same rules as `Frost::birth` and `Frost::width`.
+fn birth(index: u32) -> f32 {
+    let share = min(f32(index) / frame.total, 1.0);
+    return select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
+}
+
+fn width(remaining: f32, level: u32) -> f32 {
+    return 0.16 + select(0.062, 0.1, level == 0u) * sqrt(remaining);
+}
+
+fn lit(normal: vec3f) -> vec3f {
+    let key = saturate(dot(normal, frame.key.direction.xyz) * 0.62 + 0.38);
+    let rim = saturate(dot(normal, frame.rim.direction.xyz) * 0.8 + 0.2);
+    return 0.72 * frame.key.colour.rgb * key * key + 0.75 * frame.rim.colour.rgb * rim + frame.sky.rgb * (0.95 + 0.35 * normal.y);
+}
+
+// How nearly a facet mirrors each light into the eye.
+fn flash(facet: vec3f, eye: vec3f, sharpness: f32) -> vec3f {
+    let miss = vec2f(dot(facet, normalize(frame.key.direction.xyz + eye)), dot(facet, normalize(frame.rim.direction.xyz + eye))) - 1.0;
+    let hit = exp2(miss * sharpness);
+    return frame.key.colour.rgb * hit.x + 0.6 * frame.rim.colour.rgb * hit.y;
+}
+
+// In pixels from the middle of the target, then depth. The point is moved toward the eye by `lift`.
+fn on_screen(point: vec3f, lift: f32) -> vec3f {
+    let clip = frame.projection * vec4f(point, 1.0);
+    let lifted = frame.projection * vec4f(point.xy, min(point.z + lift, -frame.near), 1.0);
+    return vec3f(clip.xy / clip.w * frame.size * 0.5, min(lifted.z / lifted.w, 1.0));
+}
+
+fn direction_or(offset: vec2f, fallback: vec2f) -> vec2f {
+    return select(fallback, normalize(offset), dot(offset, offset) > 1e-10);
+}
+
+// The instance is the index of the chunk's first segment.
+@vertex
+fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u32) -> Corner {
+    let segment = segments[corner >> 2u];
+    let taper = tapers[corner >> 2u];
+    let index = first + (corner >> 2u);
+    let at_end = (corner & 1u) == 1u;
+    let level = segment.offset_z_and_level >> 16u;
+
+    let age = frame.playhead - birth(index);
+    let grown = saturate(age / max(unpack2x16unorm(taper).y, 1e-7));
+    // Toward the end of the timeline all frost comes of age.
+    let settled = smoothstep(0.8, 1.0, frame.playhead);
+    let maturity = saturate(age / 0.12 + settled);
+    let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
+    var start = to_camera(vec3f(segment.x, segment.y, segment.z));
+    var end = start + offset * (frame.step * max(grown, settled * settled * settled * settled));
+    let steps = distance(start, end) / frame.step;
+    let eye = toward_eye(start);
+    let outward = turn(unpack_direction(segment.normal));
+    let facing = dot(outward, eye);
+    let opacity = mix(frame.see_through, 1.0, smoothstep(-0.2, -0.05, facing));
+    if opacity <= 0.0 || steps < 1e-3 || min(start.z, end.z) > -frame.near {
+        return Corner(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(), vec4f(), vec4f(), 0u);
+    }
+    if max(start.z, end.z) > -frame.near {
+        let cut = mix(start, end, (-frame.near - start.z) / (end.z - start.z));
+        start = select(start, cut, start.z > -frame.near);
+        end = select(end, cut, end.z > -frame.near);
+    }
+
+    let tangent = normalize(offset);
+    let normal = outward * select(1.0, -1.0, facing < -0.2);
+    let side = cross(normal, tangent);
+    let point = select(start, end, at_end);
+    let pixel = pixel_size(point);
+    let remaining = f32(taper & 0xffffu) + select(1.0, 0.0, at_end);
+    let pointed = at_end && (remaining == 0.0 || grown < 1.0);
+    // Seen edge on, a line is as tall as a ridge, not as wide as a ribbon.
+    let flatness = 0.55 + 0.45 * saturate(abs(facing) / max(length(cross(tangent, eye)), 1e-3));
+    let wide = width(remaining * maturity, level) * select(1.0, 0.35, pointed) * frame.thickness * frame.step;
+    let half_width = 0.5 * wide * flatness / pixel;
+
+    // A segment is a chord, and sinks up to half a step into a ridge; its quad also reaches sideways into a slope.
+    let lift = 0.7 * frame.step + (wide + 1.5 * pixel) * min(1.0 / max(abs(facing), 0.01), 4.0);
+    let a = on_screen(start, lift);
+    let b = on_screen(end, lift);
+    let span = distance(a.xy, b.xy);
+    let along = direction_or(b.xy - a.xy, vec2f(1.0, 0.0));
+    // Starting square to the segment before closes the wedge at a bend.
+    let behind = start - turn(unpack_direction(segment.arrival)) * frame.step;
+    let before = direction_or(a.xy - on_screen(behind, 0.0).xy, along);
+    let square = select(along, before, !at_end && span > 4.0 && dot(before, along) > 0.9);
+    let lengthwise = select(-0.5, 0.5, at_end) * FILTER;
+    let across = select(-1.0, 1.0, (corner & 2u) == 2u) * (half_width * (1.0 + TEETH * toothed(half_width)) + 0.5 * FILTER);
+    let centre = select(a, b, at_end);
+    let position = centre.xy + square * lengthwise + vec2f(-square.y, square.x) * across;
+
+    // Facets are fixed to the model: one for the whole frond, and a small steep one on a few segments.
+    let frond = random(segment.frond_and_along >> 16u);
+    let own = random(index);
+    let sheen = flash(normalize(normal + 0.9 * turn(frond.xyz - 0.5) + 0.16 * tangent), eye, 36.0);
+    let spark = flash(normalize(normal + 2.2 * turn(own.xyz - 0.5)), eye, 420.0) * step(own.w, 0.2);
+    // Like a fibre, a line shines most when it lies across the light.
+    let skew = dot(tangent, normalize(frame.key.direction.xyz + eye));
+    let satin = 0.78 + 0.4 * exp2(-9.0 * skew * skew);
+    let bold = saturate((width(remaining, level) - 0.2) * 1.3);
+    let albedo = mix(frame.frost_colour.rgb, vec3f(0.92, 0.97, 1.0), bold) * (0.72 + 0.5 * bold) * (0.8 + 0.4 * frond.w) * satin;
+    let youth = (1.0 - settled) * exp2(-age * 38.0) * frame.front;
+    let shine = frame.glints * (0.75 * sheen * albedo + 16.0 * spark) + youth * vec3f(1.1, 2.0, 2.7) + frame.backlit * albedo * frame.rim.colour.rgb * 0.55;
+    let left = albedo * lit(normalize(normal + 0.8 * side)) + shine;
+    let right = albedo * lit(normalize(normal - 0.8 * side)) + shine;
+
+    let place = vec4f(select(0.0, span, at_end) + lengthwise, across, half_width, span);
+    return Corner(vec4f(position * 2.0 / frame.size, centre.z, 1.0), place, vec4f(left, opacity), vec4f(right, steps), index);
+}
+
+// How much detail within a line is worth showing, at a half-width in pixels.
+fn toothed(half_width: f32) -> f32 {
+    return smoothstep(0.9, 2.6, half_width);
+}
+
+// The share of the pixel filter that lies within `half` of 0.
+fn cover(at: f32, half: f32) -> f32 {
+    return max(min(at + 0.5 * FILTER, half) - max(at - 0.5 * FILTER, -half), 0.0) / FILTER;
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4f {
+    let across = in.place.y;
+    let span = in.place.w;
+    var half_width = max(in.place.z, 0.0);
+    var colour = mix(in.right.rgb, in.left.rgb, saturate(0.5 + across * min(half_width, 1.0) * 0.6));
+
+    let detail = toothed(half_width) * smoothstep(4.0, 10.0, span);
+    if detail > 0.0 {
+        // From near, a line is a row of small blades that lean toward its tip, each with a tilt of its own.
+        let outward = abs(across) / half_width;
+        let is_left = u32(across > 0.0);
+        let blades = 3.0 * in.right.w;
+        let row = in.place.x / span * blades - 0.75 * outward * half_width / span * blades + 0.5 * f32(is_left) + 8.0;
+        let blade = random(in.seed * 32u + u32(row) * 2u + is_left);
+        let phase = fract(row);
+        let tooth = min(phase / 0.75, (1.0 - phase) / 0.25) * (0.6 + 0.8 * blade.x);
+        half_width *= 1.0 + detail * TEETH * (min(tooth, 1.0) * 2.0 - 1.0);
+        let spine = exp2(-14.0 * outward * outward);
+        let facet = 0.5 + 0.55 * blade.y + 0.4 * tooth * outward + 1.6 * frame.glints * step(0.96, blade.z) * tooth;
+        colour *= mix(1.0, mix(facet * (1.0 - 0.25 * outward), 1.35, spine), detail);
+    }
+    let share = cover(in.place.x - 0.5 * span, 0.5 * span) * cover(across, half_width) * in.left.a;
+    return vec4f(colour, 1.0) * share;
+}

@@ -1,0 +1,1 @@
+pub(crate) fn run(_: crate::scene::Scene, _: Option<f32>) -> crate::Result<()> { Ok(()) }

@@ -1,0 +1,144 @@
+//! The command line's grammar.
+
+use crate::params::{Kind, Table};
+use crate::render::LARGEST_PICTURE;
+use crate::scene::{Scene, Source};
+use crate::{Error, Preset, Result};
+use clap::{Args, Parser, Subcommand};
+use glam::UVec2;
+use std::path::PathBuf;
+
+/// Grows frost over 3D models. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "frostwork", version, args_conflicts_with_subcommands = true)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub recipe: Recipe,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Say what a mesh file holds, and what was repaired
+    Info {
+        /// A mesh file, or the name of an embedded model
+        mesh: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Grow frost and write it as curves. Needs no GPU
+    Grow {
+        #[command(flatten)]
+        recipe: Recipe,
+        /// The file to write: .ply or .obj. Without it, only the summary is printed
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// Print the summary as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Grow frost and draw it. Needs no display
+    Render(Render),
+    /// List every key that --set takes, with its range and default
+    Settings {
+        /// Show this preset's values
+        #[arg(long, value_name = "NAME")]
+        preset: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Render {
+    #[command(flatten)]
+    pub recipe: Recipe,
+    /// The file to write: .png
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080")]
+    size: String,
+    /// Samples along each side of a pixel, from 1 to 4
+    #[arg(long, value_name = "N", default_value = "2")]
+    supersample: String,
+    /// Leave the background clear
+    #[arg(long)]
+    pub transparent: bool,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The options that decide the frost. Values are checked by the settings tables, so that one out of range is bad
+/// input (exit status 1) however it was given.
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Recipe {
+    /// A mesh file, or an embedded model: vase (the default), goblet or pane
+    #[arg(value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The pattern: fern (the default), feather, stars or classic
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// The same seed gives the same frost
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+    /// About how many segments the finished frost has [default: 150000]
+    #[arg(long, value_name = "N")]
+    segments: Option<String>,
+    /// The moment of the growth, from 0 to 1 [default: 1]
+    #[arg(long, value_name = "0..1")]
+    progress: Option<String>,
+    /// How many threads to use. The frost is the same with any number [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+    /// Change a setting; `frostwork settings` lists them. May be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Recipe {
+    pub fn scene(&self) -> Result<Scene> {
+        let mut scene = Scene { source: self.file.as_deref().map(Source::named).unwrap_or_default(), ..Scene::default() };
+        self.apply(&mut scene)?;
+        Ok(scene)
+    }
+
+    fn apply(&self, scene: &mut Scene) -> Result<()> {
+        if let Some(name) = &self.preset {
+            scene.choose(name.parse::<Preset>()?);
+        }
+        for (key, value) in [("seed", &self.seed), ("segments", &self.segments)] {
+            value.iter().try_for_each(|value| scene.set(key, value))?;
+        }
+        for pair in &self.set {
+            let (key, value) = pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
+            scene.set(key.trim(), value)?;
+        }
+        scene.growth.check_ranges()
+    }
+
+    pub fn progress(&self) -> Result<Option<f32>> {
+        self.progress.as_ref().map(|text| Ok(Kind::Number(0.0, 1.0).parse("--progress", text)? as f32)).transpose()
+    }
+
+    pub fn start_threads(&self) -> Result<()> {
+        let Some(text) = &self.threads else { return Ok(()) };
+        let count = Kind::Count(1.0, 256.0).parse("--threads", text)? as usize;
+        let started = rayon::ThreadPoolBuilder::new().num_threads(count).build_global();
+        started.map_err(|cause| Error::Unavailable(format!("cannot start {count} threads: {cause}")))
+    }
+}
+
+impl Render {
+    pub fn size(&self) -> Result<UVec2> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
+        let size = self.size.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+        size.ok_or_else(|| Error::invalid(format!("--size must be like 1920x1080, with sides from 1 to {LARGEST_PICTURE}, not `{}`", self.size)))
+    }
+
+    pub fn supersample(&self) -> Result<u32> {
+        Ok(Kind::Count(1.0, 4.0).parse("--supersample", &self.supersample)? as u32)
+    }
+}

@@ -1,0 +1,41 @@
+//! Printing, and the progress bar.
+
+use crate::{Error, Progress, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{ErrorKind, Write};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+/// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
+pub(super) fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(source) if source.kind() != ErrorKind::BrokenPipe => Err(Error::Write { path: "standard output".into(), source }),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn tell(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub(super) fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+}
+
+/// Runs a job, with a bar on the terminal if it takes a while.
+pub(super) fn with_bar<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
+    let (progress, (done, waiting)) = (&Progress::default(), channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg:10} {wide_bar} {percent:>3}%").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(1000).with_style(style);
+            while waiting.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_message(progress.stage());
+                bar.set_position((progress.fraction() * 1000.0) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _done = done;
+        job(progress)
+    })
+}

@@ -1,0 +1,82 @@
+//! `frostwork grow`, and the loading and growing that the other commands share with it.
+
+use super::args::Recipe;
+use super::console::{print, warn, with_bar};
+use crate::scene::{Scene, Source};
+use crate::text::counted;
+use crate::{Error, Frost, Result, export, files};
+use serde_json::json;
+use std::path::Path;
+use std::time::Instant;
+
+pub(super) struct Grown {
+    /// Finished, whatever `--progress` says.
+    pub frost: Frost,
+    load_seconds: f64,
+    grow_seconds: f64,
+}
+
+impl Grown {
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let start = Instant::now();
+        let mesh = with_bar(|progress| scene.source.load(progress))?;
+        warn(&mesh.info().warnings);
+        let loaded = Instant::now();
+        let frost = with_bar(|progress| Frost::grow_with(&mesh, &scene.growth, progress))?;
+        let (got, wanted) = (frost.segment_count(), scene.growth.segments as usize);
+        if got.abs_diff(wanted) * 10 > wanted * 3 {
+            warn(&[format!("these settings give {} on this mesh, and cannot come nearer to {wanted}", counted(got, "segment"))]);
+        }
+        Ok(Self { frost, load_seconds: (loaded - start).as_secs_f64(), grow_seconds: loaded.elapsed().as_secs_f64() })
+    }
+
+    pub fn until(self, playhead: f32) -> Self {
+        Self { frost: self.frost.until(playhead), ..self }
+    }
+
+    pub fn print(&self, json: bool) -> Result<()> {
+        let frost = &self.frost;
+        let (segments, branches, nuclei) = (frost.segment_count(), frost.branch_count(), frost.nucleus_count());
+        let hash = format!("{:016x}", frost.hash());
+        print(&if json {
+            json!({
+                "segments": segments,
+                "branches": branches,
+                "nuclei": nuclei,
+                "step": frost.step(),
+                "hash": hash,
+                "load_seconds": self.load_seconds,
+                "grow_seconds": self.grow_seconds,
+            })
+            .to_string()
+        } else {
+            let counts = [counted(segments, "segment"), counted(branches, "branch"), counted(nuclei, "nucleus")].join(", ");
+            format!("{counts}; step {:.3e}; hash {hash}; loaded in {:.2} s, grown in {:.2} s", frost.step(), self.load_seconds, self.grow_seconds)
+        })
+    }
+}
+
+/// Refuses, before any work is done, an output that could not be written or that is the mesh itself.
+pub(super) fn check_output(path: &Path, formats: &[&str], scene: &Scene) -> Result<()> {
+    if !formats.contains(&files::extension(path).as_str()) {
+        return Err(export::unknown_format(path, formats));
+    }
+    files::check_folder(path)?;
+    match &scene.source {
+        Source::File(mesh) if files::are_same(mesh, path) => {
+            Err(Error::invalid(format!("{} is the mesh itself; choose another name for the output", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<()> {
+    recipe.start_threads()?;
+    let (scene, playhead) = (recipe.scene()?, recipe.progress()?.unwrap_or(1.0));
+    output.iter().try_for_each(|path| check_output(path, export::EXTENSIONS, &scene))?;
+    let grown = Grown::new(&scene)?.until(playhead);
+    if let Some(path) = output {
+        with_bar(|progress| grown.frost.save_with(path, progress))?;
+    }
+    grown.print(json)
+}

@@ -1,0 +1,50 @@
+//! `frostwork info` and `frostwork settings`.
+
+use super::console::{print, warn, with_bar};
+use crate::Result;
+use crate::params::Table;
+use crate::scene::{Scene, Source};
+use crate::text::grouped;
+use serde_json::json;
+use std::path::Path;
+
+pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
+    let mesh = with_bar(|progress| Source::named(path).load(progress))?;
+    let info = mesh.info();
+    if json {
+        warn(&info.warnings);
+        let summary = json!({
+            "triangles": info.triangles,
+            "area": info.area,
+            "bounds": [info.bounds.min, info.bounds.max],
+            "parts": info.parts,
+            "has_uvs": info.has_uvs,
+            "warnings": info.warnings,
+        });
+        return print(&summary.to_string());
+    }
+    let repairs = if info.warnings.is_empty() { "none".into() } else { info.warnings.join("\n           ") };
+    print(&format!(
+        "triangles  {}\narea       {}\nbounds     {} to {}\nparts      {}\nUVs        {}\nrepairs    {repairs}",
+        grouped(info.triangles),
+        info.area as f32,
+        info.bounds.min,
+        info.bounds.max,
+        grouped(info.parts),
+        if info.has_uvs { "yes" } else { "no" },
+    ))
+}
+
+pub(super) fn settings(preset: Option<&str>) -> Result<()> {
+    fn section<S: Table>(title: &str, values: &S) -> String {
+        let rows = S::PARAMS.iter().map(|param| {
+            let current = format!("{}={}", param.key, param.kind.format((param.get)(values)));
+            format!("  {current:24}{}\n      {}\n", param.kind.describe(), param.help)
+        });
+        format!("{title}\n{}", rows.collect::<String>())
+    }
+    let mut scene = Scene::default();
+    scene.choose(preset.map_or(Ok(scene.preset), str::parse)?);
+    let sections = [section("Growth", &scene.growth), section("Look", &scene.look), section("View", &scene.view), section("Playback", &scene.playback)];
+    print(sections.join("\n").trim_end())
+}

@@ -1,0 +1,36 @@
+//! The command line. Results go to stdout, and progress and warnings to stderr.
+
+mod args;
+mod console;
+mod grow;
+mod info;
+mod render;
+
+use crate::Result;
+use args::{Cli, Command};
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Runs the `frostwork` program with the arguments of this process.
+pub fn run_program() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::tell(&format!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => {
+            cli.recipe.start_threads()?;
+            crate::app::run(cli.recipe.scene()?, cli.recipe.progress()?)
+        }
+        Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
+        Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),
+        Some(Command::Render(options)) => render::run(&options),
+        Some(Command::Settings { preset }) => info::settings(preset.as_deref()),
+    }
+}

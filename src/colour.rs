@@ -1,0 +1,6 @@
+//! Between sRGB bytes and linear light.
+
+pub(crate) fn to_linear(byte: u8) -> f32 {
+    let value = f32::from(byte) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}

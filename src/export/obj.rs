@@ -1,0 +1,22 @@
+//! Wavefront OBJ: a vertex for each point, and a polyline for each branch.
+
+use super::pace;
+use crate::{Frost, Progress};
+use std::io::{self, Write};
+
+pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+    // Enough decimals for a ten-thousandth of a step.
+    let decimals = (4.0 - frost.step().log10()).ceil().max(0.0) as usize;
+    writeln!(out, "# Frostwork\no frost")?;
+    for (index, point) in frost.points().enumerate() {
+        pace(progress, index, frost.nodes.len())?;
+        let [x, y, z] = point.position.to_array();
+        writeln!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
+    }
+    for curve in frost.curves().iter() {
+        out.write_all(b"l")?;
+        curve.iter().try_for_each(|point| write!(out, " {}", point + 1))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}

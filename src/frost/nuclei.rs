@@ -1,0 +1,131 @@
+//! Where growth starts: nuclei scattered evenly at first, and smaller ones later in whatever stays bare.
+
+use super::crowd::{Crowd, faces_same_way};
+use super::rules::Rules;
+use super::{Face, NONE, Node, Sides};
+use crate::mesh::Surface;
+use crate::random::Random;
+use crate::spatial::Octree;
+use glam::Vec3;
+use rayon::prelude::*;
+use std::ops::ControlFlow::{Break, Continue};
+
+/// Each round of filling looks for patches this much smaller than the last did.
+const SHRINK: f32 = 0.62;
+
+#[derive(Clone, Copy)]
+pub(super) struct Nucleus {
+    pub position: Vec3,
+    pub face: Face,
+    pub normal: Vec3,
+    /// The length of its stems, in steps.
+    pub reach: f32,
+    pub random: Random,
+    pub awake: bool,
+    /// Its point in the frost, once an arm has grown.
+    pub node: u32,
+}
+
+pub(super) struct Nuclei<'a> {
+    surface: &'a Surface,
+    rules: &'a Rules<'a>,
+    pub all: Vec<Nucleus>,
+    /// The scattered nuclei, which alone can sleep.
+    sleepers: Octree<u32>,
+    /// No nucleus before this one is asleep.
+    first_asleep: usize,
+    /// The radius of the patches that the last round filled, in steps.
+    gap: f32,
+    round: u64,
+}
+
+impl<'a> Nuclei<'a> {
+    /// Each nucleus is the farthest from the others among a few tries, so any prefix of them is evenly spread too.
+    pub fn scatter(surface: &'a Surface, rules: &'a Rules<'a>) -> Self {
+        let mut random = Random::new(rules.settings.seed.into(), 0);
+        let sleepers = Octree::new(surface.bounds(), (2.0 * rules.wake_radius).max(0.05));
+        let gap = (rules.frond * 0.5).min(0.2 * rules.area.sqrt() / rules.step).max(rules.widest_gap) / SHRINK;
+        let mut nuclei = Self { surface, rules, all: Vec::new(), sleepers, first_asleep: 0, gap, round: 0 };
+        for index in 0..rules.settings.nuclei {
+            let tries = [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
+            let room = |new: &Nucleus| {
+                let same_side = nuclei.all.iter().filter(|old| faces_same_way(old.normal, new.normal));
+                same_side.map(|old| old.position.distance_squared(new.position).to_bits()).min().unwrap_or(u32::MAX)
+            };
+            let best = tries.into_iter().max_by_key(room).unwrap_or(tries[0]);
+            nuclei.sleepers.insert(best.position, index);
+            nuclei.all.push(best);
+        }
+        nuclei
+    }
+
+    fn at(&self, share: f64, reach: f32, mut random: Random) -> Nucleus {
+        let (triangle, position) = self.surface.sample(share, &mut random);
+        let front = match self.rules.settings.sides {
+            Sides::Both => random.unit() < 0.5,
+            side => side == Sides::Front,
+        };
+        let face = Face::new(triangle, front);
+        Nucleus { position, face, normal: face.normal(self.surface), reach, random, awake: false, node: NONE }
+    }
+
+    /// A sleeping nucleus that frost at this place wakes.
+    pub fn woken_by(&self, position: Vec3, normal: Vec3) -> Option<u32> {
+        let wakes = |_, index: u32| {
+            let nucleus = &self.all[index as usize];
+            if !nucleus.awake && faces_same_way(nucleus.normal, normal) { Break(index) } else { Continue(()) }
+        };
+        self.any_asleep().then(|| self.sleepers.within(position, self.rules.wake_radius, wakes).break_value())?
+    }
+
+    fn any_asleep(&self) -> bool {
+        self.first_asleep < self.rules.settings.nuclei as usize
+    }
+
+    /// Marks a nucleus awake, and says whether it was asleep.
+    pub fn wake(&mut self, index: u32) -> bool {
+        let was_asleep = !std::mem::replace(&mut self.all[index as usize].awake, true);
+        while self.any_asleep() && self.all[self.first_asleep].awake {
+            self.first_asleep += 1;
+        }
+        was_asleep
+    }
+
+    pub fn next_asleep(&self) -> Option<u32> {
+        self.any_asleep().then_some(self.first_asleep as u32)
+    }
+
+    /// Whether the next round of filling is the last, or there is none.
+    pub fn filling_ends(&self) -> bool {
+        self.gap * SHRINK <= self.rules.widest_gap
+    }
+
+    /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
+    pub fn fill(&mut self, crowd: &Crowd, nodes: &[Node]) -> Option<std::ops::Range<u32>> {
+        let rules = self.rules;
+        if self.gap <= rules.widest_gap {
+            return None;
+        }
+        self.gap = (self.gap * SHRINK).max(rules.widest_gap);
+        self.round += 1;
+        let radius = self.gap * rules.step;
+        let (probes, reach) = ((1.5 * rules.area / (radius * radius)) as usize + 64, (3.0 * self.gap).min(rules.frond));
+        let seed = Random::new(rules.settings.seed.into(), self.round).bits();
+        let mut bare: Vec<Nucleus> = (0..probes)
+            .into_par_iter()
+            .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
+            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius, nodes))
+            .collect();
+        bare.sort_by_cached_key(|probe| probe.random.clone().bits());
+
+        let (first, mut chosen) = (self.all.len() as u32, Octree::new(self.surface.bounds(), 4.0 * radius));
+        for probe in bare {
+            let rival = |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
+            if chosen.within(probe.position, 2.5 * radius, rival).is_continue() {
+                chosen.insert(probe.position, probe.normal);
+                self.all.push(probe);
+            }
+        }
+        Some(first..self.all.len() as u32)
+    }
+}

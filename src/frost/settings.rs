@@ -1,0 +1,180 @@
+//! What the user chooses about growth.
+
+use crate::params::{Table, choice, settings, unknown_key};
+use crate::Result;
+
+choice! {
+    /// A named pattern: a starting point for [`Settings`].
+    #[derive(Default)]
+    pub enum Preset {
+        /// Curling fronds that fork, with barbed side branches.
+        #[default]
+        Fern = "fern",
+        /// Plumes of fine, close side branches.
+        Feather = "feather",
+        /// Six-armed crystals, like snowflakes.
+        Stars = "stars",
+        /// Straight arms with mirrored side branches that never fork.
+        Classic = "classic",
+    }
+}
+
+choice! {
+    /// Which side of the faces frost grows on.
+    pub enum Sides {
+        /// The side that is seen.
+        Front = "front",
+        /// The other side.
+        Back = "back",
+        /// Both, passing around open borders.
+        Both = "both",
+    }
+}
+
+settings! {
+    /// Everything that decides the frost on a given mesh. Start from [`Settings::preset`] or the default.
+    pub struct Settings {
+        /// About how many segments the finished frost has. More gives finer frost.
+        segments: u32 = ("", "Detail", Count(100.0, 50_000_000.0)),
+        /// At 1 frost reaches the whole surface. Less leaves bare glass between the fronds.
+        coverage: f32 = ("", "Coverage", Number(0.05, 1.0)),
+        /// The length of a full frond, as a share of the square root of the model's area.
+        frond_size: f32 = ("", "Frond size", Scale(0.02, 2.0)),
+        /// How far a stem turns over its whole length, in degrees.
+        curl: f32 = ("", "Curl", Number(0.0, 360.0)),
+        /// The same seed always gives the same frost.
+        seed: u32 = ("", "Seed", Count(0.0, 4_294_967_295.0)),
+        /// How many nuclei are scattered over the surface. Gaps that remain get smaller ones.
+        nuclei: u32 = ("Nuclei", "Count", Count(1.0, 2000.0)),
+        /// The share of the nuclei that grow from the start. The rest sleep until frost comes near.
+        awake: f32 = ("Nuclei", "Awake at first", Number(0.0, 1.0)),
+        /// How near frost must come to wake a nucleus, as a share of the model's diagonal.
+        wake_radius: f32 = ("Nuclei", "Wake radius", Number(0.0, 0.5)),
+        /// The most stems that leave a nucleus. They point in evenly spaced directions.
+        arms: u32 = ("Nuclei", "Arms", Count(1.0, 8.0)),
+        /// The share of its arms that a nucleus may lack.
+        missing_arms: f32 = ("Nuclei", "Missing arms", Number(0.0, 1.0)),
+        /// Which side of the faces frost grows on. The front is the side that is seen.
+        sides: Sides = ("Nuclei", "Side", Choice(Sides::NAMES)),
+        /// The angle between a side branch and its parent, in degrees.
+        angle: f32 = ("Branches", "Angle", Number(20.0, 90.0)),
+        /// The distance between side branches, in steps. Long ones stand further apart.
+        gap: f32 = ("Branches", "Gap", Scale(1.5, 20.0)),
+        /// How many generations of side branches there are.
+        levels: u32 = ("Branches", "Levels", Count(1.0, 4.0)),
+        /// The length of a side branch as a share of its parent's, at a coverage of 0.7.
+        spread: f32 = ("Branches", "Spread", Number(0.05, 1.0)),
+        /// How far a side branch bends toward its parent's tip, in degrees. Below 0 it bends away.
+        sweep: f32 = ("Branches", "Sweep", Number(-60.0, 60.0)),
+        /// How many side branches of a full stem become stems themselves, on average.
+        forks: f32 = ("Branches", "Forks", Number(0.0, 8.0)),
+        /// Side branches come in pairs, one on each side.
+        mirrored: bool = ("Branches", "Mirrored", Switch),
+        /// How much gaps, angles and lengths vary.
+        irregularity: f32 = ("Branches", "Irregularity", Number(0.0, 1.0)),
+        /// How fast a side branch starts, as a share of its parent's speed.
+        branch_speed: f32 = ("Pace and spacing", "Branch speed", Number(0.1, 0.9)),
+        /// How much a side branch slows as it lengthens.
+        slowing: f32 = ("Pace and spacing", "Slowing", Number(0.0, 10.0)),
+        /// A tip stops this near to other frost, in steps.
+        stop_radius: f32 = ("Pace and spacing", "Stop radius", Number(0.5, 0.95)),
+        /// The bare strip between different fronds, in steps. It closes as coverage nears 1.
+        moat: f32 = ("Pace and spacing", "Moat", Number(0.0, 5.0)),
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::preset(Preset::default())
+    }
+}
+
+impl Settings {
+    /// The settings of a preset, with seed 1.
+    pub fn preset(preset: Preset) -> Self {
+        let fern = Self {
+            segments: 150_000,
+            coverage: 0.75,
+            frond_size: 0.26,
+            curl: 85.0,
+            seed: 1,
+            nuclei: 14,
+            awake: 0.25,
+            wake_radius: 0.12,
+            arms: 3,
+            missing_arms: 0.0,
+            sides: Sides::Front,
+            angle: 44.0,
+            gap: 4.2,
+            levels: 3,
+            spread: 0.33,
+            sweep: 10.0,
+            forks: 1.6,
+            mirrored: false,
+            irregularity: 0.6,
+            branch_speed: 0.5,
+            slowing: 3.0,
+            stop_radius: 0.7,
+            moat: 2.4,
+        };
+        match preset {
+            Preset::Fern => fern,
+            Preset::Feather => Self {
+                frond_size: 0.24,
+                curl: 140.0,
+                nuclei: 24,
+                arms: 2,
+                angle: 36.0,
+                gap: 2.3,
+                levels: 1,
+                spread: 0.3,
+                sweep: -14.0,
+                forks: 1.5,
+                irregularity: 0.45,
+                ..fern
+            },
+            Preset::Stars => Self {
+                coverage: 0.7,
+                frond_size: 0.085,
+                curl: 0.0,
+                nuclei: 36,
+                awake: 0.15,
+                arms: 6,
+                angle: 60.0,
+                gap: 3.8,
+                spread: 0.45,
+                sweep: 0.0,
+                forks: 0.0,
+                mirrored: true,
+                irregularity: 0.0,
+                ..fern
+            },
+            Preset::Classic => Self {
+                coverage: 0.8,
+                frond_size: 0.3,
+                curl: 0.0,
+                nuclei: 50,
+                awake: 0.1,
+                wake_radius: 0.06,
+                arms: 6,
+                missing_arms: 1.0,
+                angle: 60.0,
+                gap: 2.6,
+                levels: 1,
+                spread: 0.2,
+                sweep: 0.0,
+                forks: 0.0,
+                mirrored: true,
+                irregularity: 0.0,
+                branch_speed: 0.2,
+                slowing: 0.0,
+                ..fern
+            },
+        }
+    }
+
+    /// Changes the setting named `key`, reading `value` as `--set` does.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.assign(key, value).unwrap_or_else(|| Err(unknown_key(key, Self::keys())))
+    }
+}

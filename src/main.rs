@@ -1,0 +1,5 @@
+//! The `frostwork` program.
+
+fn main() -> std::process::ExitCode {
+    frostwork::run_program()
+}

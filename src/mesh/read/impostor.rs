@@ -1,0 +1,44 @@
+//! Recognises files that are often mistaken for a mesh.
+
+use crate::text::{decode, words};
+use crate::{Error, Result};
+
+const SIGNATURES: &[(&[u8], &str)] = &[
+    (b"version https://git-lfs", "this is a Git LFS pointer, not the mesh itself; run `git lfs pull` to fetch it"),
+    (b"PK\x03\x04", "this is a ZIP archive; unpack it and open the mesh inside"),
+    (b"\x1f\x8b\x08", "this is a gzip archive; unpack it and open the mesh inside"),
+    (b"Rar!\x1a", "this is a RAR archive; unpack it and open the mesh inside"),
+    (b"7z\xbc\xaf", "this is a 7-Zip archive; unpack it and open the mesh inside"),
+    (b"Kaydara FBX", "this is an FBX file; export it as OBJ"),
+    (b"; FBX ", "this is an FBX file; export it as OBJ"),
+    (b"BLENDER-", "this is a Blender project; export it as OBJ"),
+    (b"\x89PNG", "this is a PNG picture, not a mesh"),
+    (b"\xff\xd8\xff", "this is a JPEG picture, not a mesh"),
+];
+
+pub(super) fn refuse(bytes: &[u8]) -> Result<()> {
+    let head = decode(&bytes[..bytes.len().min(2048)]);
+    let head = head.trim_ascii_start();
+    if let Some((_, cause)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
+        return Err(Error::invalid(*cause));
+    }
+    let lower = head.to_ascii_lowercase();
+    let markup = |tag: &&str| memchr::memmem::find(&lower, tag.as_bytes()).is_some();
+    if head.starts_with(b"<") && ["<!doctype html", "<html", "<head", "<body", "<script", "<meta"].iter().any(markup) {
+        return Err(Error::invalid("this is a web page (HTML), not a mesh; download the raw file instead"));
+    }
+    let first: Vec<&[u8]> = words(head).take(3).collect();
+    if matches!(first[..], [b"I" | b"A", version, ..] if version.iter().all(u8::is_ascii_digit)) {
+        return Err(Error::invalid("this is an X-Plane object, not a Wavefront OBJ; convert it to a Wavefront OBJ"));
+    }
+    if bytes.iter().all(|byte| *byte == 0 || byte.is_ascii_whitespace()) || (head.is_empty() && bytes.len() < 2048) {
+        return Err(Error::invalid("the file is empty; export or download it again"));
+    }
+    Ok(())
+}
+
+/// Whether the start of a supposed text has more control bytes than a stray one in a comment explains.
+pub(super) fn is_binary(text: &[u8]) -> bool {
+    let head = &text[..text.len().min(2048)];
+    head.iter().filter(|&&byte| byte < 9 || (14..27).contains(&byte)).count() * 40 > head.len()
+}

@@ -1,0 +1,64 @@
+//! Normals that are smooth over curves and crisp at creases.
+
+use super::{NO_NEIGHBOUR, Surface};
+use glam::Vec3;
+
+/// Faces that meet at more than 35° form a crease.
+const CREASE_COSINE: f32 = 0.819;
+
+impl Surface {
+    /// A normal for each corner of each triangle, worked out on first use.
+    pub fn corner_normals(&self) -> &[[Vec3; 3]] {
+        self.corner_normals.get_or_init(|| self.smooth())
+    }
+
+    /// The barycentric weights of a point of a triangle.
+    pub fn weights(&self, triangle: u32, point: Vec3) -> Vec3 {
+        let ([a, b, c], normal) = (self.corners(triangle).map(|corner| corner - point), self.normals[triangle as usize]);
+        let areas = Vec3::new(b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal)).max(Vec3::ZERO) + 1e-30;
+        areas / areas.element_sum()
+    }
+
+    /// The shading normal at a point of a triangle.
+    pub fn smooth_normal(&self, triangle: u32, point: Vec3) -> Vec3 {
+        let ([a, b, c], weights) = (self.corner_normals()[triangle as usize], self.weights(triangle, point));
+        (a * weights.x + b * weights.y + c * weights.z).normalize_or(self.normals[triangle as usize])
+    }
+
+    /// Gives each fan of faces around a vertex, from crease to crease, one normal, weighted by the faces' angles.
+    fn smooth(&self) -> Vec<[Vec3; 3]> {
+        let mut normals = vec![[Vec3::ZERO; 3]; self.triangles.len()];
+        let mut fan: Vec<(usize, usize)> = Vec::new();
+        for (face, corner) in (0..self.triangles.len()).flat_map(|face| (0..3).map(move |corner| (face, corner))) {
+            if normals[face][corner] != Vec3::ZERO {
+                continue;
+            }
+            let vertex = self.triangles[face][corner];
+            normals[face][corner] = self.normals[face];
+            fan.clear();
+            fan.push((face, corner));
+            let (mut sum, mut next) = (Vec3::ZERO, 0);
+            while let Some(&(face, corner)) = fan.get(next) {
+                next += 1;
+                let points = self.corners(face as u32);
+                let [u, v] = [1, 2].map(|ahead| (points[(corner + ahead) % 3] - points[corner]).normalize_or_zero());
+                // The chord between the two edges stands in for their angle.
+                sum += self.normals[face] * u.distance(v);
+                for other in [corner, (corner + 2) % 3].map(|edge| self.neighbours[face][edge]) {
+                    if other == NO_NEIGHBOUR || self.normals[other as usize].dot(self.normals[face]) < CREASE_COSINE {
+                        continue;
+                    }
+                    let other = other as usize;
+                    let corner = self.triangles[other].iter().position(|&at| at == vertex).unwrap_or(0);
+                    if normals[other][corner] == Vec3::ZERO {
+                        normals[other][corner] = self.normals[other];
+                        fan.push((other, corner));
+                    }
+                }
+            }
+            let shared = sum.normalize_or(self.normals[face]);
+            fan.iter().for_each(|&(face, corner)| normals[face][corner] = shared);
+        }
+        normals
+    }
+}

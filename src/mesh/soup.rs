@@ -1,0 +1,110 @@
+//! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
+
+use super::polygon;
+use crate::geometry::DAabb;
+use crate::text::{counted, grouped};
+use crate::{Error, Result};
+use glam::{DVec3, Vec2};
+
+/// The most triangles in one mesh.
+pub(crate) const MOST_TRIANGLES: usize = 50_000_000;
+/// The most corners of one face.
+const MOST_CORNERS: usize = 100_000;
+
+/// sRGB, and 255 last where the file gives a colour at all.
+pub(crate) type Colour = [u8; 4];
+
+#[derive(Default)]
+pub(crate) struct Soup {
+    pub positions: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// By triangle, or empty.
+    pub uvs: Vec<[Vec2; 3]>,
+    /// By triangle, or empty.
+    pub colours: Vec<[Colour; 3]>,
+    pub warnings: Vec<String>,
+    pub short_faces: usize,
+    pub faces_on_nan: usize,
+}
+
+impl Soup {
+    /// Refuses a mesh that has, or promises, too many triangles.
+    pub fn check_count(triangles: u64) -> Result<()> {
+        if triangles > MOST_TRIANGLES as u64 {
+            return Err(Error::invalid(format!("over the limit of {} triangles; decimate it first", grouped(MOST_TRIANGLES))));
+        }
+        Ok(())
+    }
+
+    /// Adds a polygon whose corners are valid indices. `uvs` and `colours` are by corner, or empty.
+    #[inline]
+    pub fn add_face(&mut self, corners: &[u32], uvs: &[Vec2], colours: &[Colour]) -> Result<()> {
+        Self::check_count((self.triangles.len() + corners.len().saturating_sub(2)) as u64)?;
+        if corners.len() < 3 {
+            self.short_faces += 1;
+        } else if !corners.iter().all(|&corner| self.positions[corner as usize].is_finite()) {
+            self.faces_on_nan += 1;
+        } else if corners.len() == 3 {
+            self.add_triangle([0, 1, 2], corners, uvs, colours);
+        } else if corners.len() > MOST_CORNERS {
+            return Err(Error::invalid(format!("a face has over {} corners; triangulate it first", grouped(MOST_CORNERS))));
+        } else {
+            let points: Vec<DVec3> = corners.iter().map(|&corner| self.positions[corner as usize]).collect();
+            polygon::triangulate(&points, |picked| self.add_triangle(picked, corners, uvs, colours));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_triangle(&mut self, picked: [usize; 3], corners: &[u32], uvs: &[Vec2], colours: &[Colour]) {
+        let index = self.triangles.len();
+        self.triangles.push(picked.map(|corner| corners[corner]));
+        if !uvs.is_empty() && picked.iter().all(|&corner| uvs[corner].is_finite()) {
+            self.uvs.resize(index, [Vec2::NAN; 3]);
+            self.uvs.push(picked.map(|corner| uvs[corner]));
+        }
+        if !colours.is_empty() {
+            self.colours.resize(index, [[0; 4]; 3]);
+            self.colours.push(picked.map(|corner| colours[corner]));
+        }
+    }
+
+    /// Ends reading. Returns the bounds and the area of the faces.
+    pub fn measure(&mut self) -> Result<(DAabb, f64)> {
+        if self.triangles.is_empty() {
+            return Err(Error::invalid(if self.faces_on_nan > 0 {
+                "no faces are left: every face has a vertex that is NaN or infinite"
+            } else {
+                "no faces, only points or lines; export it as a polygon mesh"
+            }));
+        }
+        if !self.uvs.is_empty() {
+            self.uvs.resize(self.triangles.len(), [Vec2::NAN; 3]);
+        }
+        if !self.colours.is_empty() {
+            self.colours.resize(self.triangles.len(), [[0; 4]; 3]);
+        }
+        let (mut bounds, mut area) = (DAabb::EMPTY, 0.0);
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|corner| self.positions[corner as usize]);
+            bounds = bounds.union(DAabb::of([a, b, c]));
+            area += (b - a).cross(c - a).length() / 2.0;
+        }
+        let size = bounds.size().max_element();
+        if size != 0.0 && !(1e-30..=1e30).contains(&size) {
+            return Err(Error::invalid(format!("the mesh is {size:e} across; scale it to between 1e-30 and 1e30")));
+        }
+        Ok((bounds, area))
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let mut warnings = std::mem::take(&mut self.warnings);
+        if self.faces_on_nan > 0 {
+            warnings.push(format!("dropped {} on a NaN or infinite vertex", counted(self.faces_on_nan, "face")));
+        }
+        if self.short_faces > 0 {
+            warnings.push(format!("skipped {} with fewer than three corners", counted(self.short_faces, "face")));
+        }
+        warnings
+    }
+}

@@ -1,0 +1,47 @@
+//! Watching and cancelling a long job from another thread.
+
+use crate::{Error, Result};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A handle shared by a job and whoever waits for it. Clones refer to the same job.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    fraction: AtomicU32,
+    stage: Mutex<&'static str>,
+}
+
+impl Progress {
+    /// Makes the job return [`Error::Cancelled`] soon.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// How much of the current stage is done, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.fraction.load(Relaxed))
+    }
+
+    /// A word or two on what the job is doing, for display.
+    pub fn stage(&self) -> &'static str {
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn begin(&self, stage: &'static str) -> Result<()> {
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        self.report(0.0)
+    }
+
+    pub(crate) fn report(&self, fraction: f32) -> Result<()> {
+        self.0.fraction.store(fraction.clamp(0.0, 1.0).to_bits(), Relaxed);
+        self.check()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}

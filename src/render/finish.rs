@@ -1,0 +1,56 @@
+//! The whole-picture passes: the glow, and the final composition.
+
+use super::pipeline::{Attachments, Recipe, group, group_layout, module, shader};
+use super::targets::{LIGHT, OUTPUT};
+use super::{Gpu, Targets};
+use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPipeline, TextureView};
+
+pub(super) struct FinishPass {
+    layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    /// Shrink, blur across, blur down.
+    glow: [RenderPipeline; 3],
+    compose: RenderPipeline,
+}
+
+impl FinishPass {
+    pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
+        let texture = wgpu::BindingType::Texture { sample_type: Default::default(), view_dimension: Default::default(), multisampled: false };
+        let types = [wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering), texture, texture, texture];
+        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types);
+        let module = module(gpu, shader!("finish"));
+        let build = |entry, format| Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu);
+        let linear = wgpu::FilterMode::Linear;
+        Self {
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }),
+            glow: ["shrink", "blur_across", "blur_down"].map(|entry| build(entry, LIGHT)),
+            compose: build("compose", OUTPUT),
+            layout,
+        }
+    }
+
+    /// Blurs the frost into `targets.glow[0]`.
+    pub fn glow(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &BindGroup, targets: &Targets) {
+        let [even, odd] = &targets.glow;
+        for (pipeline, [from, to]) in self.glow.iter().zip([[&targets.frost, even], [even, odd], [odd, even]]) {
+            run(encoder, pipeline, [uniforms, &self.inputs(gpu, [from; 3])], to);
+        }
+    }
+
+    pub fn compose(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &BindGroup, targets: &Targets, whole: &Targets) {
+        let inputs = self.inputs(gpu, [&targets.frost, &targets.model, &whole.glow[0]]);
+        run(encoder, &self.compose, [uniforms, &inputs], &targets.output);
+    }
+
+    fn inputs(&self, gpu: &Gpu, textures: [&TextureView; 3]) -> BindGroup {
+        let [source, model, glow] = textures.map(BindingResource::TextureView);
+        group(gpu, &self.layout, [BindingResource::Sampler(&self.sampler), source, model, glow])
+    }
+}
+
+fn run(encoder: &mut CommandEncoder, pipeline: &RenderPipeline, groups: [&BindGroup; 2], target: &TextureView) {
+    let mut pass = Attachments { colour: Some(target), ..Default::default() }.begin(encoder);
+    pass.set_pipeline(pipeline);
+    (0..).zip(groups).for_each(|(slot, group)| pass.set_bind_group(slot, group, &[]));
+    pass.draw(0..3, 0..1);
+}

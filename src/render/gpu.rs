@@ -1,0 +1,70 @@
+//! Finding a graphics adapter, and noticing when it fails.
+
+use super::targets::{DEPTH, LIGHT};
+use crate::{Error, Result};
+use std::sync::{Arc, OnceLock};
+
+const NO_ADAPTER: &str = "Install or update your graphics driver. On Linux without a GPU, install Mesa's software \
+    Vulkan (Debian and Ubuntu: `sudo apt install mesa-vulkan-drivers libvulkan1`). `frostwork grow` needs no adapter";
+
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// 4, or 1 where the adapter cannot multisample our targets.
+    pub samples: u32,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self> {
+        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
+        let unavailable = |cause: &str| Error::Unavailable(format!("{cause}. {NO_ADAPTER}"));
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| unavailable("no graphics adapter was found"))?;
+        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            return Err(unavailable(&format!("{} is too old: it has no storage buffers", adapter.get_info().name)));
+        }
+        // The default limits would refuse a large HiDPI window.
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| unavailable(&format!("the graphics adapter would not start ({cause})")))?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (Arc::clone(&failure), Arc::clone(&failure));
+        device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("the device was lost. {message}"))));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        let flags = |format| adapter.get_texture_format_features(format).flags;
+        Ok(Self { samples: sample_count(flags(LIGHT), flags(DEPTH)), adapter, device, queue, failure })
+    }
+
+    /// An error if the device has been lost, has run out of memory or has refused a command.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |cause| Err(Error::Unavailable(format!("the graphics adapter failed: {}", cause.trim()))))
+    }
+
+    /// Waits until all that was submitted is done.
+    pub fn wait(&self) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).map_err(|cause| Error::Unavailable(format!("the graphics adapter failed: {cause}")))
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn largest_texture(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+}
+
+pub(super) fn sample_count(colour: wgpu::TextureFormatFeatureFlags, depth: wgpu::TextureFormatFeatureFlags) -> u32 {
+    let resolves = colour.contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
+    if resolves && colour.sample_count_supported(4) && depth.sample_count_supported(4) { 4 } else { 1 }
+}

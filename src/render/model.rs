@@ -1,0 +1,119 @@
+//! Draws the model, in pieces small enough for any adapter's buffer limit.
+
+use super::pipeline::{Attachments, Recipe, filled_buffer, module, shader};
+use super::segments::pack_direction;
+use super::targets::LIGHT;
+use super::{Gpu, Targets};
+use crate::Mesh;
+use crate::mesh::Surface;
+use glam::DVec3;
+use rayon::prelude::*;
+
+const TRIANGLES_A_PIECE: usize = 1 << 19;
+
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+struct Vertex {
+    position: [f32; 3],
+    normal: u32,
+    colour: [u8; 4],
+}
+
+/// A model ready for upload. Making it is slow for a large mesh, and needs no GPU.
+#[derive(Default)]
+pub(crate) struct ModelData {
+    pieces: Vec<(Vec<Vertex>, Vec<u32>)>,
+    /// Whether it is flat enough, like a pane, for its frost to show from behind.
+    is_sheet: bool,
+}
+
+impl ModelData {
+    pub fn new(mesh: &Mesh) -> Self {
+        let surface = &*mesh.0;
+        let normals = surface.corner_normals();
+        let pieces = (0..normals.len()).into_par_iter().step_by(TRIANGLES_A_PIECE).map(|first| piece(surface, first)).collect();
+        let areas = surface.areas.iter().zip([&0.0].into_iter().chain(&surface.areas)).map(|(after, before)| after - before);
+        let facing: DVec3 = surface.normals.iter().zip(areas).map(|(normal, area)| normal.as_dvec3() * area).sum();
+        Self { pieces, is_sheet: facing.length() > 0.5 * f64::from(surface.area()) }
+    }
+}
+
+fn piece(surface: &Surface, first: usize) -> (Vec<Vertex>, Vec<u32>) {
+    // Triangles are in spatial order, so a small table of recent vertices finds nearly every repeat.
+    let mut recent = vec![u32::MAX; 1 << 16];
+    let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::new());
+    for triangle in first..(first + TRIANGLES_A_PIECE).min(surface.triangles.len()) {
+        for (corner, &at) in surface.triangles[triangle].iter().enumerate() {
+            let vertex = Vertex {
+                position: surface.positions[at as usize].to_array(),
+                normal: pack_direction(surface.corner_normals()[triangle][corner]),
+                colour: surface.colours.get(triangle).map_or([0; 4], |colours| colours[corner]),
+            };
+            let slot = &mut recent[((at ^ vertex.normal.rotate_left(9)).wrapping_mul(0x9e37_79b9) >> 16) as usize];
+            if vertices.get(*slot as usize) != Some(&vertex) {
+                *slot = vertices.len() as u32;
+                vertices.push(vertex);
+            }
+            indices.push(*slot);
+        }
+    }
+    (vertices, indices)
+}
+
+pub(super) struct ModelPass {
+    plain: wgpu::RenderPipeline,
+    multisampled: wgpu::RenderPipeline,
+    depth_only: wgpu::RenderPipeline,
+    /// Vertices and indices.
+    pieces: Vec<[wgpu::Buffer; 2]>,
+    is_sheet: bool,
+}
+
+impl ModelPass {
+    pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
+        let (module, groups) = (module(gpu, shader!("model")), [uniforms]);
+        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
+        let depth_only = Recipe {
+            buffer: Some(wgpu::VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, step_mode: Default::default(), attributes: &attributes }),
+            depth: Some((wgpu::CompareFunction::Greater, true)),
+            ..Recipe::new(&module, &groups)
+        };
+        let plain = Recipe { fragment: Some(("fragment", LIGHT)), ..depth_only.clone() };
+        let multisampled = Recipe { samples: gpu.samples, ..plain.clone() }.build(gpu);
+        Self { plain: plain.build(gpu), multisampled, depth_only: depth_only.build(gpu), pieces: Vec::new(), is_sheet: false }
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, model: &ModelData) {
+        let upload = |(vertices, indices): &(Vec<Vertex>, Vec<u32>)| {
+            [filled_buffer(gpu, wgpu::BufferUsages::VERTEX, vertices), filled_buffer(gpu, wgpu::BufferUsages::INDEX, indices)]
+        };
+        self.pieces = model.pieces.iter().map(upload).collect();
+        self.is_sheet = model.is_sheet;
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        self.is_sheet
+    }
+
+    /// Fills `targets.model`, and `targets.depth` for the frost to be tested against.
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, uniforms: &wgpu::BindGroup, targets: &Targets) {
+        let mut run = |attachments: Attachments<'_>, pipeline: &wgpu::RenderPipeline| {
+            let mut pass = attachments.begin(encoder);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, uniforms, &[]);
+            for [vertices, indices] in &self.pieces {
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..indices.size() as u32 / 4, 0, 0..1);
+            }
+        };
+        let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };
+        match &targets.multisampled {
+            Some([colour, depth]) => {
+                run(Attachments { colour: Some(colour), resolve: Some(&targets.model), depth: Some(depth), ..depth_only }, &self.multisampled);
+                run(depth_only, &self.depth_only);
+            }
+            None => run(Attachments { colour: Some(&targets.model), ..depth_only }, &self.plain),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns frost into the records that `frost.wgsl` reads, a piece at a time as it grows. No GPU is needed here.
+
+use crate::Frost;
+use crate::frost::NONE;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+/// How long a segment takes to extend, as a share of the timeline, while its branch's next step is unknown.
+const USUAL_EXTENSION: f32 = 0.003;
+
+/// Mirrors `Segment` in `frost.wgsl`. There is one for each point; a nucleus has one of no length.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Segment {
+    start: [f32; 3],
+    offset: [i16; 3],
+    level: u16,
+    normal: u32,
+    arrival: u32,
+    along: u16,
+    frond: u16,
+}
+
+/// What depends on the future of a segment's branch: the steps still to come, and the time until the next.
+pub(super) type Taper = [u16; 2];
+
+/// News of the frost for the GPU.
+pub(crate) struct Update {
+    /// The index of the first of `segments`. At 0, the frost starts afresh.
+    pub(super) first: usize,
+    pub(super) segments: Vec<Segment>,
+    /// For the last so many points. They are estimates, until the last update sends them all.
+    pub(super) tapers: Vec<Taper>,
+    pub(super) step: f32,
+    pub(super) total: usize,
+}
+
+impl Update {
+    /// The number of points sent so far.
+    pub fn count(&self) -> usize {
+        self.first + self.segments.len()
+    }
+}
+
+/// Remembers how much of one growing frost has been sent.
+#[derive(Default)]
+pub(crate) struct Streamer {
+    sent: usize,
+    step: f32,
+}
+
+impl Streamer {
+    /// The points that are new since the last call.
+    pub fn news(&mut self, frost: &Frost) -> Update {
+        let first = if frost.step == self.step && self.sent <= frost.nodes.len() { self.sent } else { 0 };
+        (self.sent, self.step) = (frost.nodes.len(), frost.step);
+        // Worked out here, once, and not by whichever thread comes first.
+        frost.mesh.0.corner_normals();
+        Update {
+            first,
+            segments: (first..self.sent).into_par_iter().with_min_len(1024).map(|index| segment(frost, index)).collect(),
+            tapers: frost.nodes[first..].iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect(),
+            step: frost.step,
+            total: frost.full_count.max(self.sent),
+        }
+    }
+
+    /// The last points, and the true taper of all of them.
+    pub fn finish(&mut self, frost: &Frost) -> Update {
+        let mut tapers: Vec<Taper> = frost.nodes.iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect();
+        for (index, node) in frost.nodes.iter().enumerate().filter(|(_, node)| node.along > 1) {
+            tapers[node.parent as usize][1] = share(frost.birth(index) - frost.birth(node.parent as usize));
+        }
+        Update { tapers, ..self.news(frost) }
+    }
+}
+
+fn share(of_timeline: f32) -> u16 {
+    (of_timeline * 65535.0) as u16
+}
+
+fn segment(frost: &Frost, index: usize) -> Segment {
+    let node = &frost.nodes[index];
+    if node.parent == NONE {
+        return bytemuck::Zeroable::zeroed();
+    }
+    let (parent, branch) = (&frost.nodes[node.parent as usize], &frost.branches[node.branch as usize]);
+    let offset = node.position - parent.position;
+    let arrival = if node.along > 1 { parent.position - frost.nodes[parent.parent as usize].position } else { offset };
+    Segment {
+        start: parent.position.to_array(),
+        offset: (offset / frost.step * 32767.0).round().to_array().map(|part| part as i16),
+        level: branch.level.into(),
+        normal: pack_direction(node.face.smooth_normal(&frost.mesh.0, node.position)),
+        arrival: pack_direction(arrival),
+        along: node.along,
+        frond: (branch.frond.0.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+    }
+}
+
+/// A direction as a point of the unfolded octahedron, 16 bits an axis.
+pub(super) fn pack_direction(direction: Vec3) -> u32 {
+    let point = direction / direction.abs().element_sum();
+    let flat = if point.z >= 0.0 { point.xy() } else { (Vec2::ONE - point.yx().abs()) * point.xy().signum() };
+    bytemuck::cast((flat * 32767.0).to_array().map(|part| part as i16))
+}

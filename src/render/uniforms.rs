@@ -1,0 +1,123 @@
+//! The values that every shader reads, and the lighting set-ups.
+
+use super::frost::FrostState;
+use super::pipeline::{buffer, buffer_binding, group, group_layout};
+use super::{Gpu, Shot, Targets};
+use crate::look::Lighting;
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
+
+/// Mirrors `Frame` in `common.wgsl`, which describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Uniforms {
+    view: [f32; 16],
+    projection: [f32; 16],
+    eye: [f32; 4],
+    key: [[f32; 4]; 2],
+    rim: [[f32; 4]; 2],
+    sky: [f32; 4],
+    frost_colour: [f32; 4],
+    surface_colour: [f32; 4],
+    background: [f32; 4],
+    tile: [f32; 4],
+    size: [f32; 2],
+    pixel: f32,
+    near: f32,
+    orthographic: f32,
+    step: f32,
+    total: f32,
+    playhead: f32,
+    thickness: f32,
+    glints: f32,
+    glow: f32,
+    front: f32,
+    exposure: f32,
+    see_through: f32,
+    material: u32,
+    transparent: u32,
+    supersample: u32,
+    aspect: f32,
+    backlit: f32,
+    unused: f32,
+}
+
+/// Directions are toward the light, in the camera's frame. Colours are linear.
+struct Lights {
+    key: [[f32; 3]; 2],
+    rim: [[f32; 3]; 2],
+    sky: [f32; 3],
+    backlit: f32,
+}
+
+fn lights(lighting: Lighting) -> Lights {
+    let set = |key, rim, sky, backlit| Lights { key, rim, sky, backlit };
+    match lighting {
+        Lighting::Studio => set([[-0.62, 0.6, 0.52], [1.5, 1.46, 1.4]], [[0.85, 0.2, -0.5], [0.55, 0.85, 1.35]], [0.1, 0.15, 0.25], 0.0),
+        Lighting::Moon => set([[0.55, 0.75, 0.25], [0.85, 1.15, 1.7]], [[-0.8, 0.1, -0.6], [0.2, 0.4, 0.9]], [0.035, 0.07, 0.17], 0.0),
+        Lighting::Dawn => set([[-0.88, 0.22, 0.3], [3.2, 1.55, 0.6]], [[0.85, 0.35, -0.3], [0.35, 0.55, 1.2]], [0.13, 0.14, 0.28], 0.0),
+        Lighting::Backlight => set([[-0.75, 0.4, -0.5], [1.5, 1.45, 1.4]], [[0.55, 0.25, -0.8], [1.0, 1.15, 1.4]], [0.05, 0.08, 0.14], 1.0),
+    }
+}
+
+/// Linear light from `0xRRGGBB`.
+fn linear(colour: u32) -> [f32; 4] {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    [red, green, blue, 255].map(crate::colour::to_linear)
+}
+
+pub(super) struct UniformBuffer {
+    buffer: wgpu::Buffer,
+    pub layout: wgpu::BindGroupLayout,
+    pub group: wgpu::BindGroup,
+}
+
+impl UniformBuffer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let buffer = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
+        let layout = group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &[buffer_binding(wgpu::BufferBindingType::Uniform)]);
+        Self { group: group(gpu, &layout, [buffer.as_entire_binding()]), buffer, layout }
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "this is the one place where all of a frame's inputs meet")]
+    pub fn write(&self, gpu: &Gpu, shot: &Shot, targets: &Targets, tile: Option<UVec2>, transparent: bool, frost: FrostState, is_sheet: bool) {
+        let Shot { camera, look, playhead, .. } = shot;
+        let (corner, part) = tile.map_or((Vec2::ZERO, camera.size), |corner| (corner.as_vec2(), targets.size.as_vec2()));
+        let size = (targets.size * targets.quality.supersample).as_vec2();
+        let lights = lights(look.lighting);
+        let turn = Mat3::from_rotation_y(look.light_angle.to_radians());
+        let wide = |vector: Vec3| vector.extend(0.0).to_array();
+        let light = |[direction, colour]: [[f32; 3]; 2]| [wide(turn * Vec3::from(direction).normalize()), wide(colour.into())];
+        let uniforms = Uniforms {
+            view: Mat4::from_mat3(camera.axes.transpose()).to_cols_array(),
+            projection: camera.projection(corner, part).to_cols_array(),
+            eye: wide(camera.eye),
+            key: light(lights.key),
+            rim: light(lights.rim),
+            sky: wide(lights.sky.into()),
+            frost_colour: linear(look.frost_color),
+            surface_colour: linear(look.surface_color),
+            background: linear(look.background),
+            tile: [corner.x / camera.size.x, corner.y / camera.size.y, part.x / camera.size.x, part.y / camera.size.y],
+            size: size.to_array(),
+            pixel: camera.pixel_size(1.0) * part.y / size.y,
+            near: camera.near(),
+            orthographic: f32::from(u8::from(camera.orthographic)),
+            step: frost.step,
+            total: frost.total as f32,
+            playhead: *playhead,
+            thickness: look.thickness,
+            glints: look.glints,
+            glow: look.glow,
+            front: look.front,
+            exposure: look.exposure,
+            see_through: if is_sheet { 0.6 } else { 0.0 },
+            material: look.surface as u32,
+            transparent: transparent.into(),
+            supersample: targets.quality.supersample,
+            aspect: camera.size.x / camera.size.y,
+            backlit: lights.backlit,
+            unused: 0.0,
+        };
+        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniforms));
+    }
+}

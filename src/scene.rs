@@ -1,0 +1,84 @@
+//! The recipe for a picture: which mesh, how frost grows on it, and how it is shown.
+
+use crate::camera::View;
+use crate::look::Look;
+use crate::params::{Table, settings, unknown_key};
+use crate::{Mesh, Model, Preset, Progress, Result, Settings};
+use std::path::{Path, PathBuf};
+
+/// Where a mesh comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    Embedded(Model),
+    File(PathBuf),
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::Embedded(Model::default())
+    }
+}
+
+impl Source {
+    /// A file, or an embedded model by its bare name if there is no file of that name.
+    pub fn named(path: &Path) -> Self {
+        let model = path.to_str().filter(|_| !path.is_file()).and_then(|name| name.parse().ok());
+        model.map_or_else(|| Self::File(path.into()), Self::Embedded)
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<Mesh> {
+        match self {
+            Self::Embedded(model) => Ok(Mesh::embedded(*model)),
+            Self::File(path) => Mesh::load_with(path, progress),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Embedded(model) => model.name().into(),
+            Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
+        }
+    }
+}
+
+settings! {
+    pub(crate) struct Playback {
+        /// How long the growth takes to play, in seconds.
+        duration: f32 = ("", "Duration", Scale(0.1, 600.0)),
+    }
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { duration: 10.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Scene {
+    pub source: Source,
+    /// What the growth settings started from, and go back to on a reset.
+    pub preset: Preset,
+    pub growth: Settings,
+    pub look: Look,
+    pub view: View,
+    pub playback: Playback,
+}
+
+impl Scene {
+    /// Takes a preset's pattern, and keeps the choices that are not part of a pattern.
+    pub fn choose(&mut self, preset: Preset) {
+        let Settings { seed, segments, sides, .. } = self.growth;
+        self.preset = preset;
+        self.growth = Settings { seed, segments, sides, ..Settings::preset(preset) };
+    }
+
+    /// Changes any setting, by its key.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        (self.growth.assign(key, value))
+            .or_else(|| self.look.assign(key, value))
+            .or_else(|| self.view.assign(key, value))
+            .or_else(|| self.playback.assign(key, value))
+            .unwrap_or_else(|| Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Playback::keys()))))
+    }
+}

@@ -1,0 +1,123 @@
+//! Watertight closest-hit rays through the triangle BVH.
+
+use super::{LEAF, Leaf, STACK, TriangleBvh, lanes};
+use crate::geometry::Ray;
+use glam::Vec3;
+use wide::f32x4;
+
+/// Where a ray first meets a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshHit {
+    /// The triangle's index.
+    pub triangle: u32,
+    /// How far along, in lengths of the ray's direction.
+    pub t: f32,
+    /// The barycentric weight of each corner.
+    pub weights: Vec3,
+    /// Whether the ray struck the front.
+    pub front: bool,
+}
+
+impl TriangleBvh {
+    /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
+    pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
+        let sheared = Sheared::new(ray);
+        self.traverse(ray, |leaf, best| sheared.test(leaf, best))
+    }
+
+    /// Offers `test` each leaf that the ray may reach before the best hit so far, nearest first.
+    #[inline]
+    fn traverse(&self, ray: &Ray, mut test: impl FnMut(&Leaf, &mut MeshHit)) -> Option<MeshHit> {
+        // The triangle test rounds each corner a little, so the boxes are padded by more than that can amount to.
+        let extent = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
+        let pad = 8.0 * f32::EPSILON * (extent + ray.origin.abs().max_element());
+        let least = (ray.direction.abs().max_element() * 1e-18).max(f32::MIN_POSITIVE);
+        let slabs = [0, 1, 2].map(|axis| {
+            let (origin, direction) = (ray.origin[axis], ray.direction[axis]);
+            let inverse = 1.0 / direction.abs().max(least).copysign(direction);
+            let (near, far) = if inverse < 0.0 { (axis + 3, axis) } else { (axis, axis + 3) };
+            let pad = pad.copysign(inverse);
+            (near, far, f32x4::splat(origin + pad), f32x4::splat(origin - pad), f32x4::splat(inverse))
+        });
+
+        let mut best = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
+        let (mut stack, mut depth) = ([(0, 0.0f32); STACK], 0);
+        let mut at = self.root;
+        loop {
+            if at & LEAF == 0 {
+                let node = &self.nodes[at as usize];
+                let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(best.t));
+                for (near, far, near_origin, far_origin, inverse) in slabs {
+                    enter = enter.fast_max((node.planes[near] - near_origin) * inverse);
+                    leave = leave.fast_min((node.planes[far] - far_origin) * inverse);
+                }
+                let mut met = lanes(enter.simd_le(leave)).map(|lane| (node.children[lane], enter.as_array()[lane]));
+                if let Some(mut nearest) = met.next() {
+                    for mut other in met {
+                        if other.1 < nearest.1 {
+                            std::mem::swap(&mut other, &mut nearest);
+                        }
+                        stack[depth] = other;
+                        depth += 1;
+                    }
+                    at = nearest.0;
+                    continue;
+                }
+            } else {
+                test(&self.leaves[(at & !LEAF) as usize], &mut best);
+            }
+            loop {
+                if depth == 0 {
+                    return (best.triangle != u32::MAX).then_some(best);
+                }
+                depth -= 1;
+                if stack[depth].1 <= best.t {
+                    at = stack[depth].0;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// A ray prepared for testing four triangles at once.
+struct Sheared {
+    axes: [usize; 3],
+    origin: [f32x4; 3],
+    shear: [f32x4; 3],
+}
+
+impl Sheared {
+    #[inline]
+    fn new(ray: &Ray) -> Self {
+        let (axes, shear) = ray.shear();
+        Self { axes, origin: axes.map(|axis| f32x4::splat(ray.origin[axis])), shear: shear.map(f32x4::splat) }
+    }
+
+    #[inline]
+    fn test(&self, leaf: &Leaf, best: &mut MeshHit) {
+        let [a, b, c] = leaf.corners.each_ref().map(|corner| {
+            let [x, y, z] = [0, 1, 2].map(|k| corner[self.axes[k]] - self.origin[k]);
+            [x - self.shear[0] * z, y - self.shear[1] * z, z]
+        });
+        // Rounding can turn an edge function to zero but never flips its sign, and zero counts as inside.
+        let edge = |p: &[f32x4; 3], q: &[f32x4; 3]| q[0] * p[1] - q[1] * p[0];
+        let (u, v, w) = (edge(&b, &c), edge(&c, &a), edge(&a, &b));
+        let front = u.fast_min(v).fast_min(w).simd_ge(f32x4::ZERO);
+        let inside = front | u.fast_max(v).fast_max(w).simd_le(f32x4::ZERO);
+        if inside.none() {
+            return;
+        }
+        let sum = u + v + w;
+        let weights = [u / sum, v / sum, w / sum];
+        let t = (weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) * self.shear[2];
+        for lane in lanes(inside & t.simd_ge(f32x4::ZERO)) {
+            let t = t.as_array()[lane];
+            if t < best.t {
+                let weights = Vec3::from(weights.map(|weight| weight.as_array()[lane]));
+                *best = MeshHit { triangle: leaf.triangles[lane], t, weights, front: sum.as_array()[lane] > 0.0 };
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A sparse octree of points that grows one point at a time.
+//!
+//! Every leaf is at the same depth, so a cell's path is the bits of its integer coordinates and nothing is ever split
+//! or moved. Each leaf holds a chain of buckets, newest first, whose coordinates are laid out for SIMD.
+
+use crate::geometry::Aabb;
+use glam::{UVec3, Vec3};
+use std::ops::ControlFlow;
+use wide::f32x8;
+
+const BUCKET: usize = 8;
+const MOST_LEVELS: u32 = 20;
+
+#[derive(Clone, Debug)]
+struct Bucket<T> {
+    /// Unused lanes are infinitely far away.
+    coordinates: [[f32; BUCKET]; 3],
+    values: [T; BUCKET],
+    count: u32,
+    /// The next bucket of the leaf, plus one; 0 ends the chain.
+    older: u32,
+}
+
+/// Points with a value each, searchable by distance.
+#[derive(Clone, Debug)]
+pub struct Octree<T> {
+    origin: Vec3,
+    cells_per_unit: f32,
+    levels: u32,
+    /// Children by octant, 0 for none: nodes, or on the last level a bucket plus one. Node 0 is the root.
+    nodes: Vec<[u32; 8]>,
+    buckets: Vec<Bucket<T>>,
+}
+
+impl<T: Copy> Octree<T> {
+    /// An empty tree over `bounds`, with leaves about `leaf_size` across. Two to four times the usual search radius
+    /// is fastest. Points outside the bounds are still found, but more slowly.
+    pub fn new(bounds: Aabb, leaf_size: f32) -> Self {
+        let extent = bounds.size().max_element();
+        let leaf_size = leaf_size.max(extent / (1 << MOST_LEVELS) as f32).max(f32::MIN_POSITIVE);
+        let levels = (1..MOST_LEVELS).find(|level| leaf_size * (1 << level) as f32 >= extent).unwrap_or(MOST_LEVELS);
+        Self { origin: bounds.min, cells_per_unit: 1.0 / leaf_size, levels, nodes: vec![[0; 8]], buckets: Vec::new() }
+    }
+
+    /// Removes every point, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.nodes.truncate(1);
+        self.nodes[0] = [0; 8];
+        self.buckets.clear();
+    }
+
+    /// Adds a point.
+    pub fn insert(&mut self, point: Vec3, value: T) {
+        let cell = self.cell(point);
+        let mut node = 0;
+        for level in (1..self.levels).rev() {
+            let octant = octant(cell, level);
+            if self.nodes[node][octant] == 0 {
+                self.nodes[node][octant] = self.nodes.len() as u32;
+                self.nodes.push([0; 8]);
+            }
+            node = self.nodes[node][octant] as usize;
+        }
+        let head = &mut self.nodes[node][octant(cell, 0)];
+        if *head == 0 || self.buckets[*head as usize - 1].count as usize == BUCKET {
+            let coordinates = [[f32::INFINITY; BUCKET]; 3];
+            self.buckets.push(Bucket { coordinates, values: [value; BUCKET], count: 0, older: *head });
+            *head = self.buckets.len() as u32;
+        }
+        let bucket = &mut self.buckets[*head as usize - 1];
+        let lane = bucket.count as usize;
+        (0..3).for_each(|axis| bucket.coordinates[axis][lane] = point[axis]);
+        bucket.values[lane] = value;
+        bucket.count += 1;
+    }
+
+    /// Calls `visit` with each point within `radius` of `center`, until it breaks.
+    #[inline]
+    pub fn within<B>(
+        &self,
+        center: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(Vec3, T) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (at, limit) = (center.to_array().map(f32x8::splat), f32x8::splat(radius * radius));
+        self.leaves(center, radius, |_, mut next| {
+            while next != 0 {
+                let bucket = &self.buckets[next as usize - 1];
+                let [x, y, z] = [0, 1, 2].map(|axis| f32x8::from(bucket.coordinates[axis]) - at[axis]);
+                let mut near = (x * x + y * y + z * z).simd_le(limit).to_bitmask() & ((1 << bucket.count) - 1);
+                while near != 0 {
+                    let lane = near.trailing_zeros() as usize % BUCKET;
+                    near &= near - 1;
+                    visit(Vec3::from(bucket.coordinates.each_ref().map(|axis| axis[lane])), bucket.values[lane])?;
+                }
+                next = bucket.older;
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Calls `visit` with the cell and the first bucket of each leaf that the box around a sphere touches.
+    #[inline]
+    fn leaves<B>(&self, center: Vec3, radius: f32, mut visit: impl FnMut(UVec3, u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let reach = radius * (1.0 + 4.0 * f32::EPSILON);
+        let range = [self.cell(center - reach), self.cell(center + reach)];
+        // Above the level where the corners of the box part ways there is only one path.
+        let fork = (range[0] ^ range[1]).max_element().max(1).ilog2();
+        let mut node = 0;
+        for level in (fork + 1..self.levels).rev() {
+            node = self.nodes[node as usize][octant(range[0], level)];
+            if node == 0 {
+                return ControlFlow::Continue(());
+            }
+        }
+        self.descend(node, fork, range[0] >> (fork + 1) << (fork + 1), &range, &mut visit)
+    }
+
+    fn descend<B>(
+        &self,
+        node: u32,
+        level: u32,
+        corner: UVec3,
+        range: &[UVec3; 2],
+        visit: &mut impl FnMut(UVec3, u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        const LOW_HALF: [u32; 3] = [0x55, 0x33, 0x0f];
+        let middle = corner + (1 << level);
+        let mut wanted = 0xff;
+        for axis in 0..3 {
+            let low = if range[0][axis] < middle[axis] { LOW_HALF[axis] } else { 0 };
+            let high = if range[1][axis] >= middle[axis] { !LOW_HALF[axis] } else { 0 };
+            wanted &= low | high;
+        }
+        let children = &self.nodes[node as usize];
+        wanted &= (0..8).map(|octant| u32::from(children[octant] != 0) << octant).sum::<u32>();
+        while wanted != 0 {
+            let octant = wanted.trailing_zeros() % 8;
+            wanted &= wanted - 1;
+            let (child, corner) = (children[octant as usize], corner + (UVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2) << level));
+            if level == 0 { visit(corner, child)? } else { self.descend(child, level - 1, corner, range, visit)? }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn cell(&self, point: Vec3) -> UVec3 {
+        ((point - self.origin) * self.cells_per_unit).as_uvec3().min(UVec3::splat((1 << self.levels) - 1))
+    }
+}
+
+#[inline]
+fn octant(cell: UVec3, level: u32) -> usize {
+    (((cell.x >> level) & 1) | (((cell.y >> level) & 1) << 1) | (((cell.z >> level) & 1) << 2)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn finds_what_brute_force_finds() {
+        let mut random = Random::new(3, 0);
+        for leaf_size in [0.0, 0.01, 0.2, 5.0] {
+            let mut tree = Octree::new(Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE }, leaf_size);
+            // Some points lie outside the bounds, and many share one place.
+            let points: Vec<_> = (0..2000).map(|i| if i % 20 == 0 { Vec3::ZERO } else { random.in_cube() * 1.2 }).collect();
+            points.iter().enumerate().for_each(|(index, &point)| tree.insert(point, index));
+            for _ in 0..200 {
+                let (center, radius) = (random.in_cube() * 1.3, random.unit() * 0.8);
+                let mut found = vec![];
+                let _ = tree.within::<()>(center, radius, |point, index| {
+                    assert_eq!(point, points[index]);
+                    found.push(index);
+                    ControlFlow::Continue(())
+                });
+                found.sort_unstable();
+                let near = |&i: &usize| points[i].distance_squared(center) <= radius * radius;
+                assert_eq!(found, (0..points.len()).filter(near).collect::<Vec<_>>());
+            }
+            tree.clear();
+            assert!(tree.within(Vec3::ZERO, 9.0, |_, _| ControlFlow::Break(())).is_continue());
+        }
+    }
+}
