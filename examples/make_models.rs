@@ -71,7 +71,8 @@ fn rings(knots: &[Knot]) -> Vec<(DVec2, f64)> {
         let (from, to) = (at(index), at(index + 1));
         let heading = |k: usize| if knots[k].2 { to - from } else { at(k + 1) - at(k - 1) }.normalize();
         let [leave, arrive] = [index, index + 1].map(|k| heading(k) * from.distance(to));
-        let pieces = (leave.angle_to(arrive).abs() / 0.12).max(from.distance(to) / 0.009).ceil().clamp(1.0, 6.0) as usize;
+        let pieces =
+            (leave.angle_to(arrive).abs() / 0.12).max(from.distance(to) / 0.009).ceil().clamp(1.0, 6.0) as usize;
         for t in (1..=pieces).map(|piece| piece as f64 / pieces as f64) {
             let bulge = (leave * (1.0 - t) - arrive * t) * (t * (1.0 - t));
             let point = from.lerp(to, t * t * (3.0 - 2.0 * t)) + bulge;

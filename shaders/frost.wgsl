@@ -44,7 +44,7 @@ fn birth(index: u32) -> f32 {
 }
 
 fn width(remaining: f32, level: u32) -> f32 {
-    return 0.16 + select(0.062, 0.1, level == 0u) * sqrt(remaining);
+    return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
 }
 
 fn lit(normal: vec3f) -> vec3f {
@@ -133,14 +133,15 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u3
     let frond = random(segment.frond_and_along >> 16u);
     let own = random(index);
     let sheen = flash(normalize(normal + 0.9 * turn(frond.xyz - 0.5) + 0.16 * tangent), eye, 36.0);
-    let spark = flash(normalize(normal + 2.2 * turn(own.xyz - 0.5)), eye, 420.0) * step(own.w, 0.2);
+    let spark = flash(normalize(normal + 2.2 * turn(own.xyz - 0.5)), eye, 260.0) * step(own.w, 0.25);
     // Like a fibre, a line shines most when it lies across the light.
     let skew = dot(tangent, normalize(frame.key.direction.xyz + eye));
     let satin = 0.78 + 0.4 * exp2(-9.0 * skew * skew);
     let bold = saturate((width(remaining, level) - 0.2) * 1.3);
-    let albedo = mix(frame.frost_colour.rgb, vec3f(0.92, 0.97, 1.0), bold) * (0.72 + 0.5 * bold) * (0.8 + 0.4 * frond.w) * satin;
+    let grain = mix(0.55 + 1.35 * own.w * own.w, 1.0, 0.8 * bold);
+    let albedo = mix(frame.frost_colour.rgb, vec3f(0.92, 0.97, 1.0), bold) * (0.95 + 0.4 * bold) * (0.7 + 0.6 * frond.w) * satin * grain;
     let youth = (1.0 - settled) * exp2(-age * 38.0) * frame.front;
-    let shine = frame.glints * (0.75 * sheen * albedo + 16.0 * spark) + youth * vec3f(1.1, 2.0, 2.7) + frame.backlit * albedo * frame.rim.colour.rgb * 0.55;
+    let shine = frame.glints * (1.1 * sheen * albedo + 22.0 * spark) + youth * vec3f(1.1, 2.0, 2.7) + frame.backlit * albedo * frame.rim.colour.rgb * 0.55;
     let left = albedo * lit(normalize(normal + 0.8 * side)) + shine;
     let right = albedo * lit(normalize(normal - 0.8 * side)) + shine;
 

@@ -57,7 +57,7 @@ fn fragment(in: Corner, @builtin(front_facing) is_front: bool) -> @location(0) v
         // Light that enters the glass gathers on the side away from the lamp.
         let gathered = pow(saturate(dot(normal, normalize(vec3f(-frame.key.direction.xy, 0.35)))), 4.0);
         let inner = 0.085 * light + 0.05 * gathered * frame.key.colour.rgb + 0.3 * frame.backlit * facing * facing * frame.rim.colour.rgb;
-        colour = tint * inner + studio(mirror, blur) * (0.03 + 0.55 * grazing);
+        colour = tint * inner + studio(mirror, blur) * mix(0.016 + 0.07 * tint, vec3f(0.45), grazing);
     }
     return vec4f(colour, 1.0);
 }

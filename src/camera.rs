@@ -21,25 +21,34 @@ settings! {
         /// The axis that points up in the file. Blender, 3ds Max and most CAD programs use Z.
         up: Up = ("", "Up axis", Choice(Up::NAMES)),
         /// No perspective: parallel lines stay parallel.
-        orthographic: bool = ("", "Orthographic", Switch),
+        orthographic: bool = ("Camera", "Orthographic", Switch),
         /// The camera's bearing about the up axis, in degrees. 0 is the front and 90 the right.
-        yaw: f32 = ("", "Yaw", Number(-360.0, 360.0)),
+        yaw: f32 = ("Camera", "Yaw", Number(-360.0, 360.0)),
         /// The camera's height above the horizon, in degrees.
-        pitch: f32 = ("", "Pitch", Number(-90.0, 90.0)),
+        pitch: f32 = ("Camera", "Pitch", Number(-90.0, 90.0)),
         /// At 1 the whole model just fits.
-        zoom: f32 = ("", "Zoom", Scale(ZOOMS.0, ZOOMS.1)),
+        zoom: f32 = ("Camera", "Zoom", Scale(ZOOMS.0, ZOOMS.1)),
         /// The point that the camera orbits, along X, in model radii from the model's centre.
-        pivot_x: f32 = ("Pivot", "X", Number(-100.0, 100.0)),
+        pivot_x: f32 = ("Camera", "Pivot X", Number(-100.0, 100.0)),
         /// The point that the camera orbits, along Y, in model radii from the model's centre.
-        pivot_y: f32 = ("Pivot", "Y", Number(-100.0, 100.0)),
+        pivot_y: f32 = ("Camera", "Pivot Y", Number(-100.0, 100.0)),
         /// The point that the camera orbits, along Z, in model radii from the model's centre.
-        pivot_z: f32 = ("Pivot", "Z", Number(-100.0, 100.0)),
+        pivot_z: f32 = ("Camera", "Pivot Z", Number(-100.0, 100.0)),
     }
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { up: Up::Y, orthographic: false, yaw: 20.0, pitch: 12.0, zoom: 1.0, pivot_x: 0.0, pivot_y: 0.0, pivot_z: 0.0 }
+        Self {
+            up: Up::Y,
+            orthographic: false,
+            yaw: 20.0,
+            pitch: 12.0,
+            zoom: 1.0,
+            pivot_x: 0.0,
+            pivot_y: 0.0,
+            pivot_z: 0.0,
+        }
     }
 }
 
@@ -135,7 +144,11 @@ impl Camera {
 
     /// The least depth that is drawn. An orthographic view cuts nothing away, however far it zooms in.
     pub fn near(&self) -> f32 {
-        if self.orthographic { self.depth(self.subject.center) - 4.0 * self.subject.radius } else { self.distance * 0.002 }
+        if self.orthographic {
+            self.depth(self.subject.center) - 4.0 * self.subject.radius
+        } else {
+            self.distance * 0.002
+        }
     }
 
     /// The ray through a pixel. Its direction has unit length.
@@ -185,7 +198,8 @@ mod tests {
 
     #[test]
     fn rays_projection_and_zoom_agree_on_the_point_under_the_cursor() {
-        let (subject, size, pixel) = (Sphere { center: Vec3::ONE, radius: 2.0 }, Vec2::new(800.0, 500.0), Vec2::new(610.0, 120.0));
+        let (subject, size, pixel) =
+            (Sphere { center: Vec3::ONE, radius: 2.0 }, Vec2::new(800.0, 500.0), Vec2::new(610.0, 120.0));
         for (orthographic, up) in [(false, Up::Y), (true, Up::Y), (false, Up::Z)] {
             let mut view = View { orthographic, up, ..View::default() };
             let camera = view.camera(subject, size);

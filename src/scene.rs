@@ -3,7 +3,7 @@
 use crate::camera::View;
 use crate::look::Look;
 use crate::params::{Table, settings, unknown_key};
-use crate::{Mesh, Model, Preset, Progress, Result, Settings};
+use crate::{Error, Mesh, Model, Preset, Progress, Result, Settings, files};
 use std::path::{Path, PathBuf};
 
 /// Where a mesh comes from.
@@ -73,12 +73,25 @@ impl Scene {
         self.growth = Settings { seed, segments, sides, ..Settings::preset(preset) };
     }
 
+    /// Refuses an output in a folder that is not there, or one that would replace the mesh.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        match &self.source {
+            Source::File(mesh) if files::are_same(mesh, path) => Err(Error::invalid(format!(
+                "{} is the mesh itself; choose another name for the output",
+                path.display()
+            ))),
+            _ => files::check_folder(path),
+        }
+    }
+
     /// Changes any setting, by its key.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         (self.growth.assign(key, value))
             .or_else(|| self.look.assign(key, value))
             .or_else(|| self.view.assign(key, value))
             .or_else(|| self.playback.assign(key, value))
-            .unwrap_or_else(|| Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Playback::keys()))))
+            .unwrap_or_else(|| {
+                Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Playback::keys())))
+            })
     }
 }

@@ -100,7 +100,8 @@ pub(super) struct Recipe {
 
 impl Recipe {
     pub fn scene(&self) -> Result<Scene> {
-        let mut scene = Scene { source: self.file.as_deref().map(Source::named).unwrap_or_default(), ..Scene::default() };
+        let mut scene =
+            Scene { source: self.file.as_deref().map(Source::named).unwrap_or_default(), ..Scene::default() };
         self.apply(&mut scene)?;
         Ok(scene)
     }
@@ -113,7 +114,8 @@ impl Recipe {
             value.iter().try_for_each(|value| scene.set(key, value))?;
         }
         for pair in &self.set {
-            let (key, value) = pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
+            let (key, value) =
+                pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
             scene.set(key.trim(), value)?;
         }
         scene.growth.check_ranges()
@@ -134,8 +136,16 @@ impl Recipe {
 impl Render {
     pub fn size(&self) -> Result<UVec2> {
         let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
-        let size = self.size.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-        size.ok_or_else(|| Error::invalid(format!("--size must be like 1920x1080, with sides from 1 to {LARGEST_PICTURE}, not `{}`", self.size)))
+        let size = self
+            .size
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+        size.ok_or_else(|| {
+            Error::invalid(format!(
+                "--size must be like 1920x1080, with sides from 1 to {LARGEST_PICTURE}, not `{}`",
+                self.size
+            ))
+        })
     }
 
     pub fn supersample(&self) -> Result<u32> {

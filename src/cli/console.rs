@@ -9,7 +9,9 @@ use std::time::Duration;
 /// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
 pub(super) fn print(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(source) if source.kind() != ErrorKind::BrokenPipe => Err(Error::Write { path: "standard output".into(), source }),
+        Err(source) if source.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Write { path: "standard output".into(), source })
+        }
         _ => Ok(()),
     }
 }
@@ -27,7 +29,8 @@ pub(super) fn with_bar<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T>
     let (progress, (done, waiting)) = (&Progress::default(), channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg:10} {wide_bar} {percent:>3}%").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style = ProgressStyle::with_template("{msg:10} {wide_bar} {percent:>3}%")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(1000).with_style(style);
             while waiting.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(progress.stage());

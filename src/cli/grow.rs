@@ -2,9 +2,9 @@
 
 use super::args::Recipe;
 use super::console::{print, warn, with_bar};
-use crate::scene::{Scene, Source};
+use crate::scene::Scene;
 use crate::text::counted;
-use crate::{Error, Frost, Result, export, files};
+use crate::{Frost, Result, export, files};
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
@@ -25,7 +25,10 @@ impl Grown {
         let frost = with_bar(|progress| Frost::grow_with(&mesh, &scene.growth, progress))?;
         let (got, wanted) = (frost.segment_count(), scene.growth.segments as usize);
         if got.abs_diff(wanted) * 10 > wanted * 3 {
-            warn(&[format!("these settings give {} on this mesh, and cannot come nearer to {wanted}", counted(got, "segment"))]);
+            warn(&[format!(
+                "these settings give {} on this mesh, and cannot come nearer to {wanted}",
+                counted(got, "segment")
+            )]);
         }
         Ok(Self { frost, load_seconds: (loaded - start).as_secs_f64(), grow_seconds: loaded.elapsed().as_secs_f64() })
     }
@@ -50,8 +53,14 @@ impl Grown {
             })
             .to_string()
         } else {
-            let counts = [counted(segments, "segment"), counted(branches, "branch"), counted(nuclei, "nucleus")].join(", ");
-            format!("{counts}; step {:.3e}; hash {hash}; loaded in {:.2} s, grown in {:.2} s", frost.step(), self.load_seconds, self.grow_seconds)
+            let counts =
+                [counted(segments, "segment"), counted(branches, "branch"), counted(nuclei, "nucleus")].join(", ");
+            format!(
+                "{counts}; step {:.3e}; hash {hash}; loaded in {:.2} s, grown in {:.2} s",
+                frost.step(),
+                self.load_seconds,
+                self.grow_seconds
+            )
         })
     }
 }
@@ -61,13 +70,7 @@ pub(super) fn check_output(path: &Path, formats: &[&str], scene: &Scene) -> Resu
     if !formats.contains(&files::extension(path).as_str()) {
         return Err(export::unknown_format(path, formats));
     }
-    files::check_folder(path)?;
-    match &scene.source {
-        Source::File(mesh) if files::are_same(mesh, path) => {
-            Err(Error::invalid(format!("{} is the mesh itself; choose another name for the output", path.display())))
-        }
-        _ => Ok(()),
-    }
+    scene.check_output(path)
 }
 
 pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<()> {

@@ -45,6 +45,11 @@ pub(super) fn settings(preset: Option<&str>) -> Result<()> {
     }
     let mut scene = Scene::default();
     scene.choose(preset.map_or(Ok(scene.preset), str::parse)?);
-    let sections = [section("Growth", &scene.growth), section("Look", &scene.look), section("View", &scene.view), section("Playback", &scene.playback)];
+    let sections = [
+        section("Growth", &scene.growth),
+        section("Look", &scene.look),
+        section("View", &scene.view),
+        section("Playback", &scene.playback),
+    ];
     print(sections.join("\n").trim_end())
 }

@@ -30,13 +30,21 @@ impl Frost {
 }
 
 pub(crate) fn unknown_format(path: &Path, known: &[&str]) -> Error {
-    Error::invalid(format!("cannot tell what to write to {}: the name must end in .{}", path.display(), known.join(", .")))
+    Error::invalid(format!(
+        "cannot tell what to write to {}: the name must end in .{}",
+        path.display(),
+        known.join(", .")
+    ))
 }
 
 /// Reports now and then that `done` of `total` items are written, and passes on a cancellation.
 #[inline]
 fn pace(progress: &Progress, done: usize, total: usize) -> io::Result<()> {
-    if done.is_multiple_of(1 << 14) { progress.report(done as f32 / total as f32).map_err(io::Error::other) } else { Ok(()) }
+    if done.is_multiple_of(1 << 14) {
+        progress.report(done as f32 / total as f32).map_err(io::Error::other)
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether single precision would move a point by more than a thousandth of a step.

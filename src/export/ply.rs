@@ -17,7 +17,11 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
     for (index, point) in frost.points().enumerate() {
         pace(progress, index, frost.nodes.len())?;
         for coordinate in point.position.to_array() {
-            if double { out.write_all(&coordinate.to_le_bytes())? } else { out.write_all(&(coordinate as f32).to_le_bytes())? }
+            if double {
+                out.write_all(&coordinate.to_le_bytes())?
+            } else {
+                out.write_all(&(coordinate as f32).to_le_bytes())?
+            }
         }
         for value in [point.normal.x, point.normal.y, point.normal.z, point.birth, point.width] {
             out.write_all(&value.to_le_bytes())?;

@@ -38,6 +38,8 @@ pub(super) struct Claim {
     pub from: u32,
     pub frond: Frond,
     pub is_stem: bool,
+    /// The moat that it keeps, as a share of the full one.
+    pub moat: f32,
     /// A branch that it may come near: its parent, for its first two steps.
     pub spared: u32,
 }
@@ -68,7 +70,8 @@ impl Crowd {
         let [start, end] = claim.ends;
         let middle = start.midpoint(end);
         let [stop, moat, crossable, clearance] =
-            [rules.stop_radius, rules.moat_radius, (1.5 + CLEARANCE) * rules.step, CLEARANCE * rules.step].map(|r| r * r);
+            [rules.stop_radius, rules.moat_radius * claim.moat, (1.5 + CLEARANCE) * rules.step, CLEARANCE * rules.step]
+                .map(|r| r * r);
         self.points.within(middle, self.reach, |position, (index, frond)| {
             let distance = position.distance_squared(end);
             // A stem may run beside its own kin, or no fork could leave the frond that it starts in.
@@ -88,13 +91,19 @@ impl Crowd {
                 return Break(Stop::Moat);
             }
             let crosses = |parent: &Node| segment_distance_squared(claim.ends, [parent.position, position]) < clearance;
-            if node.parent != NONE && crosses(&nodes[node.parent as usize]) { Break(Stop::WouldCross) } else { Continue(()) }
+            if node.parent != NONE && crosses(&nodes[node.parent as usize]) {
+                Break(Stop::WouldCross)
+            } else {
+                Continue(())
+            }
         })
     }
 
     /// Whether no frost on this side of the surface is within `radius`.
     pub fn is_bare(&self, position: Vec3, normal: Vec3, radius: f32, nodes: &[Node]) -> bool {
-        let blocks = |_, (index, _): (u32, Frond)| if same_side(&nodes[index as usize], normal) { Break(()) } else { Continue(()) };
+        let blocks = |_, (index, _): (u32, Frond)| {
+            if same_side(&nodes[index as usize], normal) { Break(()) } else { Continue(()) }
+        };
         // Most places are covered, and a small search says so sooner.
         (radius <= self.reach || self.points.within(position, self.reach, blocks).is_continue())
             && self.points.within(position, radius, blocks).is_continue()

@@ -49,7 +49,13 @@ impl<'a> Growth<'a> {
             rules,
             walker: Walker::new(surface, rules.step, rules.settings.sides),
             nuclei: Nuclei::scatter(surface, rules),
-            frost: Frost { mesh: mesh.clone(), nodes: Vec::new(), branches: Vec::new(), step: rules.step, full_count: expected },
+            frost: Frost {
+                mesh: mesh.clone(),
+                nodes: Vec::new(),
+                branches: Vec::new(),
+                step: rules.step,
+                full_count: expected,
+            },
             crowd: Crowd::new(surface.bounds(), rules),
             fresh: Crowd::new(surface.bounds(), rules),
             calendar: vec![Vec::new(); CALENDAR],
@@ -62,7 +68,8 @@ impl<'a> Growth<'a> {
     /// Grows until nothing can, or until there are `most` points. `report` sees the frost after every tick.
     pub fn run(mut self, most: usize, mut report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
         let settings = self.rules.settings;
-        (0..((settings.nuclei as f32 * settings.awake).round() as u32).max(1)).for_each(|nucleus| self.wake(nucleus, 0.0));
+        (0..((settings.nuclei as f32 * settings.awake).round() as u32).max(1))
+            .for_each(|nucleus| self.wake(nucleus, 0.0));
         let mut proposals = Vec::new();
         while self.frost.nodes.len() < most && self.keep_going() {
             self.tick += 1;
@@ -172,7 +179,14 @@ impl<'a> Growth<'a> {
     #[inline]
     fn add(&mut self, tip: &Tip, parent: u32, normal: Vec3) -> u32 {
         let (index, normal) = (self.frost.nodes.len() as u32, (normal * 127.0).to_array().map(|part| part as i8));
-        self.frost.nodes.push(Node { position: tip.position, parent, branch: tip.branch, face: tip.face, normal, along: tip.steps });
+        self.frost.nodes.push(Node {
+            position: tip.position,
+            parent,
+            branch: tip.branch,
+            face: tip.face,
+            normal,
+            along: tip.steps,
+        });
         self.crowd.add(tip.position, index, tip.frond);
         self.fresh.add(tip.position, index, tip.frond);
         index

@@ -157,7 +157,8 @@ impl Frost {
             let [x, y, z] = node.position.to_array().map(|coordinate| u64::from(coordinate.to_bits()));
             [(x << 32) | y, (z << 32) | u64::from(node.parent)]
         });
-        words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+        words
+            .fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
     }
 
     pub(crate) fn point(&self, index: usize) -> Point {
@@ -186,7 +187,7 @@ impl Frost {
 
     /// In steps. A line is thicker the more of it lies ahead. `width` in `frost.wgsl` is the same rule.
     pub(crate) fn width(&self, node: &Node) -> f32 {
-        let gain = if self.branches[node.branch as usize].level == 0 { 0.1 } else { 0.062 };
+        let gain = if self.branches[node.branch as usize].level == 0 { 0.075 } else { 0.06 };
         0.16 + gain * f32::from(self.remaining(node)).sqrt()
     }
 

@@ -47,7 +47,8 @@ impl<'a> Nuclei<'a> {
         let gap = (rules.frond * 0.5).min(0.2 * rules.area.sqrt() / rules.step).max(rules.widest_gap) / SHRINK;
         let mut nuclei = Self { surface, rules, all: Vec::new(), sleepers, first_asleep: 0, gap, round: 0 };
         for index in 0..rules.settings.nuclei {
-            let tries = [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
+            let tries =
+                [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
             let room = |new: &Nucleus| {
                 let same_side = nuclei.all.iter().filter(|old| faces_same_way(old.normal, new.normal));
                 same_side.map(|old| old.position.distance_squared(new.position).to_bits()).min().unwrap_or(u32::MAX)
@@ -109,7 +110,7 @@ impl<'a> Nuclei<'a> {
         self.gap = (self.gap * SHRINK).max(rules.widest_gap);
         self.round += 1;
         let radius = self.gap * rules.step;
-        let (probes, reach) = ((1.5 * rules.area / (radius * radius)) as usize + 64, (3.0 * self.gap).min(rules.frond));
+        let (probes, reach) = ((1.5 * rules.area / (radius * radius)) as usize + 64, (4.0 * self.gap).min(rules.frond));
         let seed = Random::new(rules.settings.seed.into(), self.round).bits();
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
@@ -121,7 +122,7 @@ impl<'a> Nuclei<'a> {
         let (first, mut chosen) = (self.all.len() as u32, Octree::new(self.surface.bounds(), 4.0 * radius));
         for probe in bare {
             let rival = |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
-            if chosen.within(probe.position, 2.5 * radius, rival).is_continue() {
+            if chosen.within(probe.position, 3.2 * radius, rival).is_continue() {
                 chosen.insert(probe.position, probe.normal);
                 self.all.push(probe);
             }

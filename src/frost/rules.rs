@@ -29,7 +29,8 @@ impl<'a> Rules<'a> {
     pub fn new(surface: &Surface, settings: &'a Settings, step: f32) -> Self {
         let (coverage, bare) = (settings.coverage, 1.0 - settings.coverage);
         let sparse = (coverage / USUAL_COVERAGE).min(1.0);
-        let frond = (settings.frond_size * surface.area().sqrt() / step * sparse.sqrt()).clamp(6.0, 30_000.0);
+        let across = surface.area().sqrt() / step;
+        let frond = (settings.frond_size * across * sparse.sqrt()).clamp(6.0, 30_000.0);
         // The odds of being covered: side branches have no limit at all at full coverage.
         let odds = coverage / bare.max(1e-6) * (1.0 - USUAL_COVERAGE) / USUAL_COVERAGE;
         Self {
@@ -41,7 +42,7 @@ impl<'a> Rules<'a> {
             stop_radius: settings.stop_radius * step,
             moat_radius: settings.moat * (bare / 0.2).min(1.0) * step,
             wake_radius: settings.wake_radius * surface.bounds().size().length(),
-            widest_gap: TIGHTEST_GAP + 0.2 * surface.area().sqrt() / step * settings.frond_size.min(0.25).sqrt() * bare * bare / sparse.sqrt(),
+            widest_gap: TIGHTEST_GAP + 0.075 * across * bare / (sparse * sparse.sqrt()),
         }
     }
 }

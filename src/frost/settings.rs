@@ -1,7 +1,7 @@
 //! What the user chooses about growth.
 
-use crate::params::{Table, choice, settings, unknown_key};
 use crate::Result;
+use crate::params::{Table, choice, settings, unknown_key};
 
 choice! {
     /// A named pattern: a starting point for [`Settings`].

@@ -16,7 +16,12 @@ const MOST_ATTEMPTS: usize = 6;
 /// In local units. Any finer, and rounding to single precision would lift points visibly off the surface.
 const SHORTEST_STEP: f32 = 2e-5;
 
-pub(super) fn grow(mesh: &Mesh, settings: &Settings, progress: &Progress, watch: &mut dyn FnMut(&Frost)) -> Result<Frost> {
+pub(super) fn grow(
+    mesh: &Mesh,
+    settings: &Settings,
+    progress: &Progress,
+    watch: &mut dyn FnMut(&Frost),
+) -> Result<Frost> {
     let wanted = settings.segments as usize;
     let mut step = predict(mesh, settings, wanted, progress)?;
     let (mut too_fine, mut too_coarse, mut attempt) = (None, None, 1);
@@ -45,7 +50,9 @@ pub(super) fn grow(mesh: &Mesh, settings: &Settings, progress: &Progress, watch:
 
 fn predict(mesh: &Mesh, settings: &Settings, wanted: usize, progress: &Progress) -> Result<f32> {
     if wanted <= SMALLEST_TRIAL {
-        return Ok((0.6 * settings.coverage * covered_area(&mesh.0, settings) / wanted as f32).sqrt().max(SHORTEST_STEP));
+        return Ok((0.6 * settings.coverage * covered_area(&mesh.0, settings) / wanted as f32)
+            .sqrt()
+            .max(SHORTEST_STEP));
     }
     let trial = (wanted / TRIAL_SHARE).max(SMALLEST_TRIAL);
     let step = predict(mesh, settings, trial, progress)?;
@@ -53,7 +60,13 @@ fn predict(mesh: &Mesh, settings: &Settings, wanted: usize, progress: &Progress)
     Ok(rescaled(step, grown as f32 / wanted as f32))
 }
 
-fn run(mesh: &Mesh, settings: &Settings, step: f32, wanted: usize, report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
+fn run(
+    mesh: &Mesh,
+    settings: &Settings,
+    step: f32,
+    wanted: usize,
+    report: impl FnMut(&Frost) -> Result<()>,
+) -> Result<Frost> {
     Growth::new(mesh, &Rules::new(&mesh.0, settings, step), wanted).run(wanted * 2 + (1 << 16), report)
 }
 

@@ -16,6 +16,8 @@ use std::f32::consts::TAU;
 pub(super) const LONGEST_WAIT: f32 = 120.0;
 /// Side branches longer than this many steps stand further apart, so that finer frost has more levels, not more hair.
 const PLAIN_LENGTH: f32 = 24.0;
+/// Stems at least this many steps long keep the full moat.
+const FULL_MOAT_LENGTH: f32 = 70.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tip {
@@ -37,6 +39,8 @@ pub(super) struct Tip {
     attached: u16,
     /// For a stem, its length in steps. For a side branch, its own share of the frond's outline.
     size: f32,
+    /// The moat that it keeps, as a share of the full one. Small fronds have no room for much.
+    moat: f32,
     /// Steps a tick, at its start.
     speed: f32,
     /// Radians to the left each step, and the change in that each step.
@@ -56,7 +60,8 @@ impl Tip {
         let (first, pattern) = (random.unit() * TAU, Random::new(random.bits(), 0));
         let size = nucleus.reach * (0.75 + 0.45 * random.unit());
         (0..settings.arms - lacking.min(settings.arms - 1)).map(move |arm| {
-            let angle = first + (arm as f32 + 0.4 * settings.irregularity * random.signed()) * TAU / settings.arms as f32;
+            let angle =
+                first + (arm as f32 + 0.4 * settings.irregularity * random.signed()) * TAU / settings.arms as f32;
             let mut tip = Self {
                 position: nucleus.position,
                 face: nucleus.face,
@@ -71,6 +76,7 @@ impl Tip {
                 parent: NONE,
                 attached: 0,
                 size: size * (1.0 + 0.4 * settings.irregularity * random.signed()),
+                moat: (size / FULL_MOAT_LENGTH).min(1.0),
                 speed: 1.0,
                 curl: [0.0; 2],
                 next_sides: [0.0; 2],
@@ -84,7 +90,8 @@ impl Tip {
 
     /// A stem's curl tightens toward its end, as a fiddlehead does. Some start by bending the other way.
     fn start_stem(&mut self, side: f32, rules: &Rules) {
-        let mean = side * rules.settings.curl.to_radians() * (0.5 + self.random.unit()) / self.size;
+        let mean =
+            side * rules.settings.curl.to_radians() * (0.5 + self.random.unit()) / (self.size * rules.frond).sqrt();
         let start = 1.0 - 1.8 * self.random.unit();
         self.curl = [mean * start, 2.0 * mean * (1.0 - start) / self.size];
         self.space_first_sides(self.size, rules);
@@ -104,7 +111,7 @@ impl Tip {
         let settings = rules.settings;
         let has_barbs = u32::from(self.level) + 1 < settings.levels;
         let side_length = length * settings.spread;
-        let scale = if has_barbs { (side_length / PLAIN_LENGTH).sqrt().max(0.55) } else { 1.0 };
+        let scale = if has_barbs || self.level > 0 { (side_length / PLAIN_LENGTH).sqrt().max(0.5) } else { 1.0 };
         (settings.gap * scale).max(1.5)
     }
 
@@ -133,7 +140,15 @@ impl Tip {
     pub fn claim(&self, landing: &Landing, normal: Vec3) -> Claim {
         let spared = if self.steps < 2 { self.parent } else { NONE };
         let from = if self.is_on_nucleus() { NONE } else { self.node };
-        Claim { ends: [self.position, landing.point], normal, from, frond: self.frond, is_stem: self.level == 0, spared }
+        Claim {
+            ends: [self.position, landing.point],
+            normal,
+            from,
+            frond: self.frond,
+            is_stem: self.level == 0,
+            moat: self.moat,
+            spared,
+        }
     }
 
     /// Moves to the landing, steers, and works out how long to wait there. Returns that wait.
@@ -145,7 +160,8 @@ impl Tip {
         self.curl[0] += self.curl[1];
         (self.position, self.face, self.normal) = (landing.point, landing.face, normal);
         self.steps += 1;
-        let slowing = if self.level == 0 { 0.0 } else { rules.settings.slowing / (rules.frond * rules.settings.spread) };
+        let slowing =
+            if self.level == 0 { 0.0 } else { rules.settings.slowing / (rules.frond * rules.settings.spread) };
         let wait = ((1.0 + slowing * f32::from(self.steps)).sqrt() / self.speed).min(LONGEST_WAIT);
         self.wait = self.wait.fract() + wait;
         wait
@@ -171,13 +187,20 @@ impl Tip {
             self.next_sides[slot] += gap * (1.0 + 0.5 * settings.irregularity * self.pattern.signed());
             let mut child = self.child(side, wait, rules);
             let ahead = length - steps;
-            if self.level == 0 && ahead > 0.25 * rules.frond && self.random.unit() < settings.forks * gap / (1.3 * rules.frond) {
-                (child.level, child.speed, child.size) = (0, 0.9 * self.speed, ahead * (0.65 + 0.35 * child.random.unit()));
+            if self.level == 0
+                && ahead > 0.25 * rules.frond
+                && self.random.unit() < settings.forks * gap / (1.3 * rules.frond)
+            {
+                (child.level, child.speed, child.size) =
+                    (0, 0.9 * self.speed, ahead * (0.65 + 0.35 * child.random.unit()));
                 child.frond = Frond::new(self.frond.nucleus(), child.random.bits());
                 child.start_stem(side, rules);
             } else {
                 let usual = 1.0 + settings.spread * child.size * leaf(steps, length.max(steps));
-                child.curl = [(0.6 * self.curl[0] - side * settings.sweep.to_radians() / usual.max(8.0)).clamp(-0.06, 0.06), 0.0];
+                child.curl = [
+                    (0.6 * self.curl[0] - side * settings.sweep.to_radians() / usual.max(8.0)).clamp(-0.06, 0.06),
+                    0.0,
+                ];
                 child.space_first_sides(usual, rules);
             }
             emit(child);
@@ -188,7 +211,7 @@ impl Tip {
         let settings = rules.settings;
         let angle = settings.angle.to_radians() * (1.0 + 0.12 * settings.irregularity * self.random.signed());
         // A crystal's side branches vary in length, but alike on every arm.
-        let variety = if settings.mirrored && settings.levels > 1 { 0.55 } else { 0.35 * settings.irregularity };
+        let variety = if settings.mirrored && settings.levels > 1 { 0.7 } else { 0.6 * settings.irregularity };
         let speed = settings.branch_speed / wait * if self.level == 0 { 1.0 } else { 0.8 };
         Self {
             heading: turned(self.heading, self.normal, side * angle),

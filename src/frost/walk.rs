@@ -96,7 +96,8 @@ impl<'a> Walker<'a> {
                 break;
             }
             if end.length_squared() > reach {
-                (farthest, reach) = (Some(Landing { point: circle.center + end, face, last: true }), end.length_squared());
+                (farthest, reach) =
+                    (Some(Landing { point: circle.center + end, face, last: true }), end.length_squared());
             }
             triangle = self.surface.neighbours[triangle as usize][cut.edges[usize::from(front)]];
             if triangle == NO_NEIGHBOUR || triangle == start.triangle() {
@@ -141,7 +142,11 @@ impl<'a> Walker<'a> {
         if known.load(Relaxed) == 0 {
             let (patches, region) = (&self.surface.patches, Aabb::of(self.surface.corners(triangle)).grown(self.step));
             let stranger = self.surface.bvh.overlapping(region, |other, _| {
-                if patches[other as usize] == patches[triangle as usize] { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if patches[other as usize] == patches[triangle as usize] {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
             });
             known.store(1 + u8::from(stranger.is_break()), Relaxed);
         }

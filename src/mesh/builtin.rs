@@ -1,8 +1,8 @@
 //! The models embedded in the program. `examples/make_models.rs` writes them.
 
 use super::{Mesh, read};
-use crate::params::choice;
 use crate::Progress;
+use crate::params::choice;
 use std::path::Path;
 
 choice! {

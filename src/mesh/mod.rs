@@ -109,8 +109,12 @@ impl Mesh {
 
     /// Repairs a mesh that is already in memory. Each triangle is three indices into `positions`.
     pub fn from_triangles(positions: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        if let Some(index) = triangles.iter().position(|corners| corners.iter().any(|&c| c as usize >= positions.len())) {
-            return Err(Error::invalid(format!("triangle {index} has an index past the {} positions", positions.len())));
+        if let Some(index) = triangles.iter().position(|corners| corners.iter().any(|&c| c as usize >= positions.len()))
+        {
+            return Err(Error::invalid(format!(
+                "triangle {index} has an index past the {} positions",
+                positions.len()
+            )));
         }
         let mut soup = Soup { positions: positions.to_vec(), ..Soup::default() };
         triangles.iter().try_for_each(|triangle| soup.add_face(triangle, &[], &[]))?;
@@ -169,8 +173,10 @@ impl Mesh {
             let twice = area_vector(corners.map(|corner| positions[corner as usize]));
             (twice.normalize().as_vec3(), twice.length() / 2.0)
         };
-        let (parts, (normals, mut areas)): (usize, (Vec<Vec3>, Vec<f64>)) =
-            rayon::join(|| topology::count_parts(positions.len(), &triangles), || triangles.par_iter().map(measure).unzip());
+        let (parts, (normals, mut areas)): (usize, (Vec<Vec3>, Vec<f64>)) = rayon::join(
+            || topology::count_parts(positions.len(), &triangles),
+            || triangles.par_iter().map(measure).unzip(),
+        );
         (1..areas.len()).for_each(|index| areas[index] += areas[index - 1]);
         let has_uvs = uvs.iter().any(|corners| corners[0].is_finite());
         Ok(Self(Arc::new(Surface {

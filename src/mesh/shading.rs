@@ -14,8 +14,10 @@ impl Surface {
 
     /// The barycentric weights of a point of a triangle.
     pub fn weights(&self, triangle: u32, point: Vec3) -> Vec3 {
-        let ([a, b, c], normal) = (self.corners(triangle).map(|corner| corner - point), self.normals[triangle as usize]);
-        let areas = Vec3::new(b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal)).max(Vec3::ZERO) + 1e-30;
+        let ([a, b, c], normal) =
+            (self.corners(triangle).map(|corner| corner - point), self.normals[triangle as usize]);
+        let areas =
+            Vec3::new(b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal)).max(Vec3::ZERO) + 1e-30;
         areas / areas.element_sum()
     }
 

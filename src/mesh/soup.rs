@@ -31,7 +31,10 @@ impl Soup {
     /// Refuses a mesh that has, or promises, too many triangles.
     pub fn check_count(triangles: u64) -> Result<()> {
         if triangles > MOST_TRIANGLES as u64 {
-            return Err(Error::invalid(format!("over the limit of {} triangles; decimate it first", grouped(MOST_TRIANGLES))));
+            return Err(Error::invalid(format!(
+                "over the limit of {} triangles; decimate it first",
+                grouped(MOST_TRIANGLES)
+            )));
         }
         Ok(())
     }
@@ -47,7 +50,10 @@ impl Soup {
         } else if corners.len() == 3 {
             self.add_triangle([0, 1, 2], corners, uvs, colours);
         } else if corners.len() > MOST_CORNERS {
-            return Err(Error::invalid(format!("a face has over {} corners; triangulate it first", grouped(MOST_CORNERS))));
+            return Err(Error::invalid(format!(
+                "a face has over {} corners; triangulate it first",
+                grouped(MOST_CORNERS)
+            )));
         } else {
             let points: Vec<DVec3> = corners.iter().map(|&corner| self.positions[corner as usize]).collect();
             polygon::triangulate(&points, |picked| self.add_triangle(picked, corners, uvs, colours));

@@ -55,7 +55,8 @@ pub(super) fn link(vertices: usize, triangles: &[[u32; 3]]) -> Links {
     // By an edge's lesser end: its greater end in the high half, and its place among all corners in the low half.
     let edges = Groups::new(vertices, || {
         triangles.iter().zip(0u64..).flat_map(|(&[a, b, c], face)| {
-            [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(p, q, edge)| (p.min(q), (u64::from(p.max(q)) << 32) | (face * 3 + edge)))
+            [(a, b, 0), (b, c, 1), (c, a, 2)]
+                .map(|(p, q, edge)| (p.min(q), (u64::from(p.max(q)) << 32) | (face * 3 + edge)))
         })
     });
     let mut neighbours: Vec<[u32; 3]> = triangles.par_iter().map(|_| [NO_NEIGHBOUR; 3]).collect();

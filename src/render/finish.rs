@@ -15,14 +15,24 @@ pub(super) struct FinishPass {
 
 impl FinishPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let texture = wgpu::BindingType::Texture { sample_type: Default::default(), view_dimension: Default::default(), multisampled: false };
+        let texture = wgpu::BindingType::Texture {
+            sample_type: Default::default(),
+            view_dimension: Default::default(),
+            multisampled: false,
+        };
         let types = [wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering), texture, texture, texture];
         let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types);
         let module = module(gpu, shader!("finish"));
-        let build = |entry, format| Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu);
+        let build = |entry, format| {
+            Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu)
+        };
         let linear = wgpu::FilterMode::Linear;
         Self {
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
             glow: ["shrink", "blur_across", "blur_down"].map(|entry| build(entry, LIGHT)),
             compose: build("compose", OUTPUT),
             layout,
@@ -37,7 +47,14 @@ impl FinishPass {
         }
     }
 
-    pub fn compose(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &BindGroup, targets: &Targets, whole: &Targets) {
+    pub fn compose(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        uniforms: &BindGroup,
+        targets: &Targets,
+        whole: &Targets,
+    ) {
         let inputs = self.inputs(gpu, [&targets.frost, &targets.model, &whole.glow[0]]);
         run(encoder, &self.compose, [uniforms, &inputs], &targets.output);
     }

@@ -3,7 +3,9 @@
 //! Segments are stored in birth order, in chunks of a fixed size. So only new ones are ever uploaded, no buffer limit
 //! is in reach, and the frost at any moment of the timeline is a prefix.
 
-use super::pipeline::{Attachments, Recipe, buffer, buffer_binding, filled_buffer, group, group_layout, module, shader};
+use super::pipeline::{
+    Attachments, Recipe, buffer, buffer_binding, filled_buffer, group, group_layout, module, shader,
+};
 use super::segments::{Segment, Taper};
 use super::targets::LIGHT;
 use super::{Gpu, Targets, Update};
@@ -37,7 +39,11 @@ pub(super) struct FrostPass {
 
 impl FrostPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let layout = group_layout(gpu, wgpu::ShaderStages::VERTEX, &[buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }); 2]);
+        let layout = group_layout(
+            gpu,
+            wgpu::ShaderStages::VERTEX,
+            &[buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }); 2],
+        );
         let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
         let pipeline = Recipe {
             fragment: Some(("fragment", LIGHT)),
@@ -46,7 +52,8 @@ impl FrostPass {
             ..Recipe::new(&module(gpu, shader!("frost")), &[uniforms, &layout])
         }
         .build(gpu);
-        let quads: Vec<u32> = (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
+        let quads: Vec<u32> =
+            (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
         let quads = filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads);
         Self { pipeline, layout, quads, chunks: Vec::new(), state: FrostState::default() }
     }
@@ -64,7 +71,8 @@ impl FrostPass {
         self.state = FrostState { step: update.step, count: update.count(), total: update.total };
         self.chunks.truncate(update.total.div_ceil(CHUNK));
         while self.chunks.len() * CHUNK < update.count() {
-            let [segments, tapers] = [size_of::<Segment>(), size_of::<Taper>()].map(|size| buffer(gpu, wgpu::BufferUsages::STORAGE, CHUNK * size));
+            let [segments, tapers] = [size_of::<Segment>(), size_of::<Taper>()]
+                .map(|size| buffer(gpu, wgpu::BufferUsages::STORAGE, CHUNK * size));
             let group = group(gpu, &self.layout, [segments.as_entire_binding(), tapers.as_entire_binding()]);
             self.chunks.push(Chunk { segments, tapers, group });
         }
@@ -72,16 +80,37 @@ impl FrostPass {
         self.write(gpu, update.count() - update.tapers.len(), &update.tapers, |chunk| &chunk.tapers);
     }
 
-    fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, mut first: usize, mut items: &[T], buffer: fn(&Chunk) -> &wgpu::Buffer) {
+    fn write<T: bytemuck::Pod>(
+        &self,
+        gpu: &Gpu,
+        mut first: usize,
+        mut items: &[T],
+        buffer: fn(&Chunk) -> &wgpu::Buffer,
+    ) {
         while !items.is_empty() {
             let (here, rest) = items.split_at(items.len().min(CHUNK - first % CHUNK));
-            gpu.queue.write_buffer(buffer(&self.chunks[first / CHUNK]), (first % CHUNK * size_of::<T>()) as u64, bytemuck::cast_slice(here));
+            gpu.queue.write_buffer(
+                buffer(&self.chunks[first / CHUNK]),
+                (first % CHUNK * size_of::<T>()) as u64,
+                bytemuck::cast_slice(here),
+            );
             (first, items) = (first + here.len(), rest);
         }
     }
 
-    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, uniforms: &wgpu::BindGroup, targets: &Targets, playhead: f32) {
-        let attachments = Attachments { colour: Some(&targets.frost), depth: Some(&targets.depth), keep_depth: true, ..Default::default() };
+    pub fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        uniforms: &wgpu::BindGroup,
+        targets: &Targets,
+        playhead: f32,
+    ) {
+        let attachments = Attachments {
+            colour: Some(&targets.frost),
+            depth: Some(&targets.depth),
+            keep_depth: true,
+            ..Default::default()
+        };
         let mut pass = attachments.begin(encoder);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, uniforms, &[]);

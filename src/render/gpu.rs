@@ -25,8 +25,10 @@ impl Gpu {
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
         let unavailable = |cause: &str| Error::Unavailable(format!("{cause}. {NO_ADAPTER}"));
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| unavailable("no graphics adapter was found"))?;
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| unavailable("no graphics adapter was found"))?;
         if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             return Err(unavailable(&format!("{} is too old: it has no storage buffers", adapter.get_info().name)));
         }
@@ -45,7 +47,9 @@ impl Gpu {
 
     /// An error if the device has been lost, has run out of memory or has refused a command.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |cause| Err(Error::Unavailable(format!("the graphics adapter failed: {}", cause.trim()))))
+        self.failure
+            .get()
+            .map_or(Ok(()), |cause| Err(Error::Unavailable(format!("the graphics adapter failed: {}", cause.trim()))))
     }
 
     /// Waits until all that was submitted is done.

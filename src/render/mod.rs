@@ -7,6 +7,7 @@ mod finish;
 mod frost;
 mod gpu;
 mod model;
+mod overlay;
 mod picture;
 mod pipeline;
 mod segments;
@@ -22,7 +23,8 @@ use glam::UVec2;
 
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
-pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions};
+pub(crate) use overlay::Overlay;
+pub(crate) use picture::{LARGEST_PICTURE, PictureOptions};
 pub(crate) use segments::{Streamer, Update};
 pub(crate) use targets::{Quality, Targets};
 
@@ -40,6 +42,7 @@ pub(crate) struct Renderer {
     model: model::ModelPass,
     frost: frost::FrostPass,
     finish: finish::FinishPass,
+    revision: u64,
 }
 
 impl Renderer {
@@ -48,18 +51,25 @@ impl Renderer {
         let model = model::ModelPass::new(&gpu, &uniforms.layout);
         let frost = frost::FrostPass::new(&gpu, &uniforms.layout);
         let finish = finish::FinishPass::new(&gpu, &uniforms.layout);
-        Self { gpu, uniforms, model, frost, finish }
+        Self { gpu, uniforms, model, frost, finish, revision: 0 }
+    }
+
+    /// Changes whenever the model or the frost does.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Replaces the model, and drops the frost.
     pub fn set_model(&mut self, model: &ModelData) {
         self.model.upload(&self.gpu, model);
         self.frost.clear();
+        self.revision += 1;
     }
 
     /// Adds to the frost, or starts it afresh.
     pub fn update_frost(&mut self, update: &Update) {
         self.frost.update(&self.gpu, update);
+        self.revision += 1;
     }
 
     /// Shows a mesh and, if there is one, its finished frost.
@@ -85,7 +95,13 @@ impl Renderer {
         if tile.is_none() {
             self.finish.glow(&self.gpu, &mut encoder, &self.uniforms.group, targets);
         }
-        self.finish.compose(&self.gpu, &mut encoder, &self.uniforms.group, targets, tile.map_or(targets, |(_, whole)| whole));
+        self.finish.compose(
+            &self.gpu,
+            &mut encoder,
+            &self.uniforms.group,
+            targets,
+            tile.map_or(targets, |(_, whole)| whole),
+        );
         self.gpu.queue.submit([encoder.finish()]);
     }
 }

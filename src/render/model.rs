@@ -31,8 +31,10 @@ impl ModelData {
     pub fn new(mesh: &Mesh) -> Self {
         let surface = &*mesh.0;
         let normals = surface.corner_normals();
-        let pieces = (0..normals.len()).into_par_iter().step_by(TRIANGLES_A_PIECE).map(|first| piece(surface, first)).collect();
-        let areas = surface.areas.iter().zip([&0.0].into_iter().chain(&surface.areas)).map(|(after, before)| after - before);
+        let pieces =
+            (0..normals.len()).into_par_iter().step_by(TRIANGLES_A_PIECE).map(|first| piece(surface, first)).collect();
+        let areas =
+            surface.areas.iter().zip([&0.0].into_iter().chain(&surface.areas)).map(|(after, before)| after - before);
         let facing: DVec3 = surface.normals.iter().zip(areas).map(|(normal, area)| normal.as_dvec3() * area).sum();
         Self { pieces, is_sheet: facing.length() > 0.5 * f64::from(surface.area()) }
     }
@@ -74,18 +76,31 @@ impl ModelPass {
         let (module, groups) = (module(gpu, shader!("model")), [uniforms]);
         let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
         let depth_only = Recipe {
-            buffer: Some(wgpu::VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, step_mode: Default::default(), attributes: &attributes }),
+            buffer: Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<Vertex>() as u64,
+                step_mode: Default::default(),
+                attributes: &attributes,
+            }),
             depth: Some((wgpu::CompareFunction::Greater, true)),
             ..Recipe::new(&module, &groups)
         };
         let plain = Recipe { fragment: Some(("fragment", LIGHT)), ..depth_only.clone() };
         let multisampled = Recipe { samples: gpu.samples, ..plain.clone() }.build(gpu);
-        Self { plain: plain.build(gpu), multisampled, depth_only: depth_only.build(gpu), pieces: Vec::new(), is_sheet: false }
+        Self {
+            plain: plain.build(gpu),
+            multisampled,
+            depth_only: depth_only.build(gpu),
+            pieces: Vec::new(),
+            is_sheet: false,
+        }
     }
 
     pub fn upload(&mut self, gpu: &Gpu, model: &ModelData) {
         let upload = |(vertices, indices): &(Vec<Vertex>, Vec<u32>)| {
-            [filled_buffer(gpu, wgpu::BufferUsages::VERTEX, vertices), filled_buffer(gpu, wgpu::BufferUsages::INDEX, indices)]
+            [
+                filled_buffer(gpu, wgpu::BufferUsages::VERTEX, vertices),
+                filled_buffer(gpu, wgpu::BufferUsages::INDEX, indices),
+            ]
         };
         self.pieces = model.pieces.iter().map(upload).collect();
         self.is_sheet = model.is_sheet;
@@ -110,7 +125,15 @@ impl ModelPass {
         let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };
         match &targets.multisampled {
             Some([colour, depth]) => {
-                run(Attachments { colour: Some(colour), resolve: Some(&targets.model), depth: Some(depth), ..depth_only }, &self.multisampled);
+                run(
+                    Attachments {
+                        colour: Some(colour),
+                        resolve: Some(&targets.model),
+                        depth: Some(depth),
+                        ..depth_only
+                    },
+                    &self.multisampled,
+                );
                 run(depth_only, &self.depth_only);
             }
             None => run(Attachments { colour: Some(&targets.model), ..depth_only }, &self.plain),

@@ -32,10 +32,19 @@ impl Renderer {
         self.picture_in_tiles(shot, options, TILE.min(self.gpu.largest_texture()) / options.supersample, progress)
     }
 
-    pub(super) fn picture_in_tiles(&self, shot: &Shot, options: PictureOptions, side: u32, progress: &Progress) -> Result<Picture> {
+    pub(super) fn picture_in_tiles(
+        &self,
+        shot: &Shot,
+        options: PictureOptions,
+        side: u32,
+        progress: &Progress,
+    ) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
         // Multisampling is slow in software, and adds little to supersampling.
-        let quality = Quality { multisample: options.supersample == 1 || !self.gpu.is_software(), supersample: options.supersample };
+        let quality = Quality {
+            multisample: options.supersample == 1 || !self.gpu.is_software(),
+            supersample: options.supersample,
+        };
         let targets = Targets::new(&self.gpu, size.min(UVec2::splat(side)), quality);
         let whole = (targets.size != size).then(|| {
             let small = (shot.camera.size * (GLOW_SOURCE / shot.camera.size.max_element()).min(1.0)).as_uvec2();
@@ -62,11 +71,17 @@ impl Renderer {
         let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * targets.size.y) as usize);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &staging, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
+            texture.size(),
+        );
         gpu.queue.submit([encoder.finish()]);
         staging.map_async(wgpu::MapMode::Read, .., drop);
         gpu.wait()?;
-        let bytes = staging.get_mapped_range(..).map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
+        let bytes = staging
+            .get_mapped_range(..)
+            .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
         let width = targets.size.x.min(picture.size.x - corner.x) as usize;
         let rows = picture.pixels.chunks_mut(picture.size.x as usize).skip(corner.y as usize);
         for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {

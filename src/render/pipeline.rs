@@ -12,18 +12,30 @@ macro_rules! shader {
 pub(super) use shader;
 
 pub(super) fn module(gpu: &Gpu, source: &'static str) -> wgpu::ShaderModule {
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) })
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    })
 }
 
 /// A layout whose bindings are numbered in order.
-pub(super) fn group_layout(gpu: &Gpu, visibility: wgpu::ShaderStages, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+pub(super) fn group_layout(
+    gpu: &Gpu,
+    visibility: wgpu::ShaderStages,
+    types: &[wgpu::BindingType],
+) -> wgpu::BindGroupLayout {
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-pub(super) fn group<const N: usize>(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: [wgpu::BindingResource<'_>; N]) -> wgpu::BindGroup {
-    let entries: Vec<_> = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+pub(super) fn group<const N: usize>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource<'_>; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
@@ -34,7 +46,12 @@ pub(super) const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::Binding
 /// A buffer that can be written to.
 pub(super) fn buffer(gpu: &Gpu, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
     let usage = usage | wgpu::BufferUsages::COPY_DST;
-    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false })
+    gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: size as u64,
+        usage,
+        mapped_at_creation: false,
+    })
 }
 
 pub(super) fn filled_buffer<T: bytemuck::Pod>(gpu: &Gpu, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
@@ -64,13 +81,26 @@ impl<'a> Recipe<'a> {
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 });
-        let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState { format, blend: self.blend, write_mask: wgpu::ColorWrites::ALL })];
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &groups,
+            immediate_size: 0,
+        });
+        let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState {
+            format,
+            blend: self.blend,
+            write_mask: wgpu::ColorWrites::ALL,
+        })];
         let buffers: Vec<_> = self.buffer.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout),
-            vertex: wgpu::VertexState { module: self.module, entry_point: Some(self.vertex), buffers: &buffers, compilation_options: Default::default() },
+            vertex: wgpu::VertexState {
+                module: self.module,
+                entry_point: Some(self.vertex),
+                buffers: &buffers,
+                compilation_options: Default::default(),
+            },
             fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(entry),
@@ -106,12 +136,24 @@ impl Attachments<'_> {
     /// Starts the pass. What is not kept is cleared to zero: clear for colour, and farthest for depth.
     pub fn begin(self, encoder: &mut wgpu::CommandEncoder) -> wgpu::RenderPass<'_> {
         fn ops<V: Default>(keep: bool) -> wgpu::Operations<V> {
-            wgpu::Operations { load: if keep { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(V::default()) }, store: wgpu::StoreOp::Store }
+            wgpu::Operations {
+                load: if keep { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(V::default()) },
+                store: wgpu::StoreOp::Store,
+            }
         }
-        let colour = [self.colour.map(|view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: self.resolve, ops: ops(self.keep_colour) })];
+        let colour = [self.colour.map(|view| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: self.resolve,
+            ops: ops(self.keep_colour),
+        })];
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: if self.colour.is_some() { &colour } else { &[] },
-            depth_stencil_attachment: self.depth.map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(ops(self.keep_depth)), stencil_ops: None }),
+            depth_stencil_attachment: self.depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(ops(self.keep_depth)),
+                stencil_ops: None,
+            }),
             ..Default::default()
         })
     }

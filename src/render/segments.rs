@@ -36,6 +36,11 @@ pub(crate) struct Update {
 }
 
 impl Update {
+    /// The number of points in the finished frost, or an estimate of it.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
     /// The number of points sent so far.
     pub fn count(&self) -> usize {
         self.first + self.segments.len()
@@ -58,7 +63,11 @@ impl Streamer {
         frost.mesh.0.corner_normals();
         Update {
             first,
-            segments: (first..self.sent).into_par_iter().with_min_len(1024).map(|index| segment(frost, index)).collect(),
+            segments: (first..self.sent)
+                .into_par_iter()
+                .with_min_len(1024)
+                .map(|index| segment(frost, index))
+                .collect(),
             tapers: frost.nodes[first..].iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect(),
             step: frost.step,
             total: frost.full_count.max(self.sent),
@@ -67,7 +76,8 @@ impl Streamer {
 
     /// The last points, and the true taper of all of them.
     pub fn finish(&mut self, frost: &Frost) -> Update {
-        let mut tapers: Vec<Taper> = frost.nodes.iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect();
+        let mut tapers: Vec<Taper> =
+            frost.nodes.iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect();
         for (index, node) in frost.nodes.iter().enumerate().filter(|(_, node)| node.along > 1) {
             tapers[node.parent as usize][1] = share(frost.birth(index) - frost.birth(node.parent as usize));
         }

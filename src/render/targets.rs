@@ -35,7 +35,11 @@ impl Targets {
     pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
         let texture = |size: UVec2, format: TextureFormat, sample_count: u32| {
             let size = size.max(UVec2::ONE);
-            let read = if sample_count > 1 || format == DEPTH { TextureUsages::empty() } else { TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC };
+            let read = if sample_count > 1 || format == DEPTH {
+                TextureUsages::empty()
+            } else {
+                TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC
+            };
             let descriptor = wgpu::TextureDescriptor {
                 label: None,
                 size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -57,7 +61,8 @@ impl Targets {
             output: texture(size, OUTPUT, 1),
             model: texture(inner, LIGHT, 1),
             depth: texture(inner, DEPTH, 1),
-            multisampled: (quality.multisample && gpu.samples > 1).then(|| [LIGHT, DEPTH].map(|format| texture(inner, format, gpu.samples))),
+            multisampled: (quality.multisample && gpu.samples > 1)
+                .then(|| [LIGHT, DEPTH].map(|format| texture(inner, format, gpu.samples))),
             frost: texture(inner, LIGHT, 1),
             glow: [(); 2].map(|()| texture(glow, LIGHT, 1)),
         }

@@ -52,10 +52,24 @@ struct Lights {
 fn lights(lighting: Lighting) -> Lights {
     let set = |key, rim, sky, backlit| Lights { key, rim, sky, backlit };
     match lighting {
-        Lighting::Studio => set([[-0.62, 0.6, 0.52], [1.5, 1.46, 1.4]], [[0.85, 0.2, -0.5], [0.55, 0.85, 1.35]], [0.1, 0.15, 0.25], 0.0),
-        Lighting::Moon => set([[0.55, 0.75, 0.25], [0.85, 1.15, 1.7]], [[-0.8, 0.1, -0.6], [0.2, 0.4, 0.9]], [0.035, 0.07, 0.17], 0.0),
-        Lighting::Dawn => set([[-0.88, 0.22, 0.3], [3.2, 1.55, 0.6]], [[0.85, 0.35, -0.3], [0.35, 0.55, 1.2]], [0.13, 0.14, 0.28], 0.0),
-        Lighting::Backlight => set([[-0.75, 0.4, -0.5], [1.5, 1.45, 1.4]], [[0.55, 0.25, -0.8], [1.0, 1.15, 1.4]], [0.05, 0.08, 0.14], 1.0),
+        Lighting::Studio => set(
+            [[-0.62, 0.6, 0.52], [1.5, 1.55, 1.62]],
+            [[0.85, 0.2, -0.5], [0.55, 0.85, 1.35]],
+            [0.1, 0.15, 0.25],
+            0.0,
+        ),
+        Lighting::Moon => {
+            set([[0.55, 0.75, 0.25], [0.85, 1.15, 1.7]], [[-0.8, 0.1, -0.6], [0.2, 0.4, 0.9]], [0.035, 0.07, 0.17], 0.0)
+        }
+        Lighting::Dawn => set(
+            [[-0.88, 0.22, 0.3], [3.2, 1.55, 0.6]],
+            [[0.85, 0.35, -0.3], [0.35, 0.55, 1.2]],
+            [0.13, 0.14, 0.28],
+            0.0,
+        ),
+        Lighting::Backlight => {
+            set([[-0.75, 0.4, -0.5], [1.5, 1.45, 1.4]], [[0.55, 0.25, -0.8], [1.0, 1.15, 1.4]], [0.05, 0.08, 0.14], 1.0)
+        }
     }
 }
 
@@ -74,19 +88,31 @@ pub(super) struct UniformBuffer {
 impl UniformBuffer {
     pub fn new(gpu: &Gpu) -> Self {
         let buffer = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
-        let layout = group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &[buffer_binding(wgpu::BufferBindingType::Uniform)]);
+        let layout =
+            group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &[buffer_binding(wgpu::BufferBindingType::Uniform)]);
         Self { group: group(gpu, &layout, [buffer.as_entire_binding()]), buffer, layout }
     }
 
     #[expect(clippy::too_many_arguments, reason = "this is the one place where all of a frame's inputs meet")]
-    pub fn write(&self, gpu: &Gpu, shot: &Shot, targets: &Targets, tile: Option<UVec2>, transparent: bool, frost: FrostState, is_sheet: bool) {
+    pub fn write(
+        &self,
+        gpu: &Gpu,
+        shot: &Shot,
+        targets: &Targets,
+        tile: Option<UVec2>,
+        transparent: bool,
+        frost: FrostState,
+        is_sheet: bool,
+    ) {
         let Shot { camera, look, playhead, .. } = shot;
-        let (corner, part) = tile.map_or((Vec2::ZERO, camera.size), |corner| (corner.as_vec2(), targets.size.as_vec2()));
+        let (corner, part) =
+            tile.map_or((Vec2::ZERO, camera.size), |corner| (corner.as_vec2(), targets.size.as_vec2()));
         let size = (targets.size * targets.quality.supersample).as_vec2();
         let lights = lights(look.lighting);
         let turn = Mat3::from_rotation_y(look.light_angle.to_radians());
         let wide = |vector: Vec3| vector.extend(0.0).to_array();
-        let light = |[direction, colour]: [[f32; 3]; 2]| [wide(turn * Vec3::from(direction).normalize()), wide(colour.into())];
+        let light =
+            |[direction, colour]: [[f32; 3]; 2]| [wide(turn * Vec3::from(direction).normalize()), wide(colour.into())];
         let uniforms = Uniforms {
             view: Mat4::from_mat3(camera.axes.transpose()).to_cols_array(),
             projection: camera.projection(corner, part).to_cols_array(),

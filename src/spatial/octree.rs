@@ -101,7 +101,12 @@ impl<T: Copy> Octree<T> {
 
     /// Calls `visit` with the cell and the first bucket of each leaf that the box around a sphere touches.
     #[inline]
-    fn leaves<B>(&self, center: Vec3, radius: f32, mut visit: impl FnMut(UVec3, u32) -> ControlFlow<B>) -> ControlFlow<B> {
+    fn leaves<B>(
+        &self,
+        center: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(UVec3, u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let reach = radius * (1.0 + 4.0 * f32::EPSILON);
         let range = [self.cell(center - reach), self.cell(center + reach)];
         // Above the level where the corners of the box part ways there is only one path.
@@ -137,7 +142,8 @@ impl<T: Copy> Octree<T> {
         while wanted != 0 {
             let octant = wanted.trailing_zeros() % 8;
             wanted &= wanted - 1;
-            let (child, corner) = (children[octant as usize], corner + (UVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2) << level));
+            let (child, corner) =
+                (children[octant as usize], corner + (UVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2) << level));
             if level == 0 { visit(corner, child)? } else { self.descend(child, level - 1, corner, range, visit)? }
         }
         ControlFlow::Continue(())
@@ -165,7 +171,8 @@ mod tests {
         for leaf_size in [0.0, 0.01, 0.2, 5.0] {
             let mut tree = Octree::new(Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE }, leaf_size);
             // Some points lie outside the bounds, and many share one place.
-            let points: Vec<_> = (0..2000).map(|i| if i % 20 == 0 { Vec3::ZERO } else { random.in_cube() * 1.2 }).collect();
+            let points: Vec<_> =
+                (0..2000).map(|i| if i % 20 == 0 { Vec3::ZERO } else { random.in_cube() * 1.2 }).collect();
             points.iter().enumerate().for_each(|(index, &point)| tree.insert(point, index));
             for _ in 0..200 {
                 let (center, radius) = (random.in_cube() * 1.3, random.unit() * 0.8);

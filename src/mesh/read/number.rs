@@ -61,7 +61,8 @@ impl Numbers {
             ));
         }
         self.commas_separate |= pieces.len() > fields.len() && pieces.len() >= usual;
-        let read = |piece: &&str| single(piece).ok_or_else(|| format!("`{}` is not a number", excerpt(piece.as_bytes())));
+        let read =
+            |piece: &&str| single(piece).ok_or_else(|| format!("`{}` is not a number", excerpt(piece.as_bytes())));
         pieces.iter().map(read).collect()
     }
 }
@@ -89,7 +90,15 @@ mod tests {
 
     #[test]
     fn reads_each_way_of_writing_a_point() {
-        for text in ["1234.5 -.5 2", "1234,5 -0,5 2", "1234.5,-0.5,2", "1234,5, -0,5, 2,0", "1,234.5 -0.5 2.0", "1.234,5 -0,5 2", "+1.2345E3 -5D-1 2."] {
+        for text in [
+            "1234.5 -.5 2",
+            "1234,5 -0,5 2",
+            "1234.5,-0.5,2",
+            "1234,5, -0,5, 2,0",
+            "1,234.5 -0.5 2.0",
+            "1.234,5 -0,5 2",
+            "+1.2345E3 -5D-1 2.",
+        ] {
             assert_eq!(Numbers::default().read(text.as_bytes(), 3).unwrap(), [1234.5, -0.5, 2.0], "{text}");
         }
         let odd = Numbers::default().read(b"-1.#IND00 -nan(ind) 1,#QNAN", 3).unwrap();

@@ -9,8 +9,10 @@ use wide::f32x4;
 
 pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
     let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
-    let centers: Vec<Vec3> = (0..triangles.len() as u32).into_par_iter().map(|i| Aabb::of(corners(i)).center()).collect();
-    let mut builder = Builder { keys: (0..triangles.len() as u64).collect(), centers, nodes: Vec::new(), runs: Vec::new() };
+    let centers: Vec<Vec3> =
+        (0..triangles.len() as u32).into_par_iter().map(|i| Aabb::of(corners(i)).center()).collect();
+    let mut builder =
+        Builder { keys: (0..triangles.len() as u64).collect(), centers, nodes: Vec::new(), runs: Vec::new() };
     let root = builder.subtree(0..triangles.len(), 0);
     let Builder { keys, mut nodes, runs, .. } = builder;
 

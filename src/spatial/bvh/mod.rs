@@ -65,9 +65,15 @@ impl TriangleBvh {
     }
 
     /// Calls `visit` with the index and corners of each triangle whose own box meets `region`, until it breaks.
-    pub fn overlapping<B>(&self, region: Aabb, mut visit: impl FnMut(u32, [Vec3; 3]) -> ControlFlow<B>) -> ControlFlow<B> {
-        let [low, high] = [region.min.max(Vec3::MIN), region.max.min(Vec3::MAX)].map(|end| end.to_array().map(f32x4::splat));
-        let meets = |axis: usize, least: f32x4, greatest: f32x4| least.simd_le(high[axis]) & greatest.simd_ge(low[axis]);
+    pub fn overlapping<B>(
+        &self,
+        region: Aabb,
+        mut visit: impl FnMut(u32, [Vec3; 3]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let [low, high] =
+            [region.min.max(Vec3::MIN), region.max.min(Vec3::MAX)].map(|end| end.to_array().map(f32x4::splat));
+        let meets =
+            |axis: usize, least: f32x4, greatest: f32x4| least.simd_le(high[axis]) & greatest.simd_ge(low[axis]);
         let (mut stack, mut depth) = ([self.root; STACK], 1);
         while depth > 0 {
             depth -= 1;
@@ -83,7 +89,11 @@ impl TriangleBvh {
                 let leaf = &self.leaves[(at & !LEAF) as usize];
                 let [a, b, c] = &leaf.corners;
                 let [x, y, z] = [0, 1, 2].map(|axis| {
-                    meets(axis, a[axis].fast_min(b[axis]).fast_min(c[axis]), a[axis].fast_max(b[axis]).fast_max(c[axis]))
+                    meets(
+                        axis,
+                        a[axis].fast_min(b[axis]).fast_min(c[axis]),
+                        a[axis].fast_max(b[axis]).fast_max(c[axis]),
+                    )
                 });
                 lanes(x & y & z).try_for_each(|lane| visit(leaf.triangles[lane], leaf.triangle(lane)))?;
             }

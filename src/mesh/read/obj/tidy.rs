@@ -13,7 +13,8 @@ use std::sync::mpsc::SyncSender;
 const PIECE: usize = 1 << 18;
 const NO_MATERIAL: u16 = u16::MAX;
 /// Statements that are part of the format, but say nothing about the surface.
-const IGNORED: &str = "vn vp vc o g s mg l p lod bevel c_interp d_interp maplib usemap shadow_obj trace_obj ctech stech";
+const IGNORED: &str =
+    "vn vp vc o g s mg l p lod bevel c_interp d_interp maplib usemap shadow_obj trace_obj ctech stech";
 const FREE_FORM: &str = "cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con";
 
 /// What the tidied text leaves out.
@@ -73,7 +74,8 @@ impl Tidy {
         let mut lines = Lines::new(text);
         while let Some((number, line)) = lines.next() {
             let line = line.trim_ascii_start();
-            let (keyword, rest) = line.split_at(line.iter().position(|&byte| byte <= b' ' || byte == b'\\').unwrap_or(line.len()));
+            let (keyword, rest) =
+                line.split_at(line.iter().position(|&byte| byte <= b' ' || byte == b'\\').unwrap_or(line.len()));
             let outcome = match keyword {
                 [] | [b'#', ..] => Ok(()),
                 // A name is taken whole: in Shift-JIS it may end in the byte of a backslash.
@@ -90,8 +92,13 @@ impl Tidy {
                 _ => {
                     let rest = unwrapped(rest, &mut lines);
                     let cut_off = lines.rest.is_empty() && !text.ends_with(b"\n") && !text.ends_with(b"\r");
-                    self.statement(keyword, &rest, number, cut_off)
-                        .map_err(|cause| if cut_off { format!("{cause}; the file looks cut off, so copy or export it again") } else { cause })
+                    self.statement(keyword, &rest, number, cut_off).map_err(|cause| {
+                        if cut_off {
+                            format!("{cause}; the file looks cut off, so copy or export it again")
+                        } else {
+                            cause
+                        }
+                    })
                 }
             };
             outcome.map_err(|cause| Error::at_line(number, cause))?;
@@ -151,7 +158,12 @@ impl Tidy {
         self.uvs += 1;
         if !self.copy_plain(b"vt", rest, 2) && !self.copy_plain(b"vt", rest, 3) {
             let numbers = self.numbers.read(rest, 2).unwrap_or_default();
-            let _ = writeln!(self.out, "vt {:e} {:e}", numbers.first().unwrap_or(&f64::NAN), numbers.get(1).unwrap_or(&0.0));
+            let _ = writeln!(
+                self.out,
+                "vt {:e} {:e}",
+                numbers.first().unwrap_or(&f64::NAN),
+                numbers.get(1).unwrap_or(&0.0)
+            );
         }
     }
 
@@ -174,7 +186,10 @@ impl Tidy {
 
     fn face(&mut self, rest: &[u8], line: usize, last: bool) -> std::result::Result<(), String> {
         self.corners.clear();
-        for word in rest.split(|&byte| byte <= b' ' || matches!(byte, b',' | b';' | 0xa0 | 0xc2)).filter(|word| !word.is_empty()) {
+        for word in rest
+            .split(|&byte| byte <= b' ' || matches!(byte, b',' | b';' | 0xa0 | 0xc2))
+            .filter(|word| !word.is_empty())
+        {
             let mut fields = word.split(|&byte| byte == b'/').map(index);
             let vertex = match fields.next().flatten() {
                 None => return Err(format!("`{}` is not a vertex index", excerpt(word))),
@@ -188,7 +203,9 @@ impl Tidy {
             return if last { Err("the last face has fewer than three corners".into()) } else { Ok(()) };
         }
         self.triangles += self.corners.len() as u64 - 2;
-        if self.corners.iter().any(|&[vertex, uv]| vertex > self.vertices || (uv > self.uvs && self.uvs > 0)) || (self.uvs == 0 && self.corners[0][1] > 0) {
+        if self.corners.iter().any(|&[vertex, uv]| vertex > self.vertices || (uv > self.uvs && self.uvs > 0))
+            || (self.uvs == 0 && self.corners[0][1] > 0)
+        {
             self.waiting.push((line, self.material, self.corners.clone()));
         } else {
             self.emit_face(self.material);
@@ -229,9 +246,14 @@ impl Tidy {
         self.flush();
         if self.triangles == 0 {
             return Err(match &self.unknown {
-                _ if self.free_form => Error::invalid("no faces, only NURBS curves or surfaces; export it as a polygon mesh"),
+                _ if self.free_form => {
+                    Error::invalid("no faces, only NURBS curves or surfaces; export it as a polygon mesh")
+                }
                 _ if self.vertices > 0 => Error::invalid("no faces, only points or lines; export it as a polygon mesh"),
-                Some((_, line, word)) => Error::at_line(*line, format!("not a Wavefront OBJ: it has no faces, and `{word}` is not an OBJ statement")),
+                Some((_, line, word)) => Error::at_line(
+                    *line,
+                    format!("not a Wavefront OBJ: it has no faces, and `{word}` is not an OBJ statement"),
+                ),
                 None => Error::invalid("no faces or vertices: the export is empty, so check what was selected"),
             });
         }
@@ -239,7 +261,10 @@ impl Tidy {
             self.notes.warnings.push("skipped NURBS curves or surfaces; export them as polygons to frost them".into());
         }
         if let Some((count, line, word)) = &self.unknown {
-            self.notes.warnings.push(format!("skipped {}, the first being `{word}` on line {line}", counted(*count, "unknown statement")));
+            self.notes.warnings.push(format!(
+                "skipped {}, the first being `{word}` on line {line}",
+                counted(*count, "unknown statement")
+            ));
         }
         Ok(self.notes)
     }
@@ -280,9 +305,16 @@ fn index(field: &[u8]) -> Option<i64> {
 /// Negative indices count back from the `count` read so far.
 #[inline]
 fn absolute(index: i64, count: u64) -> Option<u64> {
-    if index >= 0 { Some(index as u64) } else { (count + 1).checked_sub(index.unsigned_abs()).filter(|&index| index > 0) }
+    if index >= 0 {
+        Some(index as u64)
+    } else {
+        (count + 1).checked_sub(index.unsigned_abs()).filter(|&index| index > 0)
+    }
 }
 
 fn out_of_range(index: i64, vertices: u64) -> String {
-    format!("vertex index {index} is out of range, with {} to choose from; export the mesh again", counted(vertices as usize, "vertex"))
+    format!(
+        "vertex index {index} is out of range, with {} to choose from; export the mesh again",
+        counted(vertices as usize, "vertex")
+    )
 }

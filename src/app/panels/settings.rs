@@ -1,0 +1,76 @@
+//! The panel of model, growth and look settings.
+
+use super::fields::{self, heading, pick};
+use crate::app::commands;
+use crate::app::state::App;
+use crate::camera::View;
+use crate::look::Look;
+use crate::params::Table;
+use crate::scene::Source;
+use crate::text::counted;
+use crate::{Model, Preset, Settings};
+use egui::{CollapsingHeader, RichText, Ui};
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    model(ui, app);
+    ui.add_space(4.0);
+    ui.separator();
+    growth(ui, app);
+    ui.separator();
+    if heading(ui, "Look", "Reset", "Back to the default look") {
+        app.scene.look = Look::default();
+    }
+    fields::group(ui, &mut app.scene.look, "");
+    fields::folds(ui, &mut app.scene.look);
+    CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.scene.view, "Camera"));
+}
+
+pub(super) fn model(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Model", "Open…", "Open a file (Ctrl+O), or drop one on the window") {
+        commands::open(app);
+    }
+    let current = Model::ALL.iter().position(|&model| app.scene.source == Source::Embedded(model));
+    if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
+        app.load(Source::Embedded(Model::ALL[index]), false);
+    }
+    if let (Some(mesh), Source::File(path)) = (&app.mesh, &app.scene.source) {
+        let info = mesh.info();
+        ui.add(egui::Label::new(RichText::new(app.scene.source.title()).strong()).truncate())
+            .on_hover_text(path.display().to_string());
+        ui.weak(format!(
+            "{}, {}, {}",
+            counted(info.triangles, "triangle"),
+            counted(info.parts, "part"),
+            if info.has_uvs { "with UVs" } else { "no UVs" }
+        ));
+        if !info.warnings.is_empty() {
+            let title = RichText::new(counted(info.warnings.len(), "repair note")).color(ui.visuals().warn_fg_color);
+            CollapsingHeader::new(title)
+                .id_salt("repairs")
+                .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.label(warning))));
+        }
+        fields::field(ui, &mut app.scene.view, &View::PARAMS[0]);
+    }
+}
+
+fn growth(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Frost", "Reset", "Back to the preset's own settings") {
+        app.scene.growth = Settings::preset(app.scene.preset);
+    }
+    if let Some(index) =
+        pick(ui, Preset::NAMES, Some(app.scene.preset as usize), "A pattern to start from. Detail and seed are kept")
+    {
+        app.scene.choose(Preset::ALL[index]);
+    }
+    for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
+        ui.horizontal(|ui| {
+            fields::field(ui, &mut app.scene.growth, param);
+            if param.key == "seed"
+                && ui.button("New seed").on_hover_text("Another frost of the same kind (N)").clicked()
+            {
+                commands::new_seed(app);
+            }
+        });
+    }
+    fields::folds(ui, &mut app.scene.growth);
+}
