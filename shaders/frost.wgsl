@@ -175,11 +175,13 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         let row = in.place.x / span * blades - 0.75 * outward * half_width / span * blades + 0.5 * f32(is_left) + 8.0;
         let blade = random(in.seed * 32u + u32(row) * 2u + is_left);
         let phase = fract(row);
-        let tooth = min(phase / 0.75, (1.0 - phase) / 0.25) * (0.6 + 0.8 * blade.x);
+        let tooth = min(phase / 0.65, (1.0 - phase) / 0.35) * (0.6 + 0.8 * blade.x);
         half_width *= 1.0 + detail * TEETH * (min(tooth, 1.0) * 2.0 - 1.0);
         let spine = exp2(-14.0 * outward * outward);
-        let facet = 0.5 + 0.55 * blade.y + 0.4 * tooth * outward + 1.6 * frame.glints * step(0.96, blade.z) * tooth;
-        colour *= mix(1.0, mix(facet * (1.0 - 0.25 * outward), 1.35, spine), detail);
+        let facet = 0.42 + 0.55 * blade.y + 0.4 * tooth * outward + 0.9 * frame.glints * step(0.96, blade.z) * tooth;
+        // Blades are clearer than the spine, and tinted like thick ice.
+        let tint = mix(frame.frost_colour.rgb, vec3f(1.0), saturate(facet - 0.6));
+        colour *= mix(vec3f(1.0), mix(0.62 * facet * facet * tint, vec3f(0.9), spine), detail);
     }
     let share = cover(in.place.x - 0.5 * span, 0.5 * span) * cover(across, half_width) * in.left.a;
     return vec4f(colour, 1.0) * share;

@@ -245,11 +245,11 @@ impl App {
         else {
             return;
         };
-        let shot = Shot {
-            camera: self.scene.view.camera(mesh.into(), self.viewport_size),
-            look: self.scene.look.clone(),
-            playhead: self.timeline.playhead,
-        };
+        let shot = Shot::new(
+            self.scene.view.camera(mesh.into(), self.viewport_size),
+            self.scene.look.clone(),
+            self.timeline.playhead,
+        );
         self.write(path, move |frost, path, progress| {
             progress.begin("Drawing")?;
             let mut renderer = Renderer::new(gpu);

@@ -25,6 +25,7 @@ pub(super) struct Viewport {
     drawn: Option<(Shot, u64)>,
     is_stale: bool,
     changed: Instant,
+    is_turning: bool,
     is_slow: bool,
 }
 
@@ -36,6 +37,7 @@ impl Viewport {
             targets: None,
             drawn: None,
             is_stale: false,
+            is_turning: false,
             changed: Instant::now(),
         }
     }
@@ -67,15 +69,21 @@ impl Viewport {
     /// Decides whether, and how well, to draw the scene this frame.
     fn prepare(&mut self, context: &egui::Context, shot: Shot, overlay: &mut Overlay) -> egui::TextureId {
         let full_size = shot.camera.size.as_uvec2();
+        // Growth is worth seeing sharp, but a moving camera hides a lower resolution.
+        let is_turning = self.drawn.as_ref().is_some_and(|(drawn, _)| drawn.camera != shot.camera);
         let wanted = Some((shot, self.renderer.revision()));
         if wanted != self.drawn {
-            (self.drawn, self.is_stale, self.changed) = (wanted, true, Instant::now());
+            (self.drawn, self.is_stale, self.changed, self.is_turning) = (wanted, true, Instant::now(), is_turning);
         }
         let is_draft = self.is_slow && (self.is_stale || self.changed.elapsed() < SETTLE);
         if is_draft {
             context.request_repaint_after(SETTLE);
         }
-        let (size, quality) = if is_draft { ((full_size * 2 / 3).max(UVec2::ONE), DRAFT) } else { (full_size, FULL) };
+        let (size, quality) = match (is_draft, self.is_turning) {
+            (true, true) => ((full_size / 2).max(UVec2::ONE), DRAFT),
+            (true, false) => (full_size, DRAFT),
+            (false, _) => (full_size, FULL),
+        };
         let gpu = &self.renderer.gpu;
         match &self.targets {
             Some((targets, id))

@@ -15,7 +15,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
     let mut renderer = Renderer::new(Gpu::headless()?);
     let mesh = &grown.frost.mesh;
     renderer.show(mesh, Some(&grown.frost));
-    let shot = Shot { camera: scene.view.camera(mesh.into(), size.as_vec2()), look: scene.look, playhead };
+    let shot = Shot::new(scene.view.camera(mesh.into(), size.as_vec2()), scene.look, playhead);
     with_bar(|progress| {
         progress.begin("Drawing")?;
         renderer.picture(&shot, picture, progress)?.save_png(&options.output)

@@ -11,7 +11,7 @@ use crate::{Mesh, Progress, Result};
 /// A trial has this fraction of the segments of the growth that it predicts.
 const TRIAL_SHARE: usize = 16;
 const SMALLEST_TRIAL: usize = 4000;
-const TOLERANCE: f32 = 0.25;
+const TOLERANCE: f32 = 0.22;
 const MOST_ATTEMPTS: usize = 6;
 /// In local units. Any finer, and rounding to single precision would lift points visibly off the surface.
 const SHORTEST_STEP: f32 = 2e-5;

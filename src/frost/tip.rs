@@ -123,7 +123,9 @@ impl Tip {
             return self.size;
         }
         let parent = f32::from(branches[self.parent as usize].length);
-        (1.0 + rules.spread * self.size * leaf(f32::from(self.attached), parent)).min(60_000.0)
+        let outline = leaf(f32::from(self.attached), parent);
+        // The square root keeps small fronds bushy, where a share of their length would come to less than a step.
+        (self.size * (rules.spread * outline + if self.level == 1 { 0.45 } else { 0.6 } * outline.sqrt())).min(60_000.0)
     }
 
     #[inline]

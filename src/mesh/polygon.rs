@@ -17,7 +17,10 @@ pub(super) fn triangulate(points: &[DVec3], mut emit: impl FnMut([usize; 3])) {
         let (before, after) = (offset(k + 1) - offset(k), offset(k + 2) - offset(k + 1));
         before.cross(after).dot(normal) >= 0.0
     };
-    let Some(normal) = normal.try_normalize().filter(|_| !(0..count).all(turns_left)) else {
+    // A twisted quad is concave from some sides only. Other programs fan it, unless the fan folds right over.
+    let half = |k: usize| offset(k).cross(offset(k + 1)).normalize_or_zero();
+    let fans = if count == 4 { half(1).dot(half(2)) > -0.5 } else { (0..count).all(turns_left) };
+    let Some(normal) = normal.try_normalize().filter(|_| !fans) else {
         return (1..count - 1).for_each(|k| emit([corners[0], corners[k], corners[k + 1]]));
     };
 

@@ -36,6 +36,12 @@ pub(crate) struct Shot {
     pub playhead: f32,
 }
 
+impl Shot {
+    pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
+        Self { camera, look, playhead }
+    }
+}
+
 pub(crate) struct Renderer {
     pub gpu: Gpu,
     uniforms: uniforms::UniformBuffer,

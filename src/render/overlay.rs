@@ -2,6 +2,7 @@
 
 use super::Gpu;
 use super::pipeline::Attachments;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 pub(crate) struct Overlay(egui_wgpu::Renderer);
@@ -49,11 +50,15 @@ impl Overlay {
             pixels_per_point: output.pixels_per_point,
         };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let uploads = self.0.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
+        // egui panics if the device is lost at this moment. The loss is on record, and the caller replaces both.
+        let upload =
+            AssertUnwindSafe(|| self.0.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen));
+        let freed = std::mem::take(&mut output.textures_delta.free);
+        let Ok(uploads) = catch_unwind(upload) else { return };
         let view = target.create_view(&Default::default());
         let pass = Attachments { colour: Some(&view), keep_colour: keep, ..Default::default() }.begin(&mut encoder);
         self.0.render(&mut pass.forget_lifetime(), &meshes, &screen);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.0.free_texture(&id));
+        freed.iter().for_each(|id| self.0.free_texture(id));
     }
 }

@@ -1,1 +1,134 @@
+use super::picture::Picture;
+use super::pipeline::shader;
+use super::*;
+use crate::camera::View;
+use crate::{Model, Progress, Settings};
+use glam::Vec2;
+use wgpu::naga;
 
+const PLAIN: PictureOptions = PictureOptions { supersample: 1, transparent: false };
+
+fn grown(model: Model, segments: u32) -> (Renderer, Frost) {
+    let frost = Frost::grow(&Mesh::embedded(model), &Settings { segments, ..Settings::default() }).unwrap();
+    let mut renderer = Renderer::new(Gpu::headless().unwrap());
+    renderer.show(&frost.mesh, Some(&frost));
+    (renderer, frost)
+}
+
+fn shot(frost: &Frost, view: &View, side: f32) -> Shot {
+    Shot::new(view.camera((&frost.mesh).into(), Vec2::splat(side)), Look { glints: 0.0, ..Look::default() }, 1.0)
+}
+
+fn take(renderer: &Renderer, shot: &Shot) -> Picture {
+    renderer.picture(shot, PLAIN, &Progress::default()).unwrap()
+}
+
+/// The mean of the green channel, in linear light.
+fn light(picture: &Picture) -> f32 {
+    picture.pixels.iter().map(|pixel| crate::colour::to_linear(pixel[1])).sum::<f32>() / picture.pixels.len() as f32
+}
+
+fn difference(a: &Picture, b: &Picture) -> f32 {
+    a.pixels.iter().zip(&b.pixels).map(|(a, b)| f32::from(a[1].abs_diff(b[1]))).sum::<f32>() / a.pixels.len() as f32
+}
+
+#[test]
+fn the_shaders_are_valid_and_their_structs_match_ours() {
+    let sizes = [("Frame", size_of::<uniforms::Uniforms>()), ("Segment", size_of::<segments::Segment>())];
+    for source in [shader!("model"), shader!("frost"), shader!("finish")] {
+        let module =
+            naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
+        for (_, declared) in module.types.iter() {
+            let ours = sizes.iter().find(|(name, _)| declared.name.as_deref() == Some(name));
+            assert!(ours.is_none_or(|&(_, size)| size == declared.inner.size(module.to_ctx()) as usize));
+        }
+    }
+}
+
+#[test]
+fn every_visible_stem_is_drawn_where_the_camera_puts_it() {
+    let (renderer, frost) = grown(Model::Goblet, 8000);
+    for orthographic in [false, true] {
+        let shot = shot(&frost, &View { orthographic, ..View::default() }, 700.0);
+        let (picture, surface, mut seen) = (take(&renderer, &shot), &frost.mesh.0, 0);
+        for node in frost.nodes.iter().filter(|node| frost.width(node) > 0.35 && node.along > 0) {
+            let middle = node.position.midpoint(frost.nodes[node.parent as usize].position);
+            let pixel = shot.camera.project(middle).unwrap();
+            let ray = shot.camera.ray(pixel);
+            let is_first = surface.bvh.cast(&ray).is_some_and(|hit| ray.at(hit.t).distance(middle) < 1e-3);
+            if is_first && node.face.normal(surface).dot(ray.direction) < -0.4 {
+                assert!(picture.pixels[pixel.y as usize * 700 + pixel.x as usize][1] > 90, "nothing at {pixel}");
+                seen += 1;
+            }
+        }
+        assert!(seen > 50);
+    }
+}
+
+#[test]
+fn frost_appears_with_the_playhead() {
+    let (renderer, frost) = grown(Model::Pane, 10_000);
+    let lights = [0.0, 0.3, 1.0]
+        .map(|playhead| light(&take(&renderer, &Shot { playhead, ..shot(&frost, &View::default(), 200.0) })));
+    assert!(lights[0] * 1.2 < lights[1] && lights[1] * 1.2 < lights[2], "{lights:?}");
+}
+
+#[test]
+fn from_afar_frost_neither_whites_out_nor_shimmers() {
+    let (renderer, frost) = grown(Model::Pane, 60_000);
+    let view = View { zoom: 1.7, orthographic: true, ..View::default() };
+    let (near, far) = (take(&renderer, &shot(&frost, &view, 400.0)), take(&renderer, &shot(&frost, &view, 40.0)));
+    assert!((0.8..1.25).contains(&(light(&far) / light(&near))), "{} against {}", light(&far), light(&near));
+    // Without shimmer, a twentieth of a pixel's move changes the picture far less than a whole pixel's does.
+    let moved =
+        |pivot_x: f32| difference(&far, &take(&renderer, &shot(&frost, &View { pivot_x, ..view.clone() }, 40.0)));
+    assert!(moved(0.0016) < 0.1 * moved(0.032), "{} against {}", moved(0.0016), moved(0.032));
+}
+
+#[test]
+fn tiles_join_without_a_seam() {
+    let (renderer, frost) = grown(Model::Vase, 10_000);
+    let shot = shot(&frost, &View::default(), 300.0);
+    let tiled = renderer.picture_in_tiles(&shot, PLAIN, 128, &Progress::default()).unwrap();
+    assert!(difference(&tiled, &take(&renderer, &shot)) < 0.1);
+}
+
+#[test]
+fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
+    let (mut renderer, frost) = grown(Model::Vase, 140_000);
+    let shot = shot(&frost, &View::default(), 200.0);
+    let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::default(), vec![]);
+    let settings = Settings { segments: 140_000, ..Settings::default() };
+    Frost::grow_watched(&frost.mesh, &settings, &Progress::default(), &mut |part| updates.push(streamer.news(part)))
+        .unwrap();
+    updates.push(streamer.finish(&frost));
+    renderer.show(&frost.mesh, None);
+    updates.iter().for_each(|update| renderer.update_frost(update));
+    let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();
+    assert!(updates.len() - last_start > 10);
+    assert_eq!(updates[last_start..].iter().map(|update| update.segments.len()).sum::<usize>(), frost.nodes.len());
+    assert!(take(&renderer, &shot).pixels == whole.pixels);
+}
+
+#[test]
+fn an_adapter_without_multisampling_still_draws() {
+    use wgpu::TextureFormatFeatureFlags as Flags;
+    assert_eq!(gpu::sample_count(Flags::all(), Flags::MULTISAMPLE_X2), 1);
+    assert_eq!(gpu::sample_count(Flags::MULTISAMPLE_X4, Flags::all()), 1);
+    let (usual, frost) = grown(Model::Vase, 3000);
+    let mut gpu = usual.gpu.clone();
+    gpu.samples = 1;
+    let mut plain = Renderer::new(gpu);
+    plain.show(&frost.mesh, Some(&frost));
+    let shot = shot(&frost, &View::default(), 200.0);
+    assert!(difference(&take(&plain, &shot), &take(&usual, &shot)) < 1.0);
+}
+
+#[test]
+fn a_lost_device_is_an_error_and_not_a_panic() {
+    let (renderer, frost) = grown(Model::Pane, 500);
+    renderer.gpu.device.destroy();
+    let outcome = renderer.picture(&shot(&frost, &View::default(), 50.0), PLAIN, &Progress::default());
+    assert!(matches!(outcome, Err(crate::Error::Unavailable(_))));
+}

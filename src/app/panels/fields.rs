@@ -109,7 +109,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             ui.spacing_mut().button_padding.x = 2.0;
             ui.add_sized([VALUE_WIDTH, 21.0], number).on_hover_text(tooltip);
         }
-        Kind::Choice(names) if names.iter().map(|name| name.len() + 1).sum::<usize>() <= 27 => {
+        Kind::Choice(names) if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 => {
             *value = pick(ui, names, Some(*value as usize), tooltip).map_or(*value, |index| index as f64);
         }
         Kind::Choice(names) => {

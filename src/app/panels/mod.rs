@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut egui::Ui, app: &mut App) {
 }
 
 pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App) {
-    let (font, faint) = (egui::FontId::proportional(12.0), Color32::from_white_alpha(110));
+    let (font, faint) = (egui::FontId::proportional(12.0), Color32::from_white_alpha(160));
     let painter = ui.painter_at(picture);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         painter.rect_filled(picture, 0, Color32::from_black_alpha(140));
@@ -44,7 +44,10 @@ pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App) {
     }
     if app.shows_panels {
         let hint = "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  H for help";
-        painter.text(picture.left_bottom() + vec2(12.0, -10.0), Align2::LEFT_BOTTOM, hint, font, faint);
+        let text = painter.layout_no_wrap(hint.into(), font, faint);
+        let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(12.0, -10.0), text.size());
+        painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 4, Color32::from_black_alpha(150));
+        painter.galley(place.min, text, faint);
     }
 
     app.notice.take_if(|notice| !notice.is_error && notice.since.elapsed() >= NOTICE_TIME);

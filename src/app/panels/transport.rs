@@ -13,22 +13,19 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     ui.horizontal(|ui| {
         let (timeline, duration) = (&mut app.timeline, &mut app.scene.playback.duration);
         ui.spacing_mut().item_spacing.x = 4.0;
-        let mut button = |sign: &str, width: f32, tooltip: &str| {
-            ui.add_sized([width, 24.0], Button::new(sign)).on_hover_text(tooltip).clicked()
-        };
-        if button("⏮", 30.0, "Replay from the start (R)") {
+        if button(ui, "|<", 30.0, "Replay from the start (R)") {
             timeline.restart();
         }
-        if button("⏪", 30.0, "Step back (Left)") {
+        if button(ui, "<<", 30.0, "Step back (Left)") {
             timeline.step(-1.0, *duration);
         }
-        if button(if timeline.playing { "⏸" } else { "▶" }, 46.0, "Play or pause (Space)") {
+        if button(ui, if timeline.playing { "| |" } else { ">" }, 46.0, "Play or pause (Space)") {
             timeline.toggle();
         }
-        if button("⏩", 30.0, "Step forward (Right)") {
+        if button(ui, ">>", 30.0, "Step forward (Right)") {
             timeline.step(1.0, *duration);
         }
-        if button("⏭", 30.0, "Go to the end (End)") {
+        if button(ui, ">|", 30.0, "Go to the end (End)") {
             timeline.seek(1.0);
         }
         ui.add_space(6.0);
@@ -49,6 +46,26 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             ui.add(egui::Label::new(egui::RichText::new(counts).weak()).truncate())
         });
     });
+}
+
+/// A button whose sign is drawn, not typeset, from `<`, `>`, `|` and spaces.
+fn button(ui: &mut Ui, sign: &str, width: f32, tooltip: &str) -> bool {
+    let response = ui.add_sized([width, 24.0], Button::new("")).on_hover_text(tooltip);
+    let colour = ui.style().interact(&response).text_color();
+    let breadth = |part: char| if matches!(part, '<' | '>') { 14.0 / (1 + sign.len()) as f32 + 3.0 } else { 3.0 };
+    let mut at = response.rect.center() - vec2(sign.chars().map(breadth).sum::<f32>() / 2.0, 0.0);
+    for part in sign.chars() {
+        let cell = Rect::from_x_y_ranges(at.x..=at.x + breadth(part), at.y - 5.5..=at.y + 5.5);
+        let outline = match part {
+            '<' => vec![cell.right_top(), cell.right_bottom(), cell.left_center()],
+            '>' => vec![cell.left_top(), cell.right_center(), cell.left_bottom()],
+            '|' => vec![cell.left_top(), cell.right_top(), cell.right_bottom(), cell.left_bottom()],
+            _ => Vec::new(),
+        };
+        ui.painter().add(egui::Shape::convex_polygon(outline, colour, egui::Stroke::NONE));
+        at.x = cell.right();
+    }
+    response.clicked()
 }
 
 fn scrubber(ui: &mut Ui, app: &mut App) {

@@ -1,0 +1,76 @@
+use crate::cli::{TETRAHEDRON, json, read_png};
+use crate::xvfb::{Desktop, PICTURE, until};
+use std::fs;
+
+#[test]
+fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
+    let mut desktop = Desktop::new();
+    desktop.launch("--segments 8000 --set duration=2");
+    desktop.rest();
+    let (finished, whole) = (desktop.pixels(PICTURE), desktop.frost());
+    assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
+    desktop.act("key Home");
+    assert!(desktop.frost() < whole / 20);
+    desktop.act("mousemove 250 594 click 1");
+    let part = desktop.frost();
+    assert!(part > whole / 20 && part < whole, "{part} of {whole}");
+    let before = desktop.pixels(PICTURE);
+    desktop.act("key Right Right Right");
+    assert!(desktop.pixels(PICTURE) != before);
+    for key in ["key space", "key r"] {
+        desktop.act(key);
+        assert!(desktop.pixels(PICTURE) == finished, "{key} plays to the same end");
+    }
+    desktop.press("ctrl+q");
+    assert!(desktop.exit_status().success());
+}
+
+#[test]
+fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
+    let mut desktop = Desktop::new();
+    desktop.launch("--segments 8000 --progress 0.8 --set yaw=0 --set pitch=0");
+    desktop.rest();
+    let front = desktop.pixels(PICTURE);
+    for (change, undo) in [
+        ("mousemove 300 300 mousedown 1; mousemove 380 330; mouseup 1", "key 1"),
+        ("mousemove 300 300 mousedown 3; mousemove 340 330; mouseup 3", "key f"),
+        ("mousemove 330 350 click 4 click 4", "key f"),
+        ("mousemove 250 330 click --repeat 2 --delay 40 1", "key f"),
+        ("key 3", "key 1"),
+        ("key 7", "key 1"),
+        ("key 5", "key 5"),
+        ("key h", "key h"),
+        ("mousemove 720 152 click 1", "mousemove 640 152 click 1"),
+        ("windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
+    ] {
+        desktop.act(change);
+        assert!(desktop.pixels(PICTURE) != front, "{change} changed nothing");
+        desktop.act(undo);
+        assert!(desktop.pixels(PICTURE) == front, "{undo} did not undo {change}");
+    }
+    desktop.act("key F12");
+    let (size, bytes) = read_png(&desktop.path("frostwork-001.png"));
+    assert!(size.0 == 590 && bytes.chunks(4).filter(|pixel| pixel[1] > 170).count() > 2000);
+}
+
+#[test]
+fn files_open_reload_and_export_and_a_failure_keeps_the_scene() {
+    let mut desktop = Desktop::new();
+    fs::write(desktop.path("good.obj"), TETRAHEDRON).unwrap();
+    fs::write(desktop.path("bad.obj"), "v 0 0 0\nf 1 2 9\n").unwrap();
+    desktop.launch("--segments 5000 --set duration=0.5");
+    desktop.act("key ctrl+o; type good.obj; key Return");
+    assert_eq!(desktop.title(), "good.obj - Frostwork");
+    assert!(fs::read_to_string(desktop.path("frostwork/recent.json")).unwrap().contains("good.obj"));
+    let good = desktop.pixels(PICTURE);
+
+    desktop.act("key ctrl+o; type bad.obj; key Return");
+    let red = desktop.pixels([20, 30, 570, 150]).iter().filter(|pixel| **pixel == [0x4a, 0x1e, 0x24]).count();
+    assert!(red > 3000 && desktop.pixels(PICTURE) == good && desktop.title() == "good.obj - Frostwork");
+
+    fs::write(desktop.path("good.obj"), TETRAHEDRON.replace("v 2 0 0", "v 5 1 0")).unwrap();
+    until("the reload", || (desktop.pixels(PICTURE) != good).then_some(()));
+    desktop.act("key ctrl+e; type window.ply; key Return");
+    json(desktop.folder(), "grow good.obj --segments 5000 -o cli.ply --json");
+    assert!(fs::read(desktop.path("window.ply")).unwrap() == fs::read(desktop.path("cli.ply")).unwrap());
+}
