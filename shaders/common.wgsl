@@ -41,7 +41,8 @@ struct Frame {
     aspect: f32,
     // How much light from behind shines through the frost.
     backlit: f32,
-    unused: f32,
+    // Pixels of the target to an interface point.
+    point: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -83,4 +84,15 @@ fn unpack_direction(packed: u32) -> vec3f {
 
 fn to_linear(colour: vec3f) -> vec3f {
     return select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
+}
+
+// In pixels from the middle of the target, then depth. The point is moved toward the eye by `lift`.
+fn on_screen(point: vec3f, lift: f32) -> vec3f {
+    let clip = frame.projection * vec4f(point, 1.0);
+    let lifted = frame.projection * vec4f(point.xy, min(point.z + lift, -frame.near), 1.0);
+    return vec3f(clip.xy / clip.w * frame.size * 0.5, min(lifted.z / lifted.w, 1.0));
+}
+
+fn direction_or(offset: vec2f, fallback: vec2f) -> vec2f {
+    return select(fallback, normalize(offset), dot(offset, offset) > 1e-10);
 }

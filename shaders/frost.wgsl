@@ -60,17 +60,6 @@ fn flash(facet: vec3f, eye: vec3f, sharpness: f32) -> vec3f {
     return frame.key.colour.rgb * hit.x + 0.6 * frame.rim.colour.rgb * hit.y;
 }
 
-// In pixels from the middle of the target, then depth. The point is moved toward the eye by `lift`.
-fn on_screen(point: vec3f, lift: f32) -> vec3f {
-    let clip = frame.projection * vec4f(point, 1.0);
-    let lifted = frame.projection * vec4f(point.xy, min(point.z + lift, -frame.near), 1.0);
-    return vec3f(clip.xy / clip.w * frame.size * 0.5, min(lifted.z / lifted.w, 1.0));
-}
-
-fn direction_or(offset: vec2f, fallback: vec2f) -> vec2f {
-    return select(fallback, normalize(offset), dot(offset, offset) > 1e-10);
-}
-
 // The instance is the index of the chunk's first segment.
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u32) -> Corner {

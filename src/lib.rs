@@ -26,15 +26,20 @@ mod camera;
 #[cfg(feature = "app")]
 mod cli;
 mod colour;
+mod demos;
+mod draw;
 mod error;
 mod export;
 mod files;
 mod frost;
 pub mod geometry;
+mod json;
 mod look;
 mod mesh;
 mod params;
+pub mod placement;
 mod progress;
+mod query;
 mod random;
 #[cfg(feature = "app")]
 mod render;
@@ -48,5 +53,5 @@ pub use error::{Error, Result};
 pub use frost::{Frost, Point, Preset, Settings, Sides};
 /// The vector types of the API.
 pub use glam;
-pub use mesh::{Mesh, MeshInfo, Model};
+pub use mesh::{Mesh, MeshInfo, Model, SurfaceHit};
 pub use progress::Progress;

@@ -6,6 +6,25 @@ use crate::params::{Table, settings, unknown_key};
 use crate::{Error, Mesh, Model, Preset, Progress, Result, Settings, files};
 use std::path::{Path, PathBuf};
 
+/// The kinds of file that can be opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Document {
+    Mesh,
+    Queries,
+}
+
+impl Document {
+    /// The extensions of those that are not meshes.
+    pub const EXTENSIONS: &[&str] = &["jsonl"];
+
+    pub fn of(path: &Path) -> Self {
+        match files::extension(path).as_str() {
+            "jsonl" | "ndjson" => Self::Queries,
+            _ => Self::Mesh,
+        }
+    }
+}
+
 /// Where a mesh comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
@@ -33,11 +52,16 @@ impl Source {
         }
     }
 
-    pub fn title(&self) -> String {
+    /// What [`Source::named`] takes.
+    pub fn path(&self) -> &Path {
         match self {
-            Self::Embedded(model) => model.name().into(),
-            Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
+            Self::Embedded(model) => Path::new(model.name()),
+            Self::File(path) => path,
         }
+    }
+
+    pub fn title(&self) -> String {
+        self.path().file_name().unwrap_or(self.path().as_os_str()).to_string_lossy().into()
     }
 }
 

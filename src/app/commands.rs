@@ -12,7 +12,7 @@ pub(super) struct Command {
     pub keys: Option<KeyboardShortcut>,
     pub run: fn(&mut App),
     /// For a switch: whether it is on.
-    pub is_on: Option<fn(&App) -> bool>,
+    pub is_on: Option<fn(&mut App) -> bool>,
 }
 
 const fn key(key: Key) -> Option<KeyboardShortcut> {
@@ -32,7 +32,7 @@ const fn switch(
     label: &'static str,
     keys: Option<KeyboardShortcut>,
     run: fn(&mut App),
-    is_on: fn(&App) -> bool,
+    is_on: fn(&mut App) -> bool,
 ) -> Command {
     Command { menu, label, keys, run, is_on: Some(is_on) }
 }
@@ -53,7 +53,7 @@ pub(super) const COMMANDS: &[Command] = &[
     action("Play", "Go to the end", key(Key::End), |app| app.timeline.seek(1.0)),
     switch("Play", "Loop", key(Key::L), |app| app.timeline.looping ^= true, |app| app.timeline.looping),
     action("Play", "New seed", key(Key::N), new_seed),
-    action("View", "Frame everything", key(Key::F), |app| app.scene.view.frame()),
+    action("View", "Frame everything", key(Key::F), |app| app.view().frame()),
     action("View", "Front", key(Key::Num1), |app| face(app, 0.0, 0.0)),
     action("View", "Right", key(Key::Num3), |app| face(app, 90.0, 0.0)),
     action("View", "Top", key(Key::Num7), |app| face(app, 0.0, 90.0)),
@@ -64,16 +64,19 @@ pub(super) const COMMANDS: &[Command] = &[
         "View",
         "Orthographic",
         key(Key::Num5),
-        |app| app.scene.view.orthographic ^= true,
-        |app| app.scene.view.orthographic,
+        |app| app.view().orthographic ^= true,
+        |app| app.view().orthographic,
     ),
-    switch("View", "Z is up", key(Key::U), swap_up, |app| app.scene.view.up == Up::Z),
+    switch("View", "Z is up", key(Key::U), swap_up, |app| app.view().up == Up::Z),
+    switch("View", "Demos", key(Key::D), |app| app.lab.toggle(), |app| app.lab.is_open),
+    action("View", "Next query", key(Key::PageDown), |app| app.show_case(app.lab.case + 1)),
+    action("View", "Previous query", key(Key::PageUp), |app| app.show_case(app.lab.case.wrapping_sub(1))),
     switch("View", "Panels", key(Key::P), |app| app.shows_panels ^= true, |app| app.shows_panels),
     switch("Help", "Keys and mouse", key(Key::H), |app| app.shows_help ^= true, |app| app.shows_help),
 ];
 
 pub(super) fn open(app: &mut App) {
-    app.ask("Open", mesh::EXTENSIONS, None, App::open);
+    app.ask("Open", &[mesh::EXTENSIONS, crate::scene::Document::EXTENSIONS].concat(), None, App::open);
 }
 
 /// Short enough to note down.
@@ -84,11 +87,11 @@ pub(super) fn new_seed(app: &mut App) {
 }
 
 fn face(app: &mut App, yaw: f32, pitch: f32) {
-    (app.scene.view.yaw, app.scene.view.pitch) = (yaw, pitch);
+    (app.view().yaw, app.view().pitch) = (yaw, pitch);
 }
 
 fn swap_up(app: &mut App) {
-    app.scene.view.up = if app.scene.view.up == Up::Y { Up::Z } else { Up::Y };
+    app.view().up = if app.view().up == Up::Y { Up::Z } else { Up::Y };
 }
 
 /// Runs the commands whose keys were pressed, unless the user is typing.
@@ -96,6 +99,7 @@ pub(super) fn obey_keys(context: &egui::Context, app: &mut App) {
     if context.text_edit_focused() || app.is_asking() {
         return;
     }
+    app.obey_clipboard(context);
     // A slider with the focus keeps its arrow keys.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for command in COMMANDS {

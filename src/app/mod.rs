@@ -3,6 +3,8 @@
 mod commands;
 mod dialog;
 mod grower;
+mod lab;
+mod mouse;
 mod panels;
 mod recent;
 mod screen;
@@ -16,10 +18,12 @@ mod timeline;
 mod viewport;
 mod watch;
 
+use crate::demos::Part;
 use crate::scene::Scene;
 use crate::{Error, Result};
 use screen::Screen;
 use state::App;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 use winit::application::ApplicationHandler;
@@ -31,17 +35,21 @@ const NO_DISPLAY: &str = "Run it on a desktop, or under `xvfb-run`. Without a di
     draws a picture and `frostwork grow -o frost.ply` writes the curves";
 const NO_LIBRARIES: &str = "On Debian and Ubuntu: `sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
 
-/// Opens the window, and returns when it is closed. With a playhead, it opens paused there.
-pub(crate) fn run(scene: Scene, playhead: Option<f32>) -> Result<()> {
+/// Opens the window, and returns when it is closed. With a playhead, it opens paused there. `file` is any that
+/// is not a mesh.
+pub(crate) fn run(
+    scene: Scene,
+    playhead: Option<f32>,
+    file: Option<PathBuf>,
+    demo: Option<&'static Part>,
+) -> Result<()> {
     let events = open_display()?;
     let proxy = events.create_proxy();
     let wake = Arc::new(move || proxy.send_event(()).unwrap_or(()));
-    let mut shell = Shell {
-        app: App::new(scene, playhead, recent::Recent::load(), wake),
-        screen: None,
-        due: None,
-        outcome: Ok(()),
-    };
+    let mut app = App::new(scene, playhead, recent::Recent::load(), wake);
+    demo.into_iter().for_each(|part| app.lab.open(part));
+    file.into_iter().for_each(|path| app.open(path));
+    let mut shell = Shell { app, screen: None, due: None, outcome: Ok(()) };
     events.run_app(&mut shell).map_err(|cause| Error::Unavailable(format!("the window failed: {cause}")))?;
     shell.outcome
 }

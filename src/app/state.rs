@@ -2,12 +2,15 @@
 
 use super::dialog::{Answer, Dialog, Question};
 use super::grower::Grower;
+use super::lab::Lab;
 use super::recent::Recent;
 use super::task::{Task, Wake};
 use super::timeline::Timeline;
 use super::watch::{QUIET, Watch};
+use crate::camera::View;
+use crate::query::{self, Case};
 use crate::render::{Gpu, ModelData, PictureOptions, Renderer, Shot};
-use crate::scene::{Scene, Source};
+use crate::scene::{Document, Scene, Source};
 use crate::{Error, Frost, Mesh, Progress, Result, export, files};
 use glam::Vec2;
 use std::path::{Path, PathBuf};
@@ -39,6 +42,7 @@ pub(super) struct App {
     pub mesh: Option<Mesh>,
     pub grower: Grower,
     pub timeline: Timeline,
+    pub lab: Lab,
     pub recent: Recent,
     pub notice: Option<Notice>,
     pub shows_help: bool,
@@ -49,6 +53,7 @@ pub(super) struct App {
     pub viewport_size: Vec2,
     pub gpu: Option<Gpu>,
     loading: Option<Task<Loaded>>,
+    reading: Option<Task<Vec<Case>>>,
     /// Gives the message to show when it is done.
     writing: Option<Task<String>>,
     dialog: Option<(Dialog, Sequel)>,
@@ -64,6 +69,7 @@ impl App {
             mesh: None,
             grower: Grower::default(),
             timeline: Timeline::new(playhead),
+            lab: Lab::default(),
             recent,
             notice: None,
             shows_help: false,
@@ -73,6 +79,7 @@ impl App {
             viewport_size: Vec2::ONE,
             gpu: None,
             loading: None,
+            reading: None,
             writing: None,
             dialog: None,
             watch: None,
@@ -96,7 +103,15 @@ impl App {
     }
 
     pub fn open(&mut self, path: PathBuf) {
-        self.load(Source::File(path), false);
+        match Document::of(&path) {
+            Document::Mesh => self.load(Source::File(path), false),
+            Document::Queries => {
+                self.recent.add(&path);
+                self.reading = Some(Task::start(&self.wake, move |progress| {
+                    progress.begin("Reading").and_then(|()| query::load(&path))
+                }));
+            }
+        }
     }
 
     /// Takes in what the background jobs have finished, and moves the playhead. Runs before the panels.
@@ -116,6 +131,11 @@ impl App {
             }
             None => {}
         }
+        match Task::finished(&mut self.reading) {
+            Some(Ok(cases)) => self.open_cases(cases),
+            Some(Err(error)) => self.report(Err(error)),
+            None => {}
+        }
         if let Some(outcome) = Task::finished(&mut self.writing) {
             self.report(outcome);
         }
@@ -127,7 +147,7 @@ impl App {
         if let Err(error) = self.grower.deliver(renderer, self.timeline.playhead) {
             self.report(Err(error));
         }
-        let held = self.mesh.is_none() || self.grower.is_behind(self.timeline.playhead);
+        let held = self.mesh.is_none() || self.lab.is_open || self.grower.is_behind(self.timeline.playhead);
         self.timeline.advance(Instant::now(), self.scene.playback.duration, held);
         if let Some((dialog, sequel)) = &mut self.dialog {
             match (dialog.show(context), *sequel) {
@@ -144,7 +164,7 @@ impl App {
     /// Regrows if the panels changed a growth setting, and asks for the next frame if anything is moving.
     pub fn follow_edits(&mut self, context: &egui::Context) {
         let waiting = self.mesh.as_ref().is_some_and(|mesh| self.grower.want(mesh, &self.scene.growth, &self.wake));
-        if self.timeline.playing && self.mesh.is_some() {
+        if self.timeline.playing && self.mesh.is_some() && !self.lab.is_open {
             context.request_repaint();
         } else if waiting || self.busy().is_some() {
             context.request_repaint_after(BAR_PACE);
@@ -190,6 +210,11 @@ impl App {
             text.replace_range(..1, "C");
         }
         self.notice = Some(Notice { text, is_error, since: Instant::now() });
+    }
+
+    /// The camera that is in use: the demo's, or the frost's.
+    pub fn view(&mut self) -> &mut View {
+        self.lab.running().map_or(&mut self.scene.view, |player| &mut player.view)
     }
 
     /// Whether a dialog has the keyboard.

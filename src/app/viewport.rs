@@ -1,16 +1,17 @@
-//! The picture in the middle of the window, and the mouse that steers its camera.
+//! The picture in the middle of the window.
 //!
 //! The scene is kept in a texture and drawn again only when it changes, so a frame for a tooltip costs almost nothing.
 
+use super::mouse::{Drag, pointer, steer};
 use super::state::App;
 use crate::Mesh;
-use crate::camera::{Camera, Sphere, View};
+use crate::camera::Sphere;
+use crate::render::annotate;
 use crate::render::{Gpu, Overlay, Quality, Renderer, Shot, Targets};
-use egui::{PointerButton, Rect, Response, Sense};
+use egui::{Rect, Response, Sense};
 use glam::{UVec2, Vec2, Vec3};
 use std::time::{Duration, Instant};
 
-const DEGREES_A_POINT: f32 = 0.35;
 /// Frames slower than this are drawn as drafts while anything moves.
 const SLOW: Duration = Duration::from_millis(45);
 /// How long the scene must be still before a draft is replaced.
@@ -47,23 +48,24 @@ impl Viewport {
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG);
         let size = (Vec2::new(rect.width(), rect.height()) * ui.pixels_per_point()).round().max(Vec2::ONE);
         app.viewport_size = size;
-        let subject = app.mesh.as_ref().map_or(Sphere { center: Vec3::ZERO, radius: 1.0 }, Sphere::from);
-        let camera = app.scene.view.camera(subject, size);
-        steer(&response, &mut app.scene.view, &camera, app.mesh.as_ref());
-
-        let shot = Shot {
-            camera: app.scene.view.camera(subject, size),
-            look: app.scene.look.clone(),
-            playhead: app.timeline.playhead,
-        };
+        let picture = ui.painter().add(egui::Shape::Noop);
+        let mesh = app.mesh.clone();
+        let (shot, is_flat) = mesh.as_ref().and_then(|mesh| run_demo(&response, app, mesh)).unwrap_or_else(|| {
+            let subject = mesh.as_ref().map_or(Sphere { center: Vec3::ZERO, radius: 1.0 }, Sphere::from);
+            steer(&response, &mut app.scene.view, subject, mesh.as_ref(), Drag::Orbits);
+            (Shot::new(app.scene.view.camera(subject, size), app.scene.look.clone(), app.timeline.playhead), false)
+        });
         let texture = self.prepare(ui.ctx(), shot, overlay);
-        ui.painter().image(
-            texture,
-            rect,
-            Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-            egui::Color32::WHITE,
+        ui.painter().set(
+            picture,
+            egui::Shape::image(
+                texture,
+                rect,
+                Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
+                egui::Color32::WHITE,
+            ),
         );
-        super::panels::over_picture(ui, rect, app);
+        super::panels::over_picture(ui, rect, app, is_flat);
     }
 
     /// Decides whether, and how well, to draw the scene this frame.
@@ -123,28 +125,36 @@ impl Viewport {
     }
 }
 
-/// Orbits, pans and zooms by the mouse.
-fn steer(response: &Response, view: &mut View, camera: &Camera, mesh: Option<&Mesh>) {
-    let scale = response.ctx.pixels_per_point();
-    let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-    let (shift, scroll, pinch) =
-        response.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
-    if response.dragged_by(PointerButton::Secondary) || (response.dragged() && shift) {
-        view.pan(camera, drag * scale);
-    } else if response.dragged() {
-        view.orbit(drag * DEGREES_A_POINT);
-    }
-    let Some(pointer) = response.hover_pos().map(|at| at - response.rect.min) else { return };
-    let pixel = Vec2::new(pointer.x, pointer.y) * scale;
-    let under_pointer = || {
-        let ray = camera.ray(pixel);
-        mesh?.0.bvh.cast(&ray).map(|hit| ray.at(hit.t))
+/// Runs the demo, if one is open, and paints its marks. Returns the shot for its solids, and whether it is flat.
+fn run_demo(response: &Response, app: &mut App, mesh: &Mesh) -> Option<(Shot, bool)> {
+    let (context, size, pointer) = (&response.ctx, app.viewport_size, pointer(response));
+    let seconds = app.lab.moved.take().map_or(0.0, |last| last.elapsed().as_secs_f64());
+    let (started, (player, inputs)) = (Instant::now(), app.demo(mesh)?);
+    let (stage, subject) = player.stage(inputs);
+    // A new press may yet land on something, so the camera waits a frame.
+    let drag = if player.is_holding() || pointer.pressed_at.is_some() {
+        Drag::IsTaken
+    } else if stage.is_flat() {
+        Drag::Pans
+    } else {
+        Drag::Orbits
     };
-    let factor = (scroll * 0.004).exp() * pinch;
-    if factor != 1.0 {
-        view.zoom_at(camera.subject, under_pointer().unwrap_or_else(|| camera.beside(pixel, camera.pivot())), factor);
+    steer(response, &mut player.view, subject, stage.shows_mesh.then_some(mesh), drag);
+    let mut canvas = player.frame(inputs, size, pointer, Some(seconds));
+    if canvas.is_hot() {
+        context.set_cursor_icon(if pointer.is_down { egui::CursorIcon::Grabbing } else { egui::CursorIcon::Grab });
     }
-    if let Some(point) = response.double_clicked().then(under_pointer).flatten() {
-        view.pivot_on(camera, point);
+    annotate::marks(
+        &context.layer_painter(response.layer_id).with_clip_rect(response.rect),
+        &canvas.camera(),
+        &canvas.draw.marks,
+        &canvas.report,
+    );
+    let shot = Shot::of_demo(&mut canvas, stage, pointer.scale);
+    let (is_moving, report) = (canvas.is_moving, canvas.report);
+    if is_moving || report != app.lab.report {
+        context.request_repaint();
     }
+    (app.lab.report, app.lab.shows_mesh, app.lab.moved) = (report, stage.shows_mesh, is_moving.then_some(started));
+    Some((shot, stage.is_flat()))
 }

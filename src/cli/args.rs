@@ -1,8 +1,9 @@
 //! The command line's grammar.
 
+use crate::demos::Part;
 use crate::params::{Kind, Table};
 use crate::render::LARGEST_PICTURE;
-use crate::scene::{Scene, Source};
+use crate::scene::{Document, Scene, Source};
 use crate::{Error, Preset, Result};
 use clap::{Args, Parser, Subcommand};
 use glam::UVec2;
@@ -16,6 +17,22 @@ pub(super) struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub recipe: Recipe,
+    #[command(flatten)]
+    pub demo: Demo,
+}
+
+#[derive(Args)]
+pub(super) struct Demo {
+    /// Show a demo: frost-step, collision-2d, collision-3d, raycast, container, cross-product, navmesh or placement.
+    /// Add a colon and a name for one of its scenes, as in collision-2d:gjk
+    #[arg(long, value_name = "NAME")]
+    demo: Option<String>,
+}
+
+impl Demo {
+    pub fn part(&self) -> Result<Option<&'static Part>> {
+        self.demo.as_deref().map(Part::named).transpose()
+    }
 }
 
 #[derive(Subcommand)]
@@ -41,6 +58,11 @@ pub(super) enum Command {
     },
     /// Grow frost and draw it. Needs no display
     Render(Render),
+    /// Answer geometry questions: one JSON query a line in, one JSON answer a line out
+    Query {
+        /// A file of queries, or - for standard input
+        file: PathBuf,
+    },
     /// List every key that --set takes, with its range and default
     Settings {
         /// Show this preset's values
@@ -53,6 +75,8 @@ pub(super) enum Command {
 pub(super) struct Render {
     #[command(flatten)]
     pub recipe: Recipe,
+    #[command(flatten)]
+    pub demo: Demo,
     /// The file to write: .png
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
@@ -75,7 +99,8 @@ pub(super) struct Render {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh file, or an embedded model: vase (the default), goblet or pane
+    /// A mesh file, or an embedded model: vase (the default), goblet or pane. The window and `render` also take
+    /// a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// The pattern: fern (the default), feather, stars or classic
@@ -100,10 +125,17 @@ pub(super) struct Recipe {
 
 impl Recipe {
     pub fn scene(&self) -> Result<Scene> {
-        let mut scene =
-            Scene { source: self.file.as_deref().map(Source::named).unwrap_or_default(), ..Scene::default() };
+        let mut scene = Scene {
+            source: self.file.as_deref().filter(|_| self.other_file().is_none()).map(Source::named).unwrap_or_default(),
+            ..Scene::default()
+        };
         self.apply(&mut scene)?;
         Ok(scene)
+    }
+
+    /// The file, if it is for a demo and holds no mesh.
+    pub fn other_file(&self) -> Option<&PathBuf> {
+        self.file.as_ref().filter(|path| Document::of(path) != Document::Mesh)
     }
 
     fn apply(&self, scene: &mut Scene) -> Result<()> {

@@ -75,6 +75,9 @@ pub(super) fn check_output(path: &Path, formats: &[&str], scene: &Scene) -> Resu
 
 pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<()> {
     recipe.start_threads()?;
+    if let Some(path) = recipe.other_file() {
+        return Err(crate::Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path));
+    }
     let (scene, playhead) = (recipe.scene()?, recipe.progress()?.unwrap_or(1.0));
     output.iter().try_for_each(|path| check_output(path, export::EXTENSIONS, &scene))?;
     let grown = Grown::new(&scene)?.until(playhead);

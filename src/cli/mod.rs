@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod grow;
 mod info;
+mod query;
 mod render;
 
 use crate::Result;
@@ -26,11 +27,17 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
             cli.recipe.start_threads()?;
-            crate::app::run(cli.recipe.scene()?, cli.recipe.progress()?)
+            crate::app::run(
+                cli.recipe.scene()?,
+                cli.recipe.progress()?,
+                cli.recipe.other_file().cloned(),
+                cli.demo.part()?,
+            )
         }
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),
         Some(Command::Render(options)) => render::run(&options),
+        Some(Command::Query { file }) => query::run(&file),
         Some(Command::Settings { preset }) => info::settings(preset.as_deref()),
     }
 }

@@ -3,22 +3,79 @@
 use super::args::Render;
 use super::console::with_bar;
 use super::grow::{Grown, check_output};
-use crate::Result;
-use crate::render::{Gpu, PictureOptions, Renderer, Shot};
+use crate::camera::View;
+use crate::demos::{Inputs, Player, Pointer};
+use crate::params::Table;
+use crate::render::annotate::PICTURE_POINTS;
+use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
+use crate::scene::{Scene, Source};
+use crate::{Error, Frost, Progress, Result, query};
+use glam::Vec2;
+use std::sync::Arc;
 
 pub(super) fn run(options: &Render) -> Result<()> {
     options.recipe.start_threads()?;
-    let (scene, playhead, size) = (options.recipe.scene()?, options.recipe.progress()?.unwrap_or(1.0), options.size()?);
-    let picture = PictureOptions { supersample: options.supersample()?, transparent: options.transparent };
+    let (mut scene, playhead, size) =
+        (options.recipe.scene()?, options.recipe.progress()?.unwrap_or(1.0), options.size()?.as_vec2());
+    let quality = PictureOptions { supersample: options.supersample()?, transparent: options.transparent };
     check_output(&options.output, &["png"], &scene)?;
+    let player = player(options, &mut scene)?;
     let grown = Grown::new(&scene)?;
     let mut renderer = Renderer::new(Gpu::headless()?);
     let mesh = &grown.frost.mesh;
     renderer.show(mesh, Some(&grown.frost));
-    let shot = Shot::new(scene.view.camera(mesh.into(), size.as_vec2()), scene.look, playhead);
+    let is_demo = player.is_some();
     with_bar(|progress| {
         progress.begin("Drawing")?;
-        renderer.picture(&shot, picture, progress)?.save_png(&options.output)
+        let picture = match player {
+            Some(player) => {
+                draw_demo(&renderer, player, &scene, &Arc::new(grown.frost.clone()), size, quality, progress)
+            }
+            None => renderer.picture(
+                &Shot::new(scene.view.camera(mesh.into(), size), scene.look.clone(), playhead),
+                quality,
+                progress,
+            ),
+        };
+        picture?.save_png(&options.output)
     })?;
-    grown.until(playhead).print(options.json)
+    if is_demo && !options.json { Ok(()) } else { grown.until(playhead).print(options.json) }
+}
+
+/// The demo that was asked for, or the one for the first line of a query file, whose mesh then becomes the scene's.
+fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
+    let named = options.demo.part()?;
+    let Some(path) = options.recipe.other_file() else { return Ok(named.map(Player::new)) };
+    let case = query::load(path)?
+        .into_iter()
+        .next()
+        .ok_or_else(|| Error::invalid("there are no queries in it").in_file(path))?;
+    let query = case.query.map_err(|cause| Error::at_line(case.line, cause.to_string()).in_file(path))?;
+    scene.source = query.mesh().map(Source::named).unwrap_or_default();
+    Player::showing(&query).map(Some)
+}
+
+fn draw_demo(
+    renderer: &Renderer,
+    mut player: Player,
+    scene: &Scene,
+    frost: &Arc<Frost>,
+    size: Vec2,
+    quality: PictureOptions,
+    progress: &Progress,
+) -> Result<Picture> {
+    let inputs = Inputs { mesh: &frost.mesh, path: scene.source.path(), frost: Some(frost), settings: &scene.growth };
+    let (stage, subject) = player.stage(inputs);
+    // View settings that the user gave replace the demo's own.
+    for param in View::PARAMS.iter().filter(|param| (param.get)(&scene.view) != (param.get)(&View::default())) {
+        (param.set)(&mut player.view, (param.get)(&scene.view));
+    }
+    let scale = size.min_element() / PICTURE_POINTS;
+    let camera = player.view.camera(subject, size);
+    // Clear of the card at the left.
+    player.view.pan(&camera, Vec2::X * (150.0 * scale).min((size.x - size.y).max(0.0) / 2.0));
+    let mut canvas = player.frame(inputs, size, Pointer { scale, ..Pointer::default() }, None);
+    let mut picture = renderer.picture(&Shot::of_demo(&mut canvas, stage, scale), quality, progress)?;
+    renderer.annotate(&mut picture, &canvas, player.part)?;
+    Ok(picture)
 }

@@ -99,6 +99,16 @@ impl Crowd {
         })
     }
 
+    /// The cells that [`Crowd::check`] opens for a claim with this middle, and the points that it looks at.
+    pub fn survey(&self, middle: Vec3) -> (Vec<Aabb>, Vec<Vec3>) {
+        let mut points = Vec::new();
+        let _ = self.points.within::<()>(middle, self.reach, |point, _| {
+            points.push(point);
+            Continue(())
+        });
+        (self.points.cells(middle, self.reach), points)
+    }
+
     /// Whether no frost on this side of the surface is within `radius`.
     pub fn is_bare(&self, position: Vec3, normal: Vec3, radius: f32, nodes: &[Node]) -> bool {
         let blocks = |_, (index, _): (u32, Frond)| {

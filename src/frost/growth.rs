@@ -156,7 +156,14 @@ impl<'a> Growth<'a> {
         }
         if tip.branch == NONE {
             tip.branch = self.frost.branches.len() as u32;
-            self.frost.branches.push(Branch { length: 0, level: tip.level, stop: Stop::Growing, frond: tip.frond });
+            self.frost.branches.push(Branch {
+                length: 0,
+                level: tip.level,
+                stop: Stop::Growing,
+                frond: tip.frond,
+                ended_at: 0,
+                heading: [0; 3],
+            });
         }
         self.frost.branches[tip.branch as usize].length = limit as u16;
         if let Some(nucleus) = nucleus.filter(|_| claim.from == NONE) {
@@ -195,7 +202,8 @@ impl<'a> Growth<'a> {
     #[inline]
     fn end(&mut self, tip: &Tip, why: Stop) {
         if let Some(branch) = self.frost.branches.get_mut(tip.branch as usize) {
-            (branch.length, branch.stop) = (tip.steps, why);
+            (branch.length, branch.stop, branch.ended_at) = (tip.steps, why, self.frost.nodes.len() as u32);
+            branch.heading = (tip.heading * 32767.0).to_array().map(|part| part as i16);
         }
     }
 }

@@ -10,6 +10,7 @@
 mod crowd;
 mod growth;
 mod nuclei;
+mod replay;
 mod rules;
 mod settings;
 mod sizing;
@@ -20,6 +21,7 @@ use crate::params::Table;
 use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
 
+pub(crate) use replay::{Replay, Step};
 pub use settings::{Preset, Settings, Sides};
 pub(crate) use walk::Face;
 
@@ -77,6 +79,9 @@ pub(crate) struct Branch {
     pub level: u8,
     pub stop: Stop,
     pub frond: crowd::Frond,
+    /// How many points there were when it stopped, and the way that it then faced, times 32767.
+    pub ended_at: u32,
+    pub heading: [i16; 3],
 }
 
 /// Why a branch ended.

@@ -24,7 +24,7 @@ pub(super) struct Tip {
     pub position: Vec3,
     pub face: Face,
     normal: Vec3,
-    heading: Vec3,
+    pub heading: Vec3,
     /// The point that it stands on; or, for an arm that has not yet stepped, its nucleus.
     pub node: u32,
     /// `NONE` until its first step.

@@ -1,18 +1,30 @@
 //! The distance between two line segments in space.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-/// The squared distance between the nearest points of two segments, neither of zero length.
+/// The squared distance between two segments, in the precision of their ends.
+macro_rules! distance_squared {
+    ($first:expr, $second:expr, $parallel:expr) => {{
+        let ([a, b], [c, d]) = ($first, $second);
+        let (u, v, w) = (b - a, d - c, a - c);
+        let (uu, uv, vv, uw, vw) = (u.dot(u), u.dot(v), v.dot(v), u.dot(w), v.dot(w));
+        let det = uu * vv - uv * uv;
+        // Start from the nearest points of the two lines, then clamp each in turn.
+        let s = if det > $parallel * uu * vv { ((uv * vw - vv * uw) / det).clamp(0.0, 1.0) } else { 0.0 };
+        let t = if vv > 0.0 { ((uv * s + vw) / vv).clamp(0.0, 1.0) } else { 0.0 };
+        let s = if uu > 0.0 { ((uv * t - uw) / uu).clamp(0.0, 1.0) } else { 0.0 };
+        (w + u * s - v * t).length_squared()
+    }};
+}
+
+/// The distance between the nearest points of two segments; 0 if they cross.
+pub fn segment_distance(first: [DVec3; 2], second: [DVec3; 2]) -> f64 {
+    distance_squared!(first, second, 1e-15).sqrt()
+}
+
 #[inline]
-pub(crate) fn segment_distance_squared([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> f32 {
-    let (u, v, w) = (b - a, d - c, a - c);
-    let (uu, uv, vv, uw, vw) = (u.dot(u), u.dot(v), v.dot(v), u.dot(w), v.dot(w));
-    let det = uu * vv - uv * uv;
-    // Start from the nearest points of the two lines, then clamp each in turn.
-    let s = if det > 1e-7 * uu * vv { ((uv * vw - vv * uw) / det).clamp(0.0, 1.0) } else { 0.0 };
-    let t = ((uv * s + vw) / vv).clamp(0.0, 1.0);
-    let s = ((uv * t - uw) / uu).clamp(0.0, 1.0);
-    (w + u * s - v * t).length_squared()
+pub(crate) fn segment_distance_squared(first: [Vec3; 2], second: [Vec3; 2]) -> f32 {
+    distance_squared!(first, second, 1e-7)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 mod builtin;
 mod orient;
-mod polygon;
+mod rays;
 mod read;
 mod sample;
 mod shading;
@@ -20,6 +20,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use builtin::Model;
+pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use soup::{Colour, Soup};
 pub(crate) use topology::NO_NEIGHBOUR;
@@ -55,7 +56,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    fn around(bounds: DAabb) -> Self {
+    pub fn around(bounds: DAabb) -> Self {
         let half = (bounds.max * 0.5 - bounds.min * 0.5).max_element();
         Self { origin: bounds.center(), unit: libm::ldexp(1.0, libm::frexp(half).1) }
     }

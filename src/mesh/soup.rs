@@ -1,7 +1,6 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
-use super::polygon;
-use crate::geometry::DAabb;
+use crate::geometry::{DAabb, triangulate};
 use crate::text::{counted, grouped};
 use crate::{Error, Result};
 use glam::{DVec3, Vec2};
@@ -56,7 +55,7 @@ impl Soup {
             )));
         } else {
             let points: Vec<DVec3> = corners.iter().map(|&corner| self.positions[corner as usize]).collect();
-            polygon::triangulate(&points, |picked| self.add_triangle(picked, corners, uvs, colours));
+            triangulate(&points, |picked| self.add_triangle(picked, corners, uvs, colours));
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! The model is drawn first, multisampled. Frost goes into a layer of its own that adds up coverage, tested against
 //! the model's depth. A last pass lays one over the other, adds the glow, and encodes to sRGB.
 
+pub(crate) mod annotate;
 mod finish;
 mod frost;
 mod gpu;
@@ -11,20 +12,23 @@ mod overlay;
 mod picture;
 mod pipeline;
 mod segments;
+mod solids;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod uniforms;
 
 use crate::camera::Camera;
+use crate::draw::Solids;
 use crate::look::Look;
 use crate::{Frost, Mesh};
 use glam::UVec2;
+use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
 pub(crate) use overlay::Overlay;
-pub(crate) use picture::{LARGEST_PICTURE, PictureOptions};
+pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions};
 pub(crate) use segments::{Streamer, Update};
 pub(crate) use targets::{Quality, Targets};
 
@@ -34,11 +38,15 @@ pub(crate) struct Shot {
     pub camera: Camera,
     pub look: Look,
     pub playhead: f32,
+    pub shows_model: bool,
+    pub solids: Arc<Solids>,
+    /// Pixels to an interface point, which the width of a demo's lines is given in.
+    pub point: f32,
 }
 
 impl Shot {
     pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
-        Self { camera, look, playhead }
+        Self { camera, look, playhead, shows_model: true, solids: Arc::default(), point: 1.0 }
     }
 }
 
@@ -48,6 +56,8 @@ pub(crate) struct Renderer {
     model: model::ModelPass,
     frost: frost::FrostPass,
     finish: finish::FinishPass,
+    /// Made on first use, since most runs never need it.
+    solids: std::cell::OnceCell<solids::SolidsPass>,
     revision: u64,
 }
 
@@ -57,7 +67,7 @@ impl Renderer {
         let model = model::ModelPass::new(&gpu, &uniforms.layout);
         let frost = frost::FrostPass::new(&gpu, &uniforms.layout);
         let finish = finish::FinishPass::new(&gpu, &uniforms.layout);
-        Self { gpu, uniforms, model, frost, finish, revision: 0 }
+        Self { gpu, uniforms, model, frost, finish, solids: Default::default(), revision: 0 }
     }
 
     /// Changes whenever the model or the frost does.
@@ -96,7 +106,12 @@ impl Renderer {
         let corner = tile.map(|(corner, _)| corner);
         self.uniforms.write(&self.gpu, shot, targets, corner, transparent, self.frost.state(), self.model.is_sheet());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.model.draw(&mut encoder, &self.uniforms.group, targets);
+        self.model.draw(&mut encoder, &self.uniforms.group, targets, shot.shows_model, |pass| {
+            if *shot.solids != Solids::default() {
+                let solids = self.solids.get_or_init(|| solids::SolidsPass::new(&self.gpu, &self.uniforms.layout));
+                solids.draw(&self.gpu, pass, &shot.solids, targets.multisampled.is_some());
+            }
+        });
         self.frost.draw(&mut encoder, &self.uniforms.group, targets, shot.playhead);
         if tile.is_none() {
             self.finish.glow(&self.gpu, &mut encoder, &self.uniforms.group, targets);

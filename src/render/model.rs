@@ -110,22 +110,29 @@ impl ModelPass {
         self.is_sheet
     }
 
-    /// Fills `targets.model`, and `targets.depth` for the frost to be tested against.
-    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, uniforms: &wgpu::BindGroup, targets: &Targets) {
-        let mut run = |attachments: Attachments<'_>, pipeline: &wgpu::RenderPipeline| {
-            let mut pass = attachments.begin(encoder);
+    /// Fills `targets.model`, and `targets.depth` for the frost to be tested against. `also` draws into the same pass.
+    pub fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        uniforms: &wgpu::BindGroup,
+        targets: &Targets,
+        shown: bool,
+        also: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) {
+        let model = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, uniforms, &[]);
-            for [vertices, indices] in &self.pieces {
+            for [vertices, indices] in self.pieces.iter().filter(|_| shown) {
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..indices.size() as u32 / 4, 0, 0..1);
             }
         };
         let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };
-        match &targets.multisampled {
+        let (attachments, pipeline) = match &targets.multisampled {
             Some([colour, depth]) => {
-                run(
+                model(&mut depth_only.begin(encoder), &self.depth_only);
+                (
                     Attachments {
                         colour: Some(colour),
                         resolve: Some(&targets.model),
@@ -133,10 +140,12 @@ impl ModelPass {
                         ..depth_only
                     },
                     &self.multisampled,
-                );
-                run(depth_only, &self.depth_only);
+                )
             }
-            None => run(Attachments { colour: Some(&targets.model), ..depth_only }, &self.plain),
-        }
+            None => (Attachments { colour: Some(&targets.model), ..depth_only }, &self.plain),
+        };
+        let mut pass = attachments.begin(encoder);
+        model(&mut pass, pipeline);
+        also(&mut pass);
     }
 }

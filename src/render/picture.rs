@@ -59,16 +59,16 @@ impl Renderer {
         for (done, &corner) in corners.iter().enumerate() {
             progress.report(done as f32 / corners.len() as f32)?;
             self.draw_part(shot, &targets, whole.as_ref().map(|whole| (corner, whole)), options.transparent);
-            self.read_back(&targets, &mut picture, corner)?;
+            self.read_back(targets.output.texture(), &mut picture, corner)?;
         }
         Ok(picture)
     }
 
-    /// Copies `targets.output` into the picture at `corner`.
-    pub(super) fn read_back(&self, targets: &Targets, picture: &mut Picture, corner: UVec2) -> Result<()> {
-        let (gpu, texture) = (&self.gpu, targets.output.texture());
-        let stride = (targets.size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * targets.size.y) as usize);
+    /// Copies a texture into the picture at `corner`.
+    pub(super) fn read_back(&self, texture: &wgpu::Texture, picture: &mut Picture, corner: UVec2) -> Result<()> {
+        let gpu = &self.gpu;
+        let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
@@ -82,7 +82,7 @@ impl Renderer {
         let bytes = staging
             .get_mapped_range(..)
             .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
-        let width = targets.size.x.min(picture.size.x - corner.x) as usize;
+        let width = texture.width().min(picture.size.x - corner.x) as usize;
         let rows = picture.pixels.chunks_mut(picture.size.x as usize).skip(corner.y as usize);
         for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
             row[corner.x as usize..][..width].copy_from_slice(&drawn.as_chunks().0[..width]);

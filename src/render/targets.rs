@@ -33,38 +33,35 @@ pub(crate) struct Targets {
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
-        let texture = |size: UVec2, format: TextureFormat, sample_count: u32| {
-            let size = size.max(UVec2::ONE);
-            let read = if sample_count > 1 || format == DEPTH {
-                TextureUsages::empty()
-            } else {
-                TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC
-            };
-            let descriptor = wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: TextureUsages::RENDER_ATTACHMENT | read,
-                view_formats: &[],
-            };
-            gpu.device.create_texture(&descriptor).create_view(&Default::default())
-        };
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.largest_texture() / quality.supersample));
         let inner = size * quality.supersample;
         let glow = (size.as_vec2() * GLOW_SIDE / size.min_element() as f32).as_uvec2().min(UVec2::splat(2048));
         Self {
             size,
             quality,
-            output: texture(size, OUTPUT, 1),
-            model: texture(inner, LIGHT, 1),
-            depth: texture(inner, DEPTH, 1),
+            output: texture(gpu, size, OUTPUT, 1),
+            model: texture(gpu, inner, LIGHT, 1),
+            depth: texture(gpu, inner, DEPTH, 1),
             multisampled: (quality.multisample && gpu.samples > 1)
-                .then(|| [LIGHT, DEPTH].map(|format| texture(inner, format, gpu.samples))),
-            frost: texture(inner, LIGHT, 1),
-            glow: [(); 2].map(|()| texture(glow, LIGHT, 1)),
+                .then(|| [LIGHT, DEPTH].map(|format| texture(gpu, inner, format, gpu.samples))),
+            frost: texture(gpu, inner, LIGHT, 1),
+            glow: [(); 2].map(|()| texture(gpu, glow, LIGHT, 1)),
         }
     }
+}
+
+pub(super) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
+    let shared = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x.max(1), height: size.y.max(1), depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT
+            | if sample_count > 1 || format == DEPTH { TextureUsages::empty() } else { shared },
+        view_formats: &[],
+    };
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }

@@ -35,7 +35,7 @@ fn difference(a: &Picture, b: &Picture) -> f32 {
 #[test]
 fn the_shaders_are_valid_and_their_structs_match_ours() {
     let sizes = [("Frame", size_of::<uniforms::Uniforms>()), ("Segment", size_of::<segments::Segment>())];
-    for source in [shader!("model"), shader!("frost"), shader!("finish")] {
+    for source in [shader!("model"), shader!("frost"), shader!("finish"), shader!("solids")] {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();

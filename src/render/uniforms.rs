@@ -38,7 +38,7 @@ pub(super) struct Uniforms {
     supersample: u32,
     aspect: f32,
     backlit: f32,
-    unused: f32,
+    point: f32,
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -142,7 +142,7 @@ impl UniformBuffer {
             supersample: targets.quality.supersample,
             aspect: camera.size.x / camera.size.y,
             backlit: lights.backlit,
-            unused: 0.0,
+            point: shot.point * size.y / part.y,
         };
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniforms));
     }

@@ -99,6 +99,16 @@ impl<T: Copy> Octree<T> {
         })
     }
 
+    /// The leaves that [`Octree::within`] opens.
+    pub(crate) fn cells(&self, center: Vec3, radius: f32) -> Vec<Aabb> {
+        let mut cells = Vec::new();
+        let _ = self.leaves::<()>(center, radius, |cell, _| {
+            cells.push(Aabb::of([cell, cell + 1].map(|corner| self.origin + corner.as_vec3() / self.cells_per_unit)));
+            ControlFlow::Continue(())
+        });
+        cells
+    }
+
     /// Calls `visit` with the cell and the first bucket of each leaf that the box around a sphere touches.
     #[inline]
     fn leaves<B>(

@@ -5,7 +5,11 @@ mod bvh;
 mod cli;
 mod growth;
 mod judge;
+mod properties;
+#[cfg(feature = "app")]
+mod queries;
 mod shapes;
+mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "app", target_os = "linux"))]

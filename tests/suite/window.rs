@@ -40,7 +40,7 @@ fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
         ("key 7", "key 1"),
         ("key 5", "key 5"),
         ("key h", "key h"),
-        ("mousemove 720 152 click 1", "mousemove 640 152 click 1"),
+        ("mousemove 720 192 click 1", "mousemove 640 192 click 1"),
         ("windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
     ] {
         desktop.act(change);
@@ -73,4 +73,25 @@ fn files_open_reload_and_export_and_a_failure_keeps_the_scene() {
     desktop.act("key ctrl+e; type window.ply; key Return");
     json(desktop.folder(), "grow good.obj --segments 5000 -o cli.ply --json");
     assert!(fs::read(desktop.path("window.ply")).unwrap() == fs::read(desktop.path("cli.ply")).unwrap());
+}
+
+#[test]
+fn a_query_file_opens_in_its_demo_where_shapes_drag_and_copy_and_paste() {
+    let mut desktop = Desktop::new();
+    fs::write(desktop.path("cases.jsonl"), crate::queries::SAMPLES.lines().skip(1).collect::<Vec<_>>().join("\n"))
+        .unwrap();
+    desktop.launch("cases.jsonl --segments 1000");
+    desktop.rest();
+    let headline = |desktop: &Desktop| {
+        let pixels = desktop.pixels([150, 40, 450, 75]);
+        [0, 1]
+            .map(|channel| pixels.iter().filter(|pixel| pixel[channel] > 170 && pixel[1 - channel] < 120).count() > 50)
+    };
+    assert_eq!(headline(&desktop), [true, false], "red for colliding");
+    desktop.act("mousemove 295 170 mousedown 1; mousemove 300 100; mouseup 1");
+    assert_eq!(headline(&desktop), [false, true], "green for apart");
+    desktop.act("key ctrl+c; key Next Next");
+    assert_ne!(headline(&desktop), [false, true]);
+    desktop.act("key ctrl+v");
+    assert_eq!(headline(&desktop), [false, true]);
 }

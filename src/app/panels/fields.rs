@@ -11,10 +11,7 @@ const VALUE_WIDTH: f32 = 68.0;
 pub(super) fn heading(ui: &mut Ui, title: &str, button: &str, tooltip: &str) -> bool {
     let row = ui.horizontal(|ui| {
         ui.label(RichText::new(title).heading().color(crate::app::theme::ACCENT));
-        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.button(button).on_hover_text(tooltip).clicked()
-        })
-        .inner
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| ui.button(button).tip(tooltip).clicked()).inner
     });
     row.inner
 }
@@ -24,7 +21,7 @@ pub(super) fn row(ui: &mut Ui, label: &str, tooltip: &str, widget: impl FnOnce(&
     ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 21.0), Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_width(LABEL_WIDTH);
-            ui.add(Label::new(label).truncate()).on_hover_text(tooltip);
+            ui.add(Label::new(label).truncate()).tip(tooltip);
         });
         widget(ui);
     });
@@ -38,7 +35,7 @@ pub(super) fn pick(ui: &mut Ui, names: &[&str], current: Option<usize>, tooltip:
         let mut clicked = None;
         for (index, name) in names.iter().enumerate() {
             let button = Button::new(capitalised(name)).selected(current == Some(index));
-            if ui.add_sized([width, 22.0], button).on_hover_text(tooltip).clicked() {
+            if ui.add_sized([width, 22.0], button).tip(tooltip).clicked() {
                 clicked = Some(index);
             }
         }
@@ -90,7 +87,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             if slides {
                 let slider =
                     Slider::new(value, low..=high).logarithmic(is_log).show_value(false).max_decimals(decimals);
-                ui.add(slider.clamping(egui::SliderClamping::Edits)).on_hover_text(tooltip);
+                ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tooltip);
             }
             let speed = if is_log {
                 *value * 0.01
@@ -107,32 +104,47 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
                     .custom_parser(|text| text.replace([',', ' '], "").parse().ok());
             }
             ui.spacing_mut().button_padding.x = 2.0;
-            ui.add_sized([VALUE_WIDTH, 21.0], number).on_hover_text(tooltip);
-        }
-        Kind::Choice(names) if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 => {
-            *value = pick(ui, names, Some(*value as usize), tooltip).map_or(*value, |index| index as f64);
+            ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip);
         }
         Kind::Choice(names) => {
-            let list = egui::ComboBox::from_id_salt(tooltip)
-                .width(ui.available_width())
-                .selected_text(capitalised(names[*value as usize]));
-            let entries = |ui: &mut Ui| {
-                names
-                    .iter()
-                    .zip(0..)
-                    .for_each(|(name, index)| drop(ui.selectable_value(value, index.into(), capitalised(name))))
-            };
-            list.show_ui(ui, entries).response.on_hover_text(tooltip);
+            let mut index = *value as usize;
+            choose(ui, &mut index, names, tooltip);
+            *value = index as f64;
         }
         Kind::Switch => {
             let mut on = *value != 0.0;
-            ui.checkbox(&mut on, "").on_hover_text(tooltip);
+            ui.checkbox(&mut on, "").tip(tooltip);
             *value = u8::from(on).into();
         }
         Kind::Colour => {
             let [_, mut channels @ ..] = (*value as u32).to_be_bytes();
-            ui.color_edit_button_srgb(&mut channels).on_hover_text(tooltip);
+            ui.color_edit_button_srgb(&mut channels).tip(tooltip);
             *value = u32::from_be_bytes([0, channels[0], channels[1], channels[2]]).into();
         }
+    }
+}
+
+/// Buttons if the names fit on the line, and otherwise a list that drops down.
+pub(super) fn choose(ui: &mut Ui, value: &mut usize, names: &[&str], tooltip: &str) {
+    if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 {
+        *value = pick(ui, names, Some(*value), tooltip).unwrap_or(*value);
+        return;
+    }
+    let list =
+        egui::ComboBox::from_id_salt(names).width(ui.available_width()).selected_text(capitalised(names[*value]));
+    let entries = |ui: &mut Ui| {
+        names.iter().enumerate().for_each(|(index, name)| drop(ui.selectable_value(value, index, capitalised(name))))
+    };
+    list.show_ui(ui, entries).response.tip(tooltip);
+}
+
+/// A tooltip, unless the text is empty.
+trait Tip {
+    fn tip(self, text: &str) -> Self;
+}
+
+impl Tip for egui::Response {
+    fn tip(self, text: &str) -> Self {
+        if text.is_empty() { self } else { self.on_hover_text(text) }
     }
 }

@@ -1,5 +1,6 @@
 //! The panels around the picture, and the messages over it.
 
+mod demo;
 mod fields;
 mod help;
 mod menu;
@@ -20,16 +21,25 @@ pub(super) fn show(ui: &mut egui::Ui, app: &mut App) {
     Panel::top("menu").frame(padded(8, 4)).show(ui, |ui| menu::show(ui, app));
     if app.shows_panels {
         Panel::right("settings").frame(padded(0, 0)).resizable(false).exact_size(330.0).show(ui, |ui| {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| padded(14, 10).show(ui, |ui| settings::show(ui, app)));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| padded(14, 10).show(ui, |ui| side(ui, app)));
         });
+    }
+    if app.shows_panels && !app.lab.is_open {
         Panel::bottom("transport").frame(padded(12, 8)).show(ui, |ui| transport::show(ui, app));
     }
     help::show(ui.ctx(), &mut app.shows_help);
 }
 
-pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App) {
+fn side(ui: &mut egui::Ui, app: &mut App) {
+    let tab = usize::from(app.lab.is_open);
+    if fields::pick(ui, &["Frost", "Geometry demos"], Some(tab), "Switch with D").is_some_and(|picked| picked != tab) {
+        app.lab.toggle();
+    }
+    ui.separator();
+    if app.lab.is_open { demo::show(ui, app) } else { settings::show(ui, app) }
+}
+
+pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App, is_flat: bool) {
     let (font, faint) = (egui::FontId::proportional(12.0), Color32::from_white_alpha(160));
     let painter = ui.painter_at(picture);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -43,8 +53,11 @@ pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App) {
         );
     }
     if app.shows_panels {
-        let hint = "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  H for help";
-        let text = painter.layout_no_wrap(hint.into(), font, faint);
+        let hint = format!(
+            "{}ight-drag to pan  ·  scroll to zoom  ·  H for help",
+            if is_flat { "R" } else { "Drag to orbit  ·  r" }
+        );
+        let text = painter.layout_no_wrap(hint, font, faint);
         let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(12.0, -10.0), text.size());
         painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 4, Color32::from_black_alpha(150));
         painter.galley(place.min, text, faint);
@@ -60,7 +73,7 @@ pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App) {
     }
     let area = egui::Area::new(egui::Id::unique("notice"))
         .pivot(Align2::CENTER_TOP)
-        .fixed_pos(picture.center_top() + vec2(0.0, 16.0));
+        .fixed_pos(picture.center_top() + vec2(0.0, if app.lab.is_open { 56.0 } else { 16.0 }));
     let dismissed = area.show(ui.ctx(), |ui| {
         let contents = |ui: &mut egui::Ui| {
             ui.set_max_width((picture.width() - 60.0).clamp(100.0, 620.0));

@@ -1,7 +1,7 @@
-//! Watertight closest-hit rays through the triangle BVH.
+//! Rays through the triangle BVH.
 
 use super::{LEAF, Leaf, STACK, TriangleBvh, lanes};
-use crate::geometry::Ray;
+use crate::geometry::{Aabb, Faces, Ray, RayMethod};
 use glam::Vec3;
 use wide::f32x4;
 
@@ -23,12 +23,63 @@ impl TriangleBvh {
     /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
         let sheared = Sheared::new(ray);
-        self.traverse(ray, |leaf, best| sheared.test(leaf, best))
+        self.traverse(ray, |_| {}, |leaf, best| sheared.test(leaf, best))
+    }
+
+    /// The nearest hit, by a chosen triangle test and on chosen sides. Slower than [`TriangleBvh::cast`].
+    pub fn cast_with(&self, ray: &Ray, method: RayMethod, faces: Faces) -> Option<MeshHit> {
+        self.cast_traced(ray, method, faces, |_| {})
+    }
+
+    /// How many triangles the ray passes through, counting a shared edge once. It is odd from inside a closed mesh.
+    pub fn crossings(&self, ray: &Ray) -> usize {
+        let mut count = 0;
+        self.traverse(
+            ray,
+            |_| {},
+            |leaf, _| count += leaf.all().filter(|&(_, corners)| ray.crosses_triangle(corners)).count(),
+        );
+        count
+    }
+
+    /// `opened` sees each box that the ray goes into.
+    pub(crate) fn cast_traced(
+        &self,
+        ray: &Ray,
+        method: RayMethod,
+        faces: Faces,
+        mut opened: impl FnMut(Aabb),
+    ) -> Option<MeshHit> {
+        let enter = |at: u32| opened(self.bounds_of(at));
+        self.traverse(ray, enter, |leaf, best| {
+            for (triangle, corners) in leaf.all() {
+                if let Some(hit) = ray.hit_triangle(corners, method, faces).filter(|hit| hit.t < best.t) {
+                    *best = MeshHit { triangle, t: hit.t, weights: hit.weights.into(), front: hit.front };
+                }
+            }
+        })
+    }
+
+    fn bounds_of(&self, at: u32) -> Aabb {
+        if at & LEAF != 0 {
+            return Aabb::of(self.leaves[(at & !LEAF) as usize].all().flat_map(|(_, corners)| corners));
+        }
+        let planes = self.nodes[at as usize].planes.map(f32x4::to_array);
+        let child = |lane: usize| Aabb {
+            min: Vec3::from([0, 1, 2].map(|k| planes[k][lane])),
+            max: Vec3::from([3, 4, 5].map(|k| planes[k][lane])),
+        };
+        (0..4).map(child).fold(Aabb::EMPTY, Aabb::union)
     }
 
     /// Offers `test` each leaf that the ray may reach before the best hit so far, nearest first.
     #[inline]
-    fn traverse(&self, ray: &Ray, mut test: impl FnMut(&Leaf, &mut MeshHit)) -> Option<MeshHit> {
+    fn traverse(
+        &self,
+        ray: &Ray,
+        mut enter: impl FnMut(u32),
+        mut test: impl FnMut(&Leaf, &mut MeshHit),
+    ) -> Option<MeshHit> {
         // The triangle test rounds each corner a little, so the boxes are padded by more than that can amount to.
         let extent = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
         let pad = 8.0 * f32::EPSILON * (extent + ray.origin.abs().max_element());
@@ -45,6 +96,7 @@ impl TriangleBvh {
         let (mut stack, mut depth) = ([(0, 0.0f32); STACK], 0);
         let mut at = self.root;
         loop {
+            enter(at);
             if at & LEAF == 0 {
                 let node = &self.nodes[at as usize];
                 let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(best.t));

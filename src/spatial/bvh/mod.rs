@@ -34,6 +34,14 @@ struct Leaf {
 }
 
 impl Leaf {
+    /// The index and corners of each triangle.
+    #[inline]
+    fn all(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> + '_ {
+        (0..4)
+            .filter(|&lane| self.triangles[lane] != NO_TRIANGLE)
+            .map(|lane| (self.triangles[lane], self.triangle(lane)))
+    }
+
     #[inline]
     fn triangle(&self, lane: usize) -> [Vec3; 3] {
         self.corners.each_ref().map(|corner| Vec3::from(corner.each_ref().map(|axis| axis.as_array()[lane])))

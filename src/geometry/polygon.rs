@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3};
 
 /// Calls `emit` with indices into `points`. A convex face is fanned from its first corner, as exporters expect; a
 /// concave or keyhole face is cut by ear clipping. Triangles keep the face's winding.
-pub(super) fn triangulate(points: &[DVec3], mut emit: impl FnMut([usize; 3])) {
+pub(crate) fn triangulate(points: &[DVec3], mut emit: impl FnMut([usize; 3])) {
     let corners: Vec<usize> = (0..points.len()).filter(|&i| points[i] != points[(i + 1) % points.len()]).collect();
     let count = corners.len();
     if count < 3 {
-        // The repair counts it among the faces without area.
+        // A triangle of no area, which the caller can count and drop.
         return emit([0, 1, 2]);
     }
     let offset = |k: usize| points[corners[k % count]] - points[corners[0]];

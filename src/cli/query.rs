@@ -1,0 +1,51 @@
+//! `frostwork query`.
+
+use super::console::{print, tell};
+use crate::query::{Answerer, Case, LARGEST_FILE, load};
+use crate::text::counted;
+use crate::{Error, Result, text};
+use serde_json::json;
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+pub(super) fn run(path: &Path) -> Result<()> {
+    let is_piped = path == Path::new("-");
+    let name = if is_piped { Path::new("standard input") } else { path };
+    let (mut answerer, mut faults) = (Answerer::default(), 0);
+    let mut answer = |Case { line, query, warnings }: Case| {
+        warnings.iter().for_each(|warning| tell(&format!("warning: {}, line {line}: {warning}", name.display())));
+        let answer = query.and_then(|query| answerer.answer(&query)).unwrap_or_else(|cause| {
+            faults += 1;
+            tell(&format!("error: {}, line {line}: {cause}", name.display()));
+            json!({"error": format!("line {line}: {cause}")})
+        });
+        print(&answer.to_string())
+    };
+    if is_piped {
+        read_piped(name, &mut answer)?;
+    } else {
+        load(path)?.into_iter().try_for_each(&mut answer)?;
+    }
+    if faults > 0 { Err(Error::invalid(format!("{} could not be answered", counted(faults, "line")))) } else { Ok(()) }
+}
+
+/// Answers each line as it arrives, so that another program can keep a conversation going.
+fn read_piped(name: &Path, answer: &mut impl FnMut(Case) -> Result<()>) -> Result<()> {
+    let failed = |source| Error::Read { path: name.into(), source };
+    let (mut input, mut bytes, mut line) = (std::io::stdin().lock(), Vec::new(), 0);
+    while input.by_ref().take(LARGEST_FILE).read_until(b'\n', &mut bytes).map_err(failed)? > 0 {
+        if line == 0 && (bytes.starts_with(b"\xff\xfe") || bytes.iter().take(4).any(|&byte| byte == 0)) {
+            // UTF-16 cannot be cut at a byte.
+            input.by_ref().take(LARGEST_FILE).read_to_end(&mut bytes).map_err(failed)?;
+        }
+        for (_, text) in text::Lines::new(&text::decode(&bytes)) {
+            line += 1;
+            Case::read(line, text, Path::new("")).map_or(Ok(()), &mut *answer)?;
+        }
+        if bytes.len() as u64 >= LARGEST_FILE {
+            break;
+        }
+        bytes.clear();
+    }
+    Ok(())
+}

@@ -1,0 +1,238 @@
+//! A plain list of things to draw. It knows no graphics API, so the demos run, and are tested, without one.
+
+use crate::geometry::planar::{Convex, edges};
+use crate::geometry::triangulate;
+use crate::mesh::Frame;
+use glam::{DVec2, DVec3, Vec3};
+use std::f64::consts::TAU;
+
+/// sRGB and straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ink(pub [u8; 4]);
+
+impl Ink {
+    pub const BLUE: Self = Self::rgb(0x5fb0ff);
+    pub const ORANGE: Self = Self::rgb(0xffa64d);
+    pub const RED: Self = Self::rgb(0xff6673);
+    pub const GREEN: Self = Self::rgb(0x66dd99);
+    pub const YELLOW: Self = Self::rgb(0xffe066);
+    pub const VIOLET: Self = Self::rgb(0xc49bff);
+    pub const WHITE: Self = Self::rgb(0xf0f4fa);
+    pub const GREY: Self = Self::rgb(0x93a0b2);
+    /// For X, Y and Z.
+    pub const AXES: [Self; 3] = [Self::RED, Self::GREEN, Self::BLUE];
+
+    pub const fn rgb(hex: u32) -> Self {
+        Self([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8, 255])
+    }
+
+    pub fn faded(self, opacity: f64) -> Self {
+        Self([self.0[0], self.0[1], self.0[2], (f64::from(self.0[3]) * opacity) as u8])
+    }
+
+    pub fn mixed(self, other: Self, share: f64) -> Self {
+        Self(std::array::from_fn(|k| {
+            (f64::from(self.0[k]) + (f64::from(other.0[k]) - f64::from(self.0[k])) * share.clamp(0.0, 1.0)) as u8
+        }))
+    }
+
+    /// Green for good, and red for bad.
+    pub fn verdict(is_good: bool) -> Self {
+        if is_good { Self::GREEN } else { Self::RED }
+    }
+}
+
+/// A point in space. Flat demos lie in the XY plane.
+pub(crate) trait Place: Copy {
+    fn in_space(self) -> DVec3;
+}
+
+impl Place for DVec3 {
+    fn in_space(self) -> DVec3 {
+        self
+    }
+}
+
+impl Place for DVec2 {
+    fn in_space(self) -> DVec3 {
+        self.extend(0.0)
+    }
+}
+
+/// Drawn over everything, in order. Widths and radii are in interface points.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mark {
+    Path {
+        points: Vec<Vec3>,
+        closed: bool,
+        width: f32,
+    },
+    Dashes([Vec3; 2]),
+    Arrow([Vec3; 2]),
+    Triangles(Vec<[Vec3; 3]>),
+    Dot(Vec3, f32),
+    /// Something to drag, and whether the pointer is on it.
+    Knob(Vec3, bool),
+    /// Centred a number of points above the place.
+    Label(Vec3, String, f32),
+}
+
+/// Drawn in depth with the model, and hidden by what is in front.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Solids {
+    pub corners: Vec<(Vec3, Ink)>,
+    /// Lit triangles, as indices into `corners`.
+    pub opaque: Vec<u32>,
+    /// Unlit, see-through triangles.
+    pub clear: Vec<u32>,
+    pub wires: Vec<([Vec3; 2], Ink, f32)>,
+}
+
+pub(crate) struct Drawing {
+    frame: Frame,
+    pub marks: Vec<(Mark, Ink)>,
+    pub solids: Solids,
+}
+
+/// The corners of each face of a box, in the order of `DAabb::corners`.
+pub(crate) const BOX_FACES: [[usize; 4]; 6] =
+    [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+
+fn box_edges<T: Copy>(corners: [T; 8]) -> impl Iterator<Item = [T; 2]> {
+    (0..8).flat_map(move |from| {
+        [1, 2, 4].into_iter().filter(move |bit| from & bit == 0).map(move |bit| [corners[from], corners[from | bit]])
+    })
+}
+
+/// Points around a circle, whose plane the two radii span.
+pub(crate) fn circle<P: Place>(center: P, first: P, second: P) -> Vec<DVec3> {
+    let around = (0..72).map(|index| DVec2::from_angle(f64::from(index) / 72.0 * TAU));
+    around.map(|at| center.in_space() + first.in_space() * at.x + second.in_space() * at.y).collect()
+}
+
+pub(crate) fn flat_circle(center: DVec2, radius: f64) -> Vec<DVec3> {
+    circle(center, DVec2::X * radius, DVec2::Y * radius)
+}
+
+impl Drawing {
+    pub fn new(frame: Frame) -> Self {
+        Self { frame, marks: Vec::new(), solids: Solids::default() }
+    }
+
+    fn local(&self, place: impl Place) -> Vec3 {
+        self.frame.local(place.in_space())
+    }
+
+    pub fn line<P: Place>(&mut self, ends: [P; 2], ink: Ink, width: f32) {
+        self.path(&ends, ink, width);
+    }
+
+    pub fn path<P: Place>(&mut self, points: &[P], ink: Ink, width: f32) {
+        self.marks.push((
+            Mark::Path { points: points.iter().map(|&point| self.local(point)).collect(), closed: false, width },
+            ink,
+        ));
+    }
+
+    pub fn outline<P: Place>(&mut self, points: &[P], ink: Ink, width: f32) {
+        self.marks.push((
+            Mark::Path { points: points.iter().map(|&point| self.local(point)).collect(), closed: true, width },
+            ink,
+        ));
+    }
+
+    /// A flat polygon, which may be concave.
+    pub fn fill<P: Place>(&mut self, points: &[P], ink: Ink) {
+        let (points, mut triangles): (Vec<DVec3>, _) =
+            (points.iter().map(|point| point.in_space()).collect(), Vec::new());
+        if points.len() >= 3 {
+            triangulate(&points, |picked| triangles.push(picked.map(|index| self.local(points[index]))));
+        }
+        self.marks.push((Mark::Triangles(triangles), ink));
+    }
+
+    /// A tinted polygon with an outline.
+    pub fn panel<P: Place>(&mut self, points: &[P], ink: Ink) {
+        self.fill(points, ink.faded(0.2));
+        self.outline(points, ink, 2.0);
+    }
+
+    pub fn shape(&mut self, shape: &Convex, ink: Ink) {
+        match shape.corners[..] {
+            [center] if shape.radius > 0.0 => self.panel(&flat_circle(center, shape.radius), ink),
+            [point] => self.dot(point, ink, 4.0),
+            _ => self.panel(&shape.corners, ink),
+        }
+    }
+
+    /// The outline of a shape moved by `shift`.
+    pub fn ghost(&mut self, shape: &Convex, shift: DVec2, ink: Ink) {
+        match shape.corners[..] {
+            [center] => self.outline(&flat_circle(center + shift, shape.radius), ink, 1.0),
+            _ => edges(&shape.corners).for_each(|edge| self.dashes(edge.map(|end| end + shift), ink)),
+        }
+    }
+
+    pub fn dashes<P: Place>(&mut self, ends: [P; 2], ink: Ink) {
+        self.marks.push((Mark::Dashes(ends.map(|end| self.local(end))), ink));
+    }
+
+    pub fn arrow<P: Place>(&mut self, ends: [P; 2], ink: Ink) {
+        self.marks.push((Mark::Arrow(ends.map(|end| self.local(end))), ink));
+    }
+
+    pub fn dot(&mut self, place: impl Place, ink: Ink, radius: f32) {
+        self.marks.push((Mark::Dot(self.local(place), radius), ink));
+    }
+
+    pub fn knob(&mut self, place: impl Place, ink: Ink, is_hot: bool) {
+        self.marks.push((Mark::Knob(self.local(place), is_hot), ink));
+    }
+
+    /// Text just above a place.
+    pub fn label(&mut self, place: impl Place, text: impl Into<String>, ink: Ink) {
+        self.label_at(place, 18.0, text, ink);
+    }
+
+    pub fn label_at(&mut self, place: impl Place, above: f32, text: impl Into<String>, ink: Ink) {
+        self.marks.push((Mark::Label(self.local(place), text.into(), above), ink));
+    }
+
+    /// The edges of a box, over everything.
+    pub fn cage(&mut self, corners: [DVec3; 8], ink: Ink, width: f32) {
+        box_edges(corners).for_each(|edge| self.line(edge, ink, width));
+    }
+
+    pub fn wire(&mut self, ends: [DVec3; 2], ink: Ink, width: f32) {
+        self.solids.wires.push((ends.map(|end| self.local(end)), ink, width));
+    }
+
+    pub fn wire_box(&mut self, corners: [DVec3; 8], ink: Ink, width: f32) {
+        let corners = corners.map(|corner| self.local(corner));
+        self.solids.wires.extend(box_edges(corners).map(|edge| (edge, ink, width)));
+    }
+
+    /// Solid triangles. They are lit if the ink is opaque.
+    pub fn faces(&mut self, corners: &[DVec3], triangles: impl IntoIterator<Item = [usize; 3]>, ink: Ink) {
+        let (frame, first) = (self.frame, self.solids.corners.len());
+        self.solids.corners.extend(corners.iter().map(|&corner| (frame.local(corner), ink)));
+        let list = if ink.0[3] == 255 { &mut self.solids.opaque } else { &mut self.solids.clear };
+        list.extend(triangles.into_iter().flatten().map(|index| (first + index) as u32));
+    }
+
+    pub fn face(&mut self, corners: &[DVec3], ink: Ink) {
+        let mut triangles = Vec::new();
+        triangulate(corners, |picked| triangles.push(picked));
+        self.faces(corners, triangles, ink);
+    }
+
+    pub fn block(&mut self, corners: [DVec3; 8], ink: Ink) {
+        self.faces(&corners, BOX_FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]), ink);
+    }
+
+    /// A see-through box with firm edges.
+    pub fn glass_box(&mut self, corners: [DVec3; 8], ink: Ink) {
+        self.block(corners, ink.faded(0.07));
+        self.wire_box(corners, ink, 2.0);
+    }
+}

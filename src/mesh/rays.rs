@@ -1,0 +1,61 @@
+//! Rays against a mesh, in its file's own coordinates.
+
+use super::Mesh;
+use crate::geometry::{Aabb, DRay, Faces, Ray, RayMethod};
+use glam::DVec3;
+
+/// Where a ray first meets a [`Mesh`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceHit {
+    /// How far along, in lengths of the ray's direction.
+    pub t: f64,
+    /// The corners of the triangle that was hit.
+    pub corners: [DVec3; 3],
+    /// The barycentric weight of each corner.
+    pub weights: DVec3,
+    /// The triangle's unit normal, on its front.
+    pub normal: DVec3,
+    /// Whether the ray struck the front.
+    pub front: bool,
+}
+
+impl Mesh {
+    /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
+    pub fn cast(&self, ray: &DRay) -> Option<SurfaceHit> {
+        self.cast_traced(ray, RayMethod::Watertight, Faces::Both, |_| {})
+    }
+
+    /// Whether a point is inside, by counting crossings. For a mesh with holes, the answer is that of most directions.
+    pub fn contains(&self, point: DVec3) -> bool {
+        const DIRECTIONS: [[f32; 3]; 5] =
+            [[0.1, 1.0, 0.2], [1.0, -0.3, 0.1], [-0.6, -0.1, 0.8], [-0.5, 0.1, -0.9], [0.2, -1.0, -0.1]];
+        let origin = self.0.frame.local(point);
+        let is_odd =
+            |direction: &&[f32; 3]| self.0.bvh.crossings(&Ray { origin, direction: (**direction).into() }) % 2 == 1;
+        self.info().bounds.contains(point) && DIRECTIONS.iter().filter(is_odd).count() >= 3
+    }
+
+    /// `opened` sees, in local coordinates, each box of the BVH that the ray goes into.
+    pub(crate) fn cast_traced(
+        &self,
+        ray: &DRay,
+        method: RayMethod,
+        faces: Faces,
+        opened: impl FnMut(Aabb),
+    ) -> Option<SurfaceHit> {
+        let surface = &*self.0;
+        // Starting near the mesh keeps a distant origin from using up single precision.
+        let skipped = ray.hit_box(self.info().bounds.grown(surface.frame.unit))?.near;
+        let length = ray.direction.abs().max_element();
+        let local = Ray { origin: surface.frame.local(ray.at(skipped)), direction: (ray.direction / length).as_vec3() };
+        let hit = surface.bvh.cast_traced(&local, method, faces, opened)?;
+        Some(SurfaceHit {
+            t: skipped + f64::from(hit.t) * surface.frame.unit / length,
+            corners: surface.corners(hit.triangle).map(|corner| surface.frame.source(corner)),
+            weights: hit.weights.as_dvec3(),
+            normal: surface.normals[hit.triangle as usize].as_dvec3(),
+            front: hit.front,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+use crate::cli::{TETRAHEDRON, program, run};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+pub const SAMPLES: &str = include_str!("../samples/queries.jsonl");
+
+fn agrees(got: &Value, want: &Value) -> bool {
+    match want {
+        Value::Number(number) => got.as_f64().is_some_and(|got| (got - number.as_f64().unwrap()).abs() < 1e-4),
+        Value::Array(items) => got
+            .as_array()
+            .is_some_and(|got| got.len() == items.len() && got.iter().zip(items).all(|(a, b)| agrees(a, b))),
+        Value::Object(members) => members.iter().all(|(key, want)| got.get(key).is_some_and(|got| agrees(got, want))),
+        _ => got == want,
+    }
+}
+
+fn answers(text: &[u8]) -> (Option<i32>, Vec<Value>) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("in")).unwrap();
+    std::fs::write(folder.path().join("in/t.obj"), TETRAHEDRON).unwrap();
+    std::fs::write(folder.path().join("in/q.jsonl"), text).unwrap();
+    let output = run(folder.path(), "query in/q.jsonl");
+    (output.status.code(), output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect())
+}
+
+#[test]
+fn every_kind_is_answered_however_the_file_was_saved() {
+    let windows = format!("\u{feff}{}\r\n", SAMPLES.replace('\n', "\r\n"));
+    for text in
+        [SAMPLES.into(), windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        let (status, answers) = answers(&text);
+        assert_eq!((status, answers.len()), (Some(0), SAMPLES.lines().count()));
+        for (line, answer) in SAMPLES.lines().zip(answers) {
+            assert!(agrees(&answer, &serde_json::from_str::<Value>(line).unwrap()["expect"]), "{line}\n{answer}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_line_gets_an_error_in_its_place_and_the_rest_are_answered() {
+    let square = r#""b": {"circle": {"center": [0, 0], "radius": 1}}"#;
+    let wrong = [
+        (r#"{"kind": "obb", "a": {"center": [NaN, 0, 0]}}"#.into(), "NaN"),
+        (
+            r#"{"kind": "ray_box", "origin": [0,0,0], "direction": [0,0,0], "min": [0,0,0], "max": [1,1,1]}"#.into(),
+            "direction is zero",
+        ),
+        (
+            format!(r#"{{"kind": "shapes2d", "a": {{"polygon": [[0,0],[4,0],[1,1],[0,4]]}}, {square}}}"#),
+            "a: the polygon is concave at corner 2",
+        ),
+        (
+            format!(r#"{{"kind": "shapes2d", "a": {{"polygon": [[0,0],[1,1],[1,0],[0,1]]}}, {square}}}"#),
+            "crosses itself",
+        ),
+        (r#"{"kind": "segments", "a": [[0,0],[1]], "b": []}"#.into(), "a[1]: expected a list of 2 numbers"),
+        (r#"{"kind": "ray_mesh", "mesh": "gone.obj", "rays": []}"#.into(), "gone.obj"),
+        (r#"{"kind": "torus"}"#.into(), "one of obb"),
+        (r#"{"kind": "obb""#.into(), "not valid JSON"),
+    ];
+    let text: String = wrong.iter().map(|(line, _): &(String, _)| format!("{line}\n")).collect();
+    let (status, answers) = answers((text + SAMPLES).as_bytes());
+    assert_eq!((status, answers.len()), (Some(1), wrong.len() + SAMPLES.lines().count()));
+    for (index, ((_, said), answer)) in wrong.iter().zip(&answers).enumerate() {
+        assert!(
+            answer["error"]
+                .as_str()
+                .is_some_and(|error| error.contains(said) && error.starts_with(&format!("line {}:", index + 1))),
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_piped_line_is_answered_before_the_next_is_sent() {
+    let mut child = program(".".as_ref(), "query -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for x in [1, 3] {
+        writeln!(input, "{}", json!({"kind": "segments", "a": [[0, 0], [4, 0]], "b": [[x, -1], [x, 1]]})).unwrap();
+        assert!(agrees(&serde_json::from_str(&output.next().unwrap().unwrap()).unwrap(), &json!({"point": [x, 0]})));
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn render_draws_each_demo_differently() {
+    let (folder, mut seen) = (tempfile::tempdir().unwrap(), vec![]);
+    for name in [
+        "frost-step",
+        "collision-2d",
+        "collision-2d:gjk",
+        "collision-3d",
+        "raycast",
+        "container",
+        "cross-product",
+        "navmesh",
+        "placement",
+    ] {
+        assert!(
+            run(
+                folder.path(),
+                &format!("render --demo {name} --segments 3000 --size 480x300 --supersample 1 -o d.png")
+            )
+            .status
+            .success(),
+            "{name}"
+        );
+        let (_, bytes) = crate::cli::read_png(&folder.path().join("d.png"));
+        let beside_card = bytes.chunks(480 * 4).flat_map(|row| row[130 * 4..].chunks(4));
+        assert!(
+            beside_card.filter(|pixel| pixel[..3].iter().any(|&channel| channel > 110)).count() > 150
+                && !seen.contains(&bytes),
+            "{name}"
+        );
+        seen.push(bytes);
+    }
+    assert!(crate::cli::refusal(run(folder.path(), "render --demo nope -o d.png")).contains("choose from frost-step"));
+}
