@@ -214,9 +214,22 @@ impl Drawing {
 
     /// Solid triangles. They are lit if the ink is opaque.
     pub fn faces(&mut self, corners: &[DVec3], triangles: impl IntoIterator<Item = [usize; 3]>, ink: Ink) {
+        self.painted_faces(corners.iter().map(|&corner| (corner, ink)), triangles);
+    }
+
+    /// Like [`Drawing::faces`], with an ink for each corner. The first decides whether they are opaque.
+    pub fn painted_faces(
+        &mut self,
+        corners: impl Iterator<Item = (DVec3, Ink)>,
+        triangles: impl IntoIterator<Item = [usize; 3]>,
+    ) {
         let (frame, first) = (self.frame, self.solids.corners.len());
-        self.solids.corners.extend(corners.iter().map(|&corner| (frame.local(corner), ink)));
-        let list = if ink.0[3] == 255 { &mut self.solids.opaque } else { &mut self.solids.clear };
+        self.solids.corners.extend(corners.map(|(corner, ink)| (frame.local(corner), ink)));
+        let list = if self.solids.corners.get(first).is_some_and(|(_, ink)| ink.0[3] == 255) {
+            &mut self.solids.opaque
+        } else {
+            &mut self.solids.clear
+        };
         list.extend(triangles.into_iter().flatten().map(|index| (first + index) as u32));
     }
 

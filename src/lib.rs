@@ -36,6 +36,7 @@ pub mod geometry;
 mod json;
 mod look;
 mod mesh;
+pub mod navmesh;
 mod params;
 pub mod placement;
 mod progress;

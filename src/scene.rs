@@ -11,15 +11,17 @@ use std::path::{Path, PathBuf};
 pub(crate) enum Document {
     Mesh,
     Queries,
+    Room,
 }
 
 impl Document {
     /// The extensions of those that are not meshes.
-    pub const EXTENSIONS: &[&str] = &["jsonl"];
+    pub const EXTENSIONS: &[&str] = &["json", "jsonl"];
 
     pub fn of(path: &Path) -> Self {
         match files::extension(path).as_str() {
             "jsonl" | "ndjson" => Self::Queries,
+            "json" => Self::Room,
             _ => Self::Mesh,
         }
     }
@@ -101,7 +103,7 @@ impl Scene {
     pub fn check_output(&self, path: &Path) -> Result<()> {
         match &self.source {
             Source::File(mesh) if files::are_same(mesh, path) => Err(Error::invalid(format!(
-                "{} is the mesh itself; choose another name for the output",
+                "{} is the input itself; choose another name for the output",
                 path.display()
             ))),
             _ => files::check_folder(path),

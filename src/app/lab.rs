@@ -24,7 +24,11 @@ pub(super) struct Lab {
 
 impl Lab {
     pub fn open(&mut self, part: &'static Part) {
-        *self = Self { player: Some(Player::new(part)), is_open: true, ..Self::default() };
+        self.play(Player::new(part));
+    }
+
+    pub fn play(&mut self, player: Player) {
+        *self = Self { player: Some(player), is_open: true, ..Self::default() };
     }
 
     pub fn toggle(&mut self) {
@@ -43,6 +47,22 @@ impl App {
     pub fn demo<'a>(&'a mut self, mesh: &'a Mesh) -> Option<(&'a mut Player, Inputs<'a>)> {
         let (path, settings) = (self.scene.source.path(), &self.scene.growth);
         Some((self.lab.running()?, Inputs { mesh, path, frost: self.grower.frost(settings), settings }))
+    }
+
+    /// Saves a furnished room among the user's data, where a project can refer to it, and grows frost on it.
+    pub fn frost_room(&mut self, pieces: &[crate::placement::Piece]) {
+        let folder = dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("frostwork").join("rooms");
+        let path = folder.join(format!("room-{}.obj", std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()));
+        let made = std::fs::create_dir_all(&folder).map_err(|source| Error::Write { path: folder, source });
+        match made.and_then(|()| crate::export::save_pieces(pieces, &path)) {
+            Ok(()) => {
+                (self.lab.is_open, self.scene.view) =
+                    (false, crate::camera::View { pitch: 40.0, ..Default::default() });
+                self.scene.look.surface = crate::look::Material::Own;
+                self.open(path);
+            }
+            Err(error) => self.report(Err(error)),
+        }
     }
 
     pub fn query_line(&mut self) -> Option<String> {

@@ -8,6 +8,7 @@ use super::task::{Task, Wake};
 use super::timeline::Timeline;
 use super::watch::{QUIET, Watch};
 use crate::camera::View;
+use crate::placement::Room;
 use crate::query::{self, Case};
 use crate::render::{Gpu, ModelData, PictureOptions, Renderer, Shot};
 use crate::scene::{Document, Scene, Source};
@@ -25,6 +26,12 @@ struct Loaded {
     model: ModelData,
     /// The same file again, so the view and the playhead stay.
     is_reload: bool,
+}
+
+/// A file for a demo.
+enum Reading {
+    Cases(Vec<Case>),
+    Room(Room),
 }
 
 /// A message over the picture. An error stays until it is dismissed.
@@ -53,7 +60,7 @@ pub(super) struct App {
     pub viewport_size: Vec2,
     pub gpu: Option<Gpu>,
     loading: Option<Task<Loaded>>,
-    reading: Option<Task<Vec<Case>>>,
+    reading: Option<Task<Reading>>,
     /// Gives the message to show when it is done.
     writing: Option<Task<String>>,
     dialog: Option<(Dialog, Sequel)>,
@@ -105,10 +112,15 @@ impl App {
     pub fn open(&mut self, path: PathBuf) {
         match Document::of(&path) {
             Document::Mesh => self.load(Source::File(path), false),
-            Document::Queries => {
+            kind => {
                 self.recent.add(&path);
                 self.reading = Some(Task::start(&self.wake, move |progress| {
-                    progress.begin("Reading").and_then(|()| query::load(&path))
+                    progress.begin("Reading")?;
+                    if kind == Document::Room {
+                        Room::load(&path).map(Reading::Room)
+                    } else {
+                        query::load(&path).map(Reading::Cases)
+                    }
                 }));
             }
         }
@@ -132,7 +144,8 @@ impl App {
             None => {}
         }
         match Task::finished(&mut self.reading) {
-            Some(Ok(cases)) => self.open_cases(cases),
+            Some(Ok(Reading::Cases(cases))) => self.open_cases(cases),
+            Some(Ok(Reading::Room(room))) => self.lab.play(crate::demos::Player::furnishing(room)),
             Some(Err(error)) => self.report(Err(error)),
             None => {}
         }

@@ -151,7 +151,8 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh) -> Option<(Shot, bo
         &canvas.report,
     );
     let shot = Shot::of_demo(&mut canvas, stage, pointer.scale);
-    let (is_moving, report) = (canvas.is_moving, canvas.report);
+    let (is_moving, report, to_frost) = (canvas.is_moving, canvas.report, canvas.to_frost);
+    to_frost.iter().for_each(|pieces| app.frost_room(pieces));
     if is_moving || report != app.lab.report {
         context.request_repaint();
     }

@@ -58,6 +58,25 @@ pub(super) enum Command {
     },
     /// Grow frost and draw it. Needs no display
     Render(Render),
+    /// Furnish a room, and print the layout as JSON
+    #[command(allow_negative_numbers = true)]
+    Place {
+        /// A room file
+        #[arg(value_name = "ROOM.json")]
+        room: PathBuf,
+        /// Also write the layout as .json, or the furnished room as .obj or .glb
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// The same seed gives the same layout
+        #[arg(long, value_name = "N", default_value = "1")]
+        seed: String,
+        /// Iterations of the search for each object [default: 24 to 160, by the number of objects]
+        #[arg(long, value_name = "N")]
+        iterations: Option<String>,
+        /// Has no effect: the layout is always JSON
+        #[arg(long, hide = true)]
+        json: bool,
+    },
     /// Answer geometry questions: one JSON query a line in, one JSON answer a line out
     Query {
         /// A file of queries, or - for standard input
@@ -100,7 +119,7 @@ pub(super) struct Render {
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
     /// A mesh file, or an embedded model: vase (the default), goblet or pane. The window and `render` also take
-    /// a file of queries
+    /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// The pattern: fern (the default), feather, stars or classic

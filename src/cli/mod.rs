@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod grow;
 mod info;
+mod place;
 mod query;
 mod render;
 
@@ -37,6 +38,9 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),
         Some(Command::Render(options)) => render::run(&options),
+        Some(Command::Place { room, output, seed, iterations, .. }) => {
+            place::run(&room, output.as_deref(), &seed, iterations.as_deref())
+        }
         Some(Command::Query { file }) => query::run(&file),
         Some(Command::Settings { preset }) => info::settings(preset.as_deref()),
     }

@@ -42,10 +42,13 @@ pub(super) fn run(options: &Render) -> Result<()> {
     if is_demo && !options.json { Ok(()) } else { grown.until(playhead).print(options.json) }
 }
 
-/// The demo that was asked for, or the one for the first line of a query file, whose mesh then becomes the scene's.
+/// The demo that was asked for, or the one for a room or the first line of a query file, whose mesh then becomes the scene's.
 fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
     let named = options.demo.part()?;
     let Some(path) = options.recipe.other_file() else { return Ok(named.map(Player::new)) };
+    if crate::scene::Document::of(path) == crate::scene::Document::Room {
+        return Ok(Some(Player::furnishing(crate::placement::Room::load(path)?)));
+    }
     let case = query::load(path)?
         .into_iter()
         .next()

@@ -1,8 +1,10 @@
 //! The one table of demos, which feeds the panel, `--demo` and the tests.
 
 use super::collision_2d::{Course, Method, Pair};
-use super::{Demo, Player, collision_3d, container, cross_product, frost_step, raycast};
-use crate::query::{Query, ShapeMethod};
+use super::placement::Furnishing;
+use super::{Demo, Player, collision_3d, container, cross_product, frost_step, navmesh, raycast};
+use crate::placement::Room;
+use crate::query::{Ground, Paths, Query, ShapeMethod};
 use crate::{Error, Result};
 
 /// One scene of a demo.
@@ -220,7 +222,69 @@ pub(crate) static DEMOS: &[Entry] = &[
             ),
         ],
     },
+    Entry {
+        name: "navmesh",
+        title: "NavMesh",
+        parts: &[
+            part(
+                "room",
+                "Room",
+                || Box::<navmesh::Walk>::default(),
+                "The ground is the floor less the obstacles, shrunk by the agent's radius and cut into triangles. The exact search follows \
+                cones of sight; A* hops between triangles and can choose the wrong side. Drag the ends, the obstacles, or the ghost into the doorway.",
+            ),
+            part(
+                "storeys",
+                "Storeys",
+                || Box::new(navmesh::Level::built_in()),
+                "A level is turned into voxels, and the ground is where the agent has room to stand and can step or walk up. Lower the \
+                climb to lose the stairs, or the slope to lose the ramp. Drag the ends.",
+            ),
+            part(
+                "mesh",
+                "Loaded mesh",
+                || Box::new(navmesh::Level::loaded()),
+                "The ground of the loaded mesh, taken to be a level in metres with Y up. Drag the ends; they land on the first ground \
+                under the pointer, even through a roof.",
+            ),
+        ],
+    },
+    Entry {
+        name: "placement",
+        title: "Placement",
+        parts: &[
+            part(
+                "living-room",
+                "Living room",
+                || Box::new(Furnishing::built_in(include_str!("../../assets/rooms/living-room.json"))),
+                PLACEMENT,
+            ),
+            part(
+                "bedroom",
+                "Bedroom",
+                || Box::new(Furnishing::built_in(include_str!("../../assets/rooms/bedroom.json"))),
+                PLACEMENT,
+            ),
+            part(
+                "cafe",
+                "Café",
+                || Box::new(Furnishing::built_in(include_str!("../../assets/rooms/cafe.json"))),
+                PLACEMENT,
+            ),
+        ],
+    },
 ];
+
+const PLACEMENT: &str = "A tree search tries poses for each object, furnishes the rest of the room to see how each turns out, and \
+    returns to those that did well. Candidates run from red to green by score. Drag a piece to pin it, or open a room file of your own.";
+
+/// A room from a file, which has no button of its own.
+static OPENED_ROOM: Part = part(
+    "file",
+    "Your room",
+    || Box::new(Furnishing::built_in(include_str!("../../assets/rooms/bedroom.json"))),
+    PLACEMENT,
+);
 
 impl Part {
     /// The part that `demo` or `demo:part` names.
@@ -238,11 +302,18 @@ impl Part {
 
     /// The demo that it belongs to.
     pub fn entry(&self) -> &'static Entry {
-        DEMOS.iter().find(|entry| entry.parts.iter().any(|part| std::ptr::eq(part, self))).unwrap_or(&DEMOS[0])
+        DEMOS
+            .iter()
+            .find(|entry| entry.parts.iter().any(|part| std::ptr::eq(part, self)))
+            .unwrap_or(&DEMOS[DEMOS.len() - 1])
     }
 }
 
 impl Player {
+    pub fn furnishing(room: Room) -> Self {
+        Self::running(&OPENED_ROOM, Box::new(Furnishing::of(room)))
+    }
+
     /// The demo that shows a query. If that names a mesh, the caller loads it.
     pub fn showing(query: &Query) -> Result<Self> {
         let (name, demo): (&str, Box<dyn Demo>) = match query.clone() {
@@ -264,6 +335,12 @@ impl Player {
             }
             Query::RayTriangle { ray, triangle, method, faces } => {
                 ("raycast:triangle", Box::new(raycast::OneTriangle::of(ray, triangle, method, faces)))
+            }
+            Query::Paths(Paths { ground: Ground::Floor(zones), agent, pairs, .. }) => {
+                ("navmesh:room", Box::new(navmesh::Walk::of(zones, agent, pairs)))
+            }
+            Query::Paths(Paths { ground: Ground::Level(_, voxels), agent, pairs, .. }) => {
+                ("navmesh:mesh", Box::new(navmesh::Level::of(agent, voxels, pairs)))
             }
             Query::RayBox(ray, bounds) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, bounds))),
             Query::RayMesh { rays, .. } => ("raycast:mesh", Box::new(raycast::Aim::of(rays))),

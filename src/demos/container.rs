@@ -97,7 +97,9 @@ impl Probe {
 
 /// A room's floor, and its walls as glass.
 pub(super) fn draw_room(plan: &Region, height: f64, draw: &mut Drawing) {
-    draw.face(&plan.outline().iter().map(|&corner| lifted(corner, 0.0)).collect::<Vec<_>>(), Ink::rgb(0x3a4658));
+    if plan.holes().is_empty() {
+        draw.face(&plan.outline().iter().map(|&corner| lifted(corner, 0.0)).collect::<Vec<_>>(), Ink::rgb(0x3a4658));
+    }
     for [a, b] in plan.edges() {
         let corners = [lifted(a, 0.0), lifted(b, 0.0), lifted(b, height), lifted(a, height)];
         draw.face(&corners, Ink::BLUE.faded(0.025));

@@ -137,6 +137,11 @@ impl Hand {
         self.knob_on(place, ink, DVec3::Y, DVec3::ONE)
     }
 
+    /// A knob that its owner moves. While it is held, gives the ray through the pointer.
+    pub fn aimed(&mut self, place: DVec3, ink: Ink) -> Option<DRay> {
+        self.offer_knob(place, ink).map(|(_, [_, now])| self.ray(now))
+    }
+
     /// A knob that turns something about its centre, in the plane across `axis`. Returns the angle turned.
     pub fn dial(&mut self, center: DVec3, knob: DVec3, axis: DVec3) -> Option<f64> {
         let (anchor, pixels) = self.offer_knob(knob, Ink::WHITE)?;

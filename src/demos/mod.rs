@@ -7,6 +7,8 @@ mod container;
 mod cross_product;
 mod frost_step;
 mod hand;
+mod navmesh;
+mod placement;
 mod raycast;
 mod report;
 #[cfg(test)]
@@ -124,6 +126,8 @@ pub(crate) struct Canvas<'a> {
     is_patient: bool,
     /// How much of the frost to show.
     pub playhead: f32,
+    /// A scene that the user wants frost on.
+    pub to_frost: Option<Vec<crate::placement::Piece>>,
 }
 
 impl Canvas<'_> {
@@ -212,6 +216,7 @@ impl Player {
             is_moving: false,
             is_patient: seconds.is_none(),
             playhead: 0.0,
+            to_frost: None,
         };
         self.demo.frame(&mut canvas);
         for (place, ink, is_hot) in std::mem::take(&mut canvas.hand.knobs) {

@@ -17,6 +17,8 @@ pub(crate) struct Report {
     /// The result, in a few words.
     pub headline: Option<(String, Ink)>,
     pub rows: Vec<Row>,
+    /// Sentences that need the user's attention.
+    pub notes: Vec<String>,
 }
 
 impl Report {

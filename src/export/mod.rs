@@ -1,11 +1,15 @@
 //! Frost written out for other programs, in the mesh file's own coordinates.
 
+mod glb;
 mod obj;
+mod pieces;
 mod ply;
 
 use crate::{Error, Frost, Progress, Result, files};
 use std::io;
 use std::path::Path;
+
+pub(crate) use pieces::save_pieces;
 
 /// The extensions that [`Frost::save`] knows.
 pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj"];

@@ -83,6 +83,8 @@ pub(crate) struct Surface {
     /// By triangle: the sheet of neighbours that it is part of.
     pub patches: Vec<u32>,
     pub patch_count: usize,
+    /// By triangle: whether the file gave it the other front, or both.
+    pub reversible: Vec<bool>,
     /// By triangle, or empty. NaN where a face has none.
     pub uvs: Vec<[Vec2; 3]>,
     /// By triangle, or empty.
@@ -159,7 +161,8 @@ impl Mesh {
         let mut links = topology::link(positions.len(), &triangles);
         note(links.crowded_edges, "found", "non-manifold edge", "(shared by three faces or more)");
         progress.report(0.8)?;
-        let sides = orient::choose(&positions, &triangles, &links.neighbours, &gather(&kept.two_sided, &order), &bvh);
+        let two_sided = gather(&kept.two_sided, &order);
+        let sides = orient::choose(&positions, &triangles, &links.neighbours, &two_sided, &bvh);
         note(sides.repaired, "turned", "flipped face", "toward the side that is seen");
         for index in (0..triangles.len()).filter(|&index| sides.flip[index]) {
             triangles[index].swap(1, 2);
@@ -183,6 +186,7 @@ impl Mesh {
         Ok(Self(Arc::new(Surface {
             info: MeshInfo { triangles: triangles.len(), area, bounds, parts, has_uvs, warnings },
             neighbours: links.neighbours,
+            reversible: two_sided.iter().zip(&sides.flip).map(|(both, flipped)| both | flipped).collect(),
             patches: sides.patches,
             patch_count: sides.patch_count,
             corner_normals: OnceLock::new(),

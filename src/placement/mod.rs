@@ -1,5 +1,36 @@
-//! Rooms, and what may go where in them. Y is up.
+//! Rooms, and furnishing them by Monte Carlo tree search. Y is up, the floor is at 0, and lengths are in metres.
+//!
+//! ```
+//! use frostwork::placement::{Options, Room};
+//!
+//! let room = Room::from_json(r#"{
+//!     "floor": {"outer": [[0, 0], [4, 0], [4, 3], [0, 3]]}, "height": 2.6,
+//!     "objects": [{"id": "desk", "size": [1.2, 0.75, 0.6], "role": "furniture_floor", "against_wall": true}]
+//! }"#)?;
+//! let layout = room.place(&Options::default())?;
+//! assert!(layout.unplaced.is_empty());
+//! # Ok::<(), frostwork::Error>(())
+//! ```
 
+mod arrangement;
 mod container;
+mod footprint;
+mod furniture;
+mod layout;
+mod order;
+mod propose;
+mod read;
+mod room;
+mod rules;
+mod search;
+mod taste;
+mod tree;
+mod walkway;
 
 pub use container::{Container, Role, Surroundings};
+pub(crate) use footprint::Pose;
+pub(crate) use furniture::{Piece, corners_of};
+pub use layout::{Layout, Placed, Stats, Unplaced};
+pub use room::Room;
+pub(crate) use search::Search;
+pub use search::{Method, Options};

@@ -1,7 +1,8 @@
 //! Answers to queries.
 
-use super::{Query, ShapeMethod};
+use super::{Ground, Query, ShapeMethod};
 use crate::geometry::planar::{self, Convex, Gjk, Lasso, Meeting};
+use crate::navmesh::{FloorPlan, NavMesh};
 use crate::{Mesh, Progress, Result};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
@@ -41,6 +42,10 @@ impl Answerer {
                 let span = ray.hit_box(*bounds);
                 json!({"hit": span.is_some(), "near": span.map(|span| span.near), "far": span.map(|span| span.far)})
             }
+            Query::Paths(paths) => paths.answer(&match &paths.ground {
+                Ground::Floor(zones) => FloorPlan::new(zones.clone(), paths.agent).navmesh()?,
+                Ground::Level(level, voxels) => NavMesh::from_level(self.mesh(level)?, &paths.agent, *voxels)?,
+            }),
             Query::RayMesh { mesh, rays } => {
                 let mesh = self.mesh(mesh)?;
                 json!({"t": rays.par_iter().map(|ray| mesh.cast(ray).map(|hit| hit.t)).collect::<Vec<_>>()})

@@ -1,6 +1,7 @@
 //! Geometry questions as lines of JSON: read, answered, and written back from a demo.
 
 mod answer;
+mod paths;
 mod read;
 mod write;
 
@@ -11,6 +12,7 @@ use glam::{DVec2, DVec3};
 use std::path::PathBuf;
 
 pub(crate) use answer::Answerer;
+pub(crate) use paths::{Ground, Paths};
 pub(crate) use read::{Case, LARGEST_FILE, cases, load};
 
 choice! {
@@ -33,11 +35,15 @@ pub(crate) enum Query {
     RayTriangle { ray: DRay, triangle: [DVec3; 3], method: RayMethod, faces: Faces },
     RayBox(DRay, DAabb),
     RayMesh { mesh: PathBuf, rays: Vec<DRay> },
+    Paths(Paths),
 }
 
 impl Query {
     /// The mesh that it is asked of.
     pub fn mesh(&self) -> Option<&std::path::Path> {
-        if let Self::RayMesh { mesh, .. } = self { Some(mesh) } else { None }
+        match self {
+            Self::RayMesh { mesh, .. } | Self::Paths(Paths { ground: Ground::Level(mesh, _), .. }) => Some(mesh),
+            _ => None,
+        }
     }
 }

@@ -43,6 +43,7 @@ const KINDS: &[(&str, &str, Reader)] = &[
     ("ray_box", "origin direction min max", |query, _| {
         Ok(Query::RayBox(ray(query)?, DAabb { min: query.get("min")?.point3()?, max: query.get("max")?.point3()? }))
     }),
+    ("paths", super::paths::KEYS, super::paths::read),
     ("ray_mesh", "mesh rays", |query, folder| {
         let ray = |row: &Field| {
             row.numbers::<6>().and_then(|n| row.blame(DRay::new(DVec3::from_slice(&n), DVec3::from_slice(&n[3..]))))

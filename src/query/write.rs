@@ -18,6 +18,7 @@ impl Query {
             Self::Shapes([a, b], Some(method)) => {
                 json!({"kind": "shapes2d", "method": method.name(), "a": shape(a), "b": shape(b)})
             }
+            Self::Paths(paths) => paths.to_json(),
             Self::Segments([a, b]) => json!({"kind": "segments", "a": a, "b": b}),
             Self::Enclosure { stroke, points } => json!({"kind": "enclosure", "stroke": stroke, "points": points}),
             Self::RayTriangle { ray, triangle, method, faces } => json!({

@@ -135,6 +135,7 @@ pub(crate) fn rows(ui: &mut Ui, report: &Report) {
             );
         }
     }
+    report.notes.iter().for_each(|note| drop(ui.colored_label(colour(Ink::YELLOW), note)));
 }
 
 impl Renderer {

@@ -52,13 +52,15 @@ fn every_visible_stem_is_drawn_where_the_camera_puts_it() {
     for orthographic in [false, true] {
         let shot = shot(&frost, &View { orthographic, ..View::default() }, 700.0);
         let (picture, surface, mut seen) = (take(&renderer, &shot), &frost.mesh.0, 0);
+        let bare = take(&renderer, &Shot { playhead: 0.0, ..shot.clone() });
         for node in frost.nodes.iter().filter(|node| frost.width(node) > 0.35 && node.along > 0) {
             let middle = node.position.midpoint(frost.nodes[node.parent as usize].position);
             let pixel = shot.camera.project(middle).unwrap();
             let ray = shot.camera.ray(pixel);
             let is_first = surface.bvh.cast(&ray).is_some_and(|hit| ray.at(hit.t).distance(middle) < 1e-3);
             if is_first && node.face.normal(surface).dot(ray.direction) < -0.4 {
-                assert!(picture.pixels[pixel.y as usize * 700 + pixel.x as usize][1] > 90, "nothing at {pixel}");
+                let green = |picture: &Picture| i32::from(picture.pixels[pixel.y as usize * 700 + pixel.x as usize][1]);
+                assert!(green(&picture) > green(&bare) + 25, "nothing at {pixel}");
                 seen += 1;
             }
         }

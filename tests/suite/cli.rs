@@ -110,7 +110,7 @@ fn bad_input_is_named_and_nothing_is_written() {
         ("grow --threads 0 -o out.ply", "--threads must be"),
         ("grow -o out.txt", "must end in .ply"),
         ("grow -o no/out.ply", "the folder no does not exist"),
-        ("grow t.obj -o ./t.obj", "is the mesh itself"),
+        ("grow t.obj -o ./t.obj", "is the input itself"),
         ("render --size 0x10 -o out.png", "--size must be like 1920x1080"),
         ("render --size 99999x10 -o out.png", "sides from 1 to 16384"),
     ] {

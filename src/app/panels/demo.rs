@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
     ui.separator();
     if heading(ui, entry.title, "Reset", "Back to the opening scene") {
-        app.lab.open(part);
+        app.lab.open(entry.parts.iter().find(|other| other.name == part.name).unwrap_or(&entry.parts[0]));
     }
     let current = entry.parts.iter().position(|other| other.name == part.name);
     let titles: Vec<&str> = entry.parts.iter().map(|part| part.title).collect();
@@ -40,6 +40,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         {
             app.copy(ui.ctx(), line);
         }
+    }
+    if entry.name == "placement" && Widgets(ui).button("Open a room…") {
+        crate::app::commands::open(app);
     }
     if app.lab.shows_mesh {
         ui.separator();

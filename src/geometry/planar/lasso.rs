@@ -61,7 +61,13 @@ impl Lasso {
                 return Err(Error::invalid(format!("the stroke crosses itself over {MOST_KNOTS} times; simplify it")));
             }
         }
-        Ok(Self { loops: simple_loops(&points), points, knots })
+        let mut loops = simple_loops(&points);
+        if loops.is_empty() {
+            // The stroke may have closed on a spur that it had retraced, and that was cut out as a loop of no area.
+            let ring = |knot: &Knot| [&[knot.at], &points[knot.first + 1..=knot.second]].concat();
+            loops.extend(knots.iter().map(ring).find(|ring| has_area(ring)));
+        }
+        Ok(Self { points, knots, loops })
     }
 
     /// Whether it encloses anything. A stroke that only doubles back on itself does not.
@@ -105,6 +111,10 @@ impl Lasso {
     }
 }
 
+fn has_area(ring: &[DVec2]) -> bool {
+    signed_area(ring).abs() > 1e-12 * ring.iter().map(|point| point.distance_squared(ring[0])).fold(0.0, f64::max)
+}
+
 /// The first point of `segment` that is on `other`.
 fn first_shared(segment: [DVec2; 2], other: [DVec2; 2]) -> Option<DVec2> {
     match meet(segment, other) {
@@ -141,8 +151,7 @@ fn simple_loops(points: &[DVec2]) -> Vec<Vec<DVec2>> {
             let mut ring: Vec<DVec2> =
                 [at].into_iter().chain(path.drain(corner + 1..).map(|(point, _)| point)).collect();
             ring.dedup();
-            let size = ring.iter().map(|point| point.distance_squared(at)).fold(0.0, f64::max);
-            if signed_area(&ring).abs() > 1e-12 * size {
+            if has_area(&ring) {
                 loops.push(ring);
             }
             path.push((at, index));

@@ -14,7 +14,7 @@ pub use corners::{aabb_collides, left_right_collides, point_in_rect_collides};
 pub use gjk::Gjk;
 pub use lasso::{Capture, Lasso};
 pub use region::Region;
-pub(crate) use region::{edges, ring_contains, signed_area};
+pub(crate) use region::{edges, signed_area};
 pub use sat::{Sat, Shadow};
 pub use segments::{Meeting, Side, meet, side};
 pub(crate) use segments::{nearest_on_segment, turn};

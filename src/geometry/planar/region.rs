@@ -111,7 +111,7 @@ pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
 }
 
 /// Whether the point is inside the ring or on it.
-pub(crate) fn ring_contains(ring: &[DVec2], point: DVec2) -> bool {
+fn ring_contains(ring: &[DVec2], point: DVec2) -> bool {
     winding(ring, point) != Some(0)
 }
 

@@ -152,6 +152,21 @@ impl<T> DynamicBvh<T> {
     }
 }
 
+impl<T> FromIterator<(DAabb, T)> for DynamicBvh<T> {
+    /// Builds the tree whole, which is faster and tighter than inserting one by one.
+    fn from_iter<I: IntoIterator<Item = (DAabb, T)>>(items: I) -> Self {
+        let mut tree = Self::default();
+        for ((bounds, value), index) in items.into_iter().zip(0..) {
+            tree.nodes.push(Node { bounds, children: [index, NONE], parent: NONE, height: 0 });
+            tree.slots.push(Slot { value: Some(value), leaf: index, generation: 0 });
+        }
+        if !tree.is_empty() {
+            tree.rebuild();
+        }
+        tree
+    }
+}
+
 impl AsRef<Obb> for Obb {
     fn as_ref(&self) -> &Self {
         self

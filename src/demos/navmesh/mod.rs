@@ -1,0 +1,9 @@
+//! Walkable ground and paths over it: in a room, and on a level.
+
+mod level;
+mod room;
+mod trip;
+
+pub(super) use level::Level;
+pub(super) use room::Walk;
+pub(super) use trip::draw_ground;
