@@ -74,6 +74,7 @@ macro_rules! choice {
             pub(crate) const NAMES: &'static [&'static str] = &[$($text),+];
 
             /// The name used on the command line and in files.
+            #[allow(dead_code, reason = "not every choice is written out")]
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }

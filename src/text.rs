@@ -20,7 +20,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(trim(text.as_bytes()).to_vec())
 }
 
-fn trim(text: &[u8]) -> &[u8] {
+pub(crate) fn trim(text: &[u8]) -> &[u8] {
     let text = text.strip_prefix(BOM).unwrap_or(text);
     &text[..text.iter().rposition(|byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1)]
 }
@@ -28,6 +28,7 @@ fn trim(text: &[u8]) -> &[u8] {
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// The lines of a text with their numbers from 1, whether they end in LF, CR or CRLF.
+#[derive(Clone)]
 pub(crate) struct Lines<'a> {
     /// What has not been read yet.
     pub rest: &'a [u8],

@@ -149,6 +149,7 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh) -> Option<(Shot, bo
         &canvas.camera(),
         &canvas.draw.marks,
         &canvas.report,
+        0.0,
     );
     let shot = Shot::of_demo(&mut canvas, stage, pointer.scale);
     let (is_moving, report, to_frost) = (canvas.is_moving, canvas.report, canvas.to_frost);

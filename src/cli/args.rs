@@ -70,7 +70,7 @@ pub(super) enum Command {
         /// The same seed gives the same layout
         #[arg(long, value_name = "N", default_value = "1")]
         seed: String,
-        /// Iterations of the search for each object [default: 24 to 160, by the number of objects]
+        /// Iterations of the search for each object [default: 24 to 300, by the number of objects]
         #[arg(long, value_name = "N")]
         iterations: Option<String>,
         /// Has no effect: the layout is always JSON

@@ -1,6 +1,7 @@
 //! Triangle meshes: read, repaired and indexed, ready to grow on.
 
 mod builtin;
+mod cracks;
 mod orient;
 mod rays;
 mod read;
@@ -76,6 +77,8 @@ pub(crate) struct Surface {
     pub positions: Vec<Vec3>,
     /// Wound so that the front is the side that is seen.
     pub triangles: Vec<[u32; 3]>,
+    /// `triangles`, with the vertices on either side of a crack counted as one. Empty if there is no crack.
+    joints: Vec<[u32; 3]>,
     /// Unit normals, by triangle.
     pub normals: Vec<Vec3>,
     /// The triangle across each edge, or [`NO_NEIGHBOUR`]. Edge `i` runs from corner `i` to the next.
@@ -141,7 +144,7 @@ impl Mesh {
         };
 
         let (positions, welded) = weld::weld(&mut soup, frame);
-        note(welded, "welded", "repeated vertex", "");
+        note(if soup.is_unindexed { 0 } else { welded }, "welded", "repeated vertex", "");
         progress.report(0.25)?;
         let kept = weld::distinct_faces(&positions, &soup.triangles);
         note(kept.flat, "dropped", "face", "without area");
@@ -159,13 +162,25 @@ impl Mesh {
         progress.report(0.65)?;
 
         let mut links = topology::link(positions.len(), &triangles);
+        let (mut joints, bridged) = cracks::bridge(&positions, &triangles, links.borders(&triangles));
+        note(bridged, "joined", "vertex", "across hairline cracks");
+        if bridged > 0 {
+            links = topology::link(positions.len(), &joints);
+        }
         note(links.crowded_edges, "found", "non-manifold edge", "(shared by three faces or more)");
         progress.report(0.8)?;
         let two_sided = gather(&kept.two_sided, &order);
-        let sides = orient::choose(&positions, &triangles, &links.neighbours, &two_sided, &bvh);
+        let sides = orient::choose(
+            &positions,
+            [&triangles, if bridged > 0 { &joints } else { &triangles }],
+            &links.neighbours,
+            &two_sided,
+            &bvh,
+        );
         note(sides.repaired, "turned", "flipped face", "toward the side that is seen");
         for index in (0..triangles.len()).filter(|&index| sides.flip[index]) {
             triangles[index].swap(1, 2);
+            joints.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
             links.neighbours[index].swap(0, 2);
             uvs.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
             colours.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
@@ -178,7 +193,7 @@ impl Mesh {
             (twice.normalize().as_vec3(), twice.length() / 2.0)
         };
         let (parts, (normals, mut areas)): (usize, (Vec<Vec3>, Vec<f64>)) = rayon::join(
-            || topology::count_parts(positions.len(), &triangles),
+            || topology::count_parts(positions.len(), if bridged > 0 { &joints } else { &triangles }),
             || triangles.par_iter().map(measure).unzip(),
         );
         (1..areas.len()).for_each(|index| areas[index] += areas[index - 1]);
@@ -194,6 +209,7 @@ impl Mesh {
             frame,
             positions,
             triangles,
+            joints,
             normals,
             uvs,
             colours,
@@ -213,6 +229,11 @@ impl Surface {
     #[inline]
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
         self.triangles[triangle as usize].map(|corner| self.positions[corner as usize])
+    }
+
+    /// The vertices by which a triangle is joined to its neighbours.
+    fn joints(&self, triangle: usize) -> [u32; 3] {
+        *self.joints.get(triangle).unwrap_or(&self.triangles[triangle])
     }
 
     pub fn area(&self) -> f32 {

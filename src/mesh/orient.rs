@@ -19,7 +19,7 @@ pub(super) struct Sides {
 
 pub(super) fn choose(
     positions: &[Vec3],
-    triangles: &[[u32; 3]],
+    [triangles, joints]: [&[[u32; 3]]; 2],
     neighbours: &[[u32; 3]],
     two_sided: &[bool],
     bvh: &TriangleBvh,
@@ -40,8 +40,8 @@ pub(super) fn choose(
             for (edge, &other) in neighbours[face].iter().enumerate() {
                 if other != NO_NEIGHBOUR && patches[other as usize] == u32::MAX {
                     // Neighbours that agree run along their shared edge in opposite directions.
-                    let (from, to) = (triangles[face][edge], triangles[face][(edge + 1) % 3]);
-                    let [a, b, c] = triangles[other as usize];
+                    let (from, to) = (joints[face][edge], joints[face][(edge + 1) % 3]);
+                    let [a, b, c] = joints[other as usize];
                     flip[other as usize] = flip[face] ^ [(a, b), (b, c), (c, a)].contains(&(from, to));
                     patches[other as usize] = patches[seed];
                     members.push(other);

@@ -35,7 +35,7 @@ impl Surface {
             if normals[face][corner] != Vec3::ZERO {
                 continue;
             }
-            let vertex = self.triangles[face][corner];
+            let vertex = self.joints(face)[corner];
             normals[face][corner] = self.normals[face];
             fan.clear();
             fan.push((face, corner));
@@ -51,7 +51,7 @@ impl Surface {
                         continue;
                     }
                     let other = other as usize;
-                    let corner = self.triangles[other].iter().position(|&at| at == vertex).unwrap_or(0);
+                    let corner = self.joints(other).iter().position(|&at| at == vertex).unwrap_or(0);
                     if normals[other][corner] == Vec3::ZERO {
                         normals[other][corner] = self.normals[other];
                         fan.push((other, corner));

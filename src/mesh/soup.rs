@@ -22,6 +22,8 @@ pub(crate) struct Soup {
     /// By triangle, or empty.
     pub colours: Vec<[Colour; 3]>,
     pub warnings: Vec<String>,
+    /// Whether the format repeats vertices as a matter of course, so that welding them is no repair.
+    pub is_unindexed: bool,
     pub short_faces: usize,
     pub faces_on_nan: usize,
 }

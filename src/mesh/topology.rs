@@ -51,6 +51,14 @@ pub(super) struct Links {
     pub crowded_edges: usize,
 }
 
+impl Links {
+    /// The ends of each edge that has no neighbour.
+    pub fn borders<'a>(&'a self, triangles: &'a [[u32; 3]]) -> impl Iterator<Item = [u32; 2]> + 'a {
+        let open = self.neighbours.as_flattened().iter().enumerate().filter(|(_, other)| **other == NO_NEIGHBOUR);
+        open.map(|(edge, _)| [edge, edge + 1].map(|end| triangles[edge / 3][end % 3]))
+    }
+}
+
 pub(super) fn link(vertices: usize, triangles: &[[u32; 3]]) -> Links {
     // By an edge's lesser end: its greater end in the high half, and its place among all corners in the low half.
     let edges = Groups::new(vertices, || {

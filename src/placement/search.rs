@@ -45,7 +45,7 @@ pub enum Method {
 pub struct Options {
     /// Another seed gives another layout.
     pub seed: u64,
-    /// Iterations for each object. By default from 160 in a small room down to 24 with 100 objects or more.
+    /// Iterations for each object. By default from 300 in a small room down to 24 with 250 objects or more.
     pub iterations: Option<usize>,
     /// The way of searching.
     pub method: Method,
@@ -101,6 +101,9 @@ pub(crate) struct Search {
     pub trace: Option<Vec<(usize, Pose, Option<f64>)>>,
 }
 
+/// Poses, and how often the search has been through each.
+type Visits = Vec<(Pose, u32)>;
+
 fn reward(choices: impl Iterator<Item = Choice>) -> f64 {
     choices.flatten().map(|(_, score)| PLACED + score).sum()
 }
@@ -146,7 +149,7 @@ impl Search {
             return Ok(true);
         }
         self.iterate();
-        let budget = self.options.iterations.unwrap_or((2400 / self.order.len()).clamp(24, 160)).max(1);
+        let budget = self.options.iterations.unwrap_or((6000 / self.order.len()).clamp(24, 300)).max(1);
         let missing: Vec<usize> = self
             .in_sight()
             .iter()
@@ -307,7 +310,7 @@ impl Search {
     }
 
     /// The object that is being decided, the visits to each pose tried for it, and the size of the tree.
-    pub fn tree(&self) -> Option<(usize, Vec<(Pose, u32)>, usize)> {
+    pub fn tree(&self) -> Option<(usize, Visits, usize)> {
         let visits = self.root.children.iter().filter_map(|child| Some((child.choice?.0, child.visits))).collect();
         Some((*self.order.get(self.settled)?, visits, self.root.size()))
     }

@@ -36,8 +36,9 @@ impl Shot {
     }
 }
 
-/// Paints the marks and the headline over the picture that fills the painter.
-pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], report: &Report) {
+/// Paints the marks and the headline over the picture that fills the painter. The headline keeps clear of `inset`
+/// points at the left.
+pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], report: &Report, inset: f32) {
     let rect = painter.clip_rect();
     let scale = rect.width() / camera.size.x;
     // Far outside the picture, a point is only drawn toward.
@@ -92,7 +93,7 @@ pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], r
     report
         .headline
         .iter()
-        .for_each(|(text, ink)| plate(painter, rect.center_top() + vec2(0.0, 28.0), text, 19.0, colour(*ink)));
+        .for_each(|(text, ink)| plate(painter, rect.center_top() + vec2(inset / 2.0, 28.0), text, 19.0, colour(*ink)));
 }
 
 fn arrow(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
@@ -161,7 +162,7 @@ impl Renderer {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut output = context.run_ui(input, |ui| {
-            marks(&ui.painter_at(rect), &canvas.camera(), &canvas.draw.marks, &canvas.report);
+            marks(&ui.painter_at(rect), &canvas.camera(), &canvas.draw.marks, &canvas.report, 300.0);
             egui::Frame::new()
                 .fill(Color32::from_black_alpha(150))
                 .corner_radius(6)

@@ -3,11 +3,14 @@
 mod bvh;
 #[cfg(feature = "app")]
 mod cli;
+mod formats;
 mod growth;
 mod judge;
+mod navigation;
 mod properties;
 #[cfg(feature = "app")]
 mod queries;
+mod rooms;
 mod shapes;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]

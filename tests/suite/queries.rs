@@ -120,3 +120,36 @@ fn render_draws_each_demo_differently() {
     }
     assert!(crate::cli::refusal(run(folder.path(), "render --demo nope -o d.png")).contains("choose from frost-step"));
 }
+
+#[test]
+fn damaged_queries_each_get_an_answer_or_an_error() {
+    let mut dice = crate::shapes::Dice(50);
+    let damage = |line: &str| {
+        crate::formats::damaged(line.as_bytes(), &mut dice)
+            .into_iter()
+            .filter(|byte| !b"\r\n".contains(byte))
+            .collect::<Vec<u8>>()
+    };
+    let lines: Vec<Vec<u8>> =
+        SAMPLES.lines().cycle().take(8000).map(damage).filter(|line| line.starts_with(b"{")).collect();
+    let (status, answers) = answers(&lines.join(&b'\n'));
+    assert_eq!((status, answers.len()), (Some(1), lines.len()));
+    assert!(answers.iter().filter(|answer| answer["error"].is_null()).count() > 500);
+}
+
+#[test]
+fn place_prints_the_layout_and_writes_a_scene_that_loads() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("t.obj"), TETRAHEDRON).unwrap();
+    let room = include_str!("../../assets/rooms/bedroom.json")
+        .replace(r#""id": "shelf","#, r#""id": "shelf\nv 99 99 99", "mesh": "t.obj","#);
+    std::fs::write(folder.path().join("room.json"), room).unwrap();
+    for name in ["scene.obj", "scene.glb"] {
+        let layout = crate::cli::json(folder.path(), &format!("place room.json --iterations 10 --seed 3 -o {name}"));
+        assert_eq!((layout["objects"].as_array().unwrap().len(), &layout["stats"]["total_objects"]), (9, &json!(9)));
+        assert!(agrees(
+            &crate::cli::json(folder.path(), &format!("info {name} --json"))["bounds"],
+            &json!([[0, 0, 0], [3.8, 2.8, 3.4]])
+        ));
+    }
+}

@@ -105,9 +105,9 @@ fn rotation_counts_and_turns_the_right_way() {
 #[test]
 fn sorted_insertion_leaves_the_tree_balanced() {
     let mut tree = DynamicBvh::default();
-    (0..1000)
-        .map(f64::from)
-        .for_each(|i| drop(tree.insert(DAabb { min: DVec3::X * 2. * i, max: dvec3(2. * i + 1., 1., 1.) }, ())));
+    for i in (0..1000).map(f64::from) {
+        tree.insert(DAabb { min: DVec3::X * 2. * i, max: dvec3(2. * i + 1., 1., 1.) }, ());
+    }
     assert_eq!(tree.depth(), 10);
 }
 

@@ -47,7 +47,8 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
             let title = RichText::new(counted(info.warnings.len(), "repair note")).color(ui.visuals().warn_fg_color);
             CollapsingHeader::new(title)
                 .id_salt("repairs")
-                .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.label(warning))));
+                .default_open(true)
+                .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
         fields::field(ui, &mut app.scene.view, &View::PARAMS[0]);
     }

@@ -89,7 +89,9 @@ impl Swarm {
         if self.wanted == self.handles.len() {
             return;
         }
-        self.handles.drain(self.wanted.min(self.handles.len())..).for_each(|handle| drop(self.tree.remove(handle)));
+        for handle in self.handles.drain(self.wanted.min(self.handles.len())..) {
+            self.tree.remove(handle);
+        }
         self.tree.update_all(|mover| {
             mover.shape.half *= scale;
             mover.shape.bounds()

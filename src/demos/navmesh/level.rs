@@ -128,7 +128,7 @@ impl Demo for Level {
 
     fn frame(&mut self, canvas: &mut Canvas) {
         let Some(mesh) = &self.mesh else { return };
-        self.blocks.iter().for_each(|&block| canvas.draw.block(block, Ink::rgb(0x66758c)));
+        self.blocks.iter().for_each(|&block| canvas.draw.block(block, Ink::rgb(0x454f63)));
         self.trip.found.take_if(|_| self.ground.is_none());
         let navmesh = match self.ground.get_or_insert_with(|| NavMesh::from_level(mesh, &self.agent, self.voxels)) {
             Ok(navmesh) if navmesh.triangles().len() > 0 => navmesh,

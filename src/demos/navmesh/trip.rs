@@ -22,7 +22,7 @@ pub(super) struct Trip {
 /// The triangles of the ground, `lift` above it.
 pub(in crate::demos) fn draw_ground(navmesh: &NavMesh, lift: f64, with_edges: bool, draw: &mut Drawing) {
     for corners in navmesh.triangles().map(|corners| corners.map(|corner| corner + DVec3::Y * lift)) {
-        draw.faces(&corners, [[0, 1, 2]], Ink::rgb(0x30c0b0).faded(0.16));
+        draw.faces(&corners, [[0, 1, 2]], Ink::rgb(0x30c0b0).faded(0.2));
         (0..3)
             .filter(|_| with_edges)
             .for_each(|edge| draw.wire([corners[edge], corners[(edge + 1) % 3]], Ink::rgb(0x60e0d0).faded(0.16), 1.0));

@@ -47,6 +47,8 @@ fn shot(surface: &Surface, at_corner: bool, mut random: Random) -> Option<(Ray, 
         if face == NO_NEIGHBOUR || surface.normals[face as usize].dot(outward) < 0.1 {
             return None;
         }
+        // Across a crack, the neighbour does not have the vertex.
+        surface.triangles[face as usize].iter().find(|&&corner| corner == vertex)?;
         if face == first || !at_corner {
             let origin = target + outward * 0.3;
             return Some((Ray { origin, direction: target - origin }, normal));

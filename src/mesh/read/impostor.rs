@@ -9,9 +9,9 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"\x1f\x8b\x08", "this is a gzip archive; unpack it and open the mesh inside"),
     (b"Rar!\x1a", "this is a RAR archive; unpack it and open the mesh inside"),
     (b"7z\xbc\xaf", "this is a 7-Zip archive; unpack it and open the mesh inside"),
-    (b"Kaydara FBX", "this is an FBX file; export it as OBJ"),
-    (b"; FBX ", "this is an FBX file; export it as OBJ"),
-    (b"BLENDER-", "this is a Blender project; export it as OBJ"),
+    (b"Kaydara FBX", "this is an FBX file; export it as OBJ or GLB"),
+    (b"; FBX ", "this is an FBX file; export it as OBJ or GLB"),
+    (b"BLENDER-", "this is a Blender project; export it as OBJ or GLB"),
     (b"\x89PNG", "this is a PNG picture, not a mesh"),
     (b"\xff\xd8\xff", "this is a JPEG picture, not a mesh"),
 ];

@@ -1,17 +1,24 @@
-//! Picks the reader for a file.
+//! Picks the reader for a file: by what it starts with where that is sure, and otherwise by its extension.
+//!
+//! STL and PLY have readers of their own here, because the limits, the line numbers and the odd numbers and line ends
+//! that OBJ needs apply to them too, and the crates for those formats give no way in for any of that.
 
+mod gltf;
 mod impostor;
 mod number;
 mod obj;
+mod ply;
+mod stl;
 
 use super::{Colour, Soup};
-use crate::{Progress, Result, files};
+use crate::{Error, Progress, Result, files, text};
 use std::path::Path;
 
 /// The extensions of the formats that are read.
-pub(crate) const EXTENSIONS: &[&str] = &["obj"];
+pub(crate) const EXTENSIONS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
 /// The largest mesh file, in bytes.
 const LARGEST_FILE: u64 = 8 << 30;
+const CUT_OFF: &str = "the file looks cut off, so copy or export it again";
 
 pub(super) fn file(path: &Path, progress: &Progress) -> Result<Soup> {
     progress.begin("Reading")?;
@@ -19,8 +26,23 @@ pub(super) fn file(path: &Path, progress: &Progress) -> Result<Soup> {
 }
 
 pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<Soup> {
+    let (folder, extension) = (files::folder_of(path), files::extension(path));
+    // The header of a binary STL may hold any text at all.
+    if stl::is_whole_binary(bytes) {
+        return stl::binary(bytes, progress);
+    }
     impostor::refuse(bytes)?;
-    obj::read(bytes, files::folder_of(path), progress)
+    let head = text::decode(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
+    match (text::words(&head).next().unwrap_or_default(), extension.as_str()) {
+        ([b'g', b'l', b't', b'f', ..], _) | (_, "gltf" | "glb") => gltf::read(bytes, folder, progress),
+        (b"ply", _) | (_, "ply") => ply::read(bytes, progress),
+        (b"solid", _) | (_, "stl") => stl::read(bytes, progress),
+        (_, "obj") => obj::read(bytes, folder, progress),
+        _ => obj::read(bytes, folder, progress).map_err(|cause| match cause {
+            Error::Cancelled => cause,
+            _ => Error::invalid("not a mesh format that Frostwork reads; export it as OBJ, STL, PLY, glTF or GLB"),
+        }),
+    }
 }
 
 /// A colour from sRGB channels of 0 to 1.

@@ -67,6 +67,13 @@ impl Numbers {
     }
 }
 
+/// One word that is one number, in any locale.
+#[inline]
+pub(super) fn word(text: &[u8]) -> Option<f64> {
+    let text = std::str::from_utf8(text).ok()?;
+    text.parse().ok().or_else(|| localised(text.trim_matches(',')))
+}
+
 /// A number that may have a decimal comma, or marks between its thousands.
 fn localised(field: &str) -> Option<f64> {
     let Some(at) = field.rfind(['.', ',']).filter(|_| field.contains(',')) else { return single(field) };

@@ -2,6 +2,7 @@
 //! user's own line numbers are still known. Normals are dropped: shading works them out from the faces.
 
 use crate::mesh::Soup;
+use crate::mesh::read::CUT_OFF;
 use crate::mesh::read::number::{Numbers, is_plain, uncommented};
 use crate::text::{Lines, counted, excerpt, words};
 use crate::{Error, Progress, Result};
@@ -92,13 +93,8 @@ impl Tidy {
                 _ => {
                     let rest = unwrapped(rest, &mut lines);
                     let cut_off = lines.rest.is_empty() && !text.ends_with(b"\n") && !text.ends_with(b"\r");
-                    self.statement(keyword, &rest, number, cut_off).map_err(|cause| {
-                        if cut_off {
-                            format!("{cause}; the file looks cut off, so copy or export it again")
-                        } else {
-                            cause
-                        }
-                    })
+                    self.statement(keyword, &rest, number, cut_off)
+                        .map_err(|cause| if cut_off { format!("{cause}; {CUT_OFF}") } else { cause })
                 }
             };
             outcome.map_err(|cause| Error::at_line(number, cause))?;

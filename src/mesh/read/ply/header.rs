@@ -1,0 +1,99 @@
+//! The header of a PLY file.
+
+use crate::mesh::read::CUT_OFF;
+use crate::text::{Lines, excerpt, words};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scalar {
+    Signed(usize),
+    Unsigned(usize),
+    Float(usize),
+}
+
+impl Scalar {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "char" | "int8" => Self::Signed(1),
+            "short" | "int16" => Self::Signed(2),
+            "int" | "int32" => Self::Signed(4),
+            "int64" => Self::Signed(8),
+            "uchar" | "uint8" => Self::Unsigned(1),
+            "ushort" | "uint16" => Self::Unsigned(2),
+            "uint" | "uint32" => Self::Unsigned(4),
+            "uint64" => Self::Unsigned(8),
+            "float" | "float32" => Self::Float(4),
+            "double" | "float64" => Self::Float(8),
+            _ => return None,
+        })
+    }
+
+    pub fn size(self) -> usize {
+        let (Self::Signed(size) | Self::Unsigned(size) | Self::Float(size)) = self;
+        size
+    }
+}
+
+pub(super) struct Property {
+    pub name: String,
+    /// For a list, the type of its length.
+    pub length: Option<Scalar>,
+    pub value: Scalar,
+}
+
+pub(super) struct Element {
+    pub name: String,
+    pub count: u64,
+    pub properties: Vec<Property>,
+}
+
+impl Element {
+    pub fn find(&self, names: &[&str]) -> Option<usize> {
+        self.properties.iter().position(|property| names.contains(&property.name.as_str()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    Text,
+    LittleEndian,
+    BigEndian,
+}
+
+/// Reads up to and including `end_header`.
+pub(super) fn read(lines: &mut Lines) -> Result<(Format, Vec<Element>)> {
+    let (mut format, mut elements, mut has_begun) = (None, Vec::<Element>::new(), false);
+    for (number, line) in lines {
+        let owned: Vec<String> = words(line).take(6).map(|word| String::from_utf8_lossy(word).to_lowercase()).collect();
+        let wrong = |what: &str| Error::at_line(number, format!("{what}: `{}`", excerpt(line)));
+        let scalar = |name: &str| Scalar::named(name).ok_or_else(|| wrong("unknown type in the header"));
+        let mut add = |name: &str, length: Option<Scalar>, value: Scalar| {
+            let element = elements.last_mut().ok_or_else(|| wrong("a property comes before any element"))?;
+            element.properties.push(Property { name: name.into(), length, value });
+            Ok(())
+        };
+        match owned.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] => {}
+            ["ply", ..] => has_begun = true,
+            _ if !has_begun => return Err(wrong("not a PLY file, which starts with `ply`")),
+            ["format", "ascii", ..] => format = Some(Format::Text),
+            ["format", "binary_little_endian", ..] => format = Some(Format::LittleEndian),
+            ["format", "binary_big_endian", ..] => format = Some(Format::BigEndian),
+            ["element", name, count, ..] => {
+                elements.push(Element {
+                    name: name.into(),
+                    count: count.parse().map_err(|_| wrong("the count is not a whole number"))?,
+                    properties: Vec::new(),
+                });
+            }
+            ["property", "list", length, value, name, ..] => add(name, Some(scalar(length)?), scalar(value)?)?,
+            ["property", value, name, ..] => add(name, None, scalar(value)?)?,
+            ["end_header", ..] => {
+                return Ok((format.ok_or_else(|| wrong("the header names no format that is known"))?, elements));
+            }
+            ["element" | "property", ..] => return Err(wrong("this line of the header is incomplete")),
+            _ => {}
+        }
+    }
+    Err(Error::invalid(format!("the header has no `end_header`; {CUT_OFF}")))
+}

@@ -1,0 +1,224 @@
+//! PLY, as text or binary of either byte order.
+
+mod header;
+
+use super::number::word;
+use super::{CUT_OFF, colour};
+use crate::mesh::{Colour, Soup};
+use crate::text::{Lines, decode, excerpt, grouped};
+use crate::{Error, Progress, Result};
+use glam::{DVec3, Vec2};
+use header::{Element, Format, Scalar};
+
+/// The values after the header, one at a time.
+struct Body<'a> {
+    format: Format,
+    lines: Lines<'a>,
+    /// In a text: the number of the current line, and what is left of it.
+    line: (usize, &'a [u8]),
+}
+
+impl Body<'_> {
+    fn fault(&self, cause: String) -> Error {
+        if self.format == Format::Text { Error::at_line(self.line.0, cause) } else { Error::invalid(cause) }
+    }
+
+    #[inline]
+    fn next(&mut self, scalar: Scalar) -> Result<f64> {
+        let ended = |body: &Self| body.fault(format!("it ends before all that its header promises; {CUT_OFF}"));
+        if self.format == Format::Text {
+            while self.line.1.trim_ascii_start().is_empty() {
+                self.line = self.lines.next().ok_or_else(|| ended(self))?;
+            }
+            let rest = self.line.1.trim_ascii_start();
+            let (text, rest) = rest.split_at(rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len()));
+            self.line.1 = rest;
+            return word(text).ok_or_else(|| self.fault(format!("`{}` is not a number", excerpt(text))));
+        }
+        let (bytes, rest) = self.lines.rest.split_at_checked(scalar.size()).ok_or_else(|| ended(self))?;
+        self.lines.rest = rest;
+        let gather = |bits: u64, byte: &u8| (bits << 8) | u64::from(*byte);
+        let bits = if self.format == Format::BigEndian {
+            bytes.iter().fold(0, gather)
+        } else {
+            bytes.iter().rev().fold(0, gather)
+        };
+        Ok(match scalar {
+            Scalar::Unsigned(_) => bits as f64,
+            Scalar::Signed(size) => ((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)) as f64,
+            Scalar::Float(4) => f32::from_bits(bits as u32).into(),
+            Scalar::Float(_) => f64::from_bits(bits),
+        })
+    }
+
+    /// Calls `visit` with each row of an element, as the values of each property.
+    fn rows(
+        &mut self,
+        element: &Element,
+        progress: &Progress,
+        mut visit: impl FnMut(&[Vec<f64>]) -> std::result::Result<(), String>,
+    ) -> Result<()> {
+        let mut row = vec![Vec::new(); element.properties.len()];
+        for index in (0..element.count).take_while(|_| !element.properties.is_empty()) {
+            for (values, property) in row.iter_mut().zip(&element.properties) {
+                values.clear();
+                for _ in 0..property.length.map_or(Ok(1.0), |length| self.next(length))? as u64 {
+                    values.push(self.next(property.value)?);
+                }
+            }
+            visit(&row)
+                .map_err(|cause| self.fault(format!("{} {index}: {cause}", excerpt(element.name.as_bytes()))))?;
+            if index.is_multiple_of(1 << 16) {
+                progress.report(index as f32 / element.count as f32)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads the colour of a row, if its element has one.
+fn colour_of(element: &Element) -> Option<impl Fn(&[Vec<f64>]) -> Colour + use<>> {
+    let channels = [
+        element.find(&["red", "diffuse_red", "r"])?,
+        element.find(&["green", "diffuse_green", "g"])?,
+        element.find(&["blue", "diffuse_blue", "b"])?,
+    ];
+    let full = match element.properties[channels[0]].value {
+        Scalar::Float(_) => 1.0,
+        Scalar::Unsigned(2) => 65_535.0,
+        _ => 255.0,
+    };
+    Some(move |row: &[Vec<f64>]| colour(channels.map(|channel| single(row, channel) / full)))
+}
+
+fn single(row: &[Vec<f64>], property: usize) -> f64 {
+    row[property].first().copied().unwrap_or(f64::NAN)
+}
+
+#[derive(Default)]
+struct Vertices {
+    uvs: Vec<Vec2>,
+    colours: Vec<Colour>,
+}
+
+pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
+    // Only UTF-16 is decoded: a binary body may well end in zeros.
+    let decoded = decode(bytes);
+    let source =
+        if matches!(decoded, std::borrow::Cow::Owned(_)) && decoded.starts_with(b"ply") { &decoded } else { bytes };
+    let mut lines = Lines::new(source);
+    let (format, elements) = header::read(&mut lines)?;
+    lines.rest = if format == Format::Text { crate::text::trim(lines.rest) } else { lines.rest };
+    let least = |element: &Element| {
+        element
+            .properties
+            .iter()
+            .map(|p| if format == Format::Text { 1 } else { p.length.unwrap_or(p.value).size() as u64 })
+            .sum::<u64>()
+    };
+    if let Some(element) =
+        elements.iter().find(|element| element.count.saturating_mul(least(element)) > lines.rest.len() as u64)
+    {
+        let name = excerpt(element.name.as_bytes());
+        return Err(Error::invalid(format!(
+            "the header promises {} of `{name}`, which is more than the file holds; {CUT_OFF}",
+            grouped(element.count as usize)
+        )));
+    }
+    elements
+        .iter()
+        .try_for_each(|element| Soup::check_count(element.count / if element.name == "face" { 1 } else { 3 }))?;
+
+    let (mut body, mut soup, mut vertices) =
+        (Body { format, lines, line: (0, &[]) }, Soup::default(), Vertices::default());
+    // Faces may come before the vertices that they use, so they are read last, from where they were passed.
+    let mut later = Vec::new();
+    for (index, element) in elements.iter().enumerate() {
+        if element.name == "vertex" {
+            read_vertices(&mut body, element, &mut soup, &mut vertices, progress)?;
+        } else if element.name == "face" || element.name == "tristrips" {
+            later.push((element, Body { lines: body.lines.clone(), ..body }));
+            if index + 1 < elements.len() {
+                body.rows(element, progress, |_| Ok(()))?;
+            }
+        } else if index + 1 < elements.len() {
+            body.rows(element, progress, |_| Ok(()))?;
+        }
+    }
+    later
+        .into_iter()
+        .try_for_each(|(element, mut body)| read_faces(&mut body, element, &mut soup, &vertices, progress))?;
+    Ok(soup)
+}
+
+fn read_vertices(
+    body: &mut Body,
+    element: &Element,
+    soup: &mut Soup,
+    vertices: &mut Vertices,
+    progress: &Progress,
+) -> Result<()> {
+    let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(|name| element.find(&[name])) else {
+        return Err(Error::invalid("its vertices have no x, y and z"));
+    };
+    let (uv, tint) = (
+        element.find(&["s", "u", "texture_u", "texture_s"]).zip(element.find(&["t", "v", "texture_v", "texture_t"])),
+        colour_of(element),
+    );
+    body.rows(element, progress, |row| {
+        soup.positions.push(DVec3::from([x, y, z].map(|axis| single(row, axis))));
+        vertices.uvs.extend(uv.map(|(u, v)| Vec2::new(single(row, u) as f32, single(row, v) as f32)));
+        vertices.colours.extend(tint.iter().map(|tint| tint(row)));
+        Ok(())
+    })
+}
+
+fn read_faces(
+    body: &mut Body,
+    element: &Element,
+    soup: &mut Soup,
+    vertices: &Vertices,
+    progress: &Progress,
+) -> Result<()> {
+    let lists = element
+        .find(&["vertex_indices", "vertex_index"])
+        .or_else(|| element.properties.iter().position(|property| property.length.is_some()));
+    let Some(list) = lists else { return Ok(()) };
+    let (own_uvs, tint, is_strip) = (element.find(&["texcoord"]), colour_of(element), element.name == "tristrips");
+    let (mut corners, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
+    body.rows(element, progress, |row| {
+        let mut add = |indices: &[f64]| {
+            let count = soup.positions.len();
+            if let Some(index) =
+                indices.iter().find(|&&index| !(index >= 0.0 && index < count as f64 && index.fract() == 0.0))
+            {
+                return Err(format!(
+                    "vertex index {index} is out of range, with {} to choose from; export the mesh again",
+                    grouped(count)
+                ));
+            }
+            corners.clear();
+            corners.extend(indices.iter().map(|&index| index as u32));
+            uvs.clear();
+            match own_uvs.map(|list| row[list].as_chunks().0).filter(|pairs| pairs.len() == corners.len()) {
+                Some(pairs) => uvs.extend(pairs.iter().map(|&[u, v]| Vec2::new(u as f32, v as f32))),
+                None => uvs.extend(
+                    corners.iter().filter(|_| vertices.uvs.len() == count).map(|&corner| vertices.uvs[corner as usize]),
+                ),
+            }
+            colours.clear();
+            let own = |&corner: &u32| {
+                tint.as_ref()
+                    .map(|tint| tint(row))
+                    .or_else(|| (vertices.colours.len() == count).then(|| vertices.colours[corner as usize]))
+            };
+            colours.extend(corners.iter().filter_map(own));
+            soup.add_face(&corners, &uvs, &colours).map_err(|cause| cause.to_string())
+        };
+        if !is_strip {
+            return add(&row[list]);
+        }
+        let mut triangles = row[list].split(|&index| index == -1.0).flat_map(|strip| strip.windows(3).enumerate());
+        triangles.try_for_each(|(order, three)| add(&[three[order % 2], three[1 - order % 2], three[2]]))
+    })
+}
