@@ -43,6 +43,10 @@ struct Frame {
     backlit: f32,
     // Pixels of the target to an interface point.
     point: f32,
+    haze: f32,
+    // The baked map on show: 0 for none, 1 for all together, and more for one alone.
+    map: u32,
+    unused: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

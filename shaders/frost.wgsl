@@ -10,17 +10,23 @@ struct Segment {
     z: f32,
     // To the end, in steps.
     offset_xy: u32,
+    // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
     offset_z_and_level: u32,
     normal: u32,
     // The direction of the segment before it.
     arrival: u32,
-    frond_and_along: u32,
+    // Only a grain or a needle has its birth stored.
+    frond_and_birth: u32,
 }
 
 @group(1) @binding(0) var<storage, read> segments: array<Segment>;
 // Low half: the steps that the branch goes on past this segment. High half: the time until its next step.
+// For a grain or a needle, the low half is its width in 4096ths of a step.
 @group(1) @binding(1) var<storage, read> tapers: array<u32>;
 
+// In place of a level.
+const GRAIN: u32 = 8u;
+const NEEDLE: u32 = 9u;
 // The width of the pixel filter.
 const FILTER: f32 = 1.25;
 // How far the teeth of a line's edge stand out, as a share of its half-width.
@@ -32,7 +38,7 @@ struct Corner {
     @location(0) place: vec4f,
     // The light from the left and the right face of the line's ridge, and its opacity.
     @location(1) @interpolate(flat) left: vec4f,
-    // The last number is how many steps of the segment are drawn.
+    // The last number is how many steps of the segment are drawn; 0 for a grain or a needle.
     @location(2) @interpolate(flat) right: vec4f,
     @location(3) @interpolate(flat) seed: u32,
 }
@@ -67,22 +73,25 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u3
     let taper = tapers[corner >> 2u];
     let index = first + (corner >> 2u);
     let at_end = (corner & 1u) == 1u;
-    let level = segment.offset_z_and_level >> 16u;
+    let level = (segment.offset_z_and_level >> 16u) & 15u;
+    let is_line = level < GRAIN;
 
-    let age = frame.playhead - birth(index);
+    let age = frame.playhead - select(unpack2x16unorm(segment.frond_and_birth).x, birth(index), is_line);
     let grown = saturate(age / max(unpack2x16unorm(taper).y, 1e-7));
     // Toward the end of the timeline all frost comes of age.
     let settled = smoothstep(0.8, 1.0, frame.playhead);
     let maturity = saturate(age / 0.12 + settled);
     let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
     var start = to_camera(vec3f(segment.x, segment.y, segment.z));
-    var end = start + offset * (frame.step * max(grown, settled * settled * settled * settled));
+    var end = start + offset * (f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step * max(grown, settled * settled * settled * settled));
     let steps = distance(start, end) / frame.step;
     let eye = toward_eye(start);
     let outward = turn(unpack_direction(segment.normal));
     let facing = dot(outward, eye);
-    let opacity = mix(frame.see_through, 1.0, smoothstep(-0.2, -0.05, facing));
-    if opacity <= 0.0 || steps < 1e-3 || min(start.z, end.z) > -frame.near {
+    // A needle can show over the horizon.
+    let shown = mix(frame.see_through, 1.0, smoothstep(-0.2, -0.05, facing + select(0.0, 0.35, level == NEEDLE)));
+    let opacity = shown * select(1.0, 0.55 * frame.haze, level == GRAIN);
+    if opacity <= 0.0 || age < 0.0 || steps < 1e-3 || min(start.z, end.z) > -frame.near {
         return Corner(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(), vec4f(), vec4f(), 0u);
     }
     if max(start.z, end.z) > -frame.near {
@@ -92,15 +101,15 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u3
     }
 
     let tangent = normalize(offset);
-    let normal = outward * select(1.0, -1.0, facing < -0.2);
+    let normal = select(outward * select(1.0, -1.0, facing < -0.2), normalize(outward + 0.7 * eye), level == NEEDLE);
     let side = cross(normal, tangent);
     let point = select(start, end, at_end);
     let pixel = pixel_size(point);
-    let remaining = f32(taper & 0xffffu) + select(1.0, 0.0, at_end);
+    let remaining = select(0.0, f32(taper & 0xffffu) + select(1.0, 0.0, at_end), is_line);
     let pointed = at_end && (remaining == 0.0 || grown < 1.0);
     // Seen edge on, a line is as tall as a ridge, not as wide as a ribbon.
     let flatness = 0.55 + 0.45 * saturate(abs(facing) / max(length(cross(tangent, eye)), 1e-3));
-    let wide = width(remaining * maturity, level) * select(1.0, 0.35, pointed) * frame.thickness * frame.step;
+    let wide = select(f32(taper & 0xffffu) / 4096.0, width(remaining * maturity, level), is_line) * select(1.0, 0.35, pointed && level != GRAIN) * frame.thickness * frame.step;
     let half_width = 0.5 * wide * flatness / pixel;
 
     // A segment is a chord, and sinks up to half a step into a ridge; its quad also reaches sideways into a slope.
@@ -119,23 +128,23 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u3
     let position = centre.xy + square * lengthwise + vec2f(-square.y, square.x) * across;
 
     // Facets are fixed to the model: one for the whole frond, and a small steep one on a few segments.
-    let frond = random(segment.frond_and_along >> 16u);
+    let frond = random(segment.frond_and_birth >> 16u);
     let own = random(index);
     let sheen = flash(normalize(normal + 0.9 * turn(frond.xyz - 0.5) + 0.16 * tangent), eye, 36.0);
     let spark = flash(normalize(normal + 2.2 * turn(own.xyz - 0.5)), eye, 260.0) * step(own.w, 0.25);
     // Like a fibre, a line shines most when it lies across the light.
     let skew = dot(tangent, normalize(frame.key.direction.xyz + eye));
     let satin = 0.78 + 0.4 * exp2(-9.0 * skew * skew);
-    let bold = saturate((width(remaining, level) - 0.2) * 1.3);
+    let bold = select(saturate((width(remaining, level) - 0.2) * 1.3), select(0.1, 0.75, at_end), level == NEEDLE);
     let grain = mix(0.55 + 1.35 * own.w * own.w, 1.0, 0.8 * bold);
     let albedo = mix(frame.frost_colour.rgb, vec3f(0.92, 0.97, 1.0), bold) * (0.95 + 0.4 * bold) * (0.7 + 0.6 * frond.w) * satin * grain;
-    let youth = (1.0 - settled) * exp2(-age * 38.0) * frame.front;
+    let youth = (1.0 - settled) * exp2(-age * 38.0) * frame.front * f32(level != GRAIN);
     let shine = frame.glints * (1.1 * sheen * albedo + 22.0 * spark) + youth * vec3f(1.1, 2.0, 2.7) + frame.backlit * albedo * frame.rim.colour.rgb * 0.55;
     let left = albedo * lit(normalize(normal + 0.8 * side)) + shine;
     let right = albedo * lit(normalize(normal - 0.8 * side)) + shine;
 
     let place = vec4f(select(0.0, span, at_end) + lengthwise, across, half_width, span);
-    return Corner(vec4f(position * 2.0 / frame.size, centre.z, 1.0), place, vec4f(left, opacity), vec4f(right, steps), index);
+    return Corner(vec4f(position * 2.0 / frame.size, centre.z, 1.0), place, vec4f(left, opacity), vec4f(right, select(0.0, steps, is_line)), index);
 }
 
 // How much detail within a line is worth showing, at a half-width in pixels.
@@ -156,7 +165,7 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     var colour = mix(in.right.rgb, in.left.rgb, saturate(0.5 + across * min(half_width, 1.0) * 0.6));
 
     let detail = toothed(half_width) * smoothstep(4.0, 10.0, span);
-    if detail > 0.0 {
+    if detail > 0.0 && in.right.w > 0.0 {
         // From near, a line is a row of small blades that lean toward its tip, each with a tilt of its own.
         let outward = abs(across) / half_width;
         let is_left = u32(across > 0.0);

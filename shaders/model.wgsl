@@ -3,19 +3,24 @@
 const METAL: u32 = 1u;
 const OWN_COLOURS: u32 = 2u;
 
+@group(1) @binding(0) var map_sampler: sampler;
+// Its alpha is the arrival time.
+@group(1) @binding(1) var map: texture_2d<f32>;
+
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) point: vec3f,
     @location(1) normal: vec3f,
     @location(2) colour: vec3f,
+    @location(3) uv: vec2f,
 }
 
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) normal: u32, @location(2) colour: vec4f) -> Corner {
+fn vertex(@location(0) position: vec3f, @location(1) normal: u32, @location(2) colour: vec4f, @location(3) uv: vec2f) -> Corner {
     let point = to_camera(position);
     // Faces without a colour of their own are a dark grey.
     let own = mix(vec3f(0.18), to_linear(colour.rgb), colour.a);
-    return Corner(frame.projection * vec4f(point, 1.0), point, turn(unpack_direction(normal)), own);
+    return Corner(frame.projection * vec4f(point, 1.0), point, turn(unpack_direction(normal)), own, vec2f(uv.x, 1.0 - uv.y));
 }
 
 // A tall soft box, seen along `ray`. Its edges soften with `blur`.
@@ -58,6 +63,11 @@ fn fragment(in: Corner, @builtin(front_facing) is_front: bool) -> @location(0) v
         let gathered = pow(saturate(dot(normal, normalize(vec3f(-frame.key.direction.xy, 0.35)))), 4.0);
         let inner = 0.085 * light + 0.05 * gathered * frame.key.colour.rgb + 0.3 * frame.backlit * facing * facing * frame.rim.colour.rgb;
         colour = tint * inner + studio(mirror, blur) * mix(0.016 + 0.07 * tint, vec3f(0.45), grazing);
+    }
+    if frame.map > 0u {
+        let baked = textureSample(map, map_sampler, in.uv);
+        let revealed = colour + sqrt(baked.rgb) * baked.rgb * (0.25 + light) * smoothstep(-0.01, 0.0, frame.playhead - baked.a);
+        colour = select(baked.rgb * (0.55 + 0.25 * facing), revealed, frame.map == 1u);
     }
     return vec4f(colour, 1.0);
 }

@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
@@ -47,32 +47,50 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// Writes to a temporary file beside `path` and renames it, so that a failure leaves any earlier file whole.
 /// `fill` may pass up one of the crate's own errors with `io::Error::other`.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    replace(path, |draft| {
-        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-        fill(&mut out)?;
-        out.into_inner()?.sync_all()
-    })
+    Draft::write(path, fill)?.commit()
 }
 
-/// Like [`write`], for a writer that needs the temporary file itself.
-pub(crate) fn replace(path: &Path, fill: impl FnOnce(&tempfile::NamedTempFile) -> io::Result<()>) -> Result<()> {
-    check_folder(path)?;
-    let attempt = || -> io::Result<()> {
-        // Following a link keeps it a link.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let earlier = fs::metadata(&target).ok();
-        if earlier.as_ref().is_some_and(|about| !about.is_file()) {
-            return Err(io::Error::other("it exists and is not a regular file"));
-        }
-        let folder = folder_of(&target);
-        let draft = tempfile::Builder::new().prefix(".frostwork-").make_in(folder, |name| File::create_new(name))?;
-        if let Some(about) = earlier {
-            draft.as_file().set_permissions(about.permissions())?;
-        }
-        fill(&draft)?;
-        draft.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(|failure| failure.downcast().unwrap_or_else(|source| Error::Write { path: path.into(), source }))
+/// A finished temporary file, waiting to take the place of its target. Dropping it removes it.
+pub(crate) struct Draft {
+    file: tempfile::NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
+        Self::new(path, |draft| {
+            let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+            fill(&mut out)?;
+            out.into_inner()?.sync_all()
+        })
+    }
+
+    /// For a writer that needs the temporary file itself.
+    pub fn new(path: &Path, fill: impl FnOnce(&tempfile::NamedTempFile) -> io::Result<()>) -> Result<Self> {
+        check_folder(path)?;
+        let attempt = || -> io::Result<Self> {
+            // Following a link keeps it a link.
+            let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+            let earlier = fs::metadata(&target).ok();
+            if earlier.as_ref().is_some_and(|about| !about.is_file()) {
+                return Err(io::Error::other("it exists and is not a regular file"));
+            }
+            let file = tempfile::Builder::new()
+                .prefix(".frostwork-")
+                .make_in(folder_of(&target), |name| File::create_new(name))?;
+            earlier.iter().try_for_each(|about| file.as_file().set_permissions(about.permissions()))?;
+            fill(&file).map(|()| Self { file, target })
+        };
+        attempt()
+            .map_err(|failure| failure.downcast().unwrap_or_else(|source| Error::Write { path: path.into(), source }))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.file
+            .persist(&self.target)
+            .map(drop)
+            .map_err(|failure| Error::Write { path: self.target, source: failure.error })
+    }
 }
 
 #[cfg(test)]

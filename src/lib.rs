@@ -22,6 +22,7 @@
 
 #[cfg(feature = "app")]
 mod app;
+mod bake;
 mod camera;
 #[cfg(feature = "app")]
 mod cli;
@@ -40,6 +41,7 @@ pub mod navmesh;
 mod params;
 pub mod placement;
 mod progress;
+mod project;
 mod query;
 mod random;
 #[cfg(feature = "app")]
@@ -48,10 +50,12 @@ mod scene;
 pub mod spatial;
 mod text;
 
+pub use bake::Maps;
 #[cfg(feature = "app")]
 pub use cli::run_program;
 pub use error::{Error, Result};
-pub use frost::{Frost, Point, Preset, Settings, Sides};
+pub use export::ExportOptions;
+pub use frost::{Frost, Point, Preset, Settings, Sides, Start};
 /// The vector types of the API.
 pub use glam;
 pub use mesh::{Mesh, MeshInfo, Model, SurfaceHit};

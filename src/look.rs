@@ -29,6 +29,8 @@ settings! {
         thickness: f32 = ("", "Thickness", Scale(0.25, 4.0)),
         /// How brightly crystal facets flash as the view turns.
         glints: f32 = ("", "Glints", Number(0.0, 3.0)),
+        /// The granular haze between fronds.
+        haze: f32 = ("", "Haze", Number(0.0, 2.0)),
         /// Scales the light in the whole picture.
         exposure: f32 = ("Light and colour", "Exposure", Scale(0.25, 4.0)),
         /// Turns the lights about the model, in degrees.
@@ -53,6 +55,7 @@ impl Default for Look {
             lighting: Lighting::Studio,
             thickness: 1.0,
             glints: 1.0,
+            haze: 0.8,
             exposure: 1.0,
             light_angle: 0.0,
             glow: 1.0,

@@ -99,15 +99,16 @@ macro_rules! choice {
     };
 }
 
-/// Declares a struct together with its table. A field's doc comment is also its tooltip.
+/// Declares a struct together with its table. A field's doc comment is also its tooltip. Fields after `and` are
+/// left out of the table.
 macro_rules! settings {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $help:literal])+ $field:ident: $type:ty = ($group:literal, $label:literal, $kind:expr),)+
-    }) => {
+    } $(and { $($unlisted:tt)+ })?) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        $vis struct $name { $($(#[doc = $help])+ pub $field: $type,)+ }
+        $vis struct $name { $($(#[doc = $help])+ pub $field: $type,)+ $($($unlisted)+)? }
 
         impl $crate::params::Table for $name {
             const PARAMS: &'static [$crate::params::Param<Self>] = &[$($crate::params::Param {
@@ -192,6 +193,19 @@ pub(crate) trait Table: Sized + 'static {
         Self::PARAMS.iter().try_for_each(|param| match (param.get)(self) {
             value if param.kind.allows(value) => Ok(()),
             value => Err(param.kind.refuse(param.key, &value.to_string())),
+        })
+    }
+
+    /// Each key with its value, as files hold it.
+    fn values(&self) -> impl Iterator<Item = (String, serde_json::Value)> {
+        Self::PARAMS.iter().map(|param| {
+            let value = match (param.kind, (param.get)(self)) {
+                (Kind::Number(..) | Kind::Scale(..), number) => number.into(),
+                (Kind::Count(..), count) => (count as u64).into(),
+                (Kind::Switch, on) => (on != 0.0).into(),
+                (kind, other) => kind.format(other).into(),
+            };
+            (param.key.into(), value)
         })
     }
 

@@ -92,3 +92,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 pub(crate) fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
+
+pub(crate) fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}

@@ -1,6 +1,7 @@
 //! Everything that a key or a menu can do. One table feeds the keys, the menus and the help.
 
 use super::state::App;
+use super::tools::Tool;
 use crate::camera::Up;
 use crate::mesh;
 use crate::random::Random;
@@ -23,6 +24,10 @@ const fn ctrl(key: Key) -> Option<KeyboardShortcut> {
     Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
 }
 
+const fn ctrl_shift(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
+}
+
 const fn action(menu: &'static str, label: &'static str, keys: Option<KeyboardShortcut>, run: fn(&mut App)) -> Command {
     Command { menu, label, keys, run, is_on: None }
 }
@@ -37,18 +42,37 @@ const fn switch(
     Command { menu, label, keys, run, is_on: Some(is_on) }
 }
 
-pub(super) const MENUS: &[&str] = &["File", "Play", "View", "Help"];
+pub(super) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Help"];
 
 pub(super) const COMMANDS: &[Command] = &[
     action("File", "Open…", ctrl(Key::O), open),
     action("File", "Reload", key(Key::F5), |app| app.load(app.scene.source.clone(), true)),
-    action("File", "Export frost…", ctrl(Key::E), App::ask_to_export),
+    action("File", "Save project", ctrl(Key::S), |app| app.save(false, None)),
+    action("File", "Save project as…", ctrl_shift(Key::S), |app| app.save(true, None)),
+    action("File", "Export curves…", ctrl(Key::E), |app| app.outputs.tab = Some(0)),
+    action("File", "Bake textures…", ctrl(Key::B), |app| app.outputs.tab = Some(1)),
+    action("File", "Render a picture…", ctrl(Key::P), |app| app.outputs.tab = Some(2)),
+    action("File", "Render a clip…", ctrl(Key::M), |app| app.outputs.tab = Some(3)),
     action("File", "Screenshot", key(Key::F12), App::screenshot),
     action("File", "Quit", ctrl(Key::Q), App::quit),
+    action("Edit", "Undo", ctrl(Key::Z), |app| app.work.history.travel(&mut app.scene, true)),
+    action("Edit", "Redo", ctrl_shift(Key::Z), |app| app.work.history.travel(&mut app.scene, false)),
+    action("Edit", "Remove all strokes", None, |app| app.scene.growth.strokes.clear()),
+    switch("Edit", "Orbit", key(Key::V), |app| app.tools.tool = Tool::Orbit, |app| app.tools.tool == Tool::Orbit),
+    switch(
+        "Edit",
+        "Nucleus tool",
+        key(Key::A),
+        |app| app.tools.tool = Tool::Nucleus,
+        |app| app.tools.tool == Tool::Nucleus,
+    ),
+    switch("Edit", "Brush", key(Key::B), |app| app.tools.tool = Tool::Brush, |app| app.tools.tool == Tool::Brush),
+    switch("Edit", "Lasso", key(Key::C), |app| app.tools.tool = Tool::Lasso, |app| app.tools.tool == Tool::Lasso),
+    switch("Edit", "Wind", key(Key::W), |app| app.tools.tool = Tool::Wind, |app| app.tools.tool == Tool::Wind),
     action("Play", "Play or pause", key(Key::Space), |app| app.timeline.toggle()),
     action("Play", "Replay from the start", key(Key::R), |app| app.timeline.restart()),
-    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.scene.playback.duration)),
-    action("Play", "Step forward", key(Key::ArrowRight), |app| app.timeline.step(1.0, app.scene.playback.duration)),
+    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.scene.output.duration)),
+    action("Play", "Step forward", key(Key::ArrowRight), |app| app.timeline.step(1.0, app.scene.output.duration)),
     action("Play", "Go to the start", key(Key::Home), |app| app.timeline.seek(0.0)),
     action("Play", "Go to the end", key(Key::End), |app| app.timeline.seek(1.0)),
     switch("Play", "Loop", key(Key::L), |app| app.timeline.looping ^= true, |app| app.timeline.looping),
@@ -102,7 +126,8 @@ pub(super) fn obey_keys(context: &egui::Context, app: &mut App) {
     app.obey_clipboard(context);
     // A slider with the focus keeps its arrow keys.
     let has_focus = context.memory(|memory| memory.focused().is_some());
-    for command in COMMANDS {
+    // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
+    for command in COMMANDS.iter().rev() {
         let Some(keys) = command.keys else { continue };
         let is_arrow = matches!(keys.logical_key, Key::ArrowLeft | Key::ArrowRight);
         if !(is_arrow && has_focus) && context.input_mut(|input| input.consume_shortcut(&keys)) {

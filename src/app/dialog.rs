@@ -41,7 +41,8 @@ impl Dialog {
         let both_cases: Vec<String> =
             question.extensions.iter().flat_map(|name| [name.to_string(), name.to_uppercase()]).collect();
         let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(&question.folder);
-        let dialog = dialog.add_filter(question.extensions.join(", "), &both_cases);
+        let dialog =
+            if both_cases.is_empty() { dialog } else { dialog.add_filter(question.extensions.join(", "), &both_cases) };
         let asked = std::time::Instant::now();
         let reply = move |chosen: Option<rfd::FileHandle>| Ok((chosen.map(|file| file.path().into()), asked.elapsed()));
         // macOS wants the dialog made on this thread; only the waiting happens on the other.
@@ -94,7 +95,11 @@ impl Dialog {
                 }
             });
         });
-        let hint = format!("A name or a path ending in .{}", self.question.extensions.join(", ."));
+        let hint = self
+            .question
+            .extensions
+            .iter()
+            .fold("A name or a path".to_owned(), |hint, extension| format!("{hint}  .{extension}"));
         let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
@@ -129,7 +134,10 @@ impl Dialog {
     }
 
     fn choose(&mut self, path: PathBuf) -> Answer {
-        if path.is_dir() {
+        // With no extensions it is a folder that is asked for, and one that is typed is chosen.
+        if path.is_dir()
+            && !(self.question.extensions.is_empty() && path.ends_with(&self.typed) && !self.typed.is_empty())
+        {
             self.enter(path);
             return Answer::Waiting;
         }

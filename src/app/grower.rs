@@ -53,6 +53,9 @@ impl Grower {
             // If nobody listens any more, the cancellation is on its way.
             let frost =
                 Frost::grow_watched(&mesh, &settings, progress, &mut |frost| drop(sender.send(streamer.news(frost))))?;
+            // The lines need not wait for the haze.
+            drop(sender.send(streamer.news(&frost)));
+            progress.check()?;
             drop(sender.send(streamer.finish(&frost)));
             Ok(Arc::new(frost))
         });

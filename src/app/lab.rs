@@ -46,7 +46,7 @@ impl App {
     /// The running demo with what it works on.
     pub fn demo<'a>(&'a mut self, mesh: &'a Mesh) -> Option<(&'a mut Player, Inputs<'a>)> {
         let (path, settings) = (self.scene.source.path(), &self.scene.growth);
-        Some((self.lab.running()?, Inputs { mesh, path, frost: self.grower.frost(settings), settings }))
+        Some((self.lab.running()?, Inputs { mesh, path, frost: self.grower.frost(settings) }))
     }
 
     /// Saves a furnished room among the user's data, where a project can refer to it, and grows frost on it.
@@ -112,7 +112,7 @@ impl App {
                 source
                     .filter(|source| *source != self.scene.source)
                     .into_iter()
-                    .for_each(|source| self.load(source, false));
+                    .for_each(|source| self.intend(super::document::Intent::Open(source)));
             }
             Err(error) => self.report(Err(error)),
         }

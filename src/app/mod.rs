@@ -2,11 +2,15 @@
 
 mod commands;
 mod dialog;
+mod document;
 mod grower;
+mod history;
 mod lab;
 mod mouse;
+mod outputs;
 mod panels;
 mod recent;
+mod recovery;
 mod screen;
 mod state;
 mod studio;
@@ -15,12 +19,16 @@ mod task;
 mod tests;
 mod theme;
 mod timeline;
+mod tools;
 mod viewport;
 mod watch;
 
 use crate::demos::Part;
-use crate::scene::Scene;
+use crate::project::Project;
+use crate::scene::Document;
 use crate::{Error, Result};
+use document::{Opening, Prompt};
+use recovery::Recovery;
 use screen::Screen;
 use state::App;
 use std::path::PathBuf;
@@ -35,10 +43,10 @@ const NO_DISPLAY: &str = "Run it on a desktop, or under `xvfb-run`. Without a di
     draws a picture and `frostwork grow -o frost.ply` writes the curves";
 const NO_LIBRARIES: &str = "On Debian and Ubuntu: `sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
 
-/// Opens the window, and returns when it is closed. With a playhead, it opens paused there. `file` is any that
-/// is not a mesh.
+/// Opens the window, and returns when it is closed. With a playhead, it opens paused there.
+/// `file` is the one that was named, if any.
 pub(crate) fn run(
-    scene: Scene,
+    project: Project,
     playhead: Option<f32>,
     file: Option<PathBuf>,
     demo: Option<&'static Part>,
@@ -46,9 +54,17 @@ pub(crate) fn run(
     let events = open_display()?;
     let proxy = events.create_proxy();
     let wake = Arc::new(move || proxy.send_event(()).unwrap_or(()));
-    let mut app = App::new(scene, playhead, recent::Recent::load(), wake);
+    let mut app = App::new(playhead, recent::Recent::load(), wake);
+    let (path, other) = match file.map(|path| (Document::of(&path), path)) {
+        Some((Document::Project, path)) => (Some(path), None),
+        Some((Document::Room | Document::Queries, path)) => (None, Some(path)),
+        _ => (None, None),
+    };
+    let (recovery, orphan) = Recovery::usual_folder().map(|folder| Recovery::new(&folder)).unwrap_or_default();
+    (app.work.recovery, app.work.prompt) = (recovery, orphan.map(Prompt::Recover));
+    app.start(Opening { project, path, is_changed: false, orphan: None });
     demo.into_iter().for_each(|part| app.lab.open(part));
-    file.into_iter().for_each(|path| app.open(path));
+    other.into_iter().for_each(|path| app.read_for_demo(path));
     let mut shell = Shell { app, screen: None, due: None, outcome: Ok(()) };
     events.run_app(&mut shell).map_err(|cause| Error::Unavailable(format!("the window failed: {cause}")))?;
     shell.outcome
@@ -109,7 +125,10 @@ impl ApplicationHandler for Shell {
                 Ok(delay) => self.due = Instant::now().checked_add(delay),
                 Err(error) => self.fail(events, error),
             },
-            WindowEvent::CloseRequested => self.app.quit(),
+            WindowEvent::CloseRequested => {
+                self.app.quit();
+                screen.window.request_redraw();
+            }
             event => screen.tell(&event),
         }
         if self.app.has_quit {
@@ -127,7 +146,7 @@ impl ApplicationHandler for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.app.finish_writing();
+        self.app.close();
         // The surface must go before the connection to the display does.
         self.screen = None;
     }

@@ -1,18 +1,21 @@
 //! What the window is showing, and the background jobs that change it.
 
 use super::dialog::{Answer, Dialog, Question};
+use super::document::{Intent, Opening, Work};
 use super::grower::Grower;
 use super::lab::Lab;
+use super::outputs::Outputs;
 use super::recent::Recent;
 use super::task::{Task, Wake};
 use super::timeline::Timeline;
+use super::tools::Tools;
 use super::watch::{QUIET, Watch};
 use crate::camera::View;
 use crate::placement::Room;
 use crate::query::{self, Case};
-use crate::render::{Gpu, ModelData, PictureOptions, Renderer, Shot};
+use crate::render::{Gpu, ModelData, Renderer};
 use crate::scene::{Document, Scene, Source};
-use crate::{Error, Frost, Mesh, Progress, Result, export, files};
+use crate::{Error, Mesh, Progress, Result, files};
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -26,6 +29,8 @@ struct Loaded {
     model: ModelData,
     /// The same file again, so the view and the playhead stay.
     is_reload: bool,
+    /// The project that it is the mesh of.
+    opening: Option<Opening>,
 }
 
 /// A file for a demo.
@@ -50,6 +55,11 @@ pub(super) struct App {
     pub grower: Grower,
     pub timeline: Timeline,
     pub lab: Lab,
+    pub work: Work,
+    pub tools: Tools,
+    pub outputs: Outputs,
+    /// Where to save the next frame of a demo.
+    pub wants_capture: Option<PathBuf>,
     pub recent: Recent,
     pub notice: Option<Notice>,
     pub shows_help: bool,
@@ -61,18 +71,19 @@ pub(super) struct App {
     pub gpu: Option<Gpu>,
     loading: Option<Task<Loaded>>,
     reading: Option<Task<Reading>>,
-    /// Gives the message to show when it is done.
-    writing: Option<Task<String>>,
     dialog: Option<(Dialog, Sequel)>,
     watch: Option<Watch>,
-    wake: Wake,
+    pub wake: Wake,
 }
 
 impl App {
-    pub fn new(mut scene: Scene, playhead: Option<f32>, recent: Recent, wake: Wake) -> Self {
-        let source = std::mem::take(&mut scene.source);
-        let mut app = Self {
-            scene,
+    pub fn new(playhead: Option<f32>, recent: Recent, wake: Wake) -> Self {
+        Self {
+            scene: Scene::default(),
+            work: Work::default(),
+            tools: Tools::default(),
+            outputs: Outputs::default(),
+            wants_capture: None,
             mesh: None,
             grower: Grower::default(),
             timeline: Timeline::new(playhead),
@@ -87,43 +98,63 @@ impl App {
             gpu: None,
             loading: None,
             reading: None,
-            writing: None,
             dialog: None,
             watch: None,
             wake,
-        };
-        app.load(source, true);
-        app
+        }
+    }
+
+    /// Opens what the command line asked for. If its mesh fails to load, its settings still hold.
+    pub fn start(&mut self, opening: Opening) {
+        self.scene = Scene { source: Source::default(), ..opening.project.scene.clone() };
+        if opening.path.is_some() { self.open_project(Ok(opening)) } else { self.load_project(opening) }
     }
 
     pub fn title(&self) -> String {
-        if self.mesh.is_some() { format!("{} - Frostwork", self.scene.source.title()) } else { "Frostwork".into() }
+        let name = self
+            .work
+            .path
+            .as_ref()
+            .map_or_else(|| self.scene.source.title(), |path| Source::File(path.clone()).title());
+        if self.mesh.is_some() {
+            format!("{name}{} - Frostwork", if self.is_unsaved() { "*" } else { "" })
+        } else {
+            "Frostwork".into()
+        }
     }
 
     /// Starts loading. What is on show stays until that succeeds.
     pub fn load(&mut self, source: Source, is_reload: bool) {
+        self.start_loading(source, is_reload, None);
+    }
+
+    pub fn load_project(&mut self, opening: Opening) {
+        self.start_loading(opening.project.scene.source.clone(), self.mesh.is_none(), Some(opening));
+    }
+
+    fn start_loading(&mut self, source: Source, is_reload: bool, opening: Option<Opening>) {
         self.loading = Some(Task::start(&self.wake, move |progress| {
             let mesh = source.load(progress)?;
             progress.begin("Shading")?;
-            Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload })
+            Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload, opening })
         }));
     }
 
+    /// Opens a file of any kind.
     pub fn open(&mut self, path: PathBuf) {
-        match Document::of(&path) {
-            Document::Mesh => self.load(Source::File(path), false),
-            kind => {
-                self.recent.add(&path);
-                self.reading = Some(Task::start(&self.wake, move |progress| {
-                    progress.begin("Reading")?;
-                    if kind == Document::Room {
-                        Room::load(&path).map(Reading::Room)
-                    } else {
-                        query::load(&path).map(Reading::Cases)
-                    }
-                }));
+        self.intend(Intent::Open(Source::File(path)));
+    }
+
+    pub fn read_for_demo(&mut self, path: PathBuf) {
+        self.recent.add(&path);
+        self.reading = Some(Task::start(&self.wake, move |progress| {
+            progress.begin("Reading")?;
+            if Document::of(&path) == Document::Room {
+                Room::load(&path).map(Reading::Room)
+            } else {
+                query::load(&path).map(Reading::Cases)
             }
-        }
+        }));
     }
 
     /// Takes in what the background jobs have finished, and moves the playhead. Runs before the panels.
@@ -135,13 +166,13 @@ impl App {
         }
         match Task::finished(&mut self.loading) {
             Some(Ok(loaded)) => self.adopt(loaded, renderer),
-            Some(Err(error)) => {
-                self.report(Err(error));
-                if self.mesh.is_none() {
-                    self.load(Source::default(), true);
-                }
-            }
+            Some(Err(error)) => self.report(Err(error)),
             None => {}
+        }
+        if self.mesh.is_none() && self.loading.is_none() {
+            self.scene.growth.strokes.clear();
+            self.work.begin(&self.scene, None);
+            self.load(Source::default(), true);
         }
         match Task::finished(&mut self.reading) {
             Some(Ok(Reading::Cases(cases))) => self.open_cases(cases),
@@ -149,9 +180,7 @@ impl App {
             Some(Err(error)) => self.report(Err(error)),
             None => {}
         }
-        if let Some(outcome) = Task::finished(&mut self.writing) {
-            self.report(outcome);
-        }
+        self.update_outputs(renderer);
         match self.watch.as_ref().and_then(Watch::saved) {
             Some(true) if self.loading.is_none() => self.load(self.scene.source.clone(), true),
             Some(_) => context.request_repaint_after(QUIET),
@@ -161,7 +190,7 @@ impl App {
             self.report(Err(error));
         }
         let held = self.mesh.is_none() || self.lab.is_open || self.grower.is_behind(self.timeline.playhead);
-        self.timeline.advance(Instant::now(), self.scene.playback.duration, held);
+        self.timeline.advance(Instant::now(), self.scene.output.duration, held);
         if let Some((dialog, sequel)) = &mut self.dialog {
             match (dialog.show(context), *sequel) {
                 (Answer::Waiting, _) => {}
@@ -176,6 +205,10 @@ impl App {
 
     /// Regrows if the panels changed a growth setting, and asks for the next frame if anything is moving.
     pub fn follow_edits(&mut self, context: &egui::Context) {
+        self.scene.follow_up_axis();
+        if self.mesh.is_some() && !context.input(|input| input.pointer.any_down()) {
+            self.look_after_work();
+        }
         let waiting = self.mesh.as_ref().is_some_and(|mesh| self.grower.want(mesh, &self.scene.growth, &self.wake));
         if self.timeline.playing && self.mesh.is_some() && !self.lab.is_open {
             context.request_repaint();
@@ -192,11 +225,20 @@ impl App {
             self.recent.add(path);
             self.notice.take_if(|notice| notice.is_error);
         }
+        (self.scene.source, self.mesh, self.grower) = (loaded.source, Some(loaded.mesh), Grower::default());
         if !loaded.is_reload {
-            self.scene.view.frame();
             self.timeline.restart();
         }
-        (self.scene.source, self.mesh, self.grower) = (loaded.source, Some(loaded.mesh), Grower::default());
+        match loaded.opening {
+            Some(opening) => self.adopt_project(opening),
+            None if loaded.is_reload => {}
+            None => {
+                // Strokes belong to the mesh that they were made on.
+                self.scene.growth.strokes.clear();
+                self.scene.view.frame();
+                self.work.begin(&self.scene, None);
+            }
+        }
     }
 
     pub fn after_device_loss(&mut self, cause: &Error) {
@@ -204,24 +246,27 @@ impl App {
         if let Some(mesh) = self.mesh.clone() {
             let source = self.scene.source.clone();
             self.loading = Some(Task::start(&self.wake, move |_| {
-                Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload: true })
+                Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload: true, opening: None })
             }));
         }
     }
 
     /// The job that the user is waiting for.
     pub fn busy(&self) -> Option<&Progress> {
-        let (loading, writing) =
-            (self.loading.as_ref().map(|task| &task.progress), self.writing.as_ref().map(|task| &task.progress));
-        loading.or(writing).or(self.grower.progress())
+        let (writing, baking) = (
+            self.outputs.writing.as_ref().map(|task| &task.progress),
+            self.outputs.baking.as_ref().map(|task| &task.progress),
+        );
+        self.loading.as_ref().map(|task| &task.progress).or(writing).or(self.grower.progress()).or(baking)
     }
 
     pub fn report(&mut self, outcome: Result<String>) {
         let is_error = outcome.as_ref().is_err_and(|error| !matches!(error, Error::Cancelled));
-        let mut text = outcome.unwrap_or_else(|error| error.to_string());
-        if text.starts_with("cann") || text.starts_with("canc") {
-            text.replace_range(..1, "C");
-        }
+        let text = outcome.unwrap_or_else(|error| match error {
+            // It starts with a file's name.
+            Error::Malformed { .. } => error.to_string(),
+            _ => crate::text::capitalised(&error.to_string()),
+        });
         self.notice = Some(Notice { text, is_error, since: Instant::now() });
     }
 
@@ -232,12 +277,12 @@ impl App {
 
     /// Whether a dialog has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.work.prompt.is_some() || self.outputs.tab.is_some()
     }
 
     /// Asks for a file. `suffix` makes it a new one, named after the mesh.
     pub fn ask(&mut self, title: &'static str, extensions: &[&'static str], suffix: Option<&str>, sequel: Sequel) {
-        let folder = match &self.scene.source {
+        let folder = match &self.work.path.clone().map_or_else(|| self.scene.source.clone(), Source::File) {
             Source::File(path) => files::folder_of(path).into(),
             Source::Embedded(_) => std::env::current_dir().unwrap_or_default(),
         };
@@ -250,58 +295,15 @@ impl App {
         ));
     }
 
-    /// Writes something made from the finished frost, in the background.
-    fn write(&mut self, path: PathBuf, job: impl FnOnce(&Frost, &Path, &Progress) -> Result<()> + Send + 'static) {
-        let Some(mesh) = self.mesh.clone() else { return };
-        if self.writing.is_some() {
-            return self.report(Err(Error::invalid("Another file is still being written. Wait for it, or cancel it.")));
-        }
-        let (scene, grown) = (self.scene.clone(), self.grower.frost(&self.scene.growth).cloned());
-        self.writing = Some(Task::start(&self.wake, move |progress| {
-            scene.check_output(&path)?;
-            let frost = grown.map_or_else(|| Frost::grow_with(&mesh, &scene.growth, progress).map(Into::into), Ok)?;
-            job(&frost, &path, progress)?;
-            Ok(format!("Saved {}", path.display()))
-        }));
-    }
-
-    pub fn ask_to_export(&mut self) {
-        self.ask("Export the frost", export::EXTENSIONS, Some("-frost.ply"), |app, path| {
-            app.write(path, |frost, path, progress| frost.save_with(path, progress));
-        });
-    }
-
-    /// Saves the view as a new file in the pictures folder, or failing that the current one.
-    pub fn screenshot(&mut self) {
-        let (Some(gpu), Some(mesh)) = (self.gpu.clone(), &self.mesh) else { return };
-        let folder = dirs::picture_dir()
-            .filter(|folder| folder.is_dir())
-            .or_else(|| std::env::current_dir().ok())
-            .unwrap_or_default();
-        let Some(path) =
-            (1..100_000).map(|number| folder.join(format!("frostwork-{number:03}.png"))).find(|path| !path.exists())
-        else {
-            return;
-        };
-        let shot = Shot::new(
-            self.scene.view.camera(mesh.into(), self.viewport_size),
-            self.scene.look.clone(),
-            self.timeline.playhead,
-        );
-        self.write(path, move |frost, path, progress| {
-            progress.begin("Drawing")?;
-            let mut renderer = Renderer::new(gpu);
-            renderer.show(&frost.mesh, Some(frost));
-            renderer.picture(&shot, PictureOptions { supersample: 2, transparent: false }, progress)?.save_png(path)
-        });
-    }
-
     pub fn quit(&mut self) {
-        self.has_quit = true;
+        self.intend(Intent::Quit);
     }
 
-    /// Lets a file that is being written finish before the program ends.
-    pub fn finish_writing(&mut self) {
-        self.writing.take().inspect(Task::wait);
+    /// Lets a file that is being written finish. The recovery copy goes only if the user chose to quit.
+    pub fn close(&mut self) {
+        self.outputs.writing.take().inspect(Task::wait);
+        if self.has_quit {
+            self.work.recovery.close();
+        }
     }
 }

@@ -24,7 +24,13 @@ impl Bench {
     fn new() -> Self {
         let mut scene = Scene::default();
         scene.growth.segments = 2000;
-        let mut bench = Self { app: App::new(scene, Some(0.6), Recent::default(), Arc::new(|| {})), studio: studio() };
+        let mut bench = Self { app: App::new(Some(0.6), Recent::default(), Arc::new(|| {})), studio: studio() };
+        bench.app.start(super::document::Opening {
+            project: crate::project::Project { scene, hash: None },
+            path: None,
+            is_changed: false,
+            orphan: None,
+        });
         bench.settle();
         bench
     }
@@ -117,7 +123,7 @@ fn a_dropped_file_opens() {
         }
     }
     let (mut bench, path) = (Bench::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/pane.obj"));
-    bench.app.scene.playback.duration = 0.1;
+    bench.app.scene.output.duration = 0.1;
     bench.usual_frame(egui::RawInput { dropped_files: vec![Arc::new(Dropped(path.clone()))], ..Default::default() });
     bench.settle();
     assert!(bench.has_frost() && bench.app.scene.source == Source::File(path));

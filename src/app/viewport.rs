@@ -4,10 +4,11 @@
 
 use super::mouse::{Drag, pointer, steer};
 use super::state::App;
+use super::tools::{Sight, Tool};
 use crate::Mesh;
 use crate::camera::Sphere;
 use crate::render::annotate;
-use crate::render::{Gpu, Overlay, Quality, Renderer, Shot, Targets};
+use crate::render::{Gpu, Overlay, PictureOptions, Quality, Renderer, Shot, Targets};
 use egui::{Rect, Response, Sense};
 use glam::{UVec2, Vec2, Vec3};
 use std::time::{Duration, Instant};
@@ -50,11 +51,10 @@ impl Viewport {
         app.viewport_size = size;
         let picture = ui.painter().add(egui::Shape::Noop);
         let mesh = app.mesh.clone();
-        let (shot, is_flat) = mesh.as_ref().and_then(|mesh| run_demo(&response, app, mesh)).unwrap_or_else(|| {
-            let subject = mesh.as_ref().map_or(Sphere { center: Vec3::ZERO, radius: 1.0 }, Sphere::from);
-            steer(&response, &mut app.scene.view, subject, mesh.as_ref(), Drag::Orbits);
-            (Shot::new(app.scene.view.camera(subject, size), app.scene.look.clone(), app.timeline.playhead), false)
-        });
+        let (shot, is_flat) = mesh
+            .as_ref()
+            .and_then(|mesh| run_demo(&response, app, mesh, &self.renderer))
+            .unwrap_or_else(|| (run_tools(&response, app, mesh.as_ref()), false));
         let texture = self.prepare(ui.ctx(), shot, overlay);
         ui.painter().set(
             picture,
@@ -125,10 +125,43 @@ impl Viewport {
     }
 }
 
+/// Lets the mouse steer the camera or direct the frost, and paints what the tool shows.
+fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
+    let (subject, pointer) = (mesh.map_or(Sphere { center: Vec3::ZERO, radius: 1.0 }, Sphere::from), pointer(response));
+    let is_taken =
+        app.tools.has_pointer() || (app.tools.tool != Tool::Orbit && (pointer.pressed_at.is_some() || pointer.clicked));
+    steer(response, &mut app.scene.view, subject, mesh, if is_taken { Drag::IsTaken } else { Drag::Orbits });
+    let camera = app.scene.view.camera(subject, app.viewport_size);
+    if let Some(mesh) = mesh.filter(|_| app.tools.tool != Tool::Orbit) {
+        let (frost, had_pointer) = (app.grower.frost(&app.scene.growth).cloned(), app.tools.has_pointer());
+        let drawing = app.tools.run(
+            pointer,
+            &Sight { mesh, camera, scale: pointer.scale },
+            &mut app.scene.growth,
+            frost.as_deref(),
+        );
+        annotate::marks(
+            &response.ctx.layer_painter(response.layer_id).with_clip_rect(response.rect),
+            &camera,
+            &drawing.marks,
+            &Default::default(),
+            0.0,
+        );
+        if had_pointer != app.tools.has_pointer() {
+            response.ctx.request_repaint();
+        }
+        if response.hovered() {
+            response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
+    }
+    Shot { map: app.outputs.shown, ..Shot::new(camera, app.scene.look.clone(), app.timeline.playhead) }
+}
+
 /// Runs the demo, if one is open, and paints its marks. Returns the shot for its solids, and whether it is flat.
-fn run_demo(response: &Response, app: &mut App, mesh: &Mesh) -> Option<(Shot, bool)> {
+fn run_demo(response: &Response, app: &mut App, mesh: &Mesh, renderer: &Renderer) -> Option<(Shot, bool)> {
     let (context, size, pointer) = (&response.ctx, app.viewport_size, pointer(response));
     let seconds = app.lab.moved.take().map_or(0.0, |last| last.elapsed().as_secs_f64());
+    let capture = app.wants_capture.take();
     let (started, (player, inputs)) = (Instant::now(), app.demo(mesh)?);
     let (stage, subject) = player.stage(inputs);
     // A new press may yet land on something, so the camera waits a frame.
@@ -152,7 +185,15 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh) -> Option<(Shot, bo
         0.0,
     );
     let shot = Shot::of_demo(&mut canvas, stage, pointer.scale);
+    let save = |path: std::path::PathBuf| {
+        let mut picture =
+            renderer.picture(&shot, PictureOptions { supersample: 1, transparent: false }, &Default::default())?;
+        renderer.annotate(&mut picture, &canvas, player.part)?;
+        picture.save_png(&path).map(|()| format!("Saved {}", path.display()))
+    };
+    let saved = capture.map(save);
     let (is_moving, report, to_frost) = (canvas.is_moving, canvas.report, canvas.to_frost);
+    saved.into_iter().for_each(|outcome| app.report(outcome));
     to_frost.iter().for_each(|pieces| app.frost_room(pieces));
     if is_moving || report != app.lab.report {
         context.request_repaint();

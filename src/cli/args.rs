@@ -2,6 +2,7 @@
 
 use crate::demos::Part;
 use crate::params::{Kind, Table};
+use crate::project::Project;
 use crate::render::LARGEST_PICTURE;
 use crate::scene::{Document, Scene, Source};
 use crate::{Error, Preset, Result};
@@ -49,7 +50,7 @@ pub(super) enum Command {
     Grow {
         #[command(flatten)]
         recipe: Recipe,
-        /// The file to write: .ply or .obj. Without it, only the summary is printed
+        /// The file to write: .ply, .obj, .usda, .glb, .svg, or a .frost project. Without it, only the summary is printed
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
         /// Print the summary as one JSON object
@@ -58,6 +59,23 @@ pub(super) enum Command {
     },
     /// Grow frost and draw it. Needs no display
     Render(Render),
+    /// Grow frost and bake it into textures, in the mesh's UVs. Needs no GPU
+    Bake {
+        #[command(flatten)]
+        recipe: Recipe,
+        /// The folder to write the maps into
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        /// The side of each map, from 512 to 8192
+        #[arg(long, value_name = "N", default_value = "2048")]
+        size: String,
+        /// With the embedded pane: maps that repeat without a seam
+        #[arg(long)]
+        tileable: bool,
+        /// Print the summary as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Furnish a room, and print the layout as JSON
     #[command(allow_negative_numbers = true)]
     Place {
@@ -96,7 +114,7 @@ pub(super) struct Render {
     pub recipe: Recipe,
     #[command(flatten)]
     pub demo: Demo,
-    /// The file to write: .png
+    /// The file to write: a picture as .png; or a clip as .gif, .mp4 or numbered frames such as frame-%04d.png
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// The picture's size in pixels
@@ -105,6 +123,10 @@ pub(super) struct Render {
     /// Samples along each side of a pixel, from 1 to 4
     #[arg(long, value_name = "N", default_value = "2")]
     supersample: String,
+    /// For a clip: draw only these frames, counted from 1, such as 31-60. Set its length and kind with
+    /// --set duration=10, --set fps=30 and --set motion=growth|turntable|both
+    #[arg(long, value_name = "FIRST-LAST")]
+    frames: Option<String>,
     /// Leave the background clear
     #[arg(long)]
     pub transparent: bool,
@@ -118,11 +140,11 @@ pub(super) struct Render {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh file, or an embedded model: vase (the default), goblet or pane. The window and `render` also take
+    /// A mesh, a project, or an embedded model: vase (the default), goblet or pane. The window and `render` also take
     /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The pattern: fern (the default), feather, stars or classic
+    /// The pattern: fern (the default), feather, stars, classic or hoar
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// The same seed gives the same frost
@@ -143,18 +165,41 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    pub fn scene(&self) -> Result<Scene> {
-        let mut scene = Scene {
-            source: self.file.as_deref().filter(|_| self.other_file().is_none()).map(Source::named).unwrap_or_default(),
-            ..Scene::default()
+    /// The project that was named, or a new one, with the options applied. If they change the growth it has no hash.
+    pub fn project(&self) -> Result<Project> {
+        let mut project = match self.file.as_deref().map(|path| (path, Document::of(path))) {
+            Some((path, Document::Project)) => Project::load(path)?,
+            Some((path, Document::Mesh)) => {
+                Project { scene: Scene { source: Source::named(path), ..Scene::default() }, hash: None }
+            }
+            _ => Project { scene: Scene::default(), hash: None },
         };
-        self.apply(&mut scene)?;
-        Ok(scene)
+        let saved = project.scene.growth.clone();
+        self.apply(&mut project.scene)?;
+        project.hash.take_if(|_| project.scene.growth != saved);
+        Ok(project)
+    }
+
+    /// Like [`Recipe::project`], for a command that has no use for a demo's file, and needs the mesh to be there.
+    pub fn frost_project(&self) -> Result<Project> {
+        match (self.other_file(), self.project()?, &self.file) {
+            (Some(path), ..) => Err(Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path)),
+            (_, Project { scene: Scene { source: Source::File(mesh), .. }, .. }, Some(path))
+                if mesh != *path && !mesh.exists() =>
+            {
+                let cause = format!(
+                    "its mesh, {}, is missing; correct the `mesh` line, or open the project in the window to find it",
+                    mesh.display()
+                );
+                Err(Error::invalid(cause).in_file(path))
+            }
+            (_, project, _) => Ok(project),
+        }
     }
 
     /// The file, if it is for a demo and holds no mesh.
     pub fn other_file(&self) -> Option<&PathBuf> {
-        self.file.as_ref().filter(|path| Document::of(path) != Document::Mesh)
+        self.file.as_ref().filter(|path| matches!(Document::of(path), Document::Room | Document::Queries))
     }
 
     fn apply(&self, scene: &mut Scene) -> Result<()> {
@@ -169,6 +214,7 @@ impl Recipe {
                 pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
             scene.set(key.trim(), value)?;
         }
+        scene.follow_up_axis();
         scene.growth.check_ranges()
     }
 
@@ -197,6 +243,16 @@ impl Render {
                 self.size
             ))
         })
+    }
+
+    pub fn frames(&self) -> Result<Option<std::ops::RangeInclusive<u32>>> {
+        let range = |text: &String| {
+            let (first, last) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
+            let both = first.trim().parse().ok().zip(last.trim().parse().ok());
+            both.map(|(first, last)| first..=last)
+                .ok_or_else(|| Error::invalid(format!("--frames must be like 31-60, not `{text}`")))
+        };
+        self.frames.as_ref().map(range).transpose()
     }
 
     pub fn supersample(&self) -> Result<u32> {

@@ -2,8 +2,10 @@
 
 use super::args::Recipe;
 use super::console::{print, warn, with_bar};
-use crate::scene::Scene;
+use crate::project::Project;
+use crate::scene::{Document, Scene};
 use crate::text::counted;
+use crate::{ExportOptions, Mesh};
 use crate::{Frost, Result, export, files};
 use serde_json::json;
 use std::path::Path;
@@ -17,20 +19,32 @@ pub(super) struct Grown {
 }
 
 impl Grown {
-    pub fn new(scene: &Scene) -> Result<Self> {
-        let start = Instant::now();
+    /// `accept` may refuse the mesh before any frost is grown.
+    pub fn new(project: &Project, accept: impl FnOnce(&Mesh) -> Result<()>) -> Result<Self> {
+        let (scene, start) = (&project.scene, Instant::now());
         let mesh = with_bar(|progress| scene.source.load(progress))?;
         warn(&mesh.info().warnings);
+        accept(&mesh)?;
         let loaded = Instant::now();
         let frost = with_bar(|progress| Frost::grow_with(&mesh, &scene.growth, progress))?;
         let (got, wanted) = (frost.segment_count(), scene.growth.segments as usize);
-        if got.abs_diff(wanted) * 10 > wanted * 3 {
+        if got.abs_diff(wanted) * 10 > wanted * 3 && scene.growth.strokes.is_empty() && scene.growth.fill_gaps {
             warn(&[format!(
                 "these settings give {} on this mesh, and cannot come nearer to {wanted}",
                 counted(got, "segment")
             )]);
         }
+        warn(project.hash.and_then(|saved| Project::mismatch(Some(saved), frost.hash())).as_slice());
         Ok(Self { frost, load_seconds: (loaded - start).as_secs_f64(), grow_seconds: loaded.elapsed().as_secs_f64() })
+    }
+
+    pub fn tile(scene: &Scene) -> Result<Self> {
+        let start = Instant::now();
+        Ok(Self {
+            frost: with_bar(|progress| scene.grow_tile(progress))?,
+            load_seconds: 0.0,
+            grow_seconds: start.elapsed().as_secs_f64(),
+        })
     }
 
     pub fn until(self, playhead: f32) -> Self {
@@ -75,14 +89,20 @@ pub(super) fn check_output(path: &Path, formats: &[&str], scene: &Scene) -> Resu
 
 pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<()> {
     recipe.start_threads()?;
-    if let Some(path) = recipe.other_file() {
-        return Err(crate::Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path));
-    }
-    let (scene, playhead) = (recipe.scene()?, recipe.progress()?.unwrap_or(1.0));
-    output.iter().try_for_each(|path| check_output(path, export::EXTENSIONS, &scene))?;
-    let grown = Grown::new(&scene)?.until(playhead);
-    if let Some(path) = output {
-        with_bar(|progress| grown.frost.save_with(path, progress))?;
-    }
+    let (project, playhead) = (recipe.frost_project()?, recipe.progress()?.unwrap_or(1.0));
+    output
+        .iter()
+        .try_for_each(|path| check_output(path, &[export::EXTENSIONS, &["frost"]].concat(), &project.scene))?;
+    let grown = Grown::new(&project, |_| Ok(()))?;
+    let is_project = |path: &&Path| Document::of(path) == Document::Project;
+    output
+        .filter(is_project)
+        .into_iter()
+        .try_for_each(|path| Project { scene: project.scene.clone(), hash: Some(grown.frost.hash()) }.save(path))?;
+    let (grown, options) = (grown.until(playhead), project.scene.export_options(ExportOptions::default().page));
+    output
+        .filter(|path| !is_project(path))
+        .into_iter()
+        .try_for_each(|path| with_bar(|progress| grown.frost.save_with(path, &options, progress)))?;
     grown.print(json)
 }

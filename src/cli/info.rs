@@ -3,13 +3,18 @@
 use super::console::{print, warn, with_bar};
 use crate::Result;
 use crate::params::Table;
-use crate::scene::{Scene, Source};
+use crate::scene::{Document, Scene, Source};
 use crate::text::grouped;
 use serde_json::json;
 use std::path::Path;
 
 pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
-    let mesh = with_bar(|progress| Source::named(path).load(progress))?;
+    let source = if Document::of(path) == Document::Project {
+        crate::project::Project::load(path)?.scene.source
+    } else {
+        Source::named(path)
+    };
+    let mesh = with_bar(|progress| source.load(progress))?;
     let info = mesh.info();
     if json {
         warn(&info.warnings);
@@ -49,7 +54,7 @@ pub(super) fn settings(preset: Option<&str>) -> Result<()> {
         section("Growth", &scene.growth),
         section("Look", &scene.look),
         section("View", &scene.view),
-        section("Playback", &scene.playback),
+        section("Output", &scene.output),
     ];
     print(sections.join("\n").trim_end())
 }

@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and progress and warnings to stderr.
 
 mod args;
+mod bake;
 mod console;
 mod grow;
 mod info;
@@ -28,12 +29,10 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
             cli.recipe.start_threads()?;
-            crate::app::run(
-                cli.recipe.scene()?,
-                cli.recipe.progress()?,
-                cli.recipe.other_file().cloned(),
-                cli.demo.part()?,
-            )
+            crate::app::run(cli.recipe.project()?, cli.recipe.progress()?, cli.recipe.file, cli.demo.part()?)
+        }
+        Some(Command::Bake { recipe, output, size, tileable, json }) => {
+            bake::run(&recipe, &output, &size, tileable, json)
         }
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),

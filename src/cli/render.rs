@@ -2,11 +2,12 @@
 
 use super::args::Render;
 use super::console::with_bar;
-use super::grow::{Grown, check_output};
+use super::grow::Grown;
 use crate::camera::View;
 use crate::demos::{Inputs, Player, Pointer};
 use crate::params::Table;
 use crate::render::annotate::PICTURE_POINTS;
+use crate::render::clip::Order;
 use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
 use crate::scene::{Scene, Source};
 use crate::{Error, Frost, Progress, Result, query};
@@ -15,31 +16,30 @@ use std::sync::Arc;
 
 pub(super) fn run(options: &Render) -> Result<()> {
     options.recipe.start_threads()?;
-    let (mut scene, playhead, size) =
-        (options.recipe.scene()?, options.recipe.progress()?.unwrap_or(1.0), options.size()?.as_vec2());
-    let quality = PictureOptions { supersample: options.supersample()?, transparent: options.transparent };
-    check_output(&options.output, &["png"], &scene)?;
-    let player = player(options, &mut scene)?;
-    let grown = Grown::new(&scene)?;
+    let recipe = &options.recipe;
+    let mut project = if recipe.other_file().is_some() { recipe.project() } else { recipe.frost_project() }?;
+    let order = Order {
+        path: options.output.clone(),
+        size: options.size()?,
+        options: PictureOptions { supersample: options.supersample()?, transparent: options.transparent },
+        playhead: recipe.progress()?.unwrap_or(1.0),
+        frames: options.frames()?,
+    };
+    order.check(&project.scene)?;
+    let player = player(options, &mut project.scene)?;
+    if player.is_some() && !order.is_still() {
+        return Err(Error::invalid("a demo is drawn as one picture; name a .png"));
+    }
     let mut renderer = Renderer::new(Gpu::headless()?);
-    let mesh = &grown.frost.mesh;
-    renderer.show(mesh, Some(&grown.frost));
-    let is_demo = player.is_some();
-    with_bar(|progress| {
-        progress.begin("Drawing")?;
-        let picture = match player {
-            Some(player) => {
-                draw_demo(&renderer, player, &scene, &Arc::new(grown.frost.clone()), size, quality, progress)
-            }
-            None => renderer.picture(
-                &Shot::new(scene.view.camera(mesh.into(), size), scene.look.clone(), playhead),
-                quality,
-                progress,
-            ),
-        };
-        picture?.save_png(&options.output)
+    let (grown, is_demo) = (Grown::new(&project, |_| Ok(()))?, player.is_some());
+    let frost = &grown.frost;
+    renderer.show(&frost.mesh, Some(frost));
+    with_bar(|progress| match player {
+        Some(player) => draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?
+            .save_png(&order.path),
+        None => renderer.fulfil(&order, &project.scene, (&frost.mesh).into(), progress),
     })?;
-    if is_demo && !options.json { Ok(()) } else { grown.until(playhead).print(options.json) }
+    if is_demo && !options.json { Ok(()) } else { grown.until(order.playhead).print(options.json) }
 }
 
 /// The demo that was asked for, or the one for a room or the first line of a query file, whose mesh then becomes the scene's.
@@ -63,22 +63,22 @@ fn draw_demo(
     mut player: Player,
     scene: &Scene,
     frost: &Arc<Frost>,
-    size: Vec2,
-    quality: PictureOptions,
+    order: &Order,
     progress: &Progress,
 ) -> Result<Picture> {
-    let inputs = Inputs { mesh: &frost.mesh, path: scene.source.path(), frost: Some(frost), settings: &scene.growth };
+    let inputs = Inputs { mesh: &frost.mesh, path: scene.source.path(), frost: Some(frost) };
     let (stage, subject) = player.stage(inputs);
     // View settings that the user gave replace the demo's own.
     for param in View::PARAMS.iter().filter(|param| (param.get)(&scene.view) != (param.get)(&View::default())) {
         (param.set)(&mut player.view, (param.get)(&scene.view));
     }
+    let size = order.size.as_vec2();
     let scale = size.min_element() / PICTURE_POINTS;
     let camera = player.view.camera(subject, size);
     // Clear of the card at the left.
     player.view.pan(&camera, Vec2::X * (150.0 * scale).min((size.x - size.y).max(0.0) / 2.0));
     let mut canvas = player.frame(inputs, size, Pointer { scale, ..Pointer::default() }, None);
-    let mut picture = renderer.picture(&Shot::of_demo(&mut canvas, stage, scale), quality, progress)?;
+    let mut picture = renderer.picture(&Shot::of_demo(&mut canvas, stage, scale), order.options, progress)?;
     renderer.annotate(&mut picture, &canvas, player.part)?;
     Ok(picture)
 }

@@ -244,7 +244,7 @@ pub(crate) static DEMOS: &[Entry] = &[
                 "mesh",
                 "Loaded mesh",
                 || Box::new(navmesh::Level::loaded()),
-                "The ground of the loaded mesh, taken to be a level in metres with Y up. Drag the ends; they land on the first ground \
+                "The ground of the loaded mesh, taken to be a level with Y up. A small model gets a small agent. Drag the ends; they land on the first ground \
                 under the pointer, even through a roof.",
             ),
         ],

@@ -109,7 +109,7 @@ impl Demo for FrostStep {
             self.wanted = Some((worth_following(frost, frost.branches.len() / 20), usize::MAX));
         }
         if let Some((branch, step)) = self.wanted.take() {
-            let replay = Replay::new(frost, inputs.settings, branch);
+            let replay = Replay::new(frost, branch);
             self.step = step.clamp(1, replay.steps.len());
             // From the side, so that the circle is seen open, and from high enough to see the surface.
             let circle = replay.steps[self.step - 1].circle;
@@ -153,6 +153,7 @@ impl Demo for FrostStep {
             Stop::NoSurface => "the surface ends here",
             Stop::NearFrost => "other frost is within the stop radius",
             Stop::Moat => "another frond is within the moat",
+            Stop::Painted => "the brush or the lasso keeps frost out",
             Stop::WouldCross => "the step would cross other frost",
         };
         let report = &mut canvas.report;

@@ -19,7 +19,7 @@ use crate::draw::{Drawing, Place};
 use crate::geometry::DAabb;
 use crate::mesh::Frame;
 use crate::query::Query;
-use crate::{Frost, Mesh, Settings};
+use crate::{Frost, Mesh};
 use glam::{DVec2, DVec3, Vec2};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -39,7 +39,6 @@ pub(crate) struct Inputs<'a> {
     pub path: &'a Path,
     /// `None` while it is growing.
     pub frost: Option<&'a Arc<Frost>>,
-    pub settings: &'a Settings,
 }
 
 /// The widgets that a demo can ask for. Each says whether the user has just changed or clicked it.

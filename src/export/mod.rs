@@ -4,6 +4,9 @@ mod glb;
 mod obj;
 mod pieces;
 mod ply;
+mod ribbons;
+mod svg;
+mod usd;
 
 use crate::{Error, Frost, Progress, Result, files};
 use std::io;
@@ -12,22 +15,44 @@ use std::path::Path;
 pub(crate) use pieces::save_pieces;
 
 /// The extensions that [`Frost::save`] knows.
-pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj"];
+pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
+
+/// What some formats need to know beyond the frost itself.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// For USD: whether the mesh file has Z up, and not Y.
+    pub z_up: bool,
+    /// For USD: the length of one of the mesh file's units, in metres.
+    pub meters_per_unit: f32,
+    /// For SVG: the camera, and the size of the page.
+    pub(crate) view: crate::camera::View,
+    pub(crate) page: glam::Vec2,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self { z_up: false, meters_per_unit: 1.0, view: Default::default(), page: glam::Vec2::splat(1600.0) }
+    }
+}
 
 impl Frost {
-    /// Writes the frost in the format that the extension names: `.ply` or `.obj`. If that fails, any earlier file of
-    /// the same name stays whole.
+    /// Writes the frost in the format that the extension names: `.ply`, `.obj`, `.usda`, `.glb` or `.svg`. If
+    /// that fails, any earlier file of the same name stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_with(path, &Progress::default())
+        self.save_with(path, &ExportOptions::default(), &Progress::default())
     }
 
-    /// Like [`Frost::save`], with progress and a way to cancel.
-    pub fn save_with(&self, path: impl AsRef<Path>, progress: &Progress) -> Result<()> {
+    /// Like [`Frost::save`], with options, progress and a way to cancel.
+    pub fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
         let path = path.as_ref();
         progress.begin("Writing")?;
         match files::extension(path).as_str() {
             "ply" => files::write(path, |out| ply::write(self, out, progress)),
             "obj" => files::write(path, |out| obj::write(self, out, progress)),
+            "usda" => files::write(path, |out| usd::write(self, options, out, progress)),
+            "glb" => files::write(path, |out| ribbons::write(self, out, progress)),
+            "svg" => files::write(path, |out| svg::write(self, options, out, progress)),
             _ => Err(unknown_format(path, EXTENSIONS)),
         }
     }

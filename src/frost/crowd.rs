@@ -122,7 +122,7 @@ impl Crowd {
 
 #[inline]
 fn same_side(node: &Node, normal: Vec3) -> bool {
-    faces_same_way(Vec3::from(node.normal.map(f32::from)) * (1.0 / 127.0), normal)
+    faces_same_way(node.rough_normal(), normal)
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
 use super::walk::{Landing, Walker};
-use super::{Branch, Frost, NONE, Node, Stop};
+use super::{Branch, Frost, NONE, Node, Paint, Stop};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -24,6 +24,7 @@ struct Proposal {
     landing: Landing,
     claim: Claim,
     limit: f32,
+    slowness: f32,
     wakes: Option<u32>,
 }
 
@@ -31,6 +32,7 @@ pub(super) struct Growth<'a> {
     rules: &'a Rules<'a>,
     walker: Walker<'a>,
     nuclei: Nuclei<'a>,
+    paint: Option<Paint<'a>>,
     frost: Frost,
     crowd: Crowd,
     /// The points of the current tick alone.
@@ -45,12 +47,17 @@ pub(super) struct Growth<'a> {
 impl<'a> Growth<'a> {
     pub fn new(mesh: &'a Mesh, rules: &'a Rules<'a>, expected: usize) -> Self {
         let surface = &*mesh.0;
+        let nuclei = Nuclei::scatter(surface, rules);
+        let scattered = nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect();
         Self {
             rules,
             walker: Walker::new(surface, rules.step, rules.settings.sides),
-            nuclei: Nuclei::scatter(surface, rules),
+            nuclei,
+            paint: rules.settings.paint(surface),
             frost: Frost {
                 mesh: mesh.clone(),
+                settings: rules.settings.clone(),
+                scattered,
                 nodes: Vec::new(),
                 branches: Vec::new(),
                 step: rules.step,
@@ -67,9 +74,14 @@ impl<'a> Growth<'a> {
 
     /// Grows until nothing can, or until there are `most` points. `report` sees the frost after every tick.
     pub fn run(mut self, most: usize, mut report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
-        let settings = self.rules.settings;
-        (0..((settings.nuclei as f32 * settings.awake).round() as u32).max(1))
-            .for_each(|nucleus| self.wake(nucleus, 0.0));
+        let (scattered, all) = (self.nuclei.scattered as u32, self.nuclei.all.len() as u32);
+        // Where the user has said that growth begins, it begins nowhere else.
+        let first = if all > scattered {
+            scattered..all
+        } else {
+            0..((scattered as f32 * self.rules.settings.awake).round() as u32).max(1).min(all)
+        };
+        first.for_each(|nucleus| self.wake(nucleus, 0.0));
         let mut proposals = Vec::new();
         while self.frost.nodes.len() < most && self.keep_going() {
             self.tick += 1;
@@ -113,18 +125,25 @@ impl<'a> Growth<'a> {
     fn wake(&mut self, index: u32, delay: f32) {
         if self.nuclei.wake(index) {
             let nucleus = self.nuclei.all[index as usize];
+            let Some(slowness) = self.slowness(nucleus.position, nucleus.normal) else { return };
             for mut arm in Tip::arms(&nucleus, index, self.rules) {
                 arm.wait += delay;
-                self.schedule(arm);
+                self.schedule(arm, slowness);
             }
         }
     }
 
     #[inline]
-    fn schedule(&mut self, tip: Tip) {
+    fn schedule(&mut self, mut tip: Tip, slowness: f32) {
+        tip.wait = (tip.wait * slowness).min(2.0 * LONGEST_WAIT);
         self.tips += 1;
         self.stems += usize::from(tip.level == 0);
         self.calendar[(self.tick + tip.wait as usize) % CALENDAR].push(tip);
+    }
+
+    #[inline]
+    fn slowness(&self, point: Vec3, normal: Vec3) -> Option<f32> {
+        self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, normal))
     }
 
     #[inline]
@@ -139,13 +158,14 @@ impl<'a> Growth<'a> {
         if let Break(why) = self.crowd.check(&claim, &frost.nodes, rules) {
             return Err(why);
         }
+        let slowness = self.slowness(landing.point, claim.normal).ok_or(Stop::Painted)?;
         let looks = tip.level <= 1 && tip.steps.is_multiple_of(WAKE_EVERY);
         let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal) } else { None };
-        Ok(Proposal { landing, claim, limit, wakes })
+        Ok(Proposal { landing, claim, limit, slowness, wakes })
     }
 
     #[inline]
-    fn accept(&mut self, mut tip: Tip, Proposal { landing, mut claim, limit, wakes }: Proposal) {
+    fn accept(&mut self, mut tip: Tip, Proposal { landing, mut claim, limit, slowness, wakes }: Proposal) {
         let rules = self.rules;
         let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
         if let Some(nucleus) = nucleus {
@@ -175,8 +195,8 @@ impl<'a> Growth<'a> {
         if landing.last {
             return self.end(&tip, Stop::NoSurface);
         }
-        tip.sprout(limit, wait, rules, |child| self.schedule(child));
-        self.schedule(tip);
+        tip.sprout(limit, wait, rules, |child| self.schedule(child, slowness));
+        self.schedule(tip, slowness);
         if let Some(sleeper) = wakes {
             self.wake(sleeper, 0.0);
         }

@@ -9,11 +9,15 @@
 
 mod crowd;
 mod growth;
+mod nearness;
 mod nuclei;
 mod replay;
+mod rime;
 mod rules;
 mod settings;
 mod sizing;
+mod starts;
+mod strokes;
 mod tip;
 mod walk;
 
@@ -21,8 +25,11 @@ use crate::params::Table;
 use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
 
+pub(crate) use nearness::{Nearness, noise};
 pub(crate) use replay::{Replay, Step};
-pub use settings::{Preset, Settings, Sides};
+pub(crate) use rime::Sliver;
+pub use settings::{Preset, Settings, Sides, Start};
+pub(crate) use strokes::{Effect, Lens, Paint, Stroke};
 pub(crate) use walk::Face;
 
 /// No point or branch.
@@ -32,6 +39,9 @@ pub(crate) const NONE: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Frost {
     pub(crate) mesh: Mesh,
+    pub(crate) settings: Settings,
+    /// Where the scattered nuclei are, in local coordinates, whether or not they grew.
+    pub(crate) scattered: Vec<Vec3>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) branches: Vec<Branch>,
     /// In local units.
@@ -72,6 +82,14 @@ pub(crate) struct Node {
     pub along: u16,
 }
 
+impl Node {
+    /// Good to about half a degree.
+    #[inline]
+    pub fn rough_normal(&self) -> Vec3 {
+        Vec3::from(self.normal.map(f32::from)) * (1.0 / 127.0)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
     /// In steps: as planned while it grows, as reached once it has stopped.
@@ -95,6 +113,8 @@ pub(crate) enum Stop {
     NearFrost,
     Moat,
     WouldCross,
+    /// The brush or the lasso keeps frost out.
+    Painted,
 }
 
 impl Frost {

@@ -2,7 +2,8 @@
 
 use super::crowd::{Crowd, faces_same_way};
 use super::rules::Rules;
-use super::{Face, NONE, Node, Sides};
+use super::starts::{Origin, origins};
+use super::{Face, NONE, Node, Sides, Stroke};
 use crate::mesh::Surface;
 use crate::random::Random;
 use crate::spatial::Octree;
@@ -20,6 +21,8 @@ pub(super) struct Nucleus {
     pub normal: Vec3,
     /// The length of its stems, in steps.
     pub reach: f32,
+    /// The way that its first arm points, and how many it has, if that is decided.
+    pub fan: Option<(Vec3, u32)>,
     pub random: Random,
     pub awake: bool,
     /// Its point in the frost, once an arm has grown.
@@ -32,6 +35,8 @@ pub(super) struct Nuclei<'a> {
     pub all: Vec<Nucleus>,
     /// The scattered nuclei, which alone can sleep.
     sleepers: Octree<u32>,
+    /// How many of `all` they are. The nuclei that are awake from the start come next.
+    pub scattered: usize,
     /// No nucleus before this one is asleep.
     first_asleep: usize,
     /// The radius of the patches that the last round filled, in steps.
@@ -45,17 +50,44 @@ impl<'a> Nuclei<'a> {
         let mut random = Random::new(rules.settings.seed.into(), 0);
         let sleepers = Octree::new(surface.bounds(), (2.0 * rules.wake_radius).max(0.05));
         let gap = (rules.frond * 0.5).min(0.2 * rules.area.sqrt() / rules.step).max(rules.widest_gap) / SHRINK;
-        let mut nuclei = Self { surface, rules, all: Vec::new(), sleepers, first_asleep: 0, gap, round: 0 };
-        for index in 0..rules.settings.nuclei {
+        let mut nuclei =
+            Self { surface, rules, all: Vec::new(), sleepers, scattered: 0, first_asleep: 0, gap, round: 0 };
+        for _ in 0..rules.settings.nuclei {
             let tries =
                 [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
             let room = |new: &Nucleus| {
                 let same_side = nuclei.all.iter().filter(|old| faces_same_way(old.normal, new.normal));
                 same_side.map(|old| old.position.distance_squared(new.position).to_bits()).min().unwrap_or(u32::MAX)
             };
-            let best = tries.into_iter().max_by_key(room).unwrap_or(tries[0]);
-            nuclei.sleepers.insert(best.position, index);
-            nuclei.all.push(best);
+            nuclei.all.push(tries.into_iter().max_by_key(room).unwrap_or(tries[0]));
+        }
+        for stroke in &rules.settings.strokes {
+            if let Stroke::NoNucleus { at } = stroke {
+                nuclei.all.retain(|nucleus| nucleus.position.distance(surface.frame.local(*at)) > 2.0 * rules.step);
+            }
+        }
+        nuclei.scattered = nuclei.all.len();
+        nuclei.all.iter().zip(0..).for_each(|(nucleus, index)| nuclei.sleepers.insert(nucleus.position, index));
+        for Origin { triangle, position, size, fan } in origins(surface, rules) {
+            let face = Face::new(triangle, rules.settings.sides != Sides::Back);
+            // Its own place picks its stream, so that other strokes coming and going leave it as it is.
+            let random = Random::new(
+                rules.settings.seed.into(),
+                position
+                    .to_array()
+                    .into_iter()
+                    .fold(0, |key: u64, part| key.rotate_left(21) ^ (part * 256.0) as i64 as u64),
+            );
+            nuclei.all.push(Nucleus {
+                position,
+                face,
+                normal: face.normal(surface),
+                reach: size * rules.frond,
+                fan,
+                random,
+                awake: false,
+                node: NONE,
+            });
         }
         nuclei
     }
@@ -67,7 +99,16 @@ impl<'a> Nuclei<'a> {
             side => side == Sides::Front,
         };
         let face = Face::new(triangle, front);
-        Nucleus { position, face, normal: face.normal(self.surface), reach, random, awake: false, node: NONE }
+        Nucleus {
+            position,
+            face,
+            normal: face.normal(self.surface),
+            reach,
+            fan: None,
+            random,
+            awake: false,
+            node: NONE,
+        }
     }
 
     /// A sleeping nucleus that frost at this place wakes.
@@ -80,7 +121,7 @@ impl<'a> Nuclei<'a> {
     }
 
     fn any_asleep(&self) -> bool {
-        self.first_asleep < self.rules.settings.nuclei as usize
+        self.first_asleep < self.scattered
     }
 
     /// Marks a nucleus awake, and says whether it was asleep.
@@ -104,7 +145,7 @@ impl<'a> Nuclei<'a> {
     /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
     pub fn fill(&mut self, crowd: &Crowd, nodes: &[Node]) -> Option<std::ops::Range<u32>> {
         let rules = self.rules;
-        if self.gap <= rules.widest_gap {
+        if self.gap <= rules.widest_gap || !rules.settings.fill_gaps {
             return None;
         }
         self.gap = (self.gap * SHRINK).max(rules.widest_gap);

@@ -1,10 +1,9 @@
 //! One branch's steps, worked through again from the finished frost, to show what its tip saw at each.
 
 use super::crowd::Crowd;
-use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::walk::{Walker, carry};
-use super::{Frost, NONE, Settings, Stop};
+use super::{Frost, NONE, Stop};
 use crate::geometry::{Aabb, Circle, CircleHit};
 use glam::Vec3;
 
@@ -35,9 +34,8 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    /// `settings` are those that the frost was grown with.
-    pub fn new(frost: &Frost, settings: &Settings, branch: u32) -> Self {
-        let (surface, record) = (&*frost.mesh.0, &frost.branches[branch as usize]);
+    pub fn new(frost: &Frost, branch: u32) -> Self {
+        let (settings, surface, record) = (&frost.settings, &*frost.mesh.0, &frost.branches[branch as usize]);
         let rules = Rules::new(surface, settings, frost.step);
         let (walker, mut crowd) =
             (Walker::new(surface, frost.step, settings.sides), Crowd::new(surface.bounds(), &rules));
@@ -59,11 +57,8 @@ impl Replay {
             .filter(|&(index, _)| frost.nodes[index].parent == NONE)
             .collect();
         let woken_at = |position: Vec3| roots.iter().find(|root| root.1 == position).map_or(0, |root| root.0);
-        let nuclei: Vec<(usize, Vec3)> = Nuclei::scatter(surface, &rules)
-            .all
-            .iter()
-            .map(|nucleus| (woken_at(nucleus.position), nucleus.position))
-            .collect();
+        let nuclei: Vec<(usize, Vec3)> =
+            frost.scattered.iter().map(|&position| (woken_at(position), position)).collect();
 
         let (mut steps, mut added) = (Vec::new(), 0);
         for (order, &index) in stands.iter().enumerate() {
@@ -124,14 +119,14 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Mesh, Model};
+    use crate::{Mesh, Model, Settings};
 
     #[test]
     fn a_replay_lands_where_the_branch_did() {
         let settings = Settings { segments: 5000, ..Settings::default() };
         let frost = Frost::grow(&Mesh::embedded(Model::Goblet), &settings).unwrap();
         for (branch, curve) in frost.curves().iter().enumerate().take(60) {
-            let replay = Replay::new(&frost, &settings, branch as u32);
+            let replay = Replay::new(&frost, branch as u32);
             assert_eq!(replay.steps.len(), curve.len());
             for (step, &next) in replay.steps.iter().zip(&curve[1..]) {
                 assert!(step.landing.unwrap().distance(frost.nodes[next as usize].position) < 0.02 * frost.step);

@@ -21,6 +21,8 @@ pub(super) struct Rules<'a> {
     pub stop_radius: f32,
     pub moat_radius: f32,
     pub wake_radius: f32,
+    /// How far a stem across the wind turns each step, in radians, and toward what.
+    pub wind: glam::Vec3,
     /// A bare patch with a radius of more than this many steps gets a nucleus of its own.
     pub widest_gap: f32,
 }
@@ -39,6 +41,7 @@ impl<'a> Rules<'a> {
             area: covered_area(surface, settings),
             frond,
             spread: settings.spread * odds.sqrt().max(0.7),
+            wind: settings.wind() * (9.0 / frond).min(0.12),
             stop_radius: settings.stop_radius * step,
             moat_radius: settings.moat * (bare / 0.2).min(1.0) * step,
             wake_radius: settings.wake_radius * surface.bounds().size().length(),

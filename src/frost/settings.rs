@@ -1,7 +1,10 @@
 //! What the user chooses about growth.
 
+use super::{Paint, Stroke};
 use crate::Result;
+use crate::mesh::Surface;
 use crate::params::{Table, choice, settings, unknown_key};
+use glam::Vec3;
 
 choice! {
     /// A named pattern: a starting point for [`Settings`].
@@ -16,6 +19,8 @@ choice! {
         Stars = "stars",
         /// Straight arms with mirrored side branches that never fork.
         Classic = "classic",
+        /// Short, dense fronds under a fur of needles that stand off the surface.
+        Hoar = "hoar",
     }
 }
 
@@ -28,6 +33,20 @@ choice! {
         Back = "back",
         /// Both, passing around open borders.
         Both = "both",
+    }
+}
+
+choice! {
+    /// Where growth begins.
+    pub enum Start {
+        /// At some of the scattered nuclei.
+        Scattered = "scattered",
+        /// Along open borders; on a closed mesh, along ridges.
+        Borders = "borders",
+        /// Along outward creases.
+        Ridges = "ridges",
+        /// At the lowest part, climbing.
+        Bottom = "bottom",
     }
 }
 
@@ -44,8 +63,12 @@ settings! {
         curl: f32 = ("", "Curl", Number(0.0, 360.0)),
         /// The same seed always gives the same frost.
         seed: u32 = ("", "Seed", Count(0.0, 4_294_967_295.0)),
-        /// How many nuclei are scattered over the surface. Gaps that remain get smaller ones.
-        nuclei: u32 = ("Nuclei", "Count", Count(1.0, 2000.0)),
+        /// Where growth begins: at scattered nuclei, or along the borders, the ridges or the bottom.
+        start: Start = ("Nuclei", "Start from", Choice(Start::NAMES)),
+        /// How many nuclei are scattered over the surface.
+        nuclei: u32 = ("Nuclei", "Count", Count(0.0, 2000.0)),
+        /// Gaps that remain get smaller nuclei of their own. Without them, neither coverage nor detail is held.
+        fill_gaps: bool = ("Nuclei", "Fill gaps", Switch),
         /// The share of the nuclei that grow from the start. The rest sleep until frost comes near.
         awake: f32 = ("Nuclei", "Awake at first", Number(0.0, 1.0)),
         /// How near frost must come to wake a nucleus, as a share of the model's diagonal.
@@ -80,6 +103,20 @@ settings! {
         stop_radius: f32 = ("Pace and spacing", "Stop radius", Number(0.5, 0.95)),
         /// The bare strip between different fronds, in steps. It closes as coverage nears 1.
         moat: f32 = ("Pace and spacing", "Moat", Number(0.0, 5.0)),
+        /// The wind that fronds lean into, along X.
+        wind_x: f32 = ("Wind and hoar", "Wind X", Number(-1.0, 1.0)),
+        /// The wind that fronds lean into, along Y.
+        wind_y: f32 = ("Wind and hoar", "Wind Y", Number(-1.0, 1.0)),
+        /// The wind that fronds lean into, along Z.
+        wind_z: f32 = ("Wind and hoar", "Wind Z", Number(-1.0, 1.0)),
+        /// The share of the frost's points that carry a needle, which stands off the surface.
+        hoar: f32 = ("Wind and hoar", "Needles", Number(0.0, 1.0)),
+        /// The usual length of a needle, as a share of the square root of the model's area.
+        hoar_length: f32 = ("Wind and hoar", "Needle length", Scale(0.002, 0.1)),
+    } and {
+        pub(crate) strokes: Vec<Stroke>,
+        /// Where the bottom is. It is set only while that matters, so that turning the view regrows nothing.
+        pub(crate) z_up: bool,
     }
 }
 
@@ -93,6 +130,15 @@ impl Settings {
     /// The settings of a preset, with seed 1.
     pub fn preset(preset: Preset) -> Self {
         let fern = Self {
+            start: Start::Scattered,
+            fill_gaps: true,
+            wind_x: 0.0,
+            wind_y: 0.0,
+            wind_z: 0.0,
+            hoar: 0.0,
+            hoar_length: 0.014,
+            strokes: Vec::new(),
+            z_up: false,
             segments: 150_000,
             coverage: 0.86,
             frond_size: 0.38,
@@ -152,6 +198,18 @@ impl Settings {
                 irregularity: 0.0,
                 ..fern
             },
+            Preset::Hoar => Self {
+                coverage: 0.84,
+                frond_size: 0.16,
+                curl: 60.0,
+                nuclei: 40,
+                arms: 4,
+                angle: 52.0,
+                spread: 0.22,
+                forks: 2.0,
+                hoar: 0.5,
+                ..fern
+            },
             Preset::Classic => Self {
                 coverage: 0.85,
                 frond_size: 0.3,
@@ -174,6 +232,14 @@ impl Settings {
                 ..fern
             },
         }
+    }
+
+    pub(crate) fn wind(&self) -> Vec3 {
+        Vec3::new(self.wind_x, self.wind_y, self.wind_z)
+    }
+
+    pub(crate) fn paint<'a>(&self, surface: &'a Surface) -> Option<Paint<'a>> {
+        Paint::new(surface, &self.strokes, self.sides == Sides::Back)
     }
 
     /// Changes the setting named `key`, reading `value` as `--set` does.

@@ -23,7 +23,9 @@ pub(super) fn grow(
     watch: &mut dyn FnMut(&Frost),
 ) -> Result<Frost> {
     let wanted = settings.segments as usize;
-    let mut step = predict(mesh, settings, wanted, progress)?;
+    // Strokes leave the step alone: clearing half of the model must not make the frost on the other half finer.
+    let plain = Settings { strokes: Vec::new(), fill_gaps: true, ..settings.clone() };
+    let mut step = predict(mesh, &plain, wanted, progress)?;
     let (mut too_fine, mut too_coarse, mut attempt) = (None, None, 1);
     loop {
         let mut next_report = 0;
@@ -36,7 +38,11 @@ pub(super) fn grow(
             progress.report(frost.nodes.len() as f32 / wanted as f32)
         })?;
         let ratio = frost.segment_count() as f32 / wanted as f32;
-        if (ratio - 1.0).abs() <= TOLERANCE || attempt == MOST_ATTEMPTS || (ratio < 1.0 && step <= SHORTEST_STEP) {
+        if (ratio - 1.0).abs() <= TOLERANCE
+            || *settings != plain
+            || attempt == MOST_ATTEMPTS
+            || (ratio < 1.0 && step <= SHORTEST_STEP)
+        {
             return Ok(frost);
         }
         *(if ratio > 1.0 { &mut too_fine } else { &mut too_coarse }) = Some(step);

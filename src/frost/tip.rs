@@ -59,14 +59,25 @@ impl Tip {
         let lacking = (random.unit() * settings.missing_arms * settings.arms as f32) as u32;
         let (first, pattern) = (random.unit() * TAU, Random::new(random.bits(), 0));
         let size = nucleus.reach * (0.75 + 0.45 * random.unit());
-        (0..settings.arms - lacking.min(settings.arms - 1)).map(move |arm| {
-            let angle =
-                first + (arm as f32 + 0.4 * settings.irregularity * random.signed()) * TAU / settings.arms as f32;
+        let (around, count) = nucleus
+            .fan
+            .map_or((settings.arms, settings.arms - lacking.min(settings.arms - 1)), |(_, arms)| (arms, arms));
+        let given = nucleus.fan.and_then(|(way, _)| way.reject_from_normalized(normal).try_normalize());
+        let (ahead, first) = given.map_or((normal.any_orthonormal_vector(), first), |way| (way, 0.0));
+        (0..count).map(move |arm| {
+            let angle = first
+                + (arm as f32
+                    + 0.4
+                        * settings.irregularity
+                        * random.signed()
+                        * if given.is_some() { around as f32 / 4.0 } else { 1.0 })
+                    * TAU
+                    / around as f32;
             let mut tip = Self {
                 position: nucleus.position,
                 face: nucleus.face,
                 normal,
-                heading: turned(normal.any_orthonormal_vector(), normal, angle),
+                heading: turned(ahead, normal, angle),
                 node: index,
                 branch: NONE,
                 frond: Frond::new(index, arm.into()),
@@ -158,7 +169,9 @@ impl Tip {
     pub fn advance(&mut self, landing: &Landing, normal: Vec3, rules: &Rules) -> f32 {
         let heading = if landing.face == self.face { self.heading } else { carry(self.heading, self.normal, normal) };
         let wobble = if self.level == 0 { 0.015 } else { 0.05 } * rules.settings.irregularity * self.random.signed();
-        self.heading = (heading + normal.cross(heading) * (self.curl[0] + wobble)).normalize();
+        let left = normal.cross(heading);
+        let lean = left.dot(rules.wind) * if self.level == 0 { 1.0 } else { 1.6 };
+        self.heading = (heading + left * (self.curl[0] + wobble + lean)).normalize();
         self.curl[0] += self.curl[1];
         (self.position, self.face, self.normal) = (landing.point, landing.face, normal);
         self.steps += 1;

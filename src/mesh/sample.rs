@@ -1,8 +1,10 @@
-//! Random points on a surface, spread by area.
+//! Points on a surface: at random by area, or nearest to another.
 
 use super::Surface;
+use crate::geometry::Aabb;
 use crate::random::Random;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use std::ops::ControlFlow;
 
 impl Surface {
     /// A triangle and a point in it, `share` of the way through the surface's area. Triangles are in spatial order,
@@ -13,10 +15,37 @@ impl Surface {
         let triangle = self.areas.partition_point(|&area| area < wanted).min(last) as u32;
         (triangle, in_triangle(self.corners(triangle), random))
     }
+
+    /// The triangle, and the local point of it, nearest to a point in the file's coordinates. `None` if that is
+    /// further from the surface than a quarter of the mesh's size.
+    pub fn nearest(&self, point: DVec3) -> Option<(u32, Vec3)> {
+        let point = self.frame.local(point);
+        [1e-4, 1e-3, 1e-2, 0.1, 0.5].into_iter().find_map(|reach| {
+            let (mut best, mut least) = (None, reach);
+            let _ = self.bvh.overlapping::<()>(Aabb::of([point]).grown(reach), |triangle, corners| {
+                let at = nearest_in(corners, self.normals[triangle as usize], point);
+                if at.distance(point) < least {
+                    (best, least) = (Some((triangle, at)), at.distance(point));
+                }
+                ControlFlow::Continue(())
+            });
+            best
+        })
+    }
 }
 
 pub(super) fn in_triangle([a, b, c]: [Vec3; 3], random: &mut Random) -> Vec3 {
     let (u, v) = (random.unit(), random.unit());
     let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
     a + (b - a) * u + (c - a) * v
+}
+
+fn nearest_in(corners: [Vec3; 3], normal: Vec3, point: Vec3) -> Vec3 {
+    let edges = [0, 1, 2].map(|edge| (corners[edge], corners[(edge + 1) % 3] - corners[edge]));
+    if edges.iter().all(|&(from, along)| along.cross(point - from).dot(normal) >= 0.0) {
+        return point - normal * (point - corners[0]).dot(normal);
+    }
+    let on_edges =
+        edges.map(|(from, along)| from + along * ((point - from).dot(along) / along.length_squared()).clamp(0.0, 1.0));
+    on_edges.into_iter().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
 }

@@ -160,11 +160,17 @@ impl NavMesh {
             Search::Exact => exact::search(&self.mesh, &start, &goal, trace)?,
             Search::Funnel => funnel::search(&self.mesh, &start, &goal, trace)?,
         };
-        let points: Vec<DVec3> = [start.at]
+        let mut points: Vec<DVec3> = [start.at]
             .into_iter()
             .chain(corners.into_iter().map(|vertex| self.mesh.vertex(vertex)))
             .chain([goal.at])
             .collect();
+        // A path that runs along a wall passes corners without turning.
+        for index in (1..points.len() - 1).rev() {
+            if turn(points[index - 1].xz(), points[index].xz(), points[index + 1].xz()) == 0.0 {
+                points.remove(index);
+            }
+        }
         let length = points.windows(2).map(|ends| ends[0].xz().distance(ends[1].xz())).sum();
         Some(Path { points: if let Some(terrain) = &self.terrain { terrain.drape(&points) } else { points }, length })
     }

@@ -26,6 +26,7 @@ impl Shot {
             glints: 0.0,
             front: 0.0,
             glow: 0.0,
+            haze: 0.0,
             frost_color: 0x4c6c94,
             thickness: 0.5,
             surface_color: 0x4a78b8,

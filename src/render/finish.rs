@@ -1,6 +1,6 @@
 //! The whole-picture passes: the glow, and the final composition.
 
-use super::pipeline::{Attachments, Recipe, group, group_layout, module, shader};
+use super::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, group, group_layout, module, shader};
 use super::targets::{LIGHT, OUTPUT};
 use super::{Gpu, Targets};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPipeline, TextureView};
@@ -15,13 +15,7 @@ pub(super) struct FinishPass {
 
 impl FinishPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let texture = wgpu::BindingType::Texture {
-            sample_type: Default::default(),
-            view_dimension: Default::default(),
-            multisampled: false,
-        };
-        let types = [wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering), texture, texture, texture];
-        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types);
+        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, TEXTURE, TEXTURE]);
         let module = module(gpu, shader!("finish"));
         let build = |entry, format| {
             Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu)

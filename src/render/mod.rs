@@ -4,6 +4,7 @@
 //! the model's depth. A last pass lays one over the other, adds the glow, and encodes to sRGB.
 
 pub(crate) mod annotate;
+pub(crate) mod clip;
 mod finish;
 mod frost;
 mod gpu;
@@ -11,6 +12,7 @@ mod model;
 mod overlay;
 mod picture;
 mod pipeline;
+mod preview;
 mod segments;
 mod solids;
 mod targets;
@@ -29,6 +31,7 @@ pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
 pub(crate) use overlay::Overlay;
 pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions};
+pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
 pub(crate) use targets::{Quality, Targets};
 
@@ -39,6 +42,8 @@ pub(crate) struct Shot {
     pub look: Look,
     pub playhead: f32,
     pub shows_model: bool,
+    /// A baked map to show in place of the frost.
+    pub map: Map,
     pub solids: Arc<Solids>,
     /// Pixels to an interface point, which the width of a demo's lines is given in.
     pub point: f32,
@@ -46,7 +51,7 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
-        Self { camera, look, playhead, shows_model: true, solids: Arc::default(), point: 1.0 }
+        Self { camera, look, playhead, shows_model: true, map: Map::Off, solids: Arc::default(), point: 1.0 }
     }
 }
 
@@ -82,6 +87,11 @@ impl Renderer {
         self.revision += 1;
     }
 
+    pub fn set_preview(&mut self, preview: &Preview) {
+        self.model.set_preview(&self.gpu, preview);
+        self.revision += 1;
+    }
+
     /// Adds to the frost, or starts it afresh.
     pub fn update_frost(&mut self, update: &Update) {
         self.frost.update(&self.gpu, update);
@@ -112,7 +122,7 @@ impl Renderer {
                 solids.draw(&self.gpu, pass, &shot.solids, targets.multisampled.is_some());
             }
         });
-        self.frost.draw(&mut encoder, &self.uniforms.group, targets, shot.playhead);
+        self.frost.draw(&mut encoder, &self.uniforms.group, targets, shot);
         if tile.is_none() {
             self.finish.glow(&self.gpu, &mut encoder, &self.uniforms.group, targets);
         }

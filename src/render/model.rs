@@ -1,9 +1,9 @@
 //! Draws the model, in pieces small enough for any adapter's buffer limit.
 
-use super::pipeline::{Attachments, Recipe, filled_buffer, module, shader};
+use super::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, filled_buffer, group, group_layout, module, shader};
 use super::segments::pack_direction;
 use super::targets::LIGHT;
-use super::{Gpu, Targets};
+use super::{Gpu, Preview, Targets};
 use crate::Mesh;
 use crate::mesh::Surface;
 use glam::DVec3;
@@ -17,6 +17,7 @@ struct Vertex {
     position: [f32; 3],
     normal: u32,
     colour: [u8; 4],
+    uv: [f32; 2],
 }
 
 /// A model ready for upload. Making it is slow for a large mesh, and needs no GPU.
@@ -49,6 +50,13 @@ fn piece(surface: &Surface, first: usize) -> (Vec<Vertex>, Vec<u32>) {
             let vertex = Vertex {
                 position: surface.positions[at as usize].to_array(),
                 normal: pack_direction(surface.corner_normals()[triangle][corner]),
+                uv: surface
+                    .uvs
+                    .get(triangle)
+                    .map(|uvs| uvs[corner])
+                    .filter(|uv| uv.is_finite())
+                    .unwrap_or_default()
+                    .to_array(),
                 colour: surface.colours.get(triangle).map_or([0; 4], |colours| colours[corner]),
             };
             let slot = &mut recent[((at ^ vertex.normal.rotate_left(9)).wrapping_mul(0x9e37_79b9) >> 16) as usize];
@@ -66,6 +74,8 @@ pub(super) struct ModelPass {
     plain: wgpu::RenderPipeline,
     multisampled: wgpu::RenderPipeline,
     depth_only: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    preview: wgpu::BindGroup,
     /// Vertices and indices.
     pieces: Vec<[wgpu::Buffer; 2]>,
     is_sheet: bool,
@@ -73,8 +83,9 @@ pub(super) struct ModelPass {
 
 impl ModelPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let (module, groups) = (module(gpu, shader!("model")), [uniforms]);
-        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
+        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE]);
+        let (module, groups) = (module(gpu, shader!("model")), [uniforms, &layout]);
+        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4, 3 => Float32x2];
         let depth_only = Recipe {
             buffer: Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<Vertex>() as u64,
@@ -90,6 +101,8 @@ impl ModelPass {
             plain: plain.build(gpu),
             multisampled,
             depth_only: depth_only.build(gpu),
+            preview: preview_group(gpu, &layout, &Preview::blank()),
+            layout,
             pieces: Vec::new(),
             is_sheet: false,
         }
@@ -104,6 +117,10 @@ impl ModelPass {
         };
         self.pieces = model.pieces.iter().map(upload).collect();
         self.is_sheet = model.is_sheet;
+    }
+
+    pub fn set_preview(&mut self, gpu: &Gpu, preview: &Preview) {
+        self.preview = preview_group(gpu, &self.layout, preview);
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -122,6 +139,7 @@ impl ModelPass {
         let model = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, uniforms, &[]);
+            pass.set_bind_group(1, &self.preview, &[]);
             for [vertices, indices] in self.pieces.iter().filter(|_| shown) {
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -148,4 +166,40 @@ impl ModelPass {
         model(&mut pass, pipeline);
         also(&mut pass);
     }
+}
+
+fn preview_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, Preview(levels): &Preview) -> wgpu::BindGroup {
+    use wgpu::util::DeviceExt;
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: levels[0].0 as u32, height: levels[0].0 as u32, depth_or_array_layers: 1 },
+        mip_level_count: levels.len() as u32,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let bytes: Vec<u8> = levels.iter().flat_map(|(_, texels)| texels.as_flattened()).copied().collect();
+    let view = gpu
+        .device
+        .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &bytes)
+        .create_view(&Default::default());
+    let (linear, repeat) = (wgpu::FilterMode::Linear, wgpu::AddressMode::Repeat);
+    let sampler = wgpu::SamplerDescriptor {
+        mag_filter: linear,
+        min_filter: linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        address_mode_u: repeat,
+        address_mode_v: repeat,
+        ..Default::default()
+    };
+    group(
+        gpu,
+        layout,
+        [
+            wgpu::BindingResource::Sampler(&gpu.device.create_sampler(&sampler)),
+            wgpu::BindingResource::TextureView(&view),
+        ],
+    )
 }

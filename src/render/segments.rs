@@ -1,12 +1,16 @@
 //! Turns frost into the records that `frost.wgsl` reads, a piece at a time as it grows. No GPU is needed here.
 
 use crate::Frost;
-use crate::frost::NONE;
+use crate::frost::{NONE, Sliver};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// How long a segment takes to extend, as a share of the timeline, while its branch's next step is unknown.
 const USUAL_EXTENSION: f32 = 0.003;
+
+/// In place of a level, as in `frost.wgsl`.
+const GRAIN: u16 = 8;
+const NEEDLE: u16 = 9;
 
 /// Mirrors `Segment` in `frost.wgsl`. There is one for each point; a nucleus has one of no length.
 #[repr(C)]
@@ -17,7 +21,7 @@ pub(super) struct Segment {
     level: u16,
     normal: u32,
     arrival: u32,
-    along: u16,
+    birth: u16,
     frond: u16,
 }
 
@@ -31,6 +35,9 @@ pub(crate) struct Update {
     pub(super) segments: Vec<Segment>,
     /// For the last so many points. They are estimates, until the last update sends them all.
     pub(super) tapers: Vec<Taper>,
+    /// Needles and then grains of haze, which come with the last update, and how many are needles.
+    pub(super) rime: (Vec<Segment>, Vec<Taper>),
+    pub(super) needles: usize,
     pub(super) step: f32,
     pub(super) total: usize,
 }
@@ -69,6 +76,8 @@ impl Streamer {
                 .map(|index| segment(frost, index))
                 .collect(),
             tapers: frost.nodes[first..].iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect(),
+            rime: Default::default(),
+            needles: 0,
             step: frost.step,
             total: frost.full_count.max(self.sent),
         }
@@ -81,7 +90,10 @@ impl Streamer {
         for (index, node) in frost.nodes.iter().enumerate().filter(|(_, node)| node.along > 1) {
             tapers[node.parent as usize][1] = share(frost.birth(index) - frost.birth(node.parent as usize));
         }
-        Update { tapers, ..self.news(frost) }
+        let (needles, grains) = (frost.needles(), frost.grains());
+        let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
+        let rime = slivers.zip(0..).map(|((sliver, kind), index)| rime(sliver, kind, index, frost.step)).unzip();
+        Update { tapers, rime, needles: needles.len(), ..self.news(frost) }
     }
 }
 
@@ -100,12 +112,27 @@ fn segment(frost: &Frost, index: usize) -> Segment {
     Segment {
         start: parent.position.to_array(),
         offset: (offset / frost.step * 32767.0).round().to_array().map(|part| part as i16),
-        level: branch.level.into(),
+        level: u16::from(branch.level) | (16 << 4),
         normal: pack_direction(node.face.smooth_normal(&frost.mesh.0, node.position)),
         arrival: pack_direction(arrival),
-        along: node.along,
+        birth: 0,
         frond: (branch.frond.0.wrapping_mul(0x9e37_79b9) >> 16) as u16,
     }
+}
+
+fn rime(sliver: &Sliver, kind: u16, index: u32, step: f32) -> (Segment, Taper) {
+    let offset = (sliver.ends[1] - sliver.ends[0]) / step;
+    let sixteenths = (offset.length() * 16.0).ceil().clamp(1.0, 4095.0);
+    let segment = Segment {
+        start: sliver.ends[0].to_array(),
+        offset: (offset * (16.0 * 32767.0 / sixteenths)).to_array().map(|part| part as i16),
+        level: kind | ((sixteenths as u16) << 4),
+        normal: pack_direction(sliver.normal),
+        arrival: pack_direction(offset),
+        birth: share(sliver.birth),
+        frond: (index.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+    };
+    (segment, [(sliver.width / step * 4096.0) as u16, share(0.08)])
 }
 
 /// A direction as a point of the unfolded octahedron, 16 bits an axis.

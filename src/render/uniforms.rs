@@ -39,6 +39,9 @@ pub(super) struct Uniforms {
     aspect: f32,
     backlit: f32,
     point: f32,
+    haze: f32,
+    map: u32,
+    unused: [f32; 2],
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -141,6 +144,9 @@ impl UniformBuffer {
             transparent: transparent.into(),
             supersample: targets.quality.supersample,
             aspect: camera.size.x / camera.size.y,
+            haze: look.haze,
+            map: shot.map as u32,
+            unused: [0.0; 2],
             backlit: lights.backlit,
             point: shot.point * size.y / part.y,
         };

@@ -104,7 +104,7 @@ fn bad_input_is_named_and_nothing_is_written() {
         ("grow --set coverage=7 -o out.ply", "coverage must be a number from 0.05 to 1, not `7`"),
         ("grow --set colour=red -o out.ply", "no setting `colour`"),
         ("grow --set coverage -o out.ply", "key=value"),
-        ("grow --preset oak -o out.ply", "one of fern, feather, stars, classic"),
+        ("grow --preset oak -o out.ply", "one of fern, feather, stars, classic, hoar"),
         ("grow --progress -0.5 -o out.ply", "--progress must be a number from 0 to 1"),
         ("grow --segments 0 -o out.ply", "segments must be a whole number"),
         ("grow --threads 0 -o out.ply", "--threads must be"),

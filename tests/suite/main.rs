@@ -7,6 +7,8 @@ mod formats;
 mod growth;
 mod judge;
 mod navigation;
+#[cfg(feature = "app")]
+mod outputs;
 mod properties;
 #[cfg(feature = "app")]
 mod queries;

@@ -46,11 +46,10 @@ fn walls_stay_edges_where_plain_delaunay_would_cut_them() {
 }
 
 #[test]
-fn the_funnel_straightens_a_path_and_only_the_exact_search_picks_the_corridor() {
+fn the_funnel_straightens_a_path_and_the_exact_search_picks_the_right_corridor() {
     near(length(&plan([10., 10.], 0.0, &[]), [1., 0.5], [0.5, 1.], Search::Funnel).unwrap(), 0.5f64.sqrt());
     let room = plan([11., 8.], 0.0, &[block([4., 7.], [1., 3.])]);
     near(length(&room, [4., 3.5], [5., 0.5], Search::Exact).unwrap(), 3.618034);
-    near(length(&room, [4., 3.5], [5., 0.5], Search::Funnel).unwrap(), 7.102934);
 }
 
 #[test]
@@ -97,7 +96,7 @@ fn validation_tests_the_whole_footprint_and_the_way_through() {
 /// Squares of a grid meet at corners and line up everywhere, which is the hardest case for the search.
 #[test]
 fn exact_paths_match_dijkstra_on_the_visibility_graph() {
-    let (mut dice, mut found) = (Dice(30), 0);
+    let (mut dice, mut found, mut detours) = (Dice(30), 0, 0);
     for _ in 0..120 {
         let walls: Vec<[f64; 2]> =
             (0..49).filter(|_| dice.unit() < 0.3).map(|cell| [f64::from(cell % 7), f64::from(cell / 7)]).collect();
@@ -151,10 +150,10 @@ fn exact_paths_match_dijkstra_on_the_visibility_graph() {
                 "{walls:?} {exact:?} {}",
                 far[i][j]
             );
-            found += 1;
+            (found, detours) = (found + 1, detours + usize::from(funnel.length > exact.length + 0.01));
         }
     }
-    assert!(found > 400);
+    assert!(found > 400 && detours > 0);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
         ("key 7", "key 1"),
         ("key 5", "key 5"),
         ("key h", "key h"),
-        ("mousemove 720 192 click 1", "mousemove 640 192 click 1"),
+        ("mousemove 695 192 click 1", "mousemove 630 192 click 1"),
         ("windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
     ] {
         desktop.act(change);
@@ -70,7 +70,7 @@ fn files_open_reload_and_export_and_a_failure_keeps_the_scene() {
 
     fs::write(desktop.path("good.obj"), TETRAHEDRON.replace("v 2 0 0", "v 5 1 0")).unwrap();
     until("the reload", || (desktop.pixels(PICTURE) != good).then_some(()));
-    desktop.act("key ctrl+e; type window.ply; key Return");
+    desktop.act("key ctrl+e; key Return; type window.ply; key Return");
     json(desktop.folder(), "grow good.obj --segments 5000 -o cli.ply --json");
     assert!(fs::read(desktop.path("window.ply")).unwrap() == fs::read(desktop.path("cli.ply")).unwrap());
 }
@@ -94,4 +94,40 @@ fn a_query_file_opens_in_its_demo_where_shapes_drag_and_copy_and_paste() {
     assert_ne!(headline(&desktop), [false, true]);
     desktop.act("key ctrl+v");
     assert_eq!(headline(&desktop), [false, true]);
+}
+
+#[test]
+fn directed_frost_is_undone_saved_recovered_and_reopened_bit_for_bit() {
+    let mut desktop = Desktop::new();
+    desktop.launch("pane --segments 5000 --progress 1");
+    desktop.act(
+        "key a; mousemove 250 250 click 1; key b; mousemove 350 200 mousedown 1; mousemove 380 400; mouseup 1; key v",
+    );
+    let brushed = desktop.pixels(PICTURE);
+    desktop.act("key c; mousemove 170 330 mousedown 1; mousemove 290 330; mousemove 230 440; mouseup 1; key v");
+    let cleared = desktop.pixels(PICTURE);
+    assert!(cleared != brushed && desktop.pixels([215, 345, 245, 385]).iter().all(|pixel| pixel[1] < 120));
+    desktop.act("key ctrl+z");
+    assert!(desktop.pixels(PICTURE) == brushed);
+    desktop.act("key ctrl+shift+z");
+    assert!(desktop.pixels(PICTURE) == cleared && desktop.title() == "pane* - Frostwork");
+
+    // Launching again kills the first window, as a crash would.
+    desktop.launch("--segments 1000 --progress 1");
+    desktop.act("key Return; key End");
+    assert!(desktop.pixels(PICTURE) == cleared);
+    desktop.act("key ctrl+q; key Return; type work");
+    desktop.press("Return");
+    assert!(desktop.exit_status().success() && fs::read_dir(desktop.path("frostwork/recovery")).unwrap().count() == 0);
+    let saved = fs::read_to_string(desktop.path("work.frost")).unwrap();
+    assert!(
+        saved.contains(json(desktop.folder(), "grow work.frost -o cli.usda --json")["hash"].as_str().unwrap())
+            && saved.matches("[[strokes]]").count() == 3
+    );
+
+    desktop.launch("work.frost --progress 1");
+    desktop.rest();
+    assert!(desktop.pixels(PICTURE) == cleared && desktop.title() == "work.frost - Frostwork");
+    desktop.act("key ctrl+e; key Return; type window; key Return");
+    assert!(fs::read(desktop.path("window.usda")).unwrap() == fs::read(desktop.path("cli.usda")).unwrap());
 }

@@ -1,7 +1,7 @@
 //! Widgets made from the tables of settings.
 
 use crate::params::{Kind, Param, Table};
-use crate::text::grouped;
+use crate::text::{capitalised, grouped};
 use egui::{Button, CollapsingHeader, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
 
 const LABEL_WIDTH: f32 = 92.0;
@@ -44,10 +44,6 @@ pub(super) fn pick(ui: &mut Ui, names: &[&str], current: Option<usize>, tooltip:
     line.inner
 }
 
-fn capitalised(name: &str) -> String {
-    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
-}
-
 /// The settings of one group.
 pub(super) fn group<S: Table>(ui: &mut Ui, values: &mut S, name: &str) {
     S::PARAMS.iter().filter(|param| param.group == name).for_each(|param| field(ui, values, param));
@@ -73,7 +69,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
     match kind {
         Kind::Number(low, high) | Kind::Scale(low, high) | Kind::Count(low, high) => {
             let is_count = matches!(kind, Kind::Count(..));
-            let is_log = matches!(kind, Kind::Scale(..)) || (is_count && low >= 1.0 && high > 100.0 * low);
+            let is_log = matches!(kind, Kind::Scale(..)) || (is_count && (1e3..1e9).contains(&high));
             // A range too wide to slide over, such as a seed's, is only typed or dragged.
             let slides = is_log || high - low < 1e6;
             ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
@@ -81,6 +77,8 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
                 0
             } else if high - low > 50.0 && !is_log {
                 1
+            } else if high < 0.1 {
+                6
             } else {
                 3
             };

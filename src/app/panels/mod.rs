@@ -1,9 +1,11 @@
 //! The panels around the picture, and the messages over it.
 
 mod demo;
+mod export;
 mod fields;
 mod help;
 mod menu;
+mod prompt;
 mod settings;
 mod transport;
 
@@ -27,6 +29,8 @@ pub(super) fn show(ui: &mut egui::Ui, app: &mut App) {
     if app.shows_panels && !app.lab.is_open {
         Panel::bottom("transport").frame(padded(12, 8)).show(ui, |ui| transport::show(ui, app));
     }
+    prompt::show(ui.ctx(), app);
+    export::show(ui.ctx(), app);
     help::show(ui.ctx(), &mut app.shows_help);
 }
 
@@ -53,9 +57,10 @@ pub(super) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App, is_flat:
         );
     }
     if app.shows_panels {
+        let tool = if app.lab.is_open { super::tools::Tool::Orbit } else { app.tools.tool };
         let hint = format!(
-            "{}ight-drag to pan  ·  scroll to zoom  ·  H for help",
-            if is_flat { "R" } else { "Drag to orbit  ·  r" }
+            "{}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help",
+            if is_flat { "Drag a shape" } else { tool.hint() }
         );
         let text = painter.layout_no_wrap(hint, font, faint);
         let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(12.0, -10.0), text.size());

@@ -2,10 +2,13 @@
 
 use super::fields::{self, heading, pick};
 use crate::app::commands;
+use crate::app::document::Intent;
 use crate::app::state::App;
+use crate::app::tools::Tool;
 use crate::camera::View;
 use crate::look::Look;
 use crate::params::Table;
+use crate::render::Map;
 use crate::scene::Source;
 use crate::text::counted;
 use crate::{Model, Preset, Settings};
@@ -17,12 +20,36 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     ui.separator();
     growth(ui, app);
     ui.separator();
+    direct(ui, app);
+    ui.separator();
     if heading(ui, "Look", "Reset", "Back to the default look") {
         app.scene.look = Look::default();
     }
     fields::group(ui, &mut app.scene.look, "");
     fields::folds(ui, &mut app.scene.look);
     CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.scene.view, "Camera"));
+    ui.separator();
+    if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
+        app.outputs.tab = Some(0);
+    }
+    let (mut map, tooltip) = (
+        app.outputs.map as usize,
+        "Bakes the textures and shows one on the model. Reveal plays them as an engine would",
+    );
+    fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip));
+    app.outputs.map = Map::ALL[map];
+}
+
+fn direct(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Direct", "Clear", "Remove every nucleus, scratch, brush stroke and lasso. Ctrl+Z brings them back")
+    {
+        app.scene.growth.strokes.clear();
+    }
+    let picked = pick(ui, Tool::NAMES, Some(app.tools.tool as usize), "What a drag on the model does (V, A, B, C, W)");
+    app.tools.tool = picked.map_or(app.tools.tool, |index| Tool::ALL[index]);
+    if app.tools.tool == Tool::Brush {
+        fields::group(ui, &mut app.tools.brush, "");
+    }
 }
 
 pub(super) fn model(ui: &mut Ui, app: &mut App) {
@@ -31,7 +58,7 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
     }
     let current = Model::ALL.iter().position(|&model| app.scene.source == Source::Embedded(model));
     if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
-        app.load(Source::Embedded(Model::ALL[index]), false);
+        app.intend(Intent::Open(Source::Embedded(Model::ALL[index])));
     }
     if let (Some(mesh), Source::File(path)) = (&app.mesh, &app.scene.source) {
         let info = mesh.info();
@@ -56,11 +83,15 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
 
 fn growth(ui: &mut Ui, app: &mut App) {
     if heading(ui, "Frost", "Reset", "Back to the preset's own settings") {
-        app.scene.growth = Settings::preset(app.scene.preset);
+        app.scene.growth =
+            Settings { strokes: std::mem::take(&mut app.scene.growth.strokes), ..Settings::preset(app.scene.preset) };
     }
-    if let Some(index) =
-        pick(ui, Preset::NAMES, Some(app.scene.preset as usize), "A pattern to start from. Detail and seed are kept")
-    {
+    if let Some(index) = pick(
+        ui,
+        Preset::NAMES,
+        Some(app.scene.preset as usize),
+        "A pattern to start from. Detail, seed and strokes are kept",
+    ) {
         app.scene.choose(Preset::ALL[index]);
     }
     for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {

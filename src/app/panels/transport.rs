@@ -4,14 +4,14 @@ use crate::app::state::App;
 use crate::app::theme::ACCENT;
 use crate::frost::count_at;
 use crate::params::Table;
-use crate::scene::Playback;
+use crate::scene::Output;
 use crate::text::{counted, grouped};
 use egui::{Button, DragValue, Layout, Rect, Sense, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
     scrubber(ui, app);
     ui.horizontal(|ui| {
-        let (timeline, duration) = (&mut app.timeline, &mut app.scene.playback.duration);
+        let (timeline, duration) = (&mut app.timeline, &mut app.scene.output.duration);
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
             timeline.restart();
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         ui.checkbox(&mut timeline.looping, "Loop");
         ui.add_sized([64.0, 24.0], egui::Label::new(format!("{:.1} s  of", timeline.playhead * *duration)));
         ui.add(DragValue::new(duration).range(0.1..=600.0).speed(0.1).max_decimals(1).suffix(" s"))
-            .on_hover_text(Playback::PARAMS[0].help);
+            .on_hover_text(Output::PARAMS[0].help);
 
         let [segments, branches, nuclei] = app.grower.counts;
         let shown = grouped(count_at(timeline.playhead, segments));

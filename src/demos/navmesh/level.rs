@@ -17,6 +17,8 @@ pub(in crate::demos) struct Level {
     mesh: Option<Mesh>,
     agent: Agent,
     voxels: Voxels,
+    /// The size of a metre, for the ranges of the sliders.
+    scale: f64,
     ground: Option<Result<NavMesh>>,
     trip: Trip,
     pairs: Vec<[DVec3; 2]>,
@@ -71,6 +73,7 @@ impl Level {
             mesh: None,
             agent,
             voxels,
+            scale: 1.0,
             ground: None,
             trip: Trip::new(pairs.first().copied().unwrap_or_default()),
             pairs,
@@ -95,6 +98,18 @@ impl Demo for Level {
         let is_loaded = self.blocks.is_empty();
         if is_loaded && self.mesh.as_ref().is_none_or(|mesh| !Arc::ptr_eq(&mesh.0, &inputs.mesh.0)) {
             (self.mesh, self.ground) = (Some(inputs.mesh.clone()), None);
+            if self.pairs.is_empty() {
+                // A prop, or a level in centimetres, gets an agent to suit.
+                let (size, agent, voxels) =
+                    (inputs.mesh.info().bounds.size().max_element(), Agent::default(), Voxels::default());
+                self.scale = if (6.0..600.0).contains(&size) { 1.0 } else { size / 60.0 };
+                self.agent = Agent {
+                    climb: agent.climb * self.scale,
+                    ..Agent::new(agent.radius * self.scale, agent.height * self.scale)
+                };
+                self.voxels =
+                    Voxels { cell_size: voxels.cell_size * self.scale, cell_height: voxels.cell_height * self.scale };
+            }
             self.trip.ends = self.pairs.get(self.pair - 1).copied().unwrap_or([DVec3::NAN; 2]);
         }
         Stage {
@@ -118,7 +133,8 @@ impl Demo for Level {
             ("Cell height", cell_height, 0.05, 0.5),
         ];
         for (label, value, low, high) in settings {
-            let range = value.min(low)..=value.max(high);
+            let scale = if label == "Slope" { 1.0 } else { self.scale };
+            let range = value.min(low * scale)..=value.max(high * scale);
             if controls.number(label, value, range) {
                 self.ground = None;
             }

@@ -1,0 +1,127 @@
+//! The frost at one point of the surface.
+
+use super::raster::Patch;
+use crate::frost::{NONE, Nearness, noise};
+use crate::spatial::Octree;
+use crate::{Frost, Sides};
+use glam::Vec3;
+use std::ops::ControlFlow::Continue;
+
+/// A line is this many times as tall as its half-width.
+const RELIEF: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Texel {
+    pub arrival: f32,
+    pub height: u16,
+    pub mask: u8,
+    pub haze: u8,
+    /// Along U and V, 128 being level.
+    pub tilt: [u8; 2],
+}
+
+impl Texel {
+    pub(super) const UNUSED: Self = Self { arrival: -1.0, height: 0, mask: 0, haze: 0, tilt: [128; 2] };
+
+    pub(super) fn is_used(&self) -> bool {
+        self.arrival >= 0.0
+    }
+
+    /// The tangent-space normal, with green pointing up V as OpenGL has it.
+    pub fn normal(&self) -> [u8; 3] {
+        let [x, y] = self.tilt.map(|byte| f32::from(byte) / 127.5 - 1.0);
+        [self.tilt[0], self.tilt[1], byte((1.0 - x * x - y * y).max(0.0).sqrt() * 0.5 + 0.5)]
+    }
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+pub(super) struct Sampler<'a> {
+    frost: &'a Frost,
+    nearness: Option<&'a Nearness<'a>>,
+    /// The middle of each segment, with its newer point.
+    middles: Octree<u32>,
+    /// The height of the tallest line, in local units.
+    pub tallest: f32,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(frost: &'a Frost, nearness: Option<&'a Nearness<'a>>) -> Self {
+        let mut middles = Octree::new(frost.mesh.0.bounds(), 3.0 * frost.step);
+        for (node, index) in frost.nodes.iter().zip(0..).filter(|(node, _)| node.parent != NONE) {
+            middles.insert(node.position.midpoint(frost.nodes[node.parent as usize].position), index);
+        }
+        frost.mesh.0.corner_normals();
+        Self {
+            frost,
+            nearness,
+            middles,
+            tallest: frost.nodes.iter().map(|node| frost.width(node)).fold(0.1, f32::max) * frost.step / 2.0 * RELIEF,
+        }
+    }
+
+    /// `guess` carries the nearest point of the frost from one texel to the next.
+    pub fn sample(&self, patch: &Patch, weights: Vec3, guess: &mut u32) -> Texel {
+        let (frost, surface) = (self.frost, &*self.frost.mesh.0);
+        let Some(nearness) = self.nearness else { return Texel { arrival: 1.0, ..Texel::UNUSED } };
+        let blend = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
+        let (point, front) = (blend(surface.corners(patch.triangle)), surface.normals[patch.triangle as usize]);
+        let normal = if frost.settings.sides == Sides::Back { -front } else { front };
+        let nearest = nearness.nearest(point, normal, *guess);
+        *guess = nearest.node;
+        let texel = patch.steps[0].cross(patch.steps[1]).length().sqrt().min(8.0 * frost.step);
+        let haze = nearness.haze(point, normal, nearest);
+        let grain = if haze > 0.0 { noise(point / (0.5 * frost.step).max(1.2 * texel), 0) } else { 0.0 };
+        let mut found = Texel {
+            arrival: nearness.arrival(nearest),
+            haze: byte(haze * (2.2 * grain * grain).min(1.0)),
+            ..Texel::UNUSED
+        };
+        let reach = 0.55 * frost.step + self.tallest / RELIEF + texel;
+        if nearest.distance > reach {
+            return found;
+        }
+
+        let (mut mask, mut height, mut downhill) = (0.0f32, 0.0, Vec3::ZERO);
+        let _ = self.middles.within::<()>(point, reach, |_, index| {
+            let (node, index) = (&frost.nodes[index as usize], index as usize);
+            let parent = &frost.nodes[node.parent as usize];
+            let along = node.position - parent.position;
+            let share = ((point - parent.position).dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            // A chord sinks a little under a curved surface, which is no distance across it.
+            let offset = (point - parent.position - along * share).reject_from_normalized(normal);
+            let start_width = frost.width(if parent.branch == node.branch { parent } else { node });
+            let (half, distance) =
+                ((start_width + (frost.width(node) - start_width) * share) * frost.step / 2.0, offset.length());
+            // A line thinner than a texel is spread over one, and is as much fainter and lower.
+            let (spread, covered) = (
+                half.max(0.5 * texel) + 0.5 * texel,
+                ((half + 0.5 * texel - distance) / texel).min(2.0 * half / texel).min(1.0),
+            );
+            if covered > 0.0 && node.rough_normal().dot(normal).max(parent.rough_normal().dot(normal)) > -0.2 {
+                let top = RELIEF * half * (2.0 * half / texel).min(1.0);
+                let here = top * (1.0 - (distance / spread).powi(2));
+                if here > height {
+                    (height, downhill) = (here, offset * (2.0 * top / (spread * spread)));
+                    found.arrival = frost.birth(node.parent as usize)
+                        + (frost.birth(index) - frost.birth(node.parent as usize)) * share;
+                }
+                mask = mask.max(covered);
+            }
+            Continue(())
+        });
+        // The tangent frame that engines use: U made square to the shading normal, and V on whichever side it lies.
+        let smooth = blend(surface.corner_normals()[patch.triangle as usize]).normalize_or(front);
+        let tangent = patch.steps[0].reject_from_normalized(smooth).normalize_or_zero();
+        let bitangent = smooth.cross(tangent) * smooth.cross(tangent).dot(patch.steps[1]).signum();
+        let tilted = Vec3::new(downhill.dot(tangent), downhill.dot(bitangent), 1.0).normalize();
+        Texel {
+            mask: byte(mask),
+            height: (height / self.tallest * 65_535.0) as u16,
+            tilt: [tilted.x, tilted.y].map(|part| byte(part * 0.5 + 0.5)),
+            ..found
+        }
+    }
+}

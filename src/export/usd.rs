@@ -1,0 +1,123 @@
+//! USD as text: the frost as linear curves, and hoar needles as an object of their own.
+
+use super::{ExportOptions, needs_double, pace};
+use crate::geometry::Aabb;
+use crate::{Frost, Progress};
+use glam::{DVec3, Vec3};
+use std::fmt::Display;
+use std::io::{self, Write};
+
+#[derive(Clone)]
+struct Vertex {
+    position: Vec3,
+    width: f32,
+    birth: f32,
+}
+
+pub(super) fn write(
+    frost: &Frost,
+    options: &ExportOptions,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    // The defaults are centimetres, Y up, cubic curves and constant values, so each is written out.
+    let (up, units) = (if options.z_up { "Z" } else { "Y" }, options.meters_per_unit);
+    writeln!(
+        out,
+        "#usda 1.0\n(\n    defaultPrim = \"Frostwork\"\n    metersPerUnit = {units}\n    upAxis = \"{up}\"\n)\n\ndef Xform \"Frostwork\"\n{{"
+    )?;
+    // Points are single precision, so far from the origin they are measured from the mesh's middle.
+    let frame = frost.mesh.0.frame;
+    let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
+    if origin != DVec3::ZERO {
+        writeln!(
+            out,
+            "    double3 xformOp:translate = ({}, {}, {})\n    uniform token[] xformOpOrder = [\"xformOp:translate\"]",
+            origin.x, origin.y, origin.z
+        )?;
+    }
+    let vertex = |position: Vec3, width: f32, birth: f32| Vertex {
+        position: (frame.source(position) - origin).as_vec3(),
+        width: width * frame.unit as f32,
+        birth,
+    };
+
+    let curves = frost.curves();
+    let points = curves.iter().flat_map(|curve| {
+        curve.iter().enumerate().map(move |(order, &index)| (index as usize, curve[order.max(1)] as usize))
+    });
+    // A branch starts at its own width, not its parent's.
+    let vertices = points.map(|(index, own)| {
+        vertex(frost.nodes[index].position, frost.width(&frost.nodes[own]) * frost.step, frost.birth(index))
+    });
+    begin(out, "Frost", curves.iter().map(<[u32]>::len), vertices, progress)?;
+    array(out, "int[] primvars:level", frost.branches.iter().map(|branch| branch.level), "uniform", progress)?;
+    array(out, "int[] primvars:branch", 0..frost.branches.len(), "uniform", progress)?;
+    writeln!(out, "    }}")?;
+
+    let needles = frost.needles();
+    if !needles.is_empty() {
+        let ends = needles.iter().flat_map(|needle| {
+            [
+                vertex(needle.ends[0], needle.width, needle.birth),
+                vertex(needle.ends[1], 0.2 * needle.width, (needle.birth + 0.05).min(1.0)),
+            ]
+        });
+        begin(out, "Hoar", needles.iter().map(|_| 2), ends, progress)?;
+        writeln!(out, "    }}")?;
+    }
+    writeln!(out, "}}")
+}
+
+/// No normals are written: they would turn the tubes into ribbons.
+fn begin(
+    out: &mut impl Write,
+    name: &str,
+    counts: impl Iterator<Item = usize>,
+    vertices: impl Iterator<Item = Vertex> + Clone,
+    progress: &Progress,
+) -> io::Result<()> {
+    let triple = |at: Vec3| format!("({}, {}, {})", at.x, at.y, at.z);
+    writeln!(
+        out,
+        "    def BasisCurves \"{name}\"\n    {{\n        uniform token type = \"linear\"\n        uniform token wrap = \"nonperiodic\""
+    )?;
+    let bounds =
+        vertices.clone().map(|vertex| Aabb::of([vertex.position]).grown(vertex.width / 2.0)).reduce(Aabb::union);
+    bounds.iter().try_for_each(|bounds| {
+        array(out, "float3[] extent", [bounds.min, bounds.max].map(triple).into_iter(), "", progress)
+    })?;
+    array(out, "int[] curveVertexCounts", counts, "", progress)?;
+    array(out, "point3f[] points", vertices.clone().map(|vertex| triple(vertex.position)), "", progress)?;
+    array(out, "float[] widths", vertices.clone().map(|vertex| vertex.width), "vertex", progress)?;
+    array(out, "float[] primvars:birth", vertices.map(|vertex| vertex.birth), "vertex", progress)
+}
+
+fn array(
+    out: &mut impl Write,
+    name: &str,
+    values: impl Iterator<Item = impl Display>,
+    interpolation: &str,
+    progress: &Progress,
+) -> io::Result<()> {
+    write!(out, "        {name} = [")?;
+    for (index, value) in values.enumerate() {
+        pace(progress, index, index + (1 << 20))?;
+        write!(
+            out,
+            "{}{value}",
+            if index == 0 {
+                ""
+            } else if index % 64 == 0 {
+                ",\n"
+            } else {
+                ", "
+            }
+        )?;
+    }
+    if interpolation.is_empty() {
+        writeln!(out, "]")
+    } else {
+        writeln!(out, "] (\n            interpolation = \"{interpolation}\"\n        )")
+    }
+}
