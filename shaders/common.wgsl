@@ -46,7 +46,9 @@ struct Frame {
     haze: f32,
     // The baked map on show: 0 for none, 1 for all together, and more for one alone.
     map: u32,
-    unused: vec2f,
+    // 0 draws every segment, for comparison.
+    culls: u32,
+    unused: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -3,30 +3,11 @@
 // A fragment's alpha is the share of the pixel that the line covers, and the target adds these up. So a line thinner
 // or shorter than a pixel fades instead of flickering, joints leave no seam, and drawing order does not matter.
 
-// Mirrors `Segment` in src/render/segments.rs.
-struct Segment {
-    x: f32,
-    y: f32,
-    z: f32,
-    // To the end, in steps.
-    offset_xy: u32,
-    // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
-    offset_z_and_level: u32,
-    normal: u32,
-    // The direction of the segment before it.
-    arrival: u32,
-    // Only a grain or a needle has its birth stored.
-    frond_and_birth: u32,
-}
-
-@group(1) @binding(0) var<storage, read> segments: array<Segment>;
 // Low half: the steps that the branch goes on past this segment. High half: the time until its next step.
 // For a grain or a needle, the low half is its width in 4096ths of a step.
 @group(1) @binding(1) var<storage, read> tapers: array<u32>;
+@group(1) @binding(2) var<storage, read> visible: array<u32>;
 
-// In place of a level.
-const GRAIN: u32 = 8u;
-const NEEDLE: u32 = 9u;
 // The width of the pixel filter.
 const FILTER: f32 = 1.25;
 // How far the teeth of a line's edge stand out, as a share of its half-width.
@@ -43,12 +24,7 @@ struct Corner {
     @location(3) @interpolate(flat) seed: u32,
 }
 
-// The same rules as `Frost::birth` and `Frost::width`.
-fn birth(index: u32) -> f32 {
-    let share = min(f32(index) / frame.total, 1.0);
-    return select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
-}
-
+// The same rule as `Frost::width`.
 fn width(remaining: f32, level: u32) -> f32 {
     return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
 }
@@ -66,32 +42,29 @@ fn flash(facet: vec3f, eye: vec3f, sharpness: f32) -> vec3f {
     return frame.key.colour.rgb * hit.x + 0.6 * frame.rim.colour.rgb * hit.y;
 }
 
-// The instance is the index of the chunk's first segment.
 @vertex
-fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u32) -> Corner {
-    let segment = segments[corner >> 2u];
-    let taper = tapers[corner >> 2u];
-    let index = first + (corner >> 2u);
+fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
+    let index = visible[corner >> 2u];
+    let segment = segments[index % CHUNK];
+    let taper = tapers[index % CHUNK];
     let at_end = (corner & 1u) == 1u;
-    let level = (segment.offset_z_and_level >> 16u) & 15u;
+    let level = level_of(segment);
     let is_line = level < GRAIN;
 
-    let age = frame.playhead - select(unpack2x16unorm(segment.frond_and_birth).x, birth(index), is_line);
+    let age = age_of(segment, index);
     let grown = saturate(age / max(unpack2x16unorm(taper).y, 1e-7));
     // Toward the end of the timeline all frost comes of age.
     let settled = smoothstep(0.8, 1.0, frame.playhead);
     let maturity = saturate(age / 0.12 + settled);
     let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
     var start = to_camera(vec3f(segment.x, segment.y, segment.z));
-    var end = start + offset * (f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step * max(grown, settled * settled * settled * settled));
+    var end = start + offset * (length_of(segment) * max(grown, settled * settled * settled * settled));
     let steps = distance(start, end) / frame.step;
     let eye = toward_eye(start);
     let outward = turn(unpack_direction(segment.normal));
     let facing = dot(outward, eye);
-    // A needle can show over the horizon.
-    let shown = mix(frame.see_through, 1.0, smoothstep(-0.2, -0.05, facing + select(0.0, 0.35, level == NEEDLE)));
-    let opacity = shown * select(1.0, 0.55 * frame.haze, level == GRAIN);
-    if opacity <= 0.0 || age < 0.0 || steps < 1e-3 || min(start.z, end.z) > -frame.near {
+    let opacity = weight_of(level, index, facing, abs(pixel_size(start)));
+    if steps < 1e-3 || min(start.z, end.z) > -frame.near {
         return Corner(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(), vec4f(), vec4f(), 0u);
     }
     if max(start.z, end.z) > -frame.near {
@@ -101,7 +74,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) first: u3
     }
 
     let tangent = normalize(offset);
-    let normal = select(outward * select(1.0, -1.0, facing < -0.2), normalize(outward + 0.7 * eye), level == NEEDLE);
+    let normal = select(outward * select(1.0, -1.0, facing < -0.1), normalize(outward + 0.7 * eye), level == NEEDLE);
     let side = cross(normal, tangent);
     let point = select(start, end, at_end);
     let pixel = pixel_size(point);

@@ -54,10 +54,10 @@ fn fragment(in: Corner, @builtin(front_facing) is_front: bool) -> @location(0) v
 
     var colour: vec3f;
     if frame.material == METAL {
-        let steel = mix(vec3f(0.2), tint, 0.45);
+        let steel = mix(vec3f(0.36), tint, 0.4);
         colour = studio(mirror, blur + 0.22) * mix(steel, vec3f(0.6), grazing) + 0.06 * steel * light;
     } else if frame.material == OWN_COLOURS {
-        colour = 0.3 * in.colour * light + studio(mirror, blur + 0.3) * (0.025 + 0.3 * grazing);
+        colour = 0.3 * in.colour / (1.0 + 1.5 * in.colour) * light + studio(mirror, blur + 0.3) * (0.025 + 0.3 * grazing);
     } else {
         // Light that enters the glass gathers on the side away from the lamp.
         let gathered = pow(saturate(dot(normal, normalize(vec3f(-frame.key.direction.xy, 0.35)))), 4.0);

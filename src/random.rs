@@ -12,6 +12,13 @@ impl Random {
         Self(Self(Self(seed).bits() ^ stream).bits())
     }
 
+    /// A new generator, from this one's next draw.
+    #[inline]
+    pub fn split(&mut self) -> Self {
+        Self(self.bits())
+    }
+
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,19 +1,80 @@
-//! The benchmarks: `cargo bench --bench speed -- [MESH]`.
+//! Runs Frostwork and its peers on the same inputs, and prints the ratios. `docs/performance.md` explains each row.
+//!
+//! `cargo bench --bench speed -- [--mesh MESH.obj] [--paths QUERY.jsonl] [--rooms FOLDER] [SECTION...]`
 
-use frostwork::{Frost, Mesh, Model, Settings};
-use std::time::Instant;
+mod boxes;
+mod growth;
+mod inputs;
+mod loading;
+mod paths;
+mod rays;
+mod rooms;
+mod timing;
 
-fn main() -> frostwork::Result<()> {
-    let mesh = std::env::args()
-        .skip(1)
-        .find(|arg| !arg.starts_with('-'))
-        .map_or(Ok(Mesh::embedded(Model::Vase)), Mesh::load)?;
-    let mut best = f64::MAX;
-    for _ in 0..5 {
-        let start = Instant::now();
-        Frost::grow(&mesh, &Settings::default())?;
-        best = best.min(start.elapsed().as_secs_f64());
+use inputs::Inputs;
+use std::process::Command;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Section = fn(&Inputs) -> Outcome;
+
+const SECTIONS: [(&str, Section); 8] = [
+    ("growth", growth::run),
+    ("rays", rays::run),
+    ("boxes", boxes::run),
+    ("paths", paths::run),
+    ("rooms", rooms::run),
+    ("loading", loading::run),
+    ("bake", bake),
+    ("frames", frames),
+];
+
+fn main() -> Outcome {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, job, file] = &args[..]
+        && flag == "--alone"
+    {
+        return timing::be_alone(job, file);
     }
-    println!("Default growth: {best:.3} s");
+    let inputs = Inputs::new(&args)?;
+    let is_named = |name: &str| args.iter().any(|arg| arg == name);
+    println!(
+        "{} cores; {} with {} triangles\n",
+        rayon::current_num_threads(),
+        inputs.mesh_path.display(),
+        inputs.mesh.triangles.len()
+    );
+    println!("| Work | Frostwork | Beside | Ratio |\n|---|---|---|---|");
+    SECTIONS
+        .iter()
+        .filter(|(name, _)| is_named(name) || !SECTIONS.iter().any(|(name, _)| is_named(name)))
+        .try_for_each(|(_, section)| section(&inputs))
+}
+
+fn bake(_: &Inputs) -> Outcome {
+    let (frost, folder) = (
+        frostwork::Frost::grow(&frostwork::Mesh::embedded(Default::default()), &Default::default())?,
+        tempfile::tempdir()?,
+    );
+    let start = std::time::Instant::now();
+    frost.bake(4096)?.save(folder.path())?;
+    timing::alone("Bake and write the default frost at 4096", start.elapsed().as_secs_f64());
+    Ok(())
+}
+
+fn frames(inputs: &Inputs) -> Outcome {
+    let Some(program) = option_env!("CARGO_BIN_EXE_frostwork") else { return Ok(()) };
+    for segments in ["150000", "1000000", "10000000"] {
+        let output =
+            Command::new(program).args(["frame-time", "--segments", segments]).arg(&inputs.mesh_path).output()?;
+        let found: serde_json::Value =
+            serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr))?;
+        let number = |key: &str| found[key].as_f64().unwrap_or(f64::NAN);
+        let work = format!(
+            "A 1080p frame of {segments} segments on {}, differing by {:.2} of 255",
+            found["adapter"],
+            number("difference")
+        );
+        timing::faster(&work, number("seconds"), "drawing every segment", number("seconds_unculled"));
+    }
     Ok(())
 }

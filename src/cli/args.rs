@@ -100,6 +100,8 @@ pub(super) enum Command {
         /// A file of queries, or - for standard input
         file: PathBuf,
     },
+    /// Time a 1080p frame on the graphics adapter, and print the result as JSON
+    FrameTime(Recipe),
     /// List every key that --set takes, with its range and default
     Settings {
         /// Show this preset's values

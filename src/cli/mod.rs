@@ -3,6 +3,7 @@
 mod args;
 mod bake;
 mod console;
+mod frame_time;
 mod grow;
 mod info;
 mod place;
@@ -34,6 +35,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Bake { recipe, output, size, tileable, json }) => {
             bake::run(&recipe, &output, &size, tileable, json)
         }
+        Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),
         Some(Command::Render(options)) => render::run(&options),

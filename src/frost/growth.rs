@@ -1,31 +1,47 @@
 //! The growth loop, for one step length.
 //!
-//! Time runs in ticks. The tips that are due propose their steps in parallel, against the frost as it stood. The
-//! proposals are then accepted in a fixed order, each checked against those accepted before it in the same tick.
+//! Time runs in ticks. The tips that are due make their moves in parallel, against the frost as it stood. The moves
+//! are then accepted in a fixed order, each checked against those accepted before it in the same tick. That order
+//! does not depend on the number of threads, and so neither does the frost.
 
-use super::crowd::{Claim, Crowd};
+use super::calendar::Calendar;
+use super::crowd::{Claim, Crowd, Fresh, Occupant};
 use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
-use super::walk::{Landing, Walker};
+use super::walk::Walker;
 use super::{Branch, Frost, NONE, Node, Paint, Stop};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::ops::ControlFlow::Break;
 
-const CALENDAR: usize = (2.0 * LONGEST_WAIT) as usize + 2;
-/// Fewer tips than this are not worth handing to another thread.
-const BATCH: usize = 48;
+/// The fewest tips that are worth handing to another thread.
+const BATCH: usize = 32;
 /// A tip looks for sleeping nuclei on every step whose number divides by this.
-const WAKE_EVERY: u16 = 3;
+const WAKE_EVERY: u16 = 4;
 
-struct Proposal {
-    landing: Landing,
+/// A step that is clear of the frost as it stood.
+struct Move {
+    /// Its tip's place in the batch.
+    tip: u32,
     claim: Claim,
-    limit: f32,
-    slowness: f32,
-    wakes: Option<u32>,
+    /// How many of the batch's sprouts are its own.
+    sprouts: u8,
+    /// `Growing` unless this step is its last.
+    then: Stop,
+    is_accepted: bool,
+    limit: u16,
+    wakes: u32,
+}
+
+/// What one thread works out for some of a tick's tips, which it moves on in place.
+#[derive(Default)]
+struct Batch {
+    moves: Vec<Move>,
+    sprouts: Vec<Tip>,
+    /// The tips of branches that stop where they are.
+    stopped: Vec<(u32, Stop)>,
 }
 
 pub(super) struct Growth<'a> {
@@ -35,40 +51,33 @@ pub(super) struct Growth<'a> {
     paint: Option<Paint<'a>>,
     frost: Frost,
     crowd: Crowd,
-    /// The points of the current tick alone.
-    fresh: Crowd,
-    /// The waiting tips, by tick.
-    calendar: Vec<Vec<Tip>>,
-    tick: usize,
-    tips: usize,
-    stems: usize,
+    fresh: Fresh,
+    calendar: Calendar,
 }
 
 impl<'a> Growth<'a> {
     pub fn new(mesh: &'a Mesh, rules: &'a Rules<'a>, expected: usize) -> Self {
-        let surface = &*mesh.0;
+        let (surface, room) = (&*mesh.0, expected + expected / 4);
         let nuclei = Nuclei::scatter(surface, rules);
-        let scattered = nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect();
+        let frost = Frost {
+            mesh: mesh.clone(),
+            settings: rules.settings.clone(),
+            scattered: nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect(),
+            nodes: Vec::with_capacity(room),
+            branches: Vec::with_capacity(room / 2),
+            step: rules.step,
+            full_count: expected,
+        };
+        let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(surface));
         Self {
             rules,
-            walker: Walker::new(surface, rules.step, rules.settings.sides),
+            walker,
             nuclei,
-            paint: rules.settings.paint(surface),
-            frost: Frost {
-                mesh: mesh.clone(),
-                settings: rules.settings.clone(),
-                scattered,
-                nodes: Vec::new(),
-                branches: Vec::new(),
-                step: rules.step,
-                full_count: expected,
-            },
+            paint,
+            frost,
             crowd: Crowd::new(surface.bounds(), rules),
-            fresh: Crowd::new(surface.bounds(), rules),
-            calendar: vec![Vec::new(); CALENDAR],
-            tick: 0,
-            tips: 0,
-            stems: 0,
+            fresh: Fresh::new(rules),
+            calendar: Calendar::default(),
         }
     }
 
@@ -82,35 +91,51 @@ impl<'a> Growth<'a> {
             0..((scattered as f32 * self.rules.settings.awake).round() as u32).max(1).min(all)
         };
         first.for_each(|nucleus| self.wake(nucleus, 0.0));
-        let mut proposals = Vec::new();
+        let (mut due, mut batches) = (Vec::new(), Vec::new());
         while self.frost.nodes.len() < most && self.keep_going() {
-            self.tick += 1;
-            let due = std::mem::take(&mut self.calendar[self.tick % CALENDAR]);
-            due.par_iter().with_min_len(BATCH).map(|tip| self.propose(tip)).collect_into_vec(&mut proposals);
-            self.fresh.clear();
-            for (tip, proposal) in due.into_iter().zip(proposals.drain(..)) {
-                self.tips -= 1;
-                self.stems -= usize::from(tip.level == 0);
-                match proposal {
-                    Ok(proposal) => self.accept(tip, proposal),
-                    Err(why) => self.end(&tip, why),
-                }
-            }
+            self.calendar.next_tick(&mut due);
+            self.tick(&mut due, &mut batches);
             report(&self.frost)?;
         }
         self.frost.full_count = self.frost.nodes.len();
         Ok(self.frost)
     }
 
+    fn tick(&mut self, due: &mut [Tip], batches: &mut Vec<Batch>) {
+        let size = due.len().div_ceil(8 * rayon::current_num_threads()).max(BATCH);
+        let count = due.len().div_ceil(size);
+        batches.resize_with(count.max(batches.len()), Batch::default);
+        let batches = &mut batches[..count];
+        due.par_chunks_mut(size).zip(&mut *batches).with_max_len(1).for_each(|(tips, batch)| self.propose(tips, batch));
+
+        self.fresh.restart(batches.iter().map(|batch| batch.moves.len()).sum());
+        due.chunks_mut(size).zip(&mut *batches).for_each(|(tips, batch)| self.accept(tips, batch));
+
+        let (crowd, fresh, calendar) = (&mut self.crowd, &self.fresh, &mut self.calendar);
+        let mut index = || fresh.points().for_each(|(position, occupant)| crowd.add(position, occupant));
+        let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, calendar));
+        if count > 1 {
+            rayon::join(schedule, index);
+        } else {
+            index();
+            schedule();
+        }
+        for sleeper in
+            batches.iter().flat_map(|batch| &batch.moves).filter(|made| made.wakes != NONE && made.is_accepted)
+        {
+            self.wake(sleeper.wakes, 0.0);
+        }
+    }
+
     /// When the last stem has stopped, starts more. Returns whether anything is left to grow.
     fn keep_going(&mut self) -> bool {
-        while self.stems == 0 {
-            if let Some(sleeper) = self.nuclei.next_asleep() {
+        while self.calendar.stems == 0 {
+            if let Some(sleeper) = self.nuclei.nearest_asleep() {
                 self.wake(sleeper, 0.0);
-            } else if self.tips > 0 && self.nuclei.filling_ends() {
+            } else if self.calendar.tips > 0 && self.nuclei.filling_ends() {
                 // What is bare at the finest size is known only when everything has stopped.
                 break;
-            } else if let Some(added) = self.nuclei.fill(&self.crowd, &self.frost.nodes) {
+            } else if let Some(added) = self.nuclei.fill(&self.crowd) {
                 for nucleus in added {
                     let new = self.nuclei.all[nucleus as usize];
                     self.wake(nucleus, new.random.clone().unit() * (2.0 * new.reach).min(LONGEST_WAIT));
@@ -119,26 +144,19 @@ impl<'a> Growth<'a> {
                 break;
             }
         }
-        self.tips > 0
+        self.calendar.tips > 0
     }
 
     fn wake(&mut self, index: u32, delay: f32) {
-        if self.nuclei.wake(index) {
-            let nucleus = self.nuclei.all[index as usize];
-            let Some(slowness) = self.slowness(nucleus.position, nucleus.normal) else { return };
+        let nucleus = self.nuclei.all[index as usize];
+        if self.nuclei.wake(index)
+            && let Some(slowness) = self.slowness(nucleus.position, nucleus.normal)
+        {
             for mut arm in Tip::arms(&nucleus, index, self.rules) {
-                arm.wait += delay;
-                self.schedule(arm, slowness);
+                arm.wait = (arm.wait + delay) * slowness;
+                self.calendar.add(arm);
             }
         }
-    }
-
-    #[inline]
-    fn schedule(&mut self, mut tip: Tip, slowness: f32) {
-        tip.wait = (tip.wait * slowness).min(2.0 * LONGEST_WAIT);
-        self.tips += 1;
-        self.stems += usize::from(tip.level == 0);
-        self.calendar[(self.tick + tip.wait as usize) % CALENDAR].push(tip);
     }
 
     #[inline]
@@ -146,84 +164,125 @@ impl<'a> Growth<'a> {
         self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, normal))
     }
 
+    fn propose(&self, tips: &mut [Tip], batch: &mut Batch) {
+        batch.moves.clear();
+        batch.sprouts.clear();
+        batch.stopped.clear();
+        for (tip, index) in tips.iter_mut().zip(0..) {
+            match self.step(tip, index, &mut batch.sprouts) {
+                Ok(made) => batch.moves.push(made),
+                Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
     #[inline]
-    fn propose(&self, tip: &Tip) -> std::result::Result<Proposal, Stop> {
-        let (rules, frost) = (self.rules, &self.frost);
-        let limit = tip.limit(&frost.branches, rules);
+    fn step(&self, tip: &mut Tip, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
+        let rules = self.rules;
+        let limit = tip.limit(&self.frost.branches, rules);
         if f32::from(tip.steps) + 1.0 > limit {
             return Err(Stop::FullLength);
         }
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
-        let claim = tip.claim(&landing, landing.face.normal(&frost.mesh.0));
-        if let Break(why) = self.crowd.check(&claim, &frost.nodes, rules) {
+        let claim = tip.claim(&landing, &self.frost.mesh.0);
+        if let Break(why) = self.crowd.check(&claim) {
             return Err(why);
         }
         let slowness = self.slowness(landing.point, claim.normal).ok_or(Stop::Painted)?;
-        let looks = tip.level <= 1 && tip.steps.is_multiple_of(WAKE_EVERY);
-        let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal) } else { None };
-        Ok(Proposal { landing, claim, limit, slowness, wakes })
+        let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
+        let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };
+
+        let (wait, before) = (tip.advance(&landing, claim.normal, rules), sprouts.len());
+        let then = match landing.last {
+            true => Stop::NoSurface,
+            false if f32::from(tip.steps) + 1.0 > limit => Stop::FullLength,
+            false => Stop::Growing,
+        };
+        if then == Stop::Growing {
+            tip.sprout(limit, wait, rules, |child| sprouts.push(child));
+        }
+        sprouts[before..].iter_mut().chain([tip]).for_each(|tip| tip.wait *= slowness);
+        Ok(Move {
+            tip: index,
+            claim,
+            sprouts: (sprouts.len() - before) as u8,
+            then,
+            is_accepted: false,
+            limit: limit as u16,
+            wakes,
+        })
+    }
+
+    fn accept(&mut self, tips: &mut [Tip], batch: &mut Batch) {
+        for &(index, why) in &batch.stopped {
+            let tip = &tips[index as usize];
+            self.end(tip.branch, tip.steps, tip.heading, why);
+        }
+        for made in &mut batch.moves {
+            let (tip, claim) = (&mut tips[made.tip as usize], &made.claim);
+            if let Break(why) = self.fresh.check(claim) {
+                self.end(tip.branch, tip.steps - 1, claim.ends[1] - claim.ends[0], why);
+                continue;
+            }
+            let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
+            if tip.branch == NONE {
+                tip.branch = self.frost.branches.len() as u32;
+                self.frost.branches.push(Branch {
+                    length: made.limit,
+                    level: tip.level,
+                    stop: Stop::Growing,
+                    frond: tip.frond,
+                    ended_at: 0,
+                    heading: [0; 3],
+                });
+            } else {
+                self.frost.branches[tip.branch as usize].length = made.limit;
+            }
+            if let Some(nucleus) = nucleus {
+                let origin = self.nuclei.all[nucleus];
+                tip.node = if origin.node == NONE {
+                    self.add(Node::new(origin.position, NONE, tip.branch, origin.face, origin.normal, 0), claim)
+                } else {
+                    origin.node
+                };
+                self.nuclei.all[nucleus].node = tip.node;
+            }
+            tip.node =
+                self.add(Node::new(tip.position, tip.node, tip.branch, tip.face, claim.normal, tip.steps), claim);
+            made.is_accepted = true;
+            if made.then != Stop::Growing {
+                self.end(tip.branch, tip.steps, tip.heading, made.then);
+            }
+        }
     }
 
     #[inline]
-    fn accept(&mut self, mut tip: Tip, Proposal { landing, mut claim, limit, slowness, wakes }: Proposal) {
-        let rules = self.rules;
-        let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
-        if let Some(nucleus) = nucleus {
-            claim.from = self.nuclei.all[nucleus].node;
-        }
-        if let Break(why) = self.fresh.check(&claim, &self.frost.nodes, rules) {
-            return self.end(&tip, why);
-        }
-        if tip.branch == NONE {
-            tip.branch = self.frost.branches.len() as u32;
-            self.frost.branches.push(Branch {
-                length: 0,
-                level: tip.level,
-                stop: Stop::Growing,
-                frond: tip.frond,
-                ended_at: 0,
-                heading: [0; 3],
-            });
-        }
-        self.frost.branches[tip.branch as usize].length = limit as u16;
-        if let Some(nucleus) = nucleus.filter(|_| claim.from == NONE) {
-            claim.from = self.add(&tip, NONE, self.nuclei.all[nucleus].normal);
-            self.nuclei.all[nucleus].node = claim.from;
-        }
-        let wait = tip.advance(&landing, claim.normal, rules);
-        tip.node = self.add(&tip, claim.from, claim.normal);
-        if landing.last {
-            return self.end(&tip, Stop::NoSurface);
-        }
-        tip.sprout(limit, wait, rules, |child| self.schedule(child, slowness));
-        self.schedule(tip, slowness);
-        if let Some(sleeper) = wakes {
-            self.wake(sleeper, 0.0);
-        }
-    }
-
-    /// Adds the point where the tip stands.
-    #[inline]
-    fn add(&mut self, tip: &Tip, parent: u32, normal: Vec3) -> u32 {
-        let (index, normal) = (self.frost.nodes.len() as u32, (normal * 127.0).to_array().map(|part| part as i8));
-        self.frost.nodes.push(Node {
-            position: tip.position,
-            parent,
-            branch: tip.branch,
-            face: tip.face,
-            normal,
-            along: tip.steps,
-        });
-        self.crowd.add(tip.position, index, tip.frond);
-        self.fresh.add(tip.position, index, tip.frond);
-        index
+    fn add(&mut self, node: Node, claim: &Claim) -> u32 {
+        self.fresh.add(node.position, Occupant::new(&node, claim.ends[0], claim.frond, self.rules.step));
+        self.frost.nodes.push(node);
+        self.frost.nodes.len() as u32 - 1
     }
 
     #[inline]
-    fn end(&mut self, tip: &Tip, why: Stop) {
-        if let Some(branch) = self.frost.branches.get_mut(tip.branch as usize) {
-            (branch.length, branch.stop, branch.ended_at) = (tip.steps, why, self.frost.nodes.len() as u32);
-            branch.heading = (tip.heading * 32767.0).to_array().map(|part| part as i16);
+    fn end(&mut self, branch: u32, steps: u16, heading: Vec3, why: Stop) {
+        if let Some(branch) = self.frost.branches.get_mut(branch as usize) {
+            (branch.length, branch.stop, branch.ended_at) = (steps, why, self.frost.nodes.len() as u32);
+            branch.heading = (heading * (32767.0 / heading.abs().max_element())).to_array().map(|part| part as i16);
+        }
+    }
+}
+
+/// Books the next step of each tip that moved, and the first of its sprouts.
+fn schedule(tips: &[Tip], batch: &Batch, calendar: &mut Calendar) {
+    let mut first = 0;
+    for made in &batch.moves {
+        let (tip, own) = (&tips[made.tip as usize], first..first + usize::from(made.sprouts));
+        first = own.end;
+        if made.is_accepted && made.then == Stop::Growing {
+            batch.sprouts[own].iter().for_each(|sprout| calendar.add(sprout.attached_to(tip)));
+            calendar.add(*tip);
         }
     }
 }

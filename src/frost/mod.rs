@@ -7,6 +7,7 @@
 //! The result is a pure function of the mesh and the settings, on every machine and with any number of threads. Its
 //! points lie on the surface, and its segments do not cross.
 
+mod calendar;
 mod crowd;
 mod growth;
 mod nearness;
@@ -78,11 +79,16 @@ pub(crate) struct Node {
     pub face: Face,
     /// The face's normal times 127, kept here to save a look-up in the hot loop.
     pub normal: [i8; 3],
-    /// Steps from the start of the branch, modulo 2¹⁶; a branch has no more.
+    /// Steps from the start of the branch.
     pub along: u16,
 }
 
 impl Node {
+    #[inline]
+    fn new(position: Vec3, parent: u32, branch: u32, face: Face, normal: Vec3, along: u16) -> Self {
+        Self { position, parent, branch, face, normal: (normal * 127.0).to_array().map(|part| part as i8), along }
+    }
+
     /// Good to about half a degree.
     #[inline]
     pub fn rough_normal(&self) -> Vec3 {
@@ -97,7 +103,7 @@ pub(crate) struct Branch {
     pub level: u8,
     pub stop: Stop,
     pub frond: crowd::Frond,
-    /// How many points there were when it stopped, and the way that it then faced, times 32767.
+    /// How many points there were when it stopped, and the way that it then faced.
     pub ended_at: u32,
     pub heading: [i16; 3],
 }

@@ -108,13 +108,13 @@ impl<'a> Nearness<'a> {
     pub fn haze(&self, point: Vec3, normal: Vec3, nearest: Nearest) -> f32 {
         let (frost, across) = (self.frost, self.frost.mesh.0.area().sqrt());
         let branch = &frost.branches[frost.nodes[nearest.node as usize].branch as usize];
-        let moat = 1.3 * frost.step + across * 0.004 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
-        let clear_of_moat = ((nearest.distance - moat) / (0.006 * across)).clamp(0.0, 1.0);
+        let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
+        let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
         if clear_of_moat == 0.0 || self.paint.as_ref().is_some_and(|paint| paint.slowness(point, normal).is_none()) {
             return 0.0;
         }
         let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));
-        clear_of_moat * fading * (0.25 + 0.75 * noise(point * (14.0 / across), frost.settings.seed))
+        clear_of_moat * fading * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
     }
 }
 

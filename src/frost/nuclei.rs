@@ -3,7 +3,7 @@
 use super::crowd::{Crowd, faces_same_way};
 use super::rules::Rules;
 use super::starts::{Origin, origins};
-use super::{Face, NONE, Node, Sides, Stroke};
+use super::{Face, NONE, Sides, Stroke};
 use crate::mesh::Surface;
 use crate::random::Random;
 use crate::spatial::Octree;
@@ -37,8 +37,8 @@ pub(super) struct Nuclei<'a> {
     sleepers: Octree<u32>,
     /// How many of `all` they are. The nuclei that are awake from the start come next.
     pub scattered: usize,
-    /// No nucleus before this one is asleep.
-    first_asleep: usize,
+    /// Each that still sleeps, with its squared distance to the nearest that does not.
+    asleep: Vec<(u32, f32)>,
     /// The radius of the patches that the last round filled, in steps.
     gap: f32,
     round: u64,
@@ -51,7 +51,7 @@ impl<'a> Nuclei<'a> {
         let sleepers = Octree::new(surface.bounds(), (2.0 * rules.wake_radius).max(0.05));
         let gap = (rules.frond * 0.5).min(0.2 * rules.area.sqrt() / rules.step).max(rules.widest_gap) / SHRINK;
         let mut nuclei =
-            Self { surface, rules, all: Vec::new(), sleepers, scattered: 0, first_asleep: 0, gap, round: 0 };
+            Self { surface, rules, all: Vec::new(), sleepers, scattered: 0, asleep: Vec::new(), gap, round: 0 };
         for _ in 0..rules.settings.nuclei {
             let tries =
                 [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
@@ -67,6 +67,7 @@ impl<'a> Nuclei<'a> {
             }
         }
         nuclei.scattered = nuclei.all.len();
+        nuclei.asleep = (0..nuclei.scattered as u32).map(|index| (index, f32::MAX)).collect();
         nuclei.all.iter().zip(0..).for_each(|(nucleus, index)| nuclei.sleepers.insert(nucleus.position, index));
         for Origin { triangle, position, size, fan } in origins(surface, rules) {
             let face = Face::new(triangle, rules.settings.sides != Sides::Back);
@@ -117,24 +118,26 @@ impl<'a> Nuclei<'a> {
             let nucleus = &self.all[index as usize];
             if !nucleus.awake && faces_same_way(nucleus.normal, normal) { Break(index) } else { Continue(()) }
         };
-        self.any_asleep().then(|| self.sleepers.within(position, self.rules.wake_radius, wakes).break_value())?
-    }
-
-    fn any_asleep(&self) -> bool {
-        self.first_asleep < self.scattered
+        (!self.asleep.is_empty())
+            .then(|| self.sleepers.within(position, self.rules.wake_radius, wakes).break_value())?
     }
 
     /// Marks a nucleus awake, and says whether it was asleep.
     pub fn wake(&mut self, index: u32) -> bool {
-        let was_asleep = !std::mem::replace(&mut self.all[index as usize].awake, true);
-        while self.any_asleep() && self.all[self.first_asleep].awake {
-            self.first_asleep += 1;
+        let (was_asleep, here) =
+            (!std::mem::replace(&mut self.all[index as usize].awake, true), self.all[index as usize].position);
+        if was_asleep {
+            self.asleep.retain(|&(other, _)| other != index);
+            self.asleep.iter_mut().for_each(|(other, nearest)| {
+                *nearest = nearest.min(self.all[*other as usize].position.distance_squared(here))
+            });
         }
         was_asleep
     }
 
-    pub fn next_asleep(&self) -> Option<u32> {
-        self.any_asleep().then_some(self.first_asleep as u32)
+    /// The sleeper that is nearest to a nucleus that has woken, so that frost spreads on from where it is.
+    pub fn nearest_asleep(&self) -> Option<u32> {
+        self.asleep.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|&(index, _)| index)
     }
 
     /// Whether the next round of filling is the last, or there is none.
@@ -143,7 +146,7 @@ impl<'a> Nuclei<'a> {
     }
 
     /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
-    pub fn fill(&mut self, crowd: &Crowd, nodes: &[Node]) -> Option<std::ops::Range<u32>> {
+    pub fn fill(&mut self, crowd: &Crowd) -> Option<std::ops::Range<u32>> {
         let rules = self.rules;
         if self.gap <= rules.widest_gap || !rules.settings.fill_gaps {
             return None;
@@ -156,7 +159,7 @@ impl<'a> Nuclei<'a> {
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
             .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
-            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius, nodes))
+            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius))
             .collect();
         bare.sort_by_cached_key(|probe| probe.random.clone().bits());
 

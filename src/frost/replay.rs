@@ -1,6 +1,6 @@
 //! One branch's steps, worked through again from the finished frost, to show what its tip saw at each.
 
-use super::crowd::Crowd;
+use super::crowd::{Crowd, Occupant};
 use super::rules::Rules;
 use super::walk::{Walker, carry};
 use super::{Frost, NONE, Stop};
@@ -64,15 +64,12 @@ impl Replay {
         for (order, &index) in stands.iter().enumerate() {
             let (node, next) = (&frost.nodes[index], own.get(order).copied());
             let (normal, now) = (node.face.normal(surface), next.unwrap_or(record.ended_at as usize));
-            for (index, other) in frost
-                .nodes
-                .iter()
-                .enumerate()
-                .take(now)
-                .skip(added)
-                .filter(|(_, other)| region.contains(other.position))
-            {
-                crowd.add(other.position, index as u32, frost.branches[other.branch as usize].frond);
+            for other in frost.nodes[added.min(now)..now].iter().filter(|other| region.contains(other.position)) {
+                let other_end = frost.nodes.get(other.parent as usize).unwrap_or(other).position;
+                crowd.add(
+                    other.position,
+                    Occupant::new(other, other_end, frost.branches[other.branch as usize].frond, frost.step),
+                );
             }
             added = now;
             // The circle's plane holds the next point, which lies behind the tip only where frost wraps a thin wall.
@@ -92,8 +89,7 @@ impl Replay {
             let circle = circles.into_iter().find(arrives).unwrap_or(circles[0]);
             let (mut candidates, landing) = (Vec::new(), lands(&circle));
             walker.candidates(&circle, |_, corners| candidates.push(corners));
-            let (cells, neighbours) =
-                landing.map(|point| crowd.survey(node.position.midpoint(point))).unwrap_or_default();
+            let (cells, neighbours) = landing.map(|point| crowd.survey([node.position, point])).unwrap_or_default();
             steps.push(Step {
                 hits: candidates.iter().flat_map(|&corners| circle.hits(corners)).collect(),
                 sleepers: nuclei.iter().filter(|nucleus| nucleus.0 > now).map(|nucleus| nucleus.1).collect(),

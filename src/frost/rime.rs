@@ -66,7 +66,7 @@ impl Frost {
             let nearest = nearness.nearest(point, normal, *guess);
             *guess = nearest.node;
             (random.unit() < nearness.haze(point, normal, nearest)).then(|| {
-                let width = size * (0.16 + 0.22 * random.unit() * random.unit());
+                let width = size * (0.22 + 0.3 * random.unit() * random.unit());
                 let way = normal.cross(random.direction()).normalize_or_zero();
                 Sliver {
                     ends: [point, point + way * 1.5 * width],

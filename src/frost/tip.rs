@@ -8,6 +8,7 @@ use super::rules::Rules;
 use super::walk::{Landing, carry};
 use super::{Branch, Face, NONE};
 use crate::geometry::Circle;
+use crate::mesh::Surface;
 use crate::random::Random;
 use glam::Vec3;
 use std::f32::consts::TAU;
@@ -134,6 +135,12 @@ impl Tip {
             return self.size;
         }
         let parent = f32::from(branches[self.parent as usize].length);
+        self.reach(parent, rules)
+    }
+
+    /// How many steps a side branch may take, on a parent of this length.
+    #[inline]
+    fn reach(&self, parent: f32, rules: &Rules) -> f32 {
         let outline = leaf(f32::from(self.attached), parent);
         // The square root keeps small fronds bushy, where a share of their length would come to less than a step.
         (self.size * (rules.spread * outline + if self.level == 1 { 0.45 } else { 0.6 } * outline.sqrt())).min(60_000.0)
@@ -150,18 +157,21 @@ impl Tip {
     }
 
     #[inline]
-    pub fn claim(&self, landing: &Landing, normal: Vec3) -> Claim {
-        let spared = if self.steps < 2 { self.parent } else { NONE };
-        let from = if self.is_on_nucleus() { NONE } else { self.node };
+    pub fn claim(&self, landing: &Landing, surface: &Surface) -> Claim {
         Claim {
             ends: [self.position, landing.point],
-            normal,
-            from,
+            normal: if landing.face == self.face { self.normal } else { landing.face.normal(surface) },
             frond: self.frond,
             is_stem: self.level == 0,
             moat: self.moat,
-            spared,
+            spared: if self.steps < 2 { self.parent } else { NONE },
         }
+    }
+
+    /// A sprout, once the step of its parent has been accepted and has its numbers.
+    #[inline]
+    pub fn attached_to(&self, parent: &Self) -> Self {
+        Self { node: parent.node, parent: parent.branch, ..*self }
     }
 
     /// Moves to the landing, steers, and works out how long to wait there. Returns that wait.
@@ -190,6 +200,7 @@ impl Tip {
             return;
         }
         // Without a limit from coverage, the outline that it would have had still sets the proportions.
+        let planned = length.floor();
         let length = if self.level == 0 { length } else { length * (settings.spread / rules.spread).min(1.0) };
         let (gap, before) = (self.gap(length, rules), self.pattern);
         for (slot, side) in [1.0, -1.0].into_iter().enumerate() {
@@ -210,6 +221,8 @@ impl Tip {
                     (0, 0.9 * self.speed, ahead * (0.65 + 0.35 * child.random.unit()));
                 child.frond = Frond::new(self.frond.nucleus(), child.random.bits());
                 child.start_stem(side, rules);
+            } else if child.reach(planned, rules) < 1.0 {
+                continue;
             } else {
                 let usual = 1.0 + settings.spread * child.size * leaf(steps, length.max(steps));
                 child.curl = [
@@ -235,12 +248,11 @@ impl Tip {
             steps: 0,
             // The parent must be two steps on before the child's first point could stop it.
             wait: (self.wait + 1.3 * wait).max(1.0 / speed).min(2.0 * LONGEST_WAIT),
-            parent: self.branch,
             attached: self.steps,
             size: 1.0 + variety * self.pattern.signed(),
             speed,
-            pattern: Random::new(self.pattern.bits(), 0),
-            random: Random::new(self.random.bits(), 0),
+            pattern: self.pattern.split(),
+            random: self.random.split(),
             ..*self
         }
     }

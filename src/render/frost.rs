@@ -1,17 +1,16 @@
-//! Holds the frost on the GPU and draws it.
+//! Draws the frost. Lines are stored in birth order, so the frost at any moment of the timeline is a prefix.
 //!
-//! Segments are stored in birth order, in chunks of a fixed size. So only new ones are ever uploaded, no buffer limit
-//! is in reach, and the frost at any moment of the timeline is a prefix.
+//! A compute pass lists the segments of each chunk that can be seen, and an indirect draw takes that list. The CPU
+//! issues three commands a chunk, and never looks at a segment.
 
-use super::pipeline::{
-    Attachments, Recipe, buffer, buffer_binding, filled_buffer, group, group_layout, module, shader,
-};
-use super::segments::{Segment, Taper};
+use super::pipeline::{Attachments, Recipe, filled_buffer, layout, module, shader};
+use super::store::{CHUNK, Layouts, Store};
 use super::targets::LIGHT;
 use super::{Gpu, Map, Shot, Targets, Update};
 use crate::frost::count_at;
 
-const CHUNK: usize = 1 << 17;
+/// The segments that one workgroup of `cull.wgsl` covers.
+const WORKGROUP: usize = 64 * 32;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct FrostState {
@@ -20,70 +19,11 @@ pub(super) struct FrostState {
     pub total: usize,
 }
 
-struct Chunk {
-    segments: wgpu::Buffer,
-    tapers: wgpu::Buffer,
-    group: wgpu::BindGroup,
-}
-
-#[derive(Default)]
-struct Store {
-    chunks: Vec<Chunk>,
-    count: usize,
-}
-
-impl Store {
-    /// Writes segments from `first` on, and the tapers of the last so many.
-    fn write(
-        &mut self,
-        gpu: &Gpu,
-        layout: &wgpu::BindGroupLayout,
-        first: usize,
-        segments: &[Segment],
-        tapers: &[Taper],
-    ) {
-        self.count = first + segments.len();
-        self.chunks.truncate(self.count.div_ceil(CHUNK) + 1);
-        while self.chunks.len() * CHUNK < self.count {
-            let [segments, tapers] = [size_of::<Segment>(), size_of::<Taper>()]
-                .map(|size| buffer(gpu, wgpu::BufferUsages::STORAGE, CHUNK * size));
-            let group = group(gpu, layout, [segments.as_entire_binding(), tapers.as_entire_binding()]);
-            self.chunks.push(Chunk { segments, tapers, group });
-        }
-        self.fill(gpu, first, segments, |chunk| &chunk.segments);
-        self.fill(gpu, self.count - tapers.len(), tapers, |chunk| &chunk.tapers);
-    }
-
-    fn fill<T: bytemuck::Pod>(
-        &self,
-        gpu: &Gpu,
-        mut first: usize,
-        mut items: &[T],
-        buffer: fn(&Chunk) -> &wgpu::Buffer,
-    ) {
-        while !items.is_empty() {
-            let (here, rest) = items.split_at(items.len().min(CHUNK - first % CHUNK));
-            gpu.queue.write_buffer(
-                buffer(&self.chunks[first / CHUNK]),
-                (first % CHUNK * size_of::<T>()) as u64,
-                bytemuck::cast_slice(here),
-            );
-            (first, items) = (first + here.len(), rest);
-        }
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, most: usize) {
-        let shown = most.min(self.count);
-        for (first, chunk) in (0..shown).step_by(CHUNK).zip(&self.chunks) {
-            pass.set_bind_group(1, &chunk.group, &[]);
-            pass.draw_indexed(0..6 * (shown - first).min(CHUNK) as u32, 0, first as u32..first as u32 + 1);
-        }
-    }
-}
-
 pub(super) struct FrostPass {
-    pipeline: wgpu::RenderPipeline,
-    layout: wgpu::BindGroupLayout,
+    /// Mark, then gather.
+    culling: [wgpu::ComputePipeline; 2],
+    drawing: wgpu::RenderPipeline,
+    layouts: Layouts,
     /// Two triangles for each segment of a chunk. One instance a segment would leave most of each GPU warp idle.
     quads: wgpu::Buffer,
     lines: Store,
@@ -95,25 +35,34 @@ pub(super) struct FrostPass {
 
 impl FrostPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let layout = group_layout(
-            gpu,
-            wgpu::ShaderStages::VERTEX,
-            &[buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }); 2],
-        );
+        let layouts = Layouts::new(gpu);
         let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
-        let pipeline = Recipe {
+        let drawing = Recipe {
             fragment: Some(("fragment", LIGHT)),
             blend: Some(wgpu::BlendState { color: add, alpha: add }),
             depth: Some((wgpu::CompareFunction::GreaterEqual, false)),
-            ..Recipe::new(&module(gpu, shader!("frost")), &[uniforms, &layout])
+            ..Recipe::new(&module(gpu, shader!("segment", "frost")), &[uniforms, &layouts.drawing])
         }
         .build(gpu);
+        let (module, layout) = (module(gpu, shader!("segment", "cull")), layout(gpu, &[uniforms, &layouts.culling]));
+        let culling = ["mark", "gather"].map(|entry| {
+            let descriptor = wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(&layout),
+                module: &module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            };
+            gpu.device.create_compute_pipeline(&descriptor)
+        });
         let quads: Vec<u32> =
             (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
         let quads = filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads);
         Self {
-            pipeline,
-            layout,
+            culling,
+            drawing,
+            layouts,
             quads,
             lines: Store::default(),
             rime: Store::default(),
@@ -132,11 +81,30 @@ impl FrostPass {
 
     pub fn update(&mut self, gpu: &Gpu, update: &Update) {
         (self.state, self.needles) = (FrostState { step: update.step, total: update.total }, update.needles);
-        self.lines.write(gpu, &self.layout, update.first, &update.segments, &update.tapers);
-        self.rime.write(gpu, &self.layout, 0, &update.rime.0, &update.rime.1);
+        self.lines.write(gpu, &self.layouts, update.first, &update.segments, &update.tapers);
+        self.rime.write(gpu, &self.layouts, 0, &update.rime.0, &update.rime.1);
     }
 
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, uniforms: &wgpu::BindGroup, targets: &Targets, shot: &Shot) {
+        let (lines, rime) =
+            (count_at(shot.playhead, self.state.total), if shot.look.haze > 0.0 { usize::MAX } else { self.needles });
+        let chunks = || {
+            self.lines
+                .prefix(lines)
+                .chain(self.rime.prefix(rime))
+                .filter(|_| shot.map == Map::Off && shot.playhead > 0.0)
+        };
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, uniforms, &[]);
+        for pipeline in &self.culling {
+            pass.set_pipeline(pipeline);
+            for (chunk, count) in chunks() {
+                pass.set_bind_group(1, &chunk.culling, &[]);
+                pass.dispatch_workgroups(count.div_ceil(WORKGROUP) as u32, 1, 1);
+            }
+        }
+        drop(pass);
+
         let attachments = Attachments {
             colour: Some(&targets.frost),
             depth: Some(&targets.depth),
@@ -144,12 +112,12 @@ impl FrostPass {
             ..Default::default()
         };
         let mut pass = attachments.begin(encoder);
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(&self.drawing);
         pass.set_bind_group(0, uniforms, &[]);
         pass.set_index_buffer(self.quads.slice(..), wgpu::IndexFormat::Uint32);
-        if shot.map == Map::Off && shot.playhead > 0.0 {
-            self.lines.draw(&mut pass, count_at(shot.playhead, self.state.total));
-            self.rime.draw(&mut pass, if shot.look.haze > 0.0 { usize::MAX } else { self.needles });
+        for (chunk, _) in chunks() {
+            pass.set_bind_group(1, &chunk.drawing, &[]);
+            pass.draw_indexed_indirect(&chunk.draw, 0);
         }
     }
 }

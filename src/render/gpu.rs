@@ -29,8 +29,12 @@ impl Gpu {
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| unavailable("no graphics adapter was found"))?;
-        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-            return Err(unavailable(&format!("{} is too old: it has no storage buffers", adapter.get_info().name)));
+        if !adapter.get_downlevel_capabilities().flags.contains(
+            wgpu::DownlevelFlags::VERTEX_STORAGE
+                | wgpu::DownlevelFlags::COMPUTE_SHADERS
+                | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
+        ) {
+            return Err(unavailable(&format!("{} is too old: it has no compute shaders", adapter.get_info().name)));
         }
         // The default limits would refuse a large HiDPI window.
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };

@@ -15,6 +15,7 @@ mod pipeline;
 mod preview;
 mod segments;
 mod solids;
+mod store;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -44,6 +45,8 @@ pub(crate) struct Shot {
     pub shows_model: bool,
     /// A baked map to show in place of the frost.
     pub map: Map,
+    /// Whether to skip the frost that cannot be seen. Only comparisons turn it off.
+    pub culls: bool,
     pub solids: Arc<Solids>,
     /// Pixels to an interface point, which the width of a demo's lines is given in.
     pub point: f32,
@@ -51,7 +54,16 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
-        Self { camera, look, playhead, shows_model: true, map: Map::Off, solids: Arc::default(), point: 1.0 }
+        Self {
+            camera,
+            look,
+            playhead,
+            shows_model: true,
+            map: Map::Off,
+            culls: true,
+            solids: Arc::default(),
+            point: 1.0,
+        }
     }
 }
 

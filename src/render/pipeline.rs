@@ -5,8 +5,8 @@ use super::targets::DEPTH;
 
 /// The text of a shader in `shaders/`, with the shared part in front.
 macro_rules! shader {
-    ($name:literal) => {
-        concat!(include_str!("../../shaders/common.wgsl"), include_str!(concat!("../../shaders/", $name, ".wgsl")))
+    ($($name:literal),+) => {
+        concat!(include_str!("../../shaders/common.wgsl") $(, include_str!(concat!("../../shaders/", $name, ".wgsl")))+)
     };
 }
 pub(super) use shader;
@@ -67,6 +67,15 @@ pub(super) fn filled_buffer<T: bytemuck::Pod>(gpu: &Gpu, usage: wgpu::BufferUsag
     made
 }
 
+pub(super) fn layout(gpu: &Gpu, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+    let groups: Vec<_> = groups.iter().copied().map(Some).collect();
+    gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts: &groups,
+        immediate_size: 0,
+    })
+}
+
 #[derive(Clone)]
 pub(super) struct Recipe<'a> {
     pub module: &'a wgpu::ShaderModule,
@@ -87,12 +96,7 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &groups,
-            immediate_size: 0,
-        });
+        let layout = layout(gpu, self.groups);
         let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState {
             format,
             blend: self.blend,

@@ -116,7 +116,7 @@ fn segment(frost: &Frost, index: usize) -> Segment {
         normal: pack_direction(node.face.smooth_normal(&frost.mesh.0, node.position)),
         arrival: pack_direction(arrival),
         birth: 0,
-        frond: (branch.frond.0.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+        frond: branch.frond.0,
     }
 }
 

@@ -35,7 +35,13 @@ fn difference(a: &Picture, b: &Picture) -> f32 {
 #[test]
 fn the_shaders_are_valid_and_their_structs_match_ours() {
     let sizes = [("Frame", size_of::<uniforms::Uniforms>()), ("Segment", size_of::<segments::Segment>())];
-    for source in [shader!("model"), shader!("frost"), shader!("finish"), shader!("solids")] {
+    for source in [
+        shader!("model"),
+        shader!("segment", "frost"),
+        shader!("segment", "cull"),
+        shader!("finish"),
+        shader!("solids"),
+    ] {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
@@ -86,6 +92,25 @@ fn from_afar_frost_neither_whites_out_nor_shimmers() {
     let moved =
         |pivot_x: f32| difference(&far, &take(&renderer, &shot(&frost, &View { pivot_x, ..view.clone() }, 40.0)));
     assert!(moved(0.0016) < 0.1 * moved(0.032), "{} against {}", moved(0.0016), moved(0.032));
+}
+
+#[test]
+fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
+    let (renderer, frost) = grown(Model::Vase, 60_000);
+    for (zoom, side) in [(1.0, 300.0), (6.0, 300.0), (1.0, 16.0)] {
+        let shot = shot(&frost, &View { zoom, ..View::default() }, side);
+        let [culled, whole] = [true, false].map(|culls| take(&renderer, &Shot { culls, ..shot.clone() }));
+        // Drawn whole, a tiny model lets its far side through, so the far view is held against a larger picture.
+        let reference = if side > 100.0 {
+            light(&whole)
+        } else {
+            light(&take(&renderer, &self::shot(&frost, &View::default(), 64.0)))
+        };
+        assert!(
+            (side < 100.0 || difference(&culled, &whole) < 0.6) && (light(&culled) / reference - 1.0).abs() < 0.12,
+            "{zoom} {side}"
+        );
+    }
 }
 
 #[test]

@@ -41,7 +41,8 @@ pub(super) struct Uniforms {
     point: f32,
     haze: f32,
     map: u32,
-    unused: [f32; 2],
+    culls: u32,
+    unused: f32,
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -146,7 +147,8 @@ impl UniformBuffer {
             aspect: camera.size.x / camera.size.y,
             haze: look.haze,
             map: shot.map as u32,
-            unused: [0.0; 2],
+            culls: shot.culls.into(),
+            unused: 0.0,
             backlit: lights.backlit,
             point: shot.point * size.y / part.y,
         };

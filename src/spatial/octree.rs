@@ -8,6 +8,7 @@ use glam::{UVec3, Vec3};
 use std::ops::ControlFlow;
 use wide::f32x8;
 
+const ROOT: u32 = 1;
 const BUCKET: usize = 8;
 const MOST_LEVELS: u32 = 20;
 
@@ -27,7 +28,8 @@ pub struct Octree<T> {
     origin: Vec3,
     cells_per_unit: f32,
     levels: u32,
-    /// Children by octant, 0 for none: nodes, or on the last level a bucket plus one. Node 0 is the root.
+    /// Children by octant, 0 for none: nodes, or on the last level a bucket plus one. Node 0 stays empty, so a
+    /// descent needs no test on the way; node 1 is the root.
     nodes: Vec<[u32; 8]>,
     buckets: Vec<Bucket<T>>,
 }
@@ -39,29 +41,35 @@ impl<T: Copy> Octree<T> {
         let extent = bounds.size().max_element();
         let leaf_size = leaf_size.max(extent / (1 << MOST_LEVELS) as f32).max(f32::MIN_POSITIVE);
         let levels = (1..MOST_LEVELS).find(|level| leaf_size * (1 << level) as f32 >= extent).unwrap_or(MOST_LEVELS);
-        Self { origin: bounds.min, cells_per_unit: 1.0 / leaf_size, levels, nodes: vec![[0; 8]], buckets: Vec::new() }
+        Self {
+            origin: bounds.min,
+            cells_per_unit: 1.0 / leaf_size,
+            levels,
+            nodes: vec![[0; 8]; 2],
+            buckets: Vec::new(),
+        }
     }
 
     /// Removes every point, and keeps the memory.
     pub fn clear(&mut self) {
-        self.nodes.truncate(1);
-        self.nodes[0] = [0; 8];
+        self.nodes.truncate(2);
+        self.nodes[ROOT as usize] = [0; 8];
         self.buckets.clear();
     }
 
     /// Adds a point.
     pub fn insert(&mut self, point: Vec3, value: T) {
-        let cell = self.cell(point);
-        let mut node = 0;
+        let path = path(self.cell(point));
+        let mut node = ROOT as usize;
         for level in (1..self.levels).rev() {
-            let octant = octant(cell, level);
+            let octant = octant(path, level);
             if self.nodes[node][octant] == 0 {
                 self.nodes[node][octant] = self.nodes.len() as u32;
                 self.nodes.push([0; 8]);
             }
             node = self.nodes[node][octant] as usize;
         }
-        let head = &mut self.nodes[node][octant(cell, 0)];
+        let head = &mut self.nodes[node][octant(path, 0)];
         if *head == 0 || self.buckets[*head as usize - 1].count as usize == BUCKET {
             let coordinates = [[f32::INFINITY; BUCKET]; 3];
             self.buckets.push(Bucket { coordinates, values: [value; BUCKET], count: 0, older: *head });
@@ -121,14 +129,27 @@ impl<T: Copy> Octree<T> {
         let range = [self.cell(center - reach), self.cell(center + reach)];
         // Above the level where the corners of the box part ways there is only one path.
         let fork = (range[0] ^ range[1]).max_element().max(1).ilog2();
-        let mut node = 0;
-        for level in (fork + 1..self.levels).rev() {
-            node = self.nodes[node as usize][octant(range[0], level)];
-            if node == 0 {
-                return ControlFlow::Continue(());
-            }
+        let [low, high] = range.map(path);
+        let node =
+            (fork + 1..self.levels).rev().fold(ROOT, |node, level| self.nodes[node as usize][octant(low, level)]);
+        if (range[1] - range[0]).max_element() > 1 {
+            return self.descend(node, fork, range[0] >> (fork + 1) << (fork + 1), &range, &mut visit);
         }
-        self.descend(node, fork, range[0] >> (fork + 1) << (fork + 1), &range, &mut visit)
+        // At most two cells a side. Going down to all eight at once, with no branch, lets the loads overlap.
+        let paths: [u64; 8] = std::array::from_fn(|corner| low ^ ((low ^ high) & (X_BITS * corner as u64)));
+        let mut heads = [node; 8];
+        for level in (0..=fork).rev() {
+            heads = std::array::from_fn(|corner| self.nodes[heads[corner] as usize][octant(paths[corner], level)]);
+        }
+        let spans = range[0].cmpne(range[1]).bitmask() as usize;
+        let mut wanted =
+            (0..8).map(|corner| u32::from((corner & !spans == 0) & (heads[corner] != 0)) << corner).sum::<u32>();
+        while wanted != 0 {
+            let corner = wanted.trailing_zeros() % 8;
+            wanted &= wanted - 1;
+            visit(range[0] + UVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2), heads[corner as usize])?;
+        }
+        ControlFlow::Continue(())
     }
 
     fn descend<B>(
@@ -165,9 +186,28 @@ impl<T: Copy> Octree<T> {
     }
 }
 
+/// Every third bit.
+const X_BITS: u64 = 0x1249_2492_4924_9249;
+
+/// A cell's octant on every level, three bits each: its Morton code.
 #[inline]
-fn octant(cell: UVec3, level: u32) -> usize {
-    (((cell.x >> level) & 1) | (((cell.y >> level) & 1) << 1) | (((cell.z >> level) & 1) << 2)) as usize
+fn path(cell: UVec3) -> u64 {
+    const SPREAD: [u32; 1024] = {
+        let (mut table, mut bits) = ([0; 1024], 1);
+        while bits < 1024 {
+            table[bits] = (table[bits >> 1] << 3) | (bits as u32 & 1);
+            bits += 1;
+        }
+        table
+    };
+    let spread =
+        |bits: u32| u64::from(SPREAD[bits as usize % 1024]) | (u64::from(SPREAD[(bits >> 10) as usize % 1024]) << 30);
+    spread(cell.x) | (spread(cell.y) << 1) | (spread(cell.z) << 2)
+}
+
+#[inline]
+fn octant(path: u64, level: u32) -> usize {
+    (path >> (3 * level)) as usize % 8
 }
 
 #[cfg(test)]
@@ -185,7 +225,7 @@ mod tests {
                 (0..2000).map(|i| if i % 20 == 0 { Vec3::ZERO } else { random.in_cube() * 1.2 }).collect();
             points.iter().enumerate().for_each(|(index, &point)| tree.insert(point, index));
             for _ in 0..200 {
-                let (center, radius) = (random.in_cube() * 1.3, random.unit() * 0.8);
+                let (center, radius) = (random.in_cube() * 1.3, random.unit().powi(3) * 0.8);
                 let mut found = vec![];
                 let _ = tree.within::<()>(center, radius, |point, index| {
                     assert_eq!(point, points[index]);

@@ -1,0 +1,103 @@
+//! Growth: against the same steps on peer libraries, and against itself at other sizes.
+
+use crate::Outcome;
+use crate::inputs::{Inputs, Triangles};
+use crate::timing::{alone, best, faster, in_own_process, longer, with_threads};
+use frostwork::geometry::{Circle, segment_distance};
+use frostwork::glam::Vec3;
+use frostwork::{Frost, Mesh, Point, Settings};
+use kiddo::{MutableKdTree, SquaredEuclidean};
+use parry3d::bounding_volume::Aabb;
+use parry3d::shape::TriMesh;
+
+pub fn grow(mesh: &Mesh, segments: u32) -> frostwork::Result<Frost> {
+    let mut settings = Settings::default();
+    settings.segments = segments;
+    Frost::grow(mesh, &settings)
+}
+
+pub fn run(inputs: &Inputs) -> Outcome {
+    let mesh = inputs.mesh.repaired()?;
+    let time = |threads: usize, mesh: &Mesh, segments: u32| with_threads(threads, || best(5, || grow(mesh, segments)));
+    alone("The default growth, 2 threads", time(2, &mesh, Settings::default().segments));
+    let (frost, two) = (grow(&mesh, 1_000_000)?, time(2, &mesh, 1_000_000));
+    let (points, peer) = (
+        frost.points().collect::<Vec<_>>(),
+        TriMesh::new(inputs.mesh.positions.clone(), inputs.mesh.triangles.clone())?,
+    );
+    let theirs = best(2, || replay(&points, frost.step() as f32, &inputs.mesh, &peer));
+    faster(
+        &format!("Grow {} segments, 2 threads", frost.segment_count()),
+        two,
+        "parry3d's BVH and kiddo, 1 thread",
+        theirs,
+    );
+    faster("The same", two, "our own 1 thread", time(1, &mesh, 1_000_000));
+
+    let [seconds, bytes, count] = in_own_process("10000000", &inputs.mesh_path)?;
+    longer(
+        &format!("Grow {count} segments, in {:.0} bytes each at peak", bytes / count),
+        seconds,
+        "a tenth as many",
+        two / frost.segment_count() as f64 * count / 10.0,
+    );
+    let dense = inputs.mesh.dense();
+    let (ours, beside) = (
+        format!("Grow 1M segments on {} triangles", dense.triangles.len()),
+        format!("on {}", inputs.mesh.triangles.len()),
+    );
+    longer(&ours, time(2, &dense.repaired()?, 1_000_000), &beside, two);
+    Ok(())
+}
+
+/// Takes each step of a finished frost again on the peers: the circle against the triangles that parry3d finds, then
+/// the stop, moat and crossing rules against the points that kiddo finds. Each branch also gets the one refused step
+/// that ended it. Steering, scheduling and side branches that never grew are left out, all in the peers' favour.
+fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usize {
+    let (mut tree, mut refused) = (MutableKdTree::<f32, 3>::default(), 0);
+    let mut last = vec![0; points.len()];
+    points.iter().enumerate().for_each(|(index, point)| last[point.branch as usize] = index);
+    let settings = Settings::default();
+    let moat = settings.moat * ((1.0 - settings.coverage) / 0.2).min(1.0);
+    for (index, point) in points.iter().enumerate() {
+        let Some(parent) = point.parent.map(|parent| &points[parent]) else { continue };
+        let heading = (point.position - parent.position).as_vec3();
+        for from in [parent, point].into_iter().take(if last[point.branch as usize] == index { 2 } else { 1 }) {
+            let center = from.position.as_vec3();
+            let circle = Circle {
+                center,
+                radius: step,
+                axis_x: from.normal,
+                axis_y: heading.reject_from_normalized(from.normal).normalize_or(Vec3::X),
+            };
+            let region = Aabb::from_half_extents(
+                center,
+                (circle.axis_x.powf(2.0) + circle.axis_y.powf(2.0)).map(f32::sqrt) * step * 1.02,
+            );
+            let hits =
+                peer.bvh().intersect_aabb(&region).flat_map(|triangle| circle.hits(mesh.corners(triangle as usize)));
+            let Some(hit) = hits.filter(|hit| hit.front).max_by(|a, b| a.direction.x.total_cmp(&b.direction.x)) else {
+                continue;
+            };
+            let (end, reach) = (hit.point.to_array(), moat.max(2.13) * step);
+            tree.query(&end).within::<SquaredEuclidean<f32>>(reach * reach).unsorted().visit(|found| {
+                let other = &points[found.item as usize];
+                let crosses = || {
+                    other.parent.is_some_and(|before| {
+                        segment_distance(
+                            [from.position, hit.point.as_dvec3()],
+                            [points[before].position, other.position],
+                        ) < 0.13 * f64::from(step)
+                    })
+                };
+                let is_crossable = other.position.as_vec3().distance(center.midpoint(hit.point)) < 1.63 * step;
+                refused += usize::from(
+                    other.normal.dot(from.normal) > -0.35
+                        && (found.distance < (settings.stop_radius * step).powi(2) || (is_crossable && crosses())),
+                );
+            });
+        }
+        refused += usize::from(tree.add(&point.position.as_vec3().to_array(), index as u32).is_err());
+    }
+    refused
+}

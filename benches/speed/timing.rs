@@ -1,0 +1,63 @@
+//! Measuring, and printing the rows of the table.
+
+use crate::Outcome;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+/// The seconds of the fastest of some runs.
+pub fn best<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
+    let mut once = |_| {
+        let start = Instant::now();
+        let result = black_box(work());
+        (start.elapsed().as_secs_f64(), result).0
+    };
+    (0..runs).map(&mut once).fold(f64::MAX, f64::min)
+}
+
+pub fn with_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads can be started").install(work)
+}
+
+fn shown(seconds: f64) -> String {
+    let (unit, name) =
+        [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")].into_iter().find(|&(unit, _)| seconds >= unit).unwrap_or((1e-9, "ns"));
+    format!("{:.1$} {name}", seconds / unit, if seconds / unit < 10.0 { 2 } else { 0 })
+}
+
+pub fn alone(work: &str, ours: f64) {
+    println!("| {work} | {} | | |", shown(ours));
+}
+
+pub fn faster(work: &str, ours: f64, peer: &str, theirs: f64) {
+    println!("| {work} | {} | {peer}: {} | {:.2}× as fast |", shown(ours), shown(theirs), theirs / ours);
+}
+
+pub fn longer(work: &str, ours: f64, peer: &str, theirs: f64) {
+    println!("| {work} | {} | {peer}: {} | {:.2}× the time |", shown(ours), shown(theirs), ours / theirs);
+}
+
+/// The seconds, peak bytes and item count of a job in a process of its own. Bytes are known on Linux only.
+pub fn in_own_process(job: &str, file: &Path) -> Result<[f64; 3], Box<dyn std::error::Error>> {
+    Ok(serde_json::from_slice(
+        &Command::new(std::env::current_exe()?).args(["--alone", job]).arg(file).output()?.stdout,
+    )?)
+}
+
+/// `job` is `load`, or a number of segments to grow.
+pub fn be_alone(job: &str, file: &str) -> Outcome {
+    let start = Instant::now();
+    let mesh = frostwork::Mesh::load(file)?;
+    let (mut seconds, mut count) = (start.elapsed().as_secs_f64(), mesh.info().triangles);
+    if let Ok(segments) = job.parse() {
+        let start = Instant::now();
+        let frost = with_threads(2, || crate::growth::grow(&mesh, segments))?;
+        (seconds, count) = (start.elapsed().as_secs_f64(), frost.segment_count());
+    }
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    println!("[{seconds}, {}, {count}]", peak.unwrap_or(0.0) * 1024.0);
+    Ok(())
+}

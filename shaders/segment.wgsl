@@ -1,0 +1,57 @@
+// How frost is stored, and which of it can be seen. The culling and the drawing share this.
+
+// Mirrors `Segment` in src/render/segments.rs.
+struct Segment {
+    x: f32,
+    y: f32,
+    z: f32,
+    // To the end, in steps.
+    offset_xy: u32,
+    // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
+    offset_z_and_level: u32,
+    normal: u32,
+    // The direction of the segment before it.
+    arrival: u32,
+    // Only a grain or a needle has its birth stored.
+    frond_and_birth: u32,
+}
+
+@group(1) @binding(0) var<storage, read> segments: array<Segment>;
+
+// Mirrors `CHUNK` in src/render/store.rs.
+const CHUNK: u32 = 131072u;
+// In place of a level.
+const GRAIN: u32 = 8u;
+const NEEDLE: u32 = 9u;
+// Fine segments shorter than this many pixels are thinned out, and those that are left are made as much brighter.
+const SPECK: f32 = 0.2;
+
+fn level_of(segment: Segment) -> u32 {
+    return (segment.offset_z_and_level >> 16u) & 15u;
+}
+
+fn length_of(segment: Segment) -> f32 {
+    return f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step;
+}
+
+// Below 0 before it is born. A line's birth follows from its index, by the same rule as `Frost::birth`.
+fn age_of(segment: Segment, index: u32) -> f32 {
+    let share = min(f32(index) / frame.total, 1.0);
+    let birth = select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
+    return frame.playhead - select(unpack2x16unorm(segment.frond_and_birth).x, birth, level_of(segment) < GRAIN);
+}
+
+// What a segment's coverage is multiplied by; at 0 it need not be drawn. `facing` is the cosine from its normal to the eye.
+fn weight_of(level: u32, index: u32, facing: f32, pixel: f32) -> f32 {
+    let strength = select(1.0, 0.55 * frame.haze, level == GRAIN);
+    if frame.culls == 0u {
+        return strength;
+    }
+    // A needle can show over the horizon.
+    let shown = mix(frame.see_through, 1.0, smoothstep(-0.1, -0.02, facing + select(0.0, 0.45, level == NEEDLE)));
+    // Each fades out at a distance of its own, so none pops.
+    let kept = pow(frame.step / (SPECK * pixel), 2.0);
+    let lot = f32(scramble(index ^ 0x5bd1e995u) >> 8u) / 16777216.0;
+    let thinned = saturate((1.1 * kept - lot) / (0.2 * kept)) / min(kept, 1.0);
+    return strength * shown * select(thinned, 1.0, level == 0u || level == NEEDLE);
+}
