@@ -125,7 +125,7 @@ fn painted_pace_wind_and_starts_steer_the_growth() {
     assert!(sum / count > 0.25);
 
     let early = |start| {
-        on_pane(vec![], &[("start", start)])
+        on_pane(vec![], &[("start", start), ("nuclei", "0")])
             .until(0.08)
             .points()
             .filter(|point| point.parent.is_none())

@@ -92,8 +92,11 @@ pub(super) struct UniformBuffer {
 impl UniformBuffer {
     pub fn new(gpu: &Gpu) -> Self {
         let buffer = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
-        let layout =
-            group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &[buffer_binding(wgpu::BufferBindingType::Uniform)]);
+        let layout = group_layout(
+            gpu,
+            wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
+            &[buffer_binding(wgpu::BufferBindingType::Uniform)],
+        );
         Self { group: group(gpu, &layout, [buffer.as_entire_binding()]), buffer, layout }
     }
 
