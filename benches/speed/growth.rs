@@ -34,12 +34,13 @@ pub fn run(inputs: &Inputs) -> Outcome {
     );
     faster("The same", two, "our own 1 thread", time(1, &mesh, 1_000_000));
 
-    let [seconds, bytes, count] = in_own_process("10000000", &inputs.mesh_path)?;
+    let [small, [seconds, bytes, count]] =
+        [in_own_process(3, "1000000", &inputs.mesh_path)?, in_own_process(2, "10000000", &inputs.mesh_path)?];
     longer(
         &format!("Grow {count} segments, in {:.0} bytes each at peak", bytes / count),
         seconds,
         "a tenth as many",
-        two / frost.segment_count() as f64 * count / 10.0,
+        small[0] / small[2] * count / 10.0,
     );
     let dense = inputs.mesh.dense();
     let (ours, beside) = (
@@ -54,7 +55,7 @@ pub fn run(inputs: &Inputs) -> Outcome {
 /// the stop, moat and crossing rules against the points that kiddo finds. Each branch also gets the one refused step
 /// that ended it. Steering, scheduling and side branches that never grew are left out, all in the peers' favour.
 fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usize {
-    let (mut tree, mut refused) = (MutableKdTree::<f32, 3>::default(), 0);
+    let (mut tree, mut known, mut refused) = (MutableKdTree::<f32, 3>::default(), Vec::with_capacity(points.len()), 0);
     let mut last = vec![0; points.len()];
     points.iter().enumerate().for_each(|(index, point)| last[point.branch as usize] = index);
     let settings = Settings::default();
@@ -80,24 +81,26 @@ fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usiz
                 continue;
             };
             let (end, reach) = (hit.point.to_array(), moat.max(2.13) * step);
+            let mut is_refused = false;
             tree.query(&end).within::<SquaredEuclidean<f32>>(reach * reach).unsorted().visit(|found| {
-                let other = &points[found.item as usize];
+                let [position, before, normal]: [Vec3; 3] = known[found.item as usize];
                 let crosses = || {
-                    other.parent.is_some_and(|before| {
-                        segment_distance(
-                            [from.position, hit.point.as_dvec3()],
-                            [points[before].position, other.position],
+                    position != center
+                        && before != center
+                        && (position + before).distance_squared(center + hit.point) < (2.26 * step).powi(2)
+                        && segment_distance(
+                            [center, hit.point].map(Vec3::as_dvec3),
+                            [before, position].map(Vec3::as_dvec3),
                         ) < 0.13 * f64::from(step)
-                    })
                 };
-                let is_crossable = other.position.as_vec3().distance(center.midpoint(hit.point)) < 1.63 * step;
-                refused += usize::from(
-                    other.normal.dot(from.normal) > -0.35
-                        && (found.distance < (settings.stop_radius * step).powi(2) || (is_crossable && crosses())),
-                );
+                is_refused = is_refused
+                    || (normal.dot(from.normal) > -0.35
+                        && (found.distance < (settings.stop_radius * step).powi(2) || crosses()));
             });
+            refused += usize::from(is_refused);
         }
-        refused += usize::from(tree.add(&point.position.as_vec3().to_array(), index as u32).is_err());
+        known.push([point.position.as_vec3(), parent.position.as_vec3(), point.normal]);
+        refused += usize::from(tree.add(&point.position.as_vec3().to_array(), known.len() as u32 - 1).is_err());
     }
     refused
 }

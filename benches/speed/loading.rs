@@ -35,12 +35,9 @@ pub fn run(_: &Inputs) -> Outcome {
     for side in [316, 1000, 3162] {
         let path = folder.path().join(format!("{side}.obj"));
         write_torus(&path, side)?;
-        let runs = (0..if side > 1000 { 1 } else { 3 })
-            .map(|_| in_own_process("load", &path))
-            .collect::<Result<Vec<_>, _>>()?;
-        results.extend(runs.into_iter().min_by(|a, b| a[0].total_cmp(&b[0])));
+        results.push(in_own_process(if side > 1000 { 2 } else { 5 }, "load", &path)?);
     }
-    let parse = best(3, || tobj::load_obj(folder.path().join("1000.obj"), &tobj::LoadOptions::default()));
+    let parse = best(5, || tobj::load_obj(folder.path().join("1000.obj"), &tobj::LoadOptions::default()));
     longer("Load, repair and index an OBJ of 2M triangles", results[1][0], "tobj's parse alone", parse);
     for pair in results.windows(2) {
         let work = format!("Load {} triangles, in {:.1}× the memory", pair[1][2], pair[1][1] / pair[0][1]);

@@ -38,11 +38,16 @@ pub fn longer(work: &str, ours: f64, peer: &str, theirs: f64) {
     println!("| {work} | {} | {peer}: {} | {:.2}× the time |", shown(ours), shown(theirs), ours / theirs);
 }
 
-/// The seconds, peak bytes and item count of a job in a process of its own. Bytes are known on Linux only.
-pub fn in_own_process(job: &str, file: &Path) -> Result<[f64; 3], Box<dyn std::error::Error>> {
-    Ok(serde_json::from_slice(
-        &Command::new(std::env::current_exe()?).args(["--alone", job]).arg(file).output()?.stdout,
-    )?)
+/// The seconds, peak bytes and item count of the fastest of some runs of a job, each in a process of its own. Bytes
+/// are known on Linux only.
+pub fn in_own_process(runs: usize, job: &str, file: &Path) -> Result<[f64; 3], Box<dyn std::error::Error>> {
+    let mut fastest = [f64::MAX; 3];
+    for _ in 0..runs {
+        let output = Command::new(std::env::current_exe()?).args(["--alone", job]).arg(file).output()?;
+        let run: [f64; 3] = serde_json::from_slice(&output.stdout)?;
+        fastest = if run[0] < fastest[0] { run } else { fastest };
+    }
+    Ok(fastest)
 }
 
 /// `job` is `load`, or a number of segments to grow.

@@ -72,6 +72,8 @@ pub(super) struct Claim {
     pub moat: f32,
     /// A branch that it may come near: its parent, for its first two steps.
     pub spared: u32,
+    /// Whether nothing has grown from its start yet, so that a segment which begins close by is a stranger's.
+    pub is_first: bool,
 }
 
 /// The distances of the rules, in local units.
@@ -100,7 +102,7 @@ impl Radii {
             return Continue(());
         }
         let other_end = position + Vec3::from(occupant.back.map(f32::from)) * (self.step / 127.0);
-        let is_sibling = other_end.distance_squared(start) < square(0.016 * self.step);
+        let is_sibling = (other_end.distance_squared(start) < square(0.016 * self.step)) & !claim.is_first;
         if is_sibling | !occupant.is_on_side(claim.normal) {
             return Continue(());
         }

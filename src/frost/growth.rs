@@ -186,7 +186,8 @@ impl<'a> Growth<'a> {
             return Err(Stop::FullLength);
         }
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
-        let claim = tip.claim(&landing, &self.frost.mesh.0);
+        let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
+        let claim = Claim { is_first, ..tip.claim(&landing, &self.frost.mesh.0) };
         if let Break(why) = self.crowd.check(&claim) {
             return Err(why);
         }
@@ -221,7 +222,10 @@ impl<'a> Growth<'a> {
             self.end(tip.branch, tip.steps, tip.heading, why);
         }
         for made in &mut batch.moves {
-            let (tip, claim) = (&mut tips[made.tip as usize], &made.claim);
+            let tip = &mut tips[made.tip as usize];
+            // Another arm of its nucleus may have been accepted in this tick.
+            made.claim.is_first = made.claim.is_first && self.nuclei.all[tip.node as usize].node == NONE;
+            let claim = &made.claim;
             if let Break(why) = self.fresh.check(claim) {
                 self.end(tip.branch, tip.steps - 1, claim.ends[1] - claim.ends[0], why);
                 continue;

@@ -165,6 +165,7 @@ impl Tip {
             is_stem: self.level == 0,
             moat: self.moat,
             spared: if self.steps < 2 { self.parent } else { NONE },
+            is_first: false,
         }
     }
 

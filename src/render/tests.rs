@@ -66,7 +66,12 @@ fn every_visible_stem_is_drawn_where_the_camera_puts_it() {
             let is_first = surface.bvh.cast(&ray).is_some_and(|hit| ray.at(hit.t).distance(middle) < 1e-3);
             if is_first && node.face.normal(surface).dot(ray.direction) < -0.4 {
                 let green = |picture: &Picture| i32::from(picture.pixels[pixel.y as usize * 700 + pixel.x as usize][1]);
-                assert!(green(&picture) > green(&bare) + 25, "nothing at {pixel}");
+                assert!(
+                    green(&picture) > green(&bare) + 25,
+                    "nothing at {pixel}: {} over {}",
+                    green(&picture),
+                    green(&bare)
+                );
                 seen += 1;
             }
         }

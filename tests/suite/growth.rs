@@ -9,7 +9,7 @@ fn one_growth_is_pinned_at_every_thread_count() {
     for threads in [1, 2, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let frost = pool.install(|| Frost::grow(&mesh, &settings(60_000, ""))).unwrap();
-        assert_eq!(format!("{:016x}", frost.hash()), "9dd40628b27e47f6", "with {threads} threads");
+        assert_eq!(format!("{:016x}", frost.hash()), "ce8f4383e2098536", "with {threads} threads");
     }
 }
 

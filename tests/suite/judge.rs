@@ -55,7 +55,11 @@ pub fn judge(shape: &Shape, frost: &Frost) -> f64 {
                 (at[i] - at[from], at[j] - at[other], at[other] - at[from], points[i].normal.as_dvec3());
             let [s, t] = [v, u].map(|side| w.cross(side).dot(up) / u.cross(v).dot(up));
             let crosses = s.min(t) > 0.001 && s.max(t) < 0.999 && (w + v * t - u * s).length() < 0.1;
-            assert!(!crosses || from == j || from == other, "segments {i} and {j} cross");
+            assert!(
+                !crosses || from == j || from == other,
+                "segments {from}-{i} and {other}-{j} cross: {:?}",
+                [from, i, other, j].map(|end| (at[end], points[end].normal))
+            );
         }
     }
 

@@ -41,7 +41,7 @@ fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
         ("key 5", "key 5"),
         ("key h", "key h"),
         ("mousemove 695 192 click 1", "mousemove 630 192 click 1"),
-        ("windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
+        ("mousemove 300 10 windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
     ] {
         desktop.act(change);
         assert!(desktop.pixels(PICTURE) != front, "{change} changed nothing");
@@ -101,10 +101,12 @@ fn directed_frost_is_undone_saved_recovered_and_reopened_bit_for_bit() {
     let mut desktop = Desktop::new();
     desktop.launch("pane --segments 5000 --progress 1");
     desktop.act(
-        "key a; mousemove 250 250 click 1; key b; mousemove 350 200 mousedown 1; mousemove 380 400; mouseup 1; key v",
+        "key a; mousemove 250 250 click 1; key b; mousemove 350 200 mousedown 1; mousemove 380 400; mouseup 1; mousemove 300 10 key v",
     );
     let brushed = desktop.pixels(PICTURE);
-    desktop.act("key c; mousemove 170 330 mousedown 1; mousemove 290 330; mousemove 230 440; mouseup 1; key v");
+    desktop.act(
+        "key c; mousemove 170 330 mousedown 1; mousemove 290 330; mousemove 230 440; mouseup 1; mousemove 300 10 key v",
+    );
     let cleared = desktop.pixels(PICTURE);
     assert!(cleared != brushed && desktop.pixels([215, 345, 245, 385]).iter().all(|pixel| pixel[1] < 120));
     desktop.act("key ctrl+z");

@@ -7,14 +7,26 @@ use rayon::prelude::*;
 use std::ops::Range;
 use wide::f32x4;
 
+/// Runs of up to this many triangles are packed into full leaves, which Morton cuts would leave a third empty.
+const CLUSTER: usize = 64;
+
 pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
     let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
     let centers: Vec<Vec3> =
         (0..triangles.len() as u32).into_par_iter().map(|i| Aabb::of(corners(i)).center()).collect();
-    let mut builder =
-        Builder { keys: (0..triangles.len() as u64).collect(), centers, nodes: Vec::new(), runs: Vec::new() };
+    let mut builder = Builder {
+        keys: (0..triangles.len() as u64).collect(),
+        centers,
+        nodes: Vec::with_capacity(triangles.len() / 10),
+        runs: Vec::with_capacity(triangles.len() / 3),
+        clusters: Vec::new(),
+    };
     let root = builder.subtree(0..triangles.len(), 0);
-    let Builder { keys, mut nodes, runs, .. } = builder;
+    let Builder { mut keys, centers, mut nodes, runs, clusters } = builder;
+    let mut rest = &mut keys[..];
+    let clusters: Vec<&mut [u64]> = clusters.into_iter().filter_map(|size| rest.split_off_mut(..size)).collect();
+    clusters.into_par_iter().for_each(|cluster| arrange(cluster, &centers));
+    drop(centers);
 
     let (leaves, boxes): (Vec<Leaf>, Vec<Aabb>) = runs
         .into_par_iter()
@@ -58,13 +70,15 @@ struct Builder {
     nodes: Vec<Node>,
     /// The keys of each leaf.
     runs: Vec<Range<usize>>,
+    /// The size of each cluster, in order.
+    clusters: Vec<usize>,
 }
 
 impl Builder {
     fn subtree(&mut self, range: Range<usize>, depth: usize) -> u32 {
-        if range.len() <= 4 {
-            self.runs.push(range);
-            return LEAF | (self.runs.len() as u32 - 1);
+        if range.len() <= CLUSTER {
+            self.clusters.push(range.len());
+            return self.packed(range);
         }
         if depth < MORTON_DEPTH && self.differing_bits(&range) == 0 {
             self.sort(range.clone());
@@ -74,19 +88,33 @@ impl Builder {
         while pieces < 4 {
             let largest = (0..pieces).max_by_key(|&piece| cuts[piece + 1] - cuts[piece]).unwrap_or(0);
             let piece = cuts[largest]..cuts[largest + 1];
-            if piece.len() <= 4 {
-                break;
-            }
             cuts.copy_within(largest + 1..=pieces, largest + 2);
             cuts[largest + 1] = self.split(piece, depth);
             pieces += 1;
         }
-        let index = self.nodes.len();
-        self.nodes.push(Node { planes: [f32x4::ZERO; 6], children: [u32::MAX; 4] });
+        let index = self.add_node();
         for piece in 0..pieces {
             self.nodes[index].children[piece] = self.subtree(cuts[piece]..cuts[piece + 1], depth + 1);
         }
         index as u32
+    }
+
+    /// A subtree of full leaves. Its shape depends only on its size, so its keys can be arranged afterwards.
+    fn packed(&mut self, range: Range<usize>) -> u32 {
+        if range.len() <= 4 {
+            self.runs.push(range);
+            return LEAF | (self.runs.len() as u32 - 1);
+        }
+        let (index, size) = (self.add_node(), child_size(range.len()));
+        for (lane, start) in range.clone().step_by(size).enumerate() {
+            self.nodes[index].children[lane] = self.packed(start..range.end.min(start + size));
+        }
+        index as u32
+    }
+
+    fn add_node(&mut self) -> usize {
+        self.nodes.push(Node { planes: [f32x4::ZERO; 6], children: [u32::MAX; 4] });
+        self.nodes.len() - 1
     }
 
     fn differing_bits(&self, range: &Range<usize>) -> u64 {
@@ -95,7 +123,7 @@ impl Builder {
 
     fn split(&self, range: Range<usize>, depth: usize) -> usize {
         let differing = self.differing_bits(&range);
-        if differing == 0 || depth >= MORTON_DEPTH || range.len() <= 8 {
+        if differing == 0 || depth >= MORTON_DEPTH {
             return range.start + range.len() / 2;
         }
         let bit = 1 << (32 + differing.ilog2());
@@ -114,6 +142,36 @@ impl Builder {
         });
         keys.par_sort_unstable();
     }
+}
+
+/// How many of a cluster's keys go to each child of its top node.
+fn child_size(keys: usize) -> usize {
+    if keys > 16 { 16 } else { 4 }
+}
+
+/// Orders a cluster to suit [`Builder::packed`], by halving it across its longest extent.
+fn arrange(keys: &mut [u64], centers: &[Vec3]) {
+    fn halve(items: &mut [(Vec3, u64)]) {
+        if items.len() <= 4 {
+            // Selection leaves them in no stated order, and the frost depends on the order.
+            return items.sort_unstable_by_key(|item| item.1 as u32);
+        }
+        let (axis, size) = (Aabb::of(items.iter().map(|item| item.0)).size().max_position(), child_size(items.len()));
+        for (center, key) in items.iter_mut() {
+            let bits = center[axis].to_bits();
+            let rank = bits ^ (((bits as i32 >> 31) as u32) | (1 << 31));
+            *key = (u64::from(rank) << 32) | u64::from(*key as u32);
+        }
+        let middle = items.len().div_ceil(size).div_ceil(2) * size;
+        items.select_nth_unstable_by_key(middle, |item| item.1);
+        let (low, high) = items.split_at_mut(middle);
+        halve(low);
+        halve(high);
+    }
+    let items = &mut [(Vec3::ZERO, 0); CLUSTER][..keys.len()];
+    items.iter_mut().zip(&*keys).for_each(|(item, &key)| *item = (centers[key as u32 as usize], key));
+    halve(items);
+    keys.iter_mut().zip(items).for_each(|(key, item)| *key = item.1);
 }
 
 /// Puts two zero bits after each of the low ten.

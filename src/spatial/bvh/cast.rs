@@ -3,6 +3,7 @@
 use super::{LEAF, Leaf, STACK, TriangleBvh, lanes};
 use crate::geometry::{Aabb, Faces, Ray, RayMethod};
 use glam::Vec3;
+use std::hint::select_unpredictable;
 use wide::f32x4;
 
 /// Where a ray first meets a mesh.
@@ -106,11 +107,9 @@ impl TriangleBvh {
                 }
                 let mut met = lanes(enter.simd_le(leave)).map(|lane| (node.children[lane], enter.as_array()[lane]));
                 if let Some(mut nearest) = met.next() {
-                    for mut other in met {
-                        if other.1 < nearest.1 {
-                            std::mem::swap(&mut other, &mut nearest);
-                        }
-                        stack[depth] = other;
+                    for other in met {
+                        (nearest, stack[depth]) =
+                            select_unpredictable(other.1 < nearest.1, (other, nearest), (nearest, other));
                         depth += 1;
                     }
                     at = nearest.0;

@@ -20,6 +20,7 @@ const MORTON_DEPTH: usize = 24;
 const STACK: usize = 3 * (MORTON_DEPTH + 16) + 1;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 struct Node {
     /// Least X, Y and Z of each child, then greatest. An unused child is an empty box.
     planes: [f32x4; 6],

@@ -43,6 +43,7 @@ impl<T> DynamicBvh<T> {
         }
         let Node { children: [a, b], parent: above, .. } = self.nodes[pair as usize];
         self.replace_child(above, pair, if a == leaf { b } else { a });
+        self.nodes[pair as usize].height = 0;
         self.spare_nodes.push(pair);
         self.mend(above);
     }

@@ -23,7 +23,7 @@ struct Node {
     /// For a leaf, the first is its item's slot.
     children: [u32; 2],
     parent: u32,
-    /// 0 for a leaf.
+    /// 0 for a leaf, and for a spare node.
     height: u32,
 }
 

@@ -2,7 +2,12 @@
 
 use super::{DynamicBvh, Handle, Node};
 use crate::geometry::DAabb;
+use glam::DVec3;
 use std::ops::ControlFlow::{self, Continue};
+use wide::f64x2;
+
+/// How many pairs of nodes are opened in a row. They do not depend on each other, so their loads overlap.
+const BATCH: usize = 64;
 
 impl<T> DynamicBvh<T> {
     /// Calls `visit` with each item whose box meets `region`, until it breaks.
@@ -12,10 +17,29 @@ impl<T> DynamicBvh<T> {
 
     /// Calls `visit` once for each pair of items whose boxes meet.
     pub fn pairs(&self, mut visit: impl FnMut([(Handle, &T); 2])) {
-        let mut found = |a: &Node, b: &Node| {
-            self.item(a.children[0]).zip(self.item(b.children[0])).into_iter().for_each(|(a, b)| visit([a, b]));
-        };
-        self.nodes.get(self.root as usize).into_iter().for_each(|root| self.pairs_within(root, &mut found));
+        // Two items part ways at one inner node, so every pair is found under the children of exactly one.
+        let (mut waiting, mut next) = (Vec::new(), [[0; 2]; 4 * BATCH]);
+        let mut inner = self.nodes.iter().filter(|node| !node.is_leaf());
+        loop {
+            for node in inner.by_ref().take(BATCH.saturating_sub(waiting.len())) {
+                waiting.push(node.children);
+                let [a, b] = self.children(node);
+                waiting.truncate(waiting.len() - usize::from(!meet(&a.bounds, &b.bounds)));
+            }
+            if waiting.is_empty() && inner.size_hint().1 == Some(0) {
+                return;
+            }
+            let mut count = 0;
+            for pair in waiting.drain(waiting.len().saturating_sub(BATCH)..) {
+                let [a, b] = pair.map(|node| &self.nodes[node as usize]);
+                if a.height | b.height == 0 {
+                    self.item(a.children[0]).zip(self.item(b.children[0])).into_iter().for_each(|(a, b)| visit([a, b]));
+                } else {
+                    count += self.open(pair, &mut next[count..count + 4]);
+                }
+            }
+            waiting.extend_from_slice(&next[..count]);
+        }
     }
 
     /// The boxes of the nodes `level` steps below the root, and of leaves above that.
@@ -49,34 +73,31 @@ impl<T> DynamicBvh<T> {
         }
     }
 
-    fn pairs_within(&self, node: &Node, found: &mut impl FnMut(&Node, &Node)) {
-        if !node.is_leaf() {
-            let [a, b] = self.children(node);
-            self.pairs_within(a, found);
-            self.pairs_within(b, found);
-            if a.bounds.meets(b.bounds) {
-                self.pairs_between(a, b, found);
-            }
+    /// Adds to `next` the pairs under two nodes whose boxes meet, and returns how many. Whether a pair is kept is
+    /// too hard to predict to branch on, so each is written and only those that meet are counted.
+    #[inline(always)]
+    fn open(&self, pair: [u32; 2], next: &mut [[u32; 2]]) -> usize {
+        let nodes = pair.map(|node| &self.nodes[node as usize]);
+        // A leaf stands in for both of its own children, and the second does not count.
+        let [ours, theirs] =
+            [0, 1].map(|side| if nodes[side].is_leaf() { [pair[side]; 2] } else { nodes[side].children });
+        let [our_boxes, their_boxes] = [ours, theirs].map(|two| two.map(|node| &self.nodes[node as usize].bounds));
+        let mut count = 0;
+        for (i, j) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let repeats = ((i == 1) & nodes[0].is_leaf()) | ((j == 1) & nodes[1].is_leaf());
+            next[count] = [ours[i], theirs[j]];
+            count += usize::from(meet(our_boxes[i], their_boxes[j]) & !repeats);
         }
+        count
     }
+}
 
-    /// For two nodes whose boxes meet.
-    fn pairs_between(&self, a: &Node, b: &Node, found: &mut impl FnMut(&Node, &Node)) {
-        let mut try_pair = |a: &Node, b: &Node| {
-            if a.bounds.meets(b.bounds) {
-                self.pairs_between(a, b, found);
-            }
-        };
-        match (a.is_leaf(), b.is_leaf()) {
-            (true, true) => found(a, b),
-            (true, false) => self.children(b).into_iter().for_each(|b| try_pair(a, b)),
-            (false, true) => self.children(a).into_iter().for_each(|a| try_pair(a, b)),
-            (false, false) => {
-                let ([p, q], [r, s]) = (self.children(a), self.children(b));
-                [(p, r), (p, s), (q, r), (q, s)].into_iter().for_each(|(a, b)| try_pair(a, b));
-            }
-        }
-    }
+/// [`DAabb::meets`] without a branch.
+#[inline(always)]
+fn meet(a: &DAabb, b: &DAabb) -> bool {
+    let flat = |point: DVec3| f64x2::from([point.x, point.y]);
+    let level = flat(a.min).simd_le(flat(b.max)) & flat(b.min).simd_le(flat(a.max));
+    (level & f64x2::from([a.min.z, b.min.z]).simd_le(f64x2::from([b.max.z, a.max.z]))).all()
 }
 
 impl Node {
