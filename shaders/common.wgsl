@@ -48,7 +48,8 @@ struct Frame {
     map: u32,
     // 0 draws every segment, for comparison.
     culls: u32,
-    unused: f32,
+    // How many segments of a branch are drawn as one straight line.
+    run: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

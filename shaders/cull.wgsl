@@ -16,11 +16,14 @@ const GROUP: u32 = 64u;
 
 fn is_visible(slot: u32) -> bool {
     let segment = segments[slot];
+    if !leads(segment) {
+        return false;
+    }
     let start = to_camera(vec3f(segment.x, segment.y, segment.z));
     let pixel = pixel_size(start);
     let facing = dot(turn(unpack_direction(segment.normal)), toward_eye(start));
     // Its length, and more than any line's half-width.
-    let reach = length_of(segment) + 6.0 * frame.thickness * frame.step + 2.0 * abs(pixel);
+    let reach = length_of(segment) * f32(frame.run) + 6.0 * frame.thickness * frame.step + 2.0 * abs(pixel);
     let clip = frame.projection * vec4f(start, 1.0);
     let margin = reach * (vec2f(frame.projection[0].x, frame.projection[1].y) + abs(frame.projection[2].xy) + 1.0 - frame.orthographic);
     let is_on_screen = all(abs(clip.xy) <= clip.w + margin) || frame.culls == 0u;

@@ -52,13 +52,15 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     let is_line = level < GRAIN;
 
     let age = age_of(segment, index);
-    let grown = saturate(age / max(unpack2x16unorm(taper).y, 1e-7));
+    // How many segments this quad stands for.
+    let run = select(1.0, f32(min(frame.run, (taper & 0xffffu) + 1u)), is_line);
+    let grown = saturate(age / max(run * unpack2x16unorm(taper).y, 1e-7));
     // Toward the end of the timeline all frost comes of age.
     let settled = smoothstep(0.8, 1.0, frame.playhead);
     let maturity = saturate(age / 0.12 + settled);
     let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
     var start = to_camera(vec3f(segment.x, segment.y, segment.z));
-    var end = start + offset * (length_of(segment) * max(grown, settled * settled * settled * settled));
+    var end = start + offset * (run * length_of(segment) * max(grown, settled * settled * settled * settled));
     let steps = distance(start, end) / frame.step;
     let eye = toward_eye(start);
     let outward = turn(unpack_direction(segment.normal));
@@ -78,11 +80,11 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     let side = cross(normal, tangent);
     let point = select(start, end, at_end);
     let pixel = pixel_size(point);
-    let remaining = select(0.0, f32(taper & 0xffffu) + select(1.0, 0.0, at_end), is_line);
+    let remaining = select(0.0, f32(taper & 0xffffu) + 1.0 - select(0.0, run, at_end), is_line);
     let pointed = at_end && (remaining == 0.0 || grown < 1.0);
     // Seen edge on, a line is as tall as a ridge, not as wide as a ribbon.
     let flatness = 0.55 + 0.45 * saturate(abs(facing) / max(length(cross(tangent, eye)), 1e-3));
-    let wide = select(f32(taper & 0xffffu) / 4096.0, width(remaining * maturity, level), is_line) * select(1.0, 0.35, pointed && level != GRAIN) * frame.thickness * frame.step;
+    let wide = select(f32(taper & 0xffffu) / 4096.0, width(remaining * maturity, level), is_line) * select(1.0, 1.0 - 0.65 / run, pointed && level != GRAIN) * frame.thickness * frame.step;
     let half_width = 0.5 * wide * flatness / pixel;
 
     // A segment is a chord, and sinks up to half a step into a ridge; its quad also reaches sideways into a slope.

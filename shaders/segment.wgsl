@@ -12,7 +12,7 @@ struct Segment {
     normal: u32,
     // The direction of the segment before it.
     arrival: u32,
-    // Only a grain or a needle has its birth stored.
+    // The low half is a grain's or a needle's birth; for a line, how many segments of its branch come before it.
     frond_and_birth: u32,
 }
 
@@ -39,6 +39,11 @@ fn age_of(segment: Segment, index: u32) -> f32 {
     let share = min(f32(index) / frame.total, 1.0);
     let birth = select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
     return frame.playhead - select(unpack2x16unorm(segment.frond_and_birth).x, birth, level_of(segment) < GRAIN);
+}
+
+// Whether a segment is drawn, and not left to the first of its run.
+fn leads(segment: Segment) -> bool {
+    return level_of(segment) >= GRAIN || (segment.frond_and_birth & 0xffffu) % frame.run == 0u;
 }
 
 // What a segment's coverage is multiplied by; at 0 it need not be drawn. `facing` is the cosine from its normal to the eye.

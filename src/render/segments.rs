@@ -12,7 +12,7 @@ const USUAL_EXTENSION: f32 = 0.003;
 const GRAIN: u16 = 8;
 const NEEDLE: u16 = 9;
 
-/// Mirrors `Segment` in `frost.wgsl`. There is one for each point; a nucleus has one of no length.
+/// Mirrors `Segment` in `segment.wgsl`. There is one for each point; a nucleus has one of no length.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Segment {
@@ -21,6 +21,7 @@ pub(super) struct Segment {
     level: u16,
     normal: u32,
     arrival: u32,
+    /// A grain's or a needle's birth; for a line, how many segments of its branch come before it.
     birth: u16,
     frond: u16,
 }
@@ -115,7 +116,7 @@ fn segment(frost: &Frost, index: usize) -> Segment {
         level: u16::from(branch.level) | (16 << 4),
         normal: pack_direction(node.face.smooth_normal(&frost.mesh.0, node.position)),
         arrival: pack_direction(arrival),
-        birth: 0,
+        birth: node.along - 1,
         frond: branch.frond.0,
     }
 }

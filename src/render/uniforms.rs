@@ -6,6 +6,9 @@ use super::{Gpu, Shot, Targets};
 use crate::look::Lighting;
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
 
+/// Segments of a branch that together span fewer pixels than this are drawn as one.
+const LONGEST_RUN: f32 = 5.5;
+
 /// Mirrors `Frame` in `common.wgsl`, which describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -42,7 +45,7 @@ pub(super) struct Uniforms {
     haze: f32,
     map: u32,
     culls: u32,
-    unused: f32,
+    run: u32,
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -115,6 +118,8 @@ impl UniformBuffer {
         let (corner, part) =
             tile.map_or((Vec2::ZERO, camera.size), |corner| (corner.as_vec2(), targets.size.as_vec2()));
         let size = (targets.size * targets.quality.supersample).as_vec2();
+        // A model is about 1 in radius. Its nearest part decides for all of it, so that a branch is cut into runs one way.
+        let finest_pixel = camera.pixel_size((camera.depth(Vec3::ZERO) - 1.0).max(0.0)) * part.y / size.y;
         let lights = lights(look.lighting);
         let turn = Mat3::from_rotation_y(look.light_angle.to_radians());
         let wide = |vector: Vec3| vector.extend(0.0).to_array();
@@ -151,7 +156,7 @@ impl UniformBuffer {
             haze: look.haze,
             map: shot.map as u32,
             culls: shot.culls.into(),
-            unused: 0.0,
+            run: if shot.culls { ((LONGEST_RUN * finest_pixel / frost.step) as u32).clamp(1, 8) } else { 1 },
             backlit: lights.backlit,
             point: shot.point * size.y / part.y,
         };
