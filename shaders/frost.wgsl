@@ -156,6 +156,11 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         let tint = mix(frame.frost_colour.rgb, vec3f(1.0), saturate(facet - 0.6));
         colour *= mix(vec3f(1.0), mix(0.62 * facet * facet * tint, vec3f(0.9), spine), detail);
     }
+    if in.right.w == 0.0 {
+        // From near, a grain or a needle is a crystal with pointed ends.
+        let pointing = saturate(min(in.place.x, span - in.place.x) / max(0.7 * half_width, 1e-3));
+        half_width *= mix(1.0, pointing, toothed(half_width));
+    }
     let share = cover(in.place.x - 0.5 * span, 0.5 * span) * cover(across, half_width) * in.left.a;
     return vec4f(colour, 1.0) * share;
 }

@@ -50,15 +50,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
 }
 
-/// Buttons in rows of three, or of two where that comes out even.
+/// Buttons in rows of three, or of two for two or four.
 fn grid(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
-    let across = if names.len().is_multiple_of(3) {
-        3
-    } else if names.len() > 4 {
-        4
-    } else {
-        2
-    };
+    let across = if matches!(names.len(), 2 | 4) { 2 } else { 3 };
     let rows = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         let row = |(row, names): (usize, &[&str])| {

@@ -34,7 +34,7 @@ pub(super) fn pick(ui: &mut Ui, names: &[&str], current: Option<usize>, tooltip:
         let width = (ui.available_width() + 3.0) / names.len() as f32 - 3.0;
         let mut clicked = None;
         for (index, name) in names.iter().enumerate() {
-            let button = Button::new(capitalised(name)).selected(current == Some(index));
+            let button = Button::new(capitalised(name)).truncate().selected(current == Some(index));
             if ui.add_sized([width, 22.0], button).tip(tooltip).clicked() {
                 clicked = Some(index);
             }

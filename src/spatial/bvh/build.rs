@@ -1,4 +1,5 @@
-//! Builds the triangle BVH by sorting along a Morton curve and splitting where the codes first differ.
+//! Builds the triangle BVH by sorting along a Morton curve and splitting where the codes first differ, down to small
+//! clusters, which are split by halves.
 
 use super::{LEAF, Leaf, MORTON_DEPTH, NO_TRIANGLE, Node, TriangleBvh};
 use crate::geometry::Aabb;
@@ -20,9 +21,10 @@ pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
         nodes: Vec::with_capacity(triangles.len() / 10),
         runs: Vec::with_capacity(triangles.len() / 3),
         clusters: Vec::new(),
+        levels: 0,
     };
     let root = builder.subtree(0..triangles.len(), 0);
-    let Builder { mut keys, centers, mut nodes, runs, clusters } = builder;
+    let Builder { mut keys, centers, mut nodes, runs, clusters, levels } = builder;
     let mut rest = &mut keys[..];
     let clusters: Vec<&mut [u64]> = clusters.into_iter().filter_map(|size| rest.split_off_mut(..size)).collect();
     clusters.into_par_iter().for_each(|cluster| arrange(cluster, &centers));
@@ -60,7 +62,7 @@ pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
         }
         node_boxes[index] = children.into_iter().fold(Aabb::EMPTY, Aabb::union);
     }
-    TriangleBvh { bounds: box_of(root, &node_boxes), nodes, leaves, root }
+    TriangleBvh { bounds: box_of(root, &node_boxes), nodes, leaves, root, levels }
 }
 
 struct Builder {
@@ -72,12 +74,14 @@ struct Builder {
     runs: Vec<Range<usize>>,
     /// The size of each cluster, in order.
     clusters: Vec<usize>,
+    levels: usize,
 }
 
 impl Builder {
     fn subtree(&mut self, range: Range<usize>, depth: usize) -> u32 {
         if range.len() <= CLUSTER {
             self.clusters.push(range.len());
+            self.levels = self.levels.max(depth + 2);
             return self.packed(range);
         }
         if depth < MORTON_DEPTH && self.differing_bits(&range) == 0 {

@@ -6,6 +6,8 @@ use glam::Vec3;
 use std::hint::select_unpredictable;
 use wide::f32x4;
 
+const SHORT_STACK: usize = 40;
+
 /// Where a ray first meets a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -75,7 +77,17 @@ impl TriangleBvh {
 
     /// Offers `test` each leaf that the ray may reach before the best hit so far, nearest first.
     #[inline]
-    fn traverse(
+    fn traverse(&self, ray: &Ray, enter: impl FnMut(u32), test: impl FnMut(&Leaf, &mut MeshHit)) -> Option<MeshHit> {
+        // Clearing the full stack takes a tenth of an easy ray's time, and few trees need it.
+        if 3 * self.levels < SHORT_STACK {
+            self.traverse_with::<SHORT_STACK>(ray, enter, test)
+        } else {
+            self.traverse_with::<STACK>(ray, enter, test)
+        }
+    }
+
+    #[inline]
+    fn traverse_with<const ROOM: usize>(
         &self,
         ray: &Ray,
         mut enter: impl FnMut(u32),
@@ -94,7 +106,7 @@ impl TriangleBvh {
         });
 
         let mut best = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
-        let (mut stack, mut depth) = ([(0, 0.0f32); STACK], 0);
+        let (mut stack, mut depth) = ([(0, 0.0f32); ROOM], 0);
         let mut at = self.root;
         loop {
             enter(at);

@@ -55,6 +55,8 @@ pub struct TriangleBvh {
     nodes: Vec<Node>,
     leaves: Vec<Leaf>,
     root: u32,
+    /// No path from the root passes more nodes than this.
+    levels: usize,
     bounds: Aabb,
 }
 
