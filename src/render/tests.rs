@@ -103,7 +103,7 @@ fn from_afar_frost_neither_whites_out_nor_shimmers() {
 fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
     let (renderer, frost) = grown(Model::Vase, 60_000);
     // In the middle view segments are drawn in runs, which moves their glints.
-    for (zoom, side, tolerance) in [(6.0, 300.0, 0.6), (1.0, 300.0, 3.0), (1.0, 16.0, f64::INFINITY)] {
+    for (zoom, side, tolerance) in [(6.0, 300.0, 0.6), (1.0, 300.0, 3.0), (1.0, 16.0, f32::INFINITY)] {
         let shot = shot(&frost, &View { zoom, ..View::default() }, side);
         let [culled, whole] = [true, false].map(|culls| take(&renderer, &Shot { culls, ..shot.clone() }));
         // Drawn whole, a tiny model lets its far side through, so the far view is held against a larger picture.
