@@ -4,9 +4,9 @@ use crate::Outcome;
 use crate::inputs::{Inputs, Triangles};
 use crate::timing::{alone, best, faster, in_own_process, longer, with_threads};
 use frostwork::geometry::{Circle, segment_distance};
-use frostwork::glam::Vec3;
+use frostwork::glam::{Mat3, Vec3};
 use frostwork::{Frost, Mesh, Point, Settings};
-use kiddo::{MutableKdTree, SquaredEuclidean};
+use kiddo::{KdTree, SquaredEuclidean};
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::TriMesh;
 
@@ -55,7 +55,10 @@ pub fn run(inputs: &Inputs) -> Outcome {
 /// the stop, moat and crossing rules against the points that kiddo finds. Each branch also gets the one refused step
 /// that ended it. Steering, scheduling and side branches that never grew are left out, all in the peers' favour.
 fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usize {
-    let (mut tree, mut known, mut refused) = (MutableKdTree::<f32, 3>::default(), Vec::with_capacity(points.len()), 0);
+    let (mut tree, mut known, mut refused) =
+        (KdTree::<f32, 3>::with_capacity(points.len()), Vec::with_capacity(points.len()), 0);
+    // kiddo cannot split a bucket whose points share a coordinate, as they do on a flat face, so they are turned.
+    let turn = Mat3::from_axis_angle(Vec3::new(0.6, 0.64, 0.48), 0.7);
     let mut last = vec![0; points.len()];
     points.iter().enumerate().for_each(|(index, point)| last[point.branch as usize] = index);
     let settings = Settings::default();
@@ -80,9 +83,8 @@ fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usiz
             let Some(hit) = hits.filter(|hit| hit.front).max_by(|a, b| a.direction.x.total_cmp(&b.direction.x)) else {
                 continue;
             };
-            let (end, reach) = (hit.point.to_array(), moat.max(2.13) * step);
-            let mut is_refused = false;
-            tree.query(&end).within::<SquaredEuclidean<f32>>(reach * reach).unsorted().visit(|found| {
+            let (end, reach) = ((turn * hit.point).to_array(), moat.max(2.13) * step);
+            let is_refused = tree.within_unsorted::<SquaredEuclidean>(&end, reach * reach).iter().any(|found| {
                 let [position, before, normal]: [Vec3; 3] = known[found.item as usize];
                 let crosses = || {
                     position != center
@@ -93,14 +95,12 @@ fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usiz
                             [before, position].map(Vec3::as_dvec3),
                         ) < 0.13 * f64::from(step)
                 };
-                is_refused = is_refused
-                    || (normal.dot(from.normal) > -0.35
-                        && (found.distance < (settings.stop_radius * step).powi(2) || crosses()));
+                normal.dot(from.normal) > -0.35 && (found.distance < (settings.stop_radius * step).powi(2) || crosses())
             });
             refused += usize::from(is_refused);
         }
         known.push([point.position.as_vec3(), parent.position.as_vec3(), point.normal]);
-        refused += usize::from(tree.add(&point.position.as_vec3().to_array(), known.len() as u32 - 1).is_err());
+        tree.add(&(turn * point.position.as_vec3()).to_array(), known.len() as u64 - 1);
     }
     refused
 }
