@@ -10,8 +10,11 @@ mod navigation;
 #[cfg(feature = "app")]
 mod outputs;
 mod properties;
+mod public_api;
 #[cfg(feature = "app")]
 mod queries;
+#[cfg(feature = "app")]
+mod released;
 mod rooms;
 mod shapes;
 mod traps;

@@ -1,0 +1,111 @@
+//! Projects saved by earlier releases still give their frost and their picture.
+//!
+//! Each folder of `tests/saved/` was written by the release that introduced its format. Nothing in one may be changed:
+//! a failure here is a broken promise, not an outdated file.
+
+use crate::cli::{json, read_png};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The mean difference that two adapters may show, of 255.
+const PICTURE_TOLERANCE: f64 = 1.0;
+
+struct Saved {
+    project: PathBuf,
+    hash: String,
+    /// Of positions, births, widths and needles.
+    digests: Vec<String>,
+}
+
+fn saved(format: &str) -> Vec<Saved> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(format);
+    let mut all = Vec::new();
+    for row in fs::read_to_string(folder.join("expected.tsv")).unwrap().lines().skip(1) {
+        let cells: Vec<String> = row.split('\t').map(String::from).collect();
+        let project = folder.join(format!("{}.frost", cells[0]));
+        all.push(Saved { project, hash: cells[1].clone(), digests: cells[2..].to_vec() });
+    }
+    assert!(!all.is_empty());
+    all
+}
+
+/// FNV-1a over whole 32-bit words.
+fn digest(numbers: impl IntoIterator<Item = f32>) -> String {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for number in numbers {
+        hash = (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
+    }
+    format!("{hash:016x}")
+}
+
+/// The first eight columns of a PLY export: position, normal, birth and width.
+pub fn ply_vertices(path: &Path) -> Vec<[f32; 8]> {
+    let bytes = fs::read(path).unwrap();
+    let start = bytes.windows(11).position(|window| window == b"end_header\n").unwrap() + 11;
+    let header = std::str::from_utf8(&bytes[..start]).unwrap();
+    assert!(header.contains("property float x"));
+    let count = header.lines().find_map(|line| line.strip_prefix("element vertex ")).unwrap().parse().unwrap();
+    let rows = bytes[start..].chunks(37).take(count);
+    rows.map(|row| std::array::from_fn(|column| f32::from_le_bytes(row.as_chunks().0[column]))).collect()
+}
+
+/// The ends, widths and births of the needles in a USD export.
+fn needles(path: &Path) -> Vec<f32> {
+    let text = fs::read_to_string(path).unwrap();
+    let Some((_, hoar)) = text.split_once("\"Hoar\"") else { return Vec::new() };
+    let mut numbers = Vec::new();
+    for key in [" points = [", " widths = [", "primvars:birth = ["] {
+        let list = hoar.split_once(key).unwrap().1.split_once(']').unwrap().0;
+        let words = list.split(['(', ')', ',', ' ', '\n']).filter(|word| !word.is_empty());
+        numbers.extend(words.map(|word| word.parse::<f32>().unwrap()));
+    }
+    numbers
+}
+
+/// `project` is the saved one, or a copy of it. It is named from `folder`, where the outputs go.
+fn assert_same_frost(saved: &Saved, folder: &Path, project: &str) {
+    let name = saved.project.display();
+    assert_eq!(json(folder, &format!("grow {project} -o a.ply --json"))["hash"], saved.hash, "{name}");
+    assert_eq!(json(folder, &format!("grow {project} -o a.usda --threads 1 --json"))["hash"], saved.hash, "{name}");
+    let vertices = ply_vertices(&folder.join("a.ply"));
+    let digests = [
+        digest(vertices.iter().flat_map(|vertex| &vertex[..3]).copied()),
+        digest(vertices.iter().map(|vertex| vertex[6])),
+        digest(vertices.iter().map(|vertex| vertex[7])),
+        digest(needles(&folder.join("a.usda"))),
+    ];
+    assert_eq!(digests[..], saved.digests, "{name}");
+}
+
+fn assert_same_picture(saved: &Saved, folder: &Path, project: &str) {
+    let ((width, height), then) = read_png(&saved.project.with_extension("png"));
+    json(folder, &format!("render {project} --size {width}x{height} -o a.png --json"));
+    let (_, now) = read_png(&folder.join("a.png"));
+    let total: f64 = now.iter().zip(&then).map(|(now, then)| f64::from(now.abs_diff(*then))).sum();
+    let difference = total / f64::from(3 * width * height);
+    assert!(difference < PICTURE_TOLERANCE, "{}: {difference}", saved.project.display());
+}
+
+/// A scratch folder with a copy of the project, as `saved.frost`, and of the meshes beside it.
+fn copied(saved: &Saved) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(&saved.project, folder.path().join("saved.frost")).unwrap();
+    fs::create_dir(folder.path().join("meshes")).unwrap();
+    for mesh in fs::read_dir(saved.project.with_file_name("meshes")).into_iter().flatten().flatten() {
+        fs::copy(mesh.path(), folder.path().join("meshes").join(mesh.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn format_1_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
+    for saved in saved("format-1") {
+        let folder = copied(&saved);
+        json(folder.path(), "grow saved.frost -o again.frost --json");
+        for project in ["saved.frost", "again.frost"] {
+            assert_same_frost(&saved, folder.path(), project);
+        }
+        assert_same_picture(&saved, folder.path(), "saved.frost");
+        assert_same_picture(&saved, folder.path(), "again.frost");
+    }
+}
