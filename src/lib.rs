@@ -23,40 +23,29 @@
 #[cfg(feature = "app")]
 mod app;
 mod bake;
-mod camera;
+mod base;
 #[cfg(feature = "app")]
 mod cli;
-mod colour;
-mod demos;
-mod draw;
-mod error;
 mod export;
-mod files;
+#[cfg(feature = "app")]
+mod film;
 mod frost;
 pub mod geometry;
-mod json;
-mod look;
+mod lab;
 mod mesh;
-pub mod navmesh;
-mod params;
-pub mod placement;
-mod progress;
-mod project;
-mod query;
-mod random;
 #[cfg(feature = "app")]
 mod render;
 mod scene;
 pub mod spatial;
-mod text;
 
 pub use bake::Maps;
+pub use base::error::{Error, Result};
+pub use base::progress::Progress;
 #[cfg(feature = "app")]
 pub use cli::run_program;
-pub use error::{Error, Result};
 pub use export::ExportOptions;
 pub use frost::{Frost, Point, Preset, Settings, Sides, Start};
 /// The vector types of the API.
 pub use glam;
+pub use lab::{navmesh, placement};
 pub use mesh::{Mesh, MeshInfo, Model, SurfaceHit};
-pub use progress::Progress;

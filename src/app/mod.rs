@@ -1,35 +1,20 @@
 //! The window. It sleeps until something happens, and draws a frame only when one is asked for.
 
-mod commands;
-mod dialog;
 mod document;
-mod grower;
-mod history;
-mod lab;
-mod mouse;
-mod outputs;
-mod panels;
-mod recent;
-mod recovery;
-mod screen;
+mod platform;
 mod state;
-mod studio;
-mod task;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod timeline;
-mod tools;
-mod viewport;
-mod watch;
+pub(crate) mod ui;
+mod work;
 
-use crate::demos::Part;
-use crate::project::Project;
+use crate::lab::demos::Part;
 use crate::scene::Document;
+use crate::scene::project::Project;
 use crate::{Error, Result};
+use document::recovery::Recovery;
 use document::{Opening, Prompt};
-use recovery::Recovery;
-use screen::Screen;
+use platform::screen::Screen;
 use state::App;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -54,7 +39,7 @@ pub(crate) fn run(
     let events = open_display()?;
     let proxy = events.create_proxy();
     let wake = Arc::new(move || proxy.send_event(()).unwrap_or(()));
-    let mut app = App::new(playhead, recent::Recent::load(), wake);
+    let mut app = App::new(playhead, document::recent::Recent::load(), wake);
     let (path, other) = match file.map(|path| (Document::of(&path), path)) {
         Some((Document::Project, path)) => (Some(path), None),
         Some((Document::Room | Document::Queries, path)) => (None, Some(path)),

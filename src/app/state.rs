@@ -1,21 +1,22 @@
 //! What the window is showing, and the background jobs that change it.
 
-use super::dialog::{Answer, Dialog, Question};
+use super::document::recent::Recent;
 use super::document::{Intent, Opening, Work};
-use super::grower::Grower;
-use super::lab::Lab;
-use super::outputs::Outputs;
-use super::recent::Recent;
-use super::task::{Task, Wake};
-use super::timeline::Timeline;
-use super::tools::Tools;
-use super::watch::{QUIET, Watch};
-use crate::camera::View;
-use crate::placement::Room;
-use crate::query::{self, Case};
+use super::platform::dialog::{Answer, Dialog, Question};
+use super::platform::watch::{QUIET, Watch};
+use super::ui::lab::Lab;
+use super::ui::timeline::Timeline;
+use super::ui::tools::Tools;
+use super::work::grower::Grower;
+use super::work::outputs::Outputs;
+use super::work::task::{Task, Wake};
+use crate::base::files;
+use crate::lab::placement::Room;
+use crate::lab::query::{self, Case};
 use crate::render::{Gpu, ModelData, Renderer};
+use crate::scene::camera::View;
 use crate::scene::{Document, Scene, Source};
-use crate::{Error, Mesh, Progress, Result, files};
+use crate::{Error, Mesh, Progress, Result};
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -176,7 +177,7 @@ impl App {
         }
         match Task::finished(&mut self.reading) {
             Some(Ok(Reading::Cases(cases))) => self.open_cases(cases),
-            Some(Ok(Reading::Room(room))) => self.lab.play(crate::demos::Player::furnishing(room)),
+            Some(Ok(Reading::Room(room))) => self.lab.play(crate::lab::demos::Player::furnishing(room)),
             Some(Err(error)) => self.report(Err(error)),
             None => {}
         }
@@ -265,7 +266,7 @@ impl App {
         let text = outcome.unwrap_or_else(|error| match error {
             // It starts with a file's name.
             Error::Malformed { .. } => error.to_string(),
-            _ => crate::text::capitalised(&error.to_string()),
+            _ => crate::base::text::capitalised(&error.to_string()),
         });
         self.notice = Some(Notice { text, is_error, since: Instant::now() });
     }

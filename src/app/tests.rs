@@ -1,9 +1,9 @@
 //! The interface without a native window, for faults that a virtual screen cannot stage.
 
-use super::recent::Recent;
-use super::screen::drawable_size;
+use super::document::recent::Recent;
+use super::platform::screen::drawable_size;
 use super::state::App;
-use super::studio::Studio;
+use super::ui::studio::Studio;
 use crate::render::{Gpu, Quality, Targets};
 use crate::scene::{Scene, Source};
 use glam::{UVec2, uvec2};
@@ -26,7 +26,7 @@ impl Bench {
         scene.growth.segments = 2000;
         let mut bench = Self { app: App::new(Some(0.6), Recent::default(), Arc::new(|| {})), studio: studio() };
         bench.app.start(super::document::Opening {
-            project: crate::project::Project { scene, hash: None },
+            project: crate::scene::project::Project { scene, hash: None },
             path: None,
             is_changed: false,
             orphan: None,

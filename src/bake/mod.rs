@@ -8,8 +8,8 @@ mod texel;
 mod tile;
 mod write;
 
+use crate::base::params::Kind;
 use crate::frost::Nearness;
-use crate::params::Kind;
 use crate::{Error, Frost, Mesh, Progress, Result};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

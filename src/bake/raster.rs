@@ -1,7 +1,7 @@
 //! Which triangle each texel lies in.
 
+use crate::base::text::counted;
 use crate::mesh::Surface;
-use crate::text::counted;
 use glam::{DVec2, Vec3};
 
 /// A triangle as it lies in the texture.

@@ -1,8 +1,9 @@
 //! The baked maps as files.
 
 use super::{Maps, Texel};
-use crate::params::Table;
-use crate::{Error, Frost, Progress, Result, files};
+use crate::base::files;
+use crate::base::params::Table;
+use crate::{Error, Frost, Progress, Result};
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 use serde_json::{Value, json};

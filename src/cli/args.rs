@@ -1,9 +1,9 @@
 //! The command line's grammar.
 
-use crate::demos::Part;
-use crate::params::{Kind, Table};
-use crate::project::Project;
+use crate::base::params::{Kind, Table};
+use crate::lab::demos::Part;
 use crate::render::LARGEST_PICTURE;
+use crate::scene::project::Project;
 use crate::scene::{Document, Scene, Source};
 use crate::{Error, Preset, Result};
 use clap::{Args, Parser, Subcommand};

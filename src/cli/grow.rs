@@ -2,11 +2,12 @@
 
 use super::args::Recipe;
 use super::console::{print, warn, with_bar};
-use crate::project::Project;
+use crate::base::files;
+use crate::base::text::counted;
+use crate::scene::project::Project;
 use crate::scene::{Document, Scene};
-use crate::text::counted;
 use crate::{ExportOptions, Mesh};
-use crate::{Frost, Result, export, files};
+use crate::{Frost, Result, export};
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;

@@ -2,15 +2,15 @@
 
 use super::console::{print, warn, with_bar};
 use crate::Result;
-use crate::params::Table;
+use crate::base::params::Table;
+use crate::base::text::grouped;
 use crate::scene::{Document, Scene, Source};
-use crate::text::grouped;
 use serde_json::json;
 use std::path::Path;
 
 pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
     let source = if Document::of(path) == Document::Project {
-        crate::project::Project::load(path)?.scene.source
+        crate::scene::project::Project::load(path)?.scene.source
     } else {
         Source::named(path)
     };

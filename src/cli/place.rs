@@ -2,8 +2,8 @@
 
 use super::console::{print, warn, with_bar};
 use crate::Result;
-use crate::params::Kind;
-use crate::placement::{Layout, Options, Room};
+use crate::base::params::Kind;
+use crate::lab::placement::{Layout, Options, Room};
 use crate::scene::{Scene, Source};
 use std::path::Path;
 

@@ -1,9 +1,10 @@
 //! `frostwork query`.
 
 use super::console::{print, tell};
-use crate::query::{Answerer, Case, LARGEST_FILE, load};
-use crate::text::counted;
-use crate::{Error, Result, text};
+use crate::base::text;
+use crate::base::text::counted;
+use crate::lab::query::{Answerer, Case, LARGEST_FILE, load};
+use crate::{Error, Result};
 use serde_json::json;
 use std::io::{BufRead, Read};
 use std::path::Path;

@@ -3,14 +3,15 @@
 use super::args::Render;
 use super::console::with_bar;
 use super::grow::Grown;
-use crate::camera::View;
-use crate::demos::{Inputs, Player, Pointer};
-use crate::params::Table;
-use crate::render::annotate::PICTURE_POINTS;
-use crate::render::clip::Order;
+use crate::app::ui::annotate::PICTURE_POINTS;
+use crate::base::params::Table;
+use crate::film::Order;
+use crate::lab::demos::{Inputs, Player, Pointer};
+use crate::lab::query;
 use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
+use crate::scene::camera::View;
 use crate::scene::{Scene, Source};
-use crate::{Error, Frost, Progress, Result, query};
+use crate::{Error, Frost, Progress, Result};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
     let named = options.demo.part()?;
     let Some(path) = options.recipe.other_file() else { return Ok(named.map(Player::new)) };
     if crate::scene::Document::of(path) == crate::scene::Document::Room {
-        return Ok(Some(Player::furnishing(crate::placement::Room::load(path)?)));
+        return Ok(Some(Player::furnishing(crate::lab::placement::Room::load(path)?)));
     }
     let case = query::load(path)?
         .into_iter()

@@ -8,7 +8,8 @@ mod ribbons;
 mod svg;
 mod usd;
 
-use crate::{Error, Frost, Progress, Result, files};
+use crate::base::files;
+use crate::{Error, Frost, Progress, Result};
 use std::io;
 use std::path::Path;
 
@@ -26,7 +27,7 @@ pub struct ExportOptions {
     /// For USD: the length of one of the mesh file's units, in metres.
     pub meters_per_unit: f32,
     /// For SVG: the camera, and the size of the page.
-    pub(crate) view: crate::camera::View,
+    pub(crate) view: crate::scene::camera::View,
     pub(crate) page: glam::Vec2,
 }
 

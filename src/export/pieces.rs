@@ -1,9 +1,10 @@
 //! A furnished room as a scene of named objects, in OBJ or GLB.
 
 use super::glb::Glb;
-use crate::colour::to_linear;
-use crate::placement::Piece;
-use crate::{Result, files};
+use crate::Result;
+use crate::base::colour::to_linear;
+use crate::base::files;
+use crate::lab::placement::Piece;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::Path;

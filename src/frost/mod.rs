@@ -7,31 +7,21 @@
 //! The result is a pure function of the mesh and the settings, on every machine and with any number of threads. Its
 //! points lie on the surface, and its segments do not cross.
 
-mod calendar;
-mod crowd;
-mod growth;
-mod nearness;
-mod nuclei;
-mod replay;
-mod rime;
-mod rules;
+mod direct;
+mod dress;
+mod grow;
 mod settings;
-mod sizing;
-mod starts;
-mod strokes;
-mod tip;
-mod walk;
 
-use crate::params::Table;
+use crate::base::params::Table;
 use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
 
-pub(crate) use nearness::{Nearness, noise};
-pub(crate) use replay::{Replay, Step};
-pub(crate) use rime::Sliver;
+pub(crate) use direct::strokes::{Effect, Lens, Paint, Stroke};
+pub(crate) use dress::nearness::{Nearness, noise};
+pub(crate) use dress::rime::Sliver;
+pub(crate) use grow::replay::{Replay, Step};
+pub(crate) use grow::walk::Face;
 pub use settings::{Preset, Settings, Sides, Start};
-pub(crate) use strokes::{Effect, Lens, Paint, Stroke};
-pub(crate) use walk::Face;
 
 /// No point or branch.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -102,7 +92,7 @@ pub(crate) struct Branch {
     pub length: u16,
     pub level: u8,
     pub stop: Stop,
-    pub frond: crowd::Frond,
+    pub frond: grow::crowd::Frond,
     /// How many points there were when it stopped, and the way that it then faced.
     pub ended_at: u32,
     pub heading: [i16; 3],
@@ -144,7 +134,7 @@ impl Frost {
         settings.check_ranges()?;
         progress.begin("Growing")?;
         // Inside the pool, each of the many small parallel steps starts without waking a thread from outside.
-        rayon::scope(|_| sizing::grow(mesh, settings, progress, watch))
+        rayon::scope(|_| grow::sizing::grow(mesh, settings, progress, watch))
     }
 
     /// The frost as it is at `progress`, from 0 to 1. Births and widths stay those of the finished frost.

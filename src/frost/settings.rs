@@ -2,8 +2,8 @@
 
 use super::{Paint, Stroke};
 use crate::Result;
+use crate::base::params::{Table, choice, settings, unknown_key};
 use crate::mesh::Surface;
-use crate::params::{Table, choice, settings, unknown_key};
 use glam::Vec3;
 
 choice! {

@@ -111,7 +111,7 @@ impl Circle {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     /// The textbook solution: θ = atan2(B, A) ± acos(C / √(A² + B²)), then a point-in-triangle test.
     #[test]

@@ -30,7 +30,7 @@ pub(crate) fn segment_distance_squared(first: [Vec3; 2], second: [Vec3; 2]) -> f
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     #[test]
     fn agrees_with_dense_sampling() {

@@ -1,30 +1,28 @@
 //! Triangle meshes: read, repaired and indexed, ready to grow on.
 
 mod builtin;
-mod cracks;
-mod orient;
 mod rays;
 mod read;
+mod repair;
 mod sample;
 mod shading;
 mod soup;
-mod topology;
-mod weld;
 
+use crate::base::text::counted;
 use crate::geometry::{Aabb, DAabb};
 use crate::spatial::TriangleBvh;
-use crate::text::counted;
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
+use repair::{cracks, orient, topology, weld};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use builtin::Model;
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
+pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use soup::{Colour, Soup};
-pub(crate) use topology::NO_NEIGHBOUR;
 
 /// A repaired triangle mesh. It never changes, and clones share it.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! Points on a surface: at random by area, or nearest to another.
 
 use super::Surface;
+use crate::base::random::Random;
 use crate::geometry::Aabb;
-use crate::random::Random;
 use glam::{DVec3, Vec3};
 use std::ops::ControlFlow;
 

@@ -1,7 +1,7 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
+use crate::base::text::{counted, grouped};
 use crate::geometry::{DAabb, triangulate};
-use crate::text::{counted, grouped};
 use crate::{Error, Result};
 use glam::{DVec3, Vec2};
 

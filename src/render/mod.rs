@@ -3,13 +3,10 @@
 //! The model is drawn first, multisampled. Frost goes into a layer of its own that adds up coverage, tested against
 //! the model's depth. A last pass lays one over the other, adds the glow, and encodes to sRGB.
 
-pub(crate) mod annotate;
-pub(crate) mod clip;
 mod finish;
 mod frost;
 mod gpu;
 mod model;
-mod overlay;
 mod picture;
 mod pipeline;
 mod preview;
@@ -21,20 +18,20 @@ mod targets;
 mod tests;
 mod uniforms;
 
-use crate::camera::Camera;
-use crate::draw::Solids;
-use crate::look::Look;
+use crate::lab::draw::Solids;
+use crate::scene::camera::Camera;
+use crate::scene::look::Look;
 use crate::{Frost, Mesh};
 use glam::UVec2;
 use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
-pub(crate) use overlay::Overlay;
 pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions};
+pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
-pub(crate) use targets::{Quality, Targets};
+pub(crate) use targets::{OUTPUT, Quality, Targets, texture};
 
 /// One moment, seen from one place.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,8 @@
 
 use super::pipeline::buffer;
 use super::{Quality, Renderer, Shot, Targets};
-use crate::{Error, Progress, Result, files};
+use crate::base::files;
+use crate::{Error, Progress, Result};
 use glam::UVec2;
 use std::path::Path;
 
@@ -65,7 +66,7 @@ impl Renderer {
     }
 
     /// Copies a texture into the picture at `corner`.
-    pub(super) fn read_back(&self, texture: &wgpu::Texture, picture: &mut Picture, corner: UVec2) -> Result<()> {
+    pub(crate) fn read_back(&self, texture: &wgpu::Texture, picture: &mut Picture, corner: UVec2) -> Result<()> {
         let gpu = &self.gpu;
         let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);

@@ -2,7 +2,7 @@
 
 use crate::Maps;
 use crate::bake::Texel;
-use crate::params::choice;
+use crate::base::params::choice;
 
 choice! {
     /// `Reveal` shows the maps together as an engine would, up to the playhead.

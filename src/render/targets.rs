@@ -7,7 +7,7 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 pub(super) const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 /// Holds sRGB values that the shader has already encoded, which is what egui and PNG both want.
-pub(super) const OUTPUT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const OUTPUT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// The glow's shorter side. Being fixed, it makes the glow look the same at every picture size.
 const GLOW_SIDE: f32 = 240.0;
 
@@ -50,7 +50,7 @@ impl Targets {
     }
 }
 
-pub(super) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
+pub(crate) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
     let shared = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
     let descriptor = wgpu::TextureDescriptor {
         label: None,

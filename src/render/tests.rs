@@ -1,7 +1,7 @@
 use super::picture::Picture;
 use super::pipeline::shader;
 use super::*;
-use crate::camera::View;
+use crate::scene::camera::View;
 use crate::{Model, Progress, Settings};
 use glam::Vec2;
 use wgpu::naga;
@@ -25,7 +25,8 @@ fn take(renderer: &Renderer, shot: &Shot) -> Picture {
 
 /// The mean of the green channel, in linear light.
 fn light(picture: &Picture) -> f32 {
-    picture.pixels.iter().map(|pixel| crate::colour::to_linear(pixel[1])).sum::<f32>() / picture.pixels.len() as f32
+    picture.pixels.iter().map(|pixel| crate::base::colour::to_linear(pixel[1])).sum::<f32>()
+        / picture.pixels.len() as f32
 }
 
 fn difference(a: &Picture, b: &Picture) -> f32 {

@@ -3,7 +3,7 @@
 use super::frost::FrostState;
 use super::pipeline::{buffer, buffer_binding, group, group_layout};
 use super::{Gpu, Shot, Targets};
-use crate::look::Lighting;
+use crate::scene::look::Lighting;
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
 
 /// Segments of a branch that together span fewer pixels than this are drawn as one.
@@ -83,7 +83,7 @@ fn lights(lighting: Lighting) -> Lights {
 /// Linear light from `0xRRGGBB`.
 fn linear(colour: u32) -> [f32; 4] {
     let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue, 255].map(crate::colour::to_linear)
+    [red, green, blue, 255].map(crate::base::colour::to_linear)
 }
 
 pub(super) struct UniformBuffer {

@@ -213,7 +213,7 @@ fn octant(path: u64, level: u32) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     #[test]
     fn finds_what_brute_force_finds() {

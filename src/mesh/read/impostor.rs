@@ -1,6 +1,6 @@
 //! Recognises files that are often mistaken for a mesh.
 
-use crate::text::{decode, words};
+use crate::base::text::{decode, words};
 use crate::{Error, Result};
 
 const SIGNATURES: &[(&[u8], &str)] = &[

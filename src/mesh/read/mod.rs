@@ -11,7 +11,9 @@ mod ply;
 mod stl;
 
 use super::{Colour, Soup};
-use crate::{Error, Progress, Result, files, text};
+use crate::base::files;
+use crate::base::text;
+use crate::{Error, Progress, Result};
 use std::path::Path;
 
 /// The extensions of the formats that are read.

@@ -1,6 +1,6 @@
 //! Numbers as exporters in every locale write them.
 
-use crate::text::{excerpt, words};
+use crate::base::text::{excerpt, words};
 
 /// Whether the word is a decimal number that Rust reads as it stands.
 #[inline]
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn plain_means_that_rust_reads_it() {
-        let mut random = crate::random::Random::new(4, 0);
+        let mut random = crate::base::random::Random::new(4, 0);
         for _ in 0..20_000 {
             let word: String = (0..1 + random.below(6)).map(|_| char::from(b"019.+-eE"[random.below(8)])).collect();
             assert_eq!(is_plain(word.as_bytes()), word.parse::<f64>().is_ok(), "{word}");

@@ -2,8 +2,8 @@
 
 use super::number;
 use super::{CUT_OFF, impostor};
+use crate::base::text::{Lines, decode, excerpt, grouped, words};
 use crate::mesh::Soup;
-use crate::text::{Lines, decode, excerpt, grouped, words};
 use crate::{Error, Progress, Result};
 use glam::DVec3;
 

@@ -1,8 +1,9 @@
 //! The arrays of a glTF file: from its own buffer, a data URI or a file beside it.
 
+use crate::base::files;
 use crate::mesh::Soup;
 use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 use base64::Engine;
 use gltf::json::Root;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};

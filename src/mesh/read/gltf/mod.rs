@@ -3,9 +3,9 @@
 mod data;
 
 use super::{CUT_OFF, colour};
-use crate::colour::to_srgb;
+use crate::base::colour::to_srgb;
+use crate::base::text::{decode, excerpt};
 use crate::mesh::Soup;
-use crate::text::{decode, excerpt};
 use crate::{Error, Progress, Result};
 use data::Data;
 use glam::{DMat4, DQuat, DVec3, Vec2};
@@ -68,7 +68,7 @@ fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 fn describe(text: &[u8]) -> Result<Root> {
-    let mut value = crate::json::parse(&decode(text))?;
+    let mut value = crate::base::json::parse(&decode(text))?;
     if !value["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
         return Err(Error::invalid("not glTF version 2, which alone is read; export it again as glTF 2"));
     }

@@ -1,10 +1,10 @@
 //! The diffuse colours of an OBJ's materials. They only tint the picture, so a missing or odd library is no fault.
 
-use crate::files;
+use crate::base::files;
+use crate::base::text::{Lines, decode};
 use crate::mesh::Colour;
 use crate::mesh::read::colour;
 use crate::mesh::read::number::{Numbers, uncommented};
-use crate::text::{Lines, decode};
 use std::collections::HashMap;
 use std::path::Path;
 

@@ -5,8 +5,9 @@ mod materials;
 mod tidy;
 
 use super::{colour, impostor};
+use crate::base::text;
 use crate::mesh::{Colour, Soup};
-use crate::{Error, Progress, Result, text};
+use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
 use std::io::{self, BufRead, Read};
 use std::path::Path;

@@ -1,10 +1,10 @@
 //! Rewrites an OBJ as plain `v`, `vt` and `f` lines with valid absolute indices, and finds every fault while the
 //! user's own line numbers are still known. Normals are dropped: shading works them out from the faces.
 
+use crate::base::text::{Lines, counted, excerpt, words};
 use crate::mesh::Soup;
 use crate::mesh::read::CUT_OFF;
 use crate::mesh::read::number::{Numbers, is_plain, uncommented};
-use crate::text::{Lines, counted, excerpt, words};
 use crate::{Error, Progress, Result};
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -1,7 +1,7 @@
 //! The header of a PLY file.
 
+use crate::base::text::{Lines, excerpt, words};
 use crate::mesh::read::CUT_OFF;
-use crate::text::{Lines, excerpt, words};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ mod header;
 
 use super::number::word;
 use super::{CUT_OFF, colour};
+use crate::base::text::{Lines, decode, excerpt, grouped};
 use crate::mesh::{Colour, Soup};
-use crate::text::{Lines, decode, excerpt, grouped};
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
 use header::{Element, Format, Scalar};
@@ -108,7 +108,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
         if matches!(decoded, std::borrow::Cow::Owned(_)) && decoded.starts_with(b"ply") { &decoded } else { bytes };
     let mut lines = Lines::new(source);
     let (format, elements) = header::read(&mut lines)?;
-    lines.rest = if format == Format::Text { crate::text::trim(lines.rest) } else { lines.rest };
+    lines.rest = if format == Format::Text { crate::base::text::trim(lines.rest) } else { lines.rest };
     let least = |element: &Element| {
         element
             .properties

@@ -1,0 +1,157 @@
+//! The native window and its surface, kept working through resizes, sleep and driver resets.
+
+use crate::app::state::App;
+use crate::app::ui::studio::Studio;
+use crate::render::Gpu;
+use crate::{Error, Result};
+use glam::UVec2;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+/// A device that fails again this soon after being replaced will not get better.
+const SHORTEST_LIFE: Duration = Duration::from_secs(5);
+const RETRY: Duration = Duration::from_millis(50);
+
+pub(in crate::app) struct Screen {
+    pub window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface has taken `config`.
+    configured: bool,
+    studio: Studio,
+    input: egui_winit::State,
+    title: String,
+    replaced: Option<Instant>,
+}
+
+fn unavailable(cause: impl std::fmt::Display) -> Error {
+    Error::Unavailable(format!(
+        "cannot draw in a window: {cause}. On Linux, install a Vulkan driver such as `mesa-vulkan-drivers`"
+    ))
+}
+
+impl Screen {
+    pub fn open(events: &ActiveEventLoop) -> Result<Self> {
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let room = monitor
+            .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
+            .filter(|room| room.width > 0.0);
+        let fit = |wanted: f64, room: Option<f64>| room.map_or(wanted, |room| wanted.min(room * 0.92));
+        let size = LogicalSize::new(fit(1400.0, room.map(|room| room.width)), fit(900.0, room.map(|room| room.height)));
+        let attributes = Window::default_attributes()
+            .with_title("Frostwork")
+            .with_inner_size(size)
+            .with_min_inner_size(LogicalSize::new(560, 360));
+        let window = Arc::new(events.create_window(attributes).map_err(unavailable)?);
+        let display = Box::new(events.owned_display_handle());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let surface = instance.create_surface(Arc::clone(&window)).map_err(unavailable)?;
+        let (config, studio, input) = equip(&instance, &surface, &window)?;
+        Ok(Self {
+            window,
+            instance,
+            surface,
+            config,
+            configured: false,
+            studio,
+            input,
+            title: String::new(),
+            replaced: None,
+        })
+    }
+
+    pub fn tell(&mut self, event: &WindowEvent) {
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Runs and draws one frame. Returns how long the next can wait.
+    pub fn frame(&mut self, app: &mut App) -> Result<Duration> {
+        if let Err(error) = self.studio.gpu().check() {
+            self.replace_device(app, error)?;
+        }
+        let Some(size) = drawable_size(self.window.inner_size().into(), self.studio.gpu().largest_texture()) else {
+            return Ok(Duration::MAX);
+        };
+        if !self.configured || size != UVec2::new(self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size.into();
+            self.surface.configure(&self.studio.gpu().device, &self.config);
+            self.configured = true;
+        }
+        let texture = match self.surface.get_current_texture() {
+            Acquired::Success(texture) | Acquired::Suboptimal(texture) => texture,
+            Acquired::Occluded => return Ok(10 * RETRY),
+            failure => {
+                if matches!(failure, Acquired::Lost) {
+                    self.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(unavailable)?;
+                }
+                self.configured &= matches!(failure, Acquired::Timeout);
+                return Ok(RETRY);
+            }
+        };
+        let (output, delay) = self.studio.frame(app, self.input.take_egui_input(&self.window), &texture.texture);
+        self.input.handle_platform_output(&self.window, output);
+        self.window.pre_present_notify();
+        self.studio.gpu().queue.present(texture);
+        if self.title != app.title() {
+            self.title = app.title();
+            self.window.set_title(&self.title);
+        }
+        Ok(if self.studio.gpu().check().is_ok() { delay } else { Duration::ZERO })
+    }
+
+    fn replace_device(&mut self, app: &mut App, cause: Error) -> Result<()> {
+        if self.replaced.replace(Instant::now()).is_some_and(|last| last.elapsed() < SHORTEST_LIFE) {
+            return Err(cause);
+        }
+        self.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(unavailable)?;
+        (self.config, self.studio, self.input) = equip(&self.instance, &self.surface, &self.window)?;
+        self.configured = false;
+        app.after_device_loss(&cause);
+        Ok(())
+    }
+}
+
+/// Everything that lives and dies with a device.
+fn equip(
+    instance: &wgpu::Instance,
+    surface: &wgpu::Surface<'_>,
+    window: &Window,
+) -> Result<(wgpu::SurfaceConfiguration, Studio, egui_winit::State)> {
+    let gpu = Gpu::new(instance, Some(surface))?;
+    let mut config = surface
+        .get_default_config(&gpu.adapter, 1, 1)
+        .ok_or_else(|| unavailable("the adapter cannot reach this display"))?;
+    // egui blends in sRGB, so it wants a target that does not encode again.
+    let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+    config.format = surface
+        .get_capabilities(&gpu.adapter)
+        .formats
+        .into_iter()
+        .find(|format| plain.contains(format))
+        .unwrap_or(config.format);
+    config.present_mode = wgpu::PresentMode::AutoVsync;
+    let (scale, largest) = (window.scale_factor() as f32, gpu.largest_texture() as usize);
+    let studio = Studio::new(gpu, config.format);
+    let input = egui_winit::State::new(
+        studio.context.clone(),
+        egui::ViewportId::ROOT,
+        window,
+        Some(scale),
+        None,
+        Some(largest),
+    );
+    Ok((config, studio, input))
+}
+
+/// The size to give the surface: none while minimised, and never more than the adapter allows.
+pub(in crate::app) fn drawable_size(window: (u32, u32), largest: u32) -> Option<UVec2> {
+    Some(UVec2::from(window).min(UVec2::splat(largest))).filter(|size| size.min_element() > 0)
+}

@@ -1,0 +1,186 @@
+//! A demo's marks and report, painted with egui: in the window, and onto picture files.
+
+use super::overlay::Overlay;
+use crate::lab::demos::{Canvas, Part, Report, Stage};
+use crate::lab::draw::{Ink, Mark};
+use crate::render::{OUTPUT, Picture, Renderer, Shot, texture};
+use crate::scene::camera::Camera;
+use crate::scene::look::Look;
+use crate::{Error, Result};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2};
+use glam::{UVec2, Vec3};
+use std::sync::Arc;
+
+/// The shorter side of a picture file, in interface points.
+pub(crate) const PICTURE_POINTS: f32 = 760.0;
+
+fn colour(Ink([red, green, blue, alpha]): Ink) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+impl Shot {
+    /// Takes a demo's solids. The frost is dimmed, so that the marks stand out.
+    pub fn of_demo(canvas: &mut Canvas, stage: Stage, point: f32) -> Self {
+        let look = Look {
+            glints: 0.0,
+            front: 0.0,
+            glow: 0.0,
+            haze: 0.0,
+            frost_color: 0x4c6c94,
+            thickness: 0.5,
+            surface_color: 0x4a78b8,
+            ..Look::default()
+        };
+        let solids = Arc::new(std::mem::take(&mut canvas.draw.solids));
+        Self { solids, shows_model: stage.shows_mesh, point, ..Self::new(canvas.camera(), look, canvas.playhead) }
+    }
+}
+
+/// Paints the marks and the headline over the picture that fills the painter. The headline keeps clear of `inset`
+/// points at the left.
+pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], report: &Report, inset: f32) {
+    let rect = painter.clip_rect();
+    let scale = rect.width() / camera.size.x;
+    // Far outside the picture, a point is only drawn toward.
+    let place = |point: &Vec3| {
+        camera.project(*point).filter(|at| at.abs().max_element() < 1e6).map(|at| rect.min + vec2(at.x, at.y) * scale)
+    };
+    let both = |ends: &[Vec3; 2]| Some([place(&ends[0])?, place(&ends[1])?]);
+    let paint = |mark: &Mark, ink: Color32| {
+        match mark {
+            Mark::Path { points, closed, width } => {
+                let points: Vec<Pos2> = points.iter().map(place).collect::<Option<_>>()?;
+                painter.add(if *closed && points.len() > 2 {
+                    Shape::closed_line(points, (*width, ink))
+                } else {
+                    Shape::line(points, (*width, ink))
+                });
+            }
+            Mark::Dashes(ends) => {
+                let ends = both(ends)?;
+                let dash = (ends[0].distance(ends[1]) / 400.0).max(5.0);
+                painter.extend(Shape::dashed_line(&ends, (1.2, ink), dash, dash * 0.8));
+            }
+            Mark::Arrow(ends) => arrow(painter, both(ends)?, ink),
+            Mark::Triangles(triangles) => {
+                let mut mesh = egui::Mesh::default();
+                for corners in
+                    triangles.iter().filter_map(|corners| corners.iter().map(place).collect::<Option<Vec<Pos2>>>())
+                {
+                    mesh.indices.extend((0..3).map(|corner| mesh.vertices.len() as u32 + corner));
+                    corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, ink));
+                }
+                painter.add(mesh);
+            }
+            Mark::Dot(at, radius) => drop(painter.circle_filled(place(at)?, *radius, ink)),
+            Mark::Knob(at, is_hot) => {
+                painter.circle(
+                    place(at)?,
+                    if *is_hot { 10.0 } else { 8.0 },
+                    Color32::from_black_alpha(170),
+                    Stroke::new(1.8, ink),
+                );
+                painter.circle_filled(place(at)?, if *is_hot { 5.5 } else { 3.5 }, ink);
+            }
+            Mark::Label(at, text, above) => plate(painter, place(at)? - vec2(0.0, *above), text, 13.0, ink),
+        }
+        Some(())
+    };
+    let (labels, others): (Vec<_>, Vec<_>) = marks.iter().partition(|(mark, _)| matches!(mark, Mark::Label(..)));
+    for (mark, ink) in others.into_iter().chain(labels) {
+        paint(mark, colour(*ink));
+    }
+    report
+        .headline
+        .iter()
+        .for_each(|(text, ink)| plate(painter, rect.center_top() + vec2(inset / 2.0, 28.0), text, 19.0, colour(*ink)));
+}
+
+fn arrow(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
+    let head = (to - from).normalized() * from.distance(to).min(12.0);
+    painter.line_segment([from, to - head * 0.8], (2.2, ink));
+    painter.add(Shape::convex_polygon(
+        vec![to, to - head + head.rot90() * -0.42, to - head + head.rot90() * 0.42],
+        ink,
+        Stroke::NONE,
+    ));
+}
+
+/// Text on a dark plate, so that it reads on anything.
+fn plate(painter: &Painter, center: Pos2, text: &str, size: f32, ink: Color32) {
+    let text = painter.layout(text.into(), FontId::proportional(size), ink, painter.clip_rect().width() - 40.0);
+    let place = Align2::CENTER_CENTER.anchor_size(center, text.size());
+    painter.rect_filled(place.expand2(vec2(0.35, 0.1) * size), 4, Color32::from_black_alpha(130));
+    painter.galley(place.min, text, ink);
+}
+
+/// The rows of a report: label, bar and value.
+pub(crate) fn rows(ui: &mut Ui, report: &Report) {
+    let font = FontId::proportional(13.0);
+    for row in &report.rows {
+        let (rect, _) = ui
+            .allocate_exact_size(vec2(ui.available_width(), 19.0 - ui.spacing().item_spacing.y), egui::Sense::hover());
+        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, &row.label, font.clone(), colour(Ink::GREY));
+        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, &row.value, font.clone(), colour(row.ink));
+        if let Some([from, to]) = row.bar {
+            let rail = Rect::from_x_y_ranges(
+                rect.left() + 98.0..=rect.right() - 88.0,
+                rect.center().y - 3.0..=rect.center().y + 3.0,
+            );
+            let at = |share: f32| rail.left() + share * rail.width();
+            ui.painter().rect_filled(rail, 2, Color32::from_white_alpha(14));
+            ui.painter().rect_filled(
+                rail.with_min_x(at(from)).with_max_x(at(to).max(at(from) + 1.5)),
+                2,
+                colour(row.ink),
+            );
+        }
+    }
+    report.notes.iter().for_each(|note| drop(ui.colored_label(colour(Ink::YELLOW), note)));
+}
+
+impl Renderer {
+    /// Adds a demo's marks to its picture, and a card with its words and figures.
+    pub fn annotate(&self, picture: &mut Picture, canvas: &Canvas, part: &Part) -> Result<()> {
+        if picture.size.max_element() > self.gpu.largest_texture() {
+            return Err(Error::invalid(format!(
+                "this adapter draws demos up to {} pixels a side",
+                self.gpu.largest_texture()
+            )));
+        }
+        let (context, target) = (Overlay::context(), texture(&self.gpu, picture.size, OUTPUT, 1));
+        let (texture, scale) = (target.texture(), (picture.size.min_element() as f32 / PICTURE_POINTS).max(0.1));
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(picture.size.x * 4), rows_per_image: None };
+        self.gpu.queue.write_texture(texture.as_image_copy(), picture.pixels.as_flattened(), layout, texture.size());
+
+        let rect = Rect::from_min_size(Pos2::ZERO, vec2(picture.size.x as f32, picture.size.y as f32) / scale);
+        let mut input = egui::RawInput {
+            screen_rect: Some(rect),
+            max_texture_side: Some(self.gpu.largest_texture() as usize),
+            ..Default::default()
+        };
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        let mut output = context.run_ui(input, |ui| {
+            marks(&ui.painter_at(rect), &canvas.camera(), &canvas.draw.marks, &canvas.report, 300.0);
+            egui::Frame::new()
+                .fill(Color32::from_black_alpha(150))
+                .corner_radius(6)
+                .outer_margin(12)
+                .inner_margin(12)
+                .show(ui, |ui| {
+                    ui.set_width(270.0);
+                    ui.label(
+                        RichText::new(format!("{}: {}", part.entry().title, part.title))
+                            .size(16.0)
+                            .color(colour(Ink::BLUE)),
+                    );
+                    ui.label(RichText::new(part.about).size(13.0).color(colour(Ink::WHITE.faded(0.8))));
+                    ui.add_space(8.0);
+                    rows(ui, &canvas.report);
+                });
+        });
+        Overlay::new(&self.gpu, texture.format()).paint(&self.gpu, &context, &mut output, texture, true);
+        self.read_back(texture, picture, UVec2::ZERO)
+    }
+}

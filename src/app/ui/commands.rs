@@ -1,0 +1,137 @@
+//! Everything that a key or a menu can do. One table feeds the keys, the menus and the help.
+
+use super::tools::Tool;
+use crate::app::state::App;
+use crate::base::random::Random;
+use crate::mesh;
+use crate::scene::camera::Up;
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+pub(in crate::app) struct Command {
+    pub menu: &'static str,
+    pub label: &'static str,
+    pub keys: Option<KeyboardShortcut>,
+    pub run: fn(&mut App),
+    /// For a switch: whether it is on.
+    pub is_on: Option<fn(&mut App) -> bool>,
+}
+
+const fn key(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::NONE, key))
+}
+
+const fn ctrl(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
+}
+
+const fn ctrl_shift(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
+}
+
+const fn action(menu: &'static str, label: &'static str, keys: Option<KeyboardShortcut>, run: fn(&mut App)) -> Command {
+    Command { menu, label, keys, run, is_on: None }
+}
+
+const fn switch(
+    menu: &'static str,
+    label: &'static str,
+    keys: Option<KeyboardShortcut>,
+    run: fn(&mut App),
+    is_on: fn(&mut App) -> bool,
+) -> Command {
+    Command { menu, label, keys, run, is_on: Some(is_on) }
+}
+
+pub(in crate::app) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Help"];
+
+pub(in crate::app) const COMMANDS: &[Command] = &[
+    action("File", "Open…", ctrl(Key::O), open),
+    action("File", "Reload", key(Key::F5), |app| app.load(app.scene.source.clone(), true)),
+    action("File", "Save project", ctrl(Key::S), |app| app.save(false, None)),
+    action("File", "Save project as…", ctrl_shift(Key::S), |app| app.save(true, None)),
+    action("File", "Export curves…", ctrl(Key::E), |app| app.outputs.tab = Some(0)),
+    action("File", "Bake textures…", ctrl(Key::B), |app| app.outputs.tab = Some(1)),
+    action("File", "Render a picture…", ctrl(Key::P), |app| app.outputs.tab = Some(2)),
+    action("File", "Render a clip…", ctrl(Key::M), |app| app.outputs.tab = Some(3)),
+    action("File", "Screenshot", key(Key::F12), App::screenshot),
+    action("File", "Quit", ctrl(Key::Q), App::quit),
+    action("Edit", "Undo", ctrl(Key::Z), |app| app.work.history.travel(&mut app.scene, true)),
+    action("Edit", "Redo", ctrl_shift(Key::Z), |app| app.work.history.travel(&mut app.scene, false)),
+    action("Edit", "Remove all strokes", None, |app| app.scene.growth.strokes.clear()),
+    switch("Edit", "Orbit", key(Key::V), |app| app.tools.tool = Tool::Orbit, |app| app.tools.tool == Tool::Orbit),
+    switch(
+        "Edit",
+        "Nucleus tool",
+        key(Key::A),
+        |app| app.tools.tool = Tool::Nucleus,
+        |app| app.tools.tool == Tool::Nucleus,
+    ),
+    switch("Edit", "Brush", key(Key::B), |app| app.tools.tool = Tool::Brush, |app| app.tools.tool == Tool::Brush),
+    switch("Edit", "Lasso", key(Key::C), |app| app.tools.tool = Tool::Lasso, |app| app.tools.tool == Tool::Lasso),
+    switch("Edit", "Wind", key(Key::W), |app| app.tools.tool = Tool::Wind, |app| app.tools.tool == Tool::Wind),
+    action("Play", "Play or pause", key(Key::Space), |app| app.timeline.toggle()),
+    action("Play", "Replay from the start", key(Key::R), |app| app.timeline.restart()),
+    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.scene.output.duration)),
+    action("Play", "Step forward", key(Key::ArrowRight), |app| app.timeline.step(1.0, app.scene.output.duration)),
+    action("Play", "Go to the start", key(Key::Home), |app| app.timeline.seek(0.0)),
+    action("Play", "Go to the end", key(Key::End), |app| app.timeline.seek(1.0)),
+    switch("Play", "Loop", key(Key::L), |app| app.timeline.looping ^= true, |app| app.timeline.looping),
+    action("Play", "New seed", key(Key::N), new_seed),
+    action("View", "Frame everything", key(Key::F), |app| app.view().frame()),
+    action("View", "Front", key(Key::Num1), |app| face(app, 0.0, 0.0)),
+    action("View", "Right", key(Key::Num3), |app| face(app, 90.0, 0.0)),
+    action("View", "Top", key(Key::Num7), |app| face(app, 0.0, 90.0)),
+    action("View", "Back", ctrl(Key::Num1), |app| face(app, 180.0, 0.0)),
+    action("View", "Left", ctrl(Key::Num3), |app| face(app, -90.0, 0.0)),
+    action("View", "Bottom", ctrl(Key::Num7), |app| face(app, 0.0, -90.0)),
+    switch(
+        "View",
+        "Orthographic",
+        key(Key::Num5),
+        |app| app.view().orthographic ^= true,
+        |app| app.view().orthographic,
+    ),
+    switch("View", "Z is up", key(Key::U), swap_up, |app| app.view().up == Up::Z),
+    switch("View", "Demos", key(Key::D), |app| app.lab.toggle(), |app| app.lab.is_open),
+    action("View", "Next query", key(Key::PageDown), |app| app.show_case(app.lab.case + 1)),
+    action("View", "Previous query", key(Key::PageUp), |app| app.show_case(app.lab.case.wrapping_sub(1))),
+    switch("View", "Panels", key(Key::P), |app| app.shows_panels ^= true, |app| app.shows_panels),
+    switch("Help", "Keys and mouse", key(Key::H), |app| app.shows_help ^= true, |app| app.shows_help),
+];
+
+pub(in crate::app) fn open(app: &mut App) {
+    app.ask("Open", &[mesh::EXTENSIONS, crate::scene::Document::EXTENSIONS].concat(), None, App::open);
+}
+
+/// Short enough to note down.
+pub(in crate::app) fn new_seed(app: &mut App) {
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
+    let seed = &mut app.scene.growth.seed;
+    *seed = (*seed % 10_000 + 1 + Random::new(now, 0).below(9999) as u32) % 10_000;
+}
+
+fn face(app: &mut App, yaw: f32, pitch: f32) {
+    (app.view().yaw, app.view().pitch) = (yaw, pitch);
+}
+
+fn swap_up(app: &mut App) {
+    app.view().up = if app.view().up == Up::Y { Up::Z } else { Up::Y };
+}
+
+/// Runs the commands whose keys were pressed, unless the user is typing.
+pub(in crate::app) fn obey_keys(context: &egui::Context, app: &mut App) {
+    if context.text_edit_focused() || app.is_asking() {
+        return;
+    }
+    app.obey_clipboard(context);
+    // A slider with the focus keeps its arrow keys.
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
+    for command in COMMANDS.iter().rev() {
+        let Some(keys) = command.keys else { continue };
+        let is_arrow = matches!(keys.logical_key, Key::ArrowLeft | Key::ArrowRight);
+        if !(is_arrow && has_focus) && context.input_mut(|input| input.consume_shortcut(&keys)) {
+            (command.run)(app);
+        }
+    }
+}

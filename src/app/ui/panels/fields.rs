@@ -1,0 +1,148 @@
+//! Widgets made from the tables of settings.
+
+use crate::base::params::{Kind, Param, Table};
+use crate::base::text::{capitalised, grouped};
+use egui::{Button, CollapsingHeader, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
+
+const LABEL_WIDTH: f32 = 92.0;
+const VALUE_WIDTH: f32 = 68.0;
+
+/// A section's title, with a button at its right. Returns whether that was clicked.
+pub(super) fn heading(ui: &mut Ui, title: &str, button: &str, tooltip: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.label(RichText::new(title).heading().color(crate::app::ui::theme::ACCENT));
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| ui.button(button).tip(tooltip).clicked()).inner
+    });
+    row.inner
+}
+
+/// A label, and a widget that fills the rest of the line.
+pub(super) fn row(ui: &mut Ui, label: &str, tooltip: &str, widget: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 21.0), Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(Label::new(label).truncate()).tip(tooltip);
+        });
+        widget(ui);
+    });
+}
+
+/// Buttons of equal width that fill the line. Returns the one that was clicked.
+pub(super) fn pick(ui: &mut Ui, names: &[&str], current: Option<usize>, tooltip: &str) -> Option<usize> {
+    let line = ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
+        let width = (ui.available_width() + 3.0) / names.len() as f32 - 3.0;
+        let mut clicked = None;
+        for (index, name) in names.iter().enumerate() {
+            let button = Button::new(capitalised(name)).truncate().selected(current == Some(index));
+            if ui.add_sized([width, 22.0], button).tip(tooltip).clicked() {
+                clicked = Some(index);
+            }
+        }
+        clicked
+    });
+    line.inner
+}
+
+/// The settings of one group.
+pub(super) fn group<S: Table>(ui: &mut Ui, values: &mut S, name: &str) {
+    S::PARAMS.iter().filter(|param| param.group == name).for_each(|param| field(ui, values, param));
+}
+
+/// Every group but the essentials, folded away.
+pub(super) fn folds<S: Table>(ui: &mut Ui, values: &mut S) {
+    for params in S::PARAMS.chunk_by(|a, b| a.group == b.group).filter(|params| !params[0].group.is_empty()) {
+        CollapsingHeader::new(params[0].group).show_unindented(ui, |ui| group(ui, values, params[0].group));
+    }
+}
+
+pub(super) fn field<S>(ui: &mut Ui, values: &mut S, param: &Param<S>) {
+    let tooltip = format!("{}\n\n--set {}=…", param.help, param.key);
+    let mut value = (param.get)(values);
+    row(ui, param.label, &tooltip, |ui| edit(ui, &mut value, param.kind, &tooltip));
+    if value != (param.get)(values) {
+        (param.set)(values, value);
+    }
+}
+
+pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
+    match kind {
+        Kind::Number(low, high) | Kind::Scale(low, high) | Kind::Count(low, high) => {
+            let is_count = matches!(kind, Kind::Count(..));
+            let is_log = matches!(kind, Kind::Scale(..)) || (is_count && (1e3..1e9).contains(&high));
+            // A range too wide to slide over, such as a seed's, is only typed or dragged.
+            let slides = is_log || high - low < 1e6;
+            ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
+            let decimals = if is_count {
+                0
+            } else if high - low > 50.0 && !is_log {
+                1
+            } else if high < 0.1 {
+                6
+            } else {
+                3
+            };
+            if slides {
+                let slider =
+                    Slider::new(value, low..=high).logarithmic(is_log).show_value(false).max_decimals(decimals);
+                ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tooltip);
+            }
+            let speed = if is_log {
+                *value * 0.01
+            } else if slides {
+                (high - low) / 300.0
+            } else {
+                0.1
+            };
+            let mut number =
+                DragValue::new(value).range(low..=high).speed(speed).max_decimals(decimals).update_while_editing(false);
+            if is_count && is_log {
+                number = number
+                    .custom_formatter(|count, _| grouped(count as usize))
+                    .custom_parser(|text| text.replace([',', ' '], "").parse().ok());
+            }
+            ui.spacing_mut().button_padding.x = 2.0;
+            ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip);
+        }
+        Kind::Choice(names) => {
+            let mut index = *value as usize;
+            choose(ui, &mut index, names, tooltip);
+            *value = index as f64;
+        }
+        Kind::Switch => {
+            let mut on = *value != 0.0;
+            ui.checkbox(&mut on, "").tip(tooltip);
+            *value = u8::from(on).into();
+        }
+        Kind::Colour => {
+            let [_, mut channels @ ..] = (*value as u32).to_be_bytes();
+            ui.color_edit_button_srgb(&mut channels).tip(tooltip);
+            *value = u32::from_be_bytes([0, channels[0], channels[1], channels[2]]).into();
+        }
+    }
+}
+
+/// Buttons if the names fit on the line, and otherwise a list that drops down.
+pub(super) fn choose(ui: &mut Ui, value: &mut usize, names: &[&str], tooltip: &str) {
+    if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 {
+        *value = pick(ui, names, Some(*value), tooltip).unwrap_or(*value);
+        return;
+    }
+    let list =
+        egui::ComboBox::from_id_salt(names).width(ui.available_width()).selected_text(capitalised(names[*value]));
+    let entries = |ui: &mut Ui| {
+        names.iter().enumerate().for_each(|(index, name)| drop(ui.selectable_value(value, index, capitalised(name))))
+    };
+    list.show_ui(ui, entries).response.tip(tooltip);
+}
+
+/// A tooltip, unless the text is empty.
+trait Tip {
+    fn tip(self, text: &str) -> Self;
+}
+
+impl Tip for egui::Response {
+    fn tip(self, text: &str) -> Self {
+        if text.is_empty() { self } else { self.on_hover_text(text) }
+    }
+}

@@ -1,0 +1,68 @@
+//! The menu bar, with the running job or the frame time at its right.
+
+use crate::app::state::App;
+use crate::app::ui::commands::{COMMANDS, Command, MENUS};
+use crate::app::work::grower::Grower;
+use egui::{Button, Layout, Ui};
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for &menu in MENUS {
+            ui.menu_button(menu, |ui| {
+                for command in COMMANDS.iter().filter(|command| command.menu == menu) {
+                    item(ui, app, command);
+                    if command.label == "Open…" {
+                        recent(ui, app);
+                    }
+                }
+            });
+        }
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| status(ui, app));
+    });
+}
+
+fn item(ui: &mut Ui, app: &mut App, command: &Command) {
+    let keys = command.keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    let button = Button::new(command.label).shortcut_text(keys).selected(command.is_on.is_some_and(|is_on| is_on(app)));
+    if ui.add(button).clicked() {
+        (command.run)(app);
+    }
+}
+
+fn recent(ui: &mut Ui, app: &mut App) {
+    ui.add_enabled_ui(!app.recent.files.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in app.recent.files.clone() {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                    app.open(path);
+                }
+            }
+        });
+    });
+}
+
+fn status(ui: &mut Ui, app: &mut App) {
+    ui.spacing_mut().item_spacing.x = 10.0;
+    if let Some(progress) = app.busy() {
+        if ui.button("Cancel").clicked() {
+            progress.cancel();
+        }
+        ui.add(egui::ProgressBar::new(progress.fraction()).desired_width(140.0).desired_height(8.0));
+        ui.label(progress.stage());
+    } else if app.grower.was_cancelled() {
+        if ui.button("Grow again").clicked() {
+            app.grower = Grower::default();
+        }
+        ui.colored_label(ui.visuals().warn_fg_color, "Growth was cancelled");
+    } else if let Some(gpu) = &app.gpu {
+        let times = format!(
+            "Grown in {} ms  ·  frame {:.1} ms",
+            app.grower.took.as_millis(),
+            app.frame_time.as_secs_f32() * 1e3
+        );
+        ui.weak(times).on_hover_text(format!("Drawn by {}", gpu.adapter.get_info().name));
+    }
+}

@@ -1,0 +1,108 @@
+//! The panel of model, growth and look settings.
+
+use super::fields::{self, heading, pick};
+use crate::app::document::Intent;
+use crate::app::state::App;
+use crate::app::ui::commands;
+use crate::app::ui::tools::Tool;
+use crate::base::params::Table;
+use crate::base::text::counted;
+use crate::render::Map;
+use crate::scene::Source;
+use crate::scene::camera::View;
+use crate::scene::look::Look;
+use crate::{Model, Preset, Settings};
+use egui::{CollapsingHeader, RichText, Ui};
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    model(ui, app);
+    ui.add_space(4.0);
+    ui.separator();
+    growth(ui, app);
+    ui.separator();
+    direct(ui, app);
+    ui.separator();
+    if heading(ui, "Look", "Reset", "Back to the default look") {
+        app.scene.look = Look::default();
+    }
+    fields::group(ui, &mut app.scene.look, "");
+    fields::folds(ui, &mut app.scene.look);
+    CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.scene.view, "Camera"));
+    ui.separator();
+    if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
+        app.outputs.tab = Some(0);
+    }
+    let (mut map, tooltip) = (
+        app.outputs.map as usize,
+        "Bakes the textures and shows one on the model. Reveal plays them as an engine would",
+    );
+    fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip));
+    app.outputs.map = Map::ALL[map];
+}
+
+fn direct(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Direct", "Clear", "Remove every nucleus, scratch, brush stroke and lasso. Ctrl+Z brings them back")
+    {
+        app.scene.growth.strokes.clear();
+    }
+    let picked = pick(ui, Tool::NAMES, Some(app.tools.tool as usize), "What a drag on the model does (V, A, B, C, W)");
+    app.tools.tool = picked.map_or(app.tools.tool, |index| Tool::ALL[index]);
+    if app.tools.tool == Tool::Brush {
+        fields::group(ui, &mut app.tools.brush, "");
+    }
+}
+
+pub(super) fn model(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Model", "Open…", "Open a file (Ctrl+O), or drop one on the window") {
+        commands::open(app);
+    }
+    let current = Model::ALL.iter().position(|&model| app.scene.source == Source::Embedded(model));
+    if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
+        app.intend(Intent::Open(Source::Embedded(Model::ALL[index])));
+    }
+    if let (Some(mesh), Source::File(path)) = (&app.mesh, &app.scene.source) {
+        let info = mesh.info();
+        ui.add(egui::Label::new(RichText::new(app.scene.source.title()).strong()).truncate())
+            .on_hover_text(path.display().to_string());
+        ui.weak(format!(
+            "{}, {}, {}",
+            counted(info.triangles, "triangle"),
+            counted(info.parts, "part"),
+            if info.has_uvs { "with UVs" } else { "no UVs" }
+        ));
+        if !info.warnings.is_empty() {
+            let title = RichText::new(counted(info.warnings.len(), "repair note")).color(ui.visuals().warn_fg_color);
+            CollapsingHeader::new(title)
+                .id_salt("repairs")
+                .default_open(true)
+                .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.small(warning))));
+        }
+        fields::field(ui, &mut app.scene.view, &View::PARAMS[0]);
+    }
+}
+
+fn growth(ui: &mut Ui, app: &mut App) {
+    if heading(ui, "Frost", "Reset", "Back to the preset's own settings") {
+        app.scene.growth =
+            Settings { strokes: std::mem::take(&mut app.scene.growth.strokes), ..Settings::preset(app.scene.preset) };
+    }
+    if let Some(index) = pick(
+        ui,
+        Preset::NAMES,
+        Some(app.scene.preset as usize),
+        "A pattern to start from. Detail, seed and strokes are kept",
+    ) {
+        app.scene.choose(Preset::ALL[index]);
+    }
+    for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
+        ui.horizontal(|ui| {
+            fields::field(ui, &mut app.scene.growth, param);
+            if param.key == "seed"
+                && ui.button("New seed").on_hover_text("Another frost of the same kind (N)").clicked()
+            {
+                commands::new_seed(app);
+            }
+        });
+    }
+    fields::folds(ui, &mut app.scene.growth);
+}

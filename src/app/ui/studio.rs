@@ -1,0 +1,52 @@
+//! One frame of the whole interface, drawn into any texture. It knows nothing of native windows.
+
+use super::overlay::Overlay;
+use super::viewport::Viewport;
+use super::{panels, theme};
+use crate::app::state::App;
+use crate::render::Gpu;
+use std::time::{Duration, Instant};
+
+pub(in crate::app) struct Studio {
+    pub context: egui::Context,
+    overlay: Overlay,
+    viewport: Viewport,
+}
+
+impl Studio {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        let context = Overlay::context();
+        theme::apply(&context);
+        Self { context, overlay: Overlay::new(&gpu, format), viewport: Viewport::new(gpu) }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.viewport.renderer.gpu
+    }
+
+    /// Returns what egui asks of the platform, and how long the next frame can wait.
+    pub fn frame(
+        &mut self,
+        app: &mut App,
+        input: egui::RawInput,
+        target: &wgpu::Texture,
+    ) -> (egui::PlatformOutput, Duration) {
+        let start = Instant::now();
+        let mut output = self.context.run_ui(input, |ui| {
+            app.update(ui.ctx(), &mut self.viewport.renderer);
+            panels::show(ui, app);
+            egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, app, &mut self.overlay));
+            app.follow_edits(ui.ctx());
+        });
+        let drew_scene = self.viewport.draw();
+        self.overlay.paint(&self.viewport.renderer.gpu, &self.context, &mut output, target, false);
+        if drew_scene {
+            // Software drawing would otherwise queue frames faster than it finishes them. A failure shows next frame.
+            let _ = self.gpu().is_software().then(|| self.gpu().wait());
+            app.frame_time = start.elapsed();
+            self.viewport.learn(app.frame_time);
+        }
+        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+        (output.platform_output, delay.unwrap_or(Duration::MAX))
+    }
+}

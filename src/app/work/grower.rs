@@ -1,0 +1,104 @@
+//! Keeps the frost on the GPU in step with the settings, growing it in the background.
+
+use super::task::{Task, Wake};
+use crate::frost::count_at;
+use crate::render::{Renderer, Streamer, Update};
+use crate::{Frost, Mesh, Progress, Result, Settings};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+/// While a slider is dragged, each growth gets this long before the next replaces it, so that something is seen.
+/// The old frost also stays up this long, if the new has not yet reached the playhead.
+const GRACE: Duration = Duration::from_millis(150);
+
+struct Running {
+    task: Task<Arc<Frost>>,
+    updates: Receiver<Update>,
+    held: Vec<Update>,
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Grower {
+    /// What the latest growth was started with.
+    settings: Option<Settings>,
+    running: Option<Running>,
+    /// The finished frost for `settings`.
+    frost: Option<Arc<Frost>>,
+    /// Segments, branches and nuclei of the last finished frost.
+    pub counts: [usize; 3],
+    /// The points on the GPU, and how many the finished frost has.
+    pub shown: [usize; 2],
+    pub took: Duration,
+}
+
+impl Grower {
+    /// Starts growing, unless these settings are grown or growing already. Returns whether it has yet to start.
+    pub fn want(&mut self, mesh: &Mesh, settings: &Settings, wake: &Wake) -> bool {
+        if self.settings.as_ref() == Some(settings) {
+            return false;
+        }
+        if self
+            .running
+            .as_ref()
+            .is_some_and(|running| running.task.started.elapsed() < GRACE || !running.held.is_empty())
+        {
+            return true;
+        }
+        (self.settings, self.frost) = (Some(settings.clone()), None);
+        let (sender, updates) = channel();
+        let (mesh, settings) = (mesh.clone(), settings.clone());
+        let task = Task::start(wake, move |progress| {
+            let mut streamer = Streamer::default();
+            // If nobody listens any more, the cancellation is on its way.
+            let frost =
+                Frost::grow_watched(&mesh, &settings, progress, &mut |frost| drop(sender.send(streamer.news(frost))))?;
+            // The lines need not wait for the haze.
+            drop(sender.send(streamer.news(&frost)));
+            progress.check()?;
+            drop(sender.send(streamer.finish(&frost)));
+            Ok(Arc::new(frost))
+        });
+        self.running = Some(Running { task, updates, held: Vec::new() });
+        false
+    }
+
+    /// Uploads whatever has grown since the last frame.
+    pub fn deliver(&mut self, renderer: &mut Renderer, playhead: f32) -> Result<()> {
+        let Some(running) = &mut self.running else { return Ok(()) };
+        let outcome = running.task.poll();
+        running.held.extend(running.updates.try_iter());
+        let caught_up = running.held.last().is_some_and(|update| update.count() >= count_at(playhead, update.total()));
+        if outcome.is_some() || caught_up || running.task.started.elapsed() >= GRACE {
+            for update in running.held.drain(..) {
+                renderer.update_frost(&update);
+                self.shown = [update.count(), update.total()];
+            }
+        }
+        let Some(outcome) = outcome else { return Ok(()) };
+        self.took = running.task.started.elapsed();
+        self.running = None;
+        let frost = self.frost.insert(outcome?);
+        self.counts = [frost.segment_count(), frost.branch_count(), frost.nucleus_count()];
+        Ok(())
+    }
+
+    /// The finished frost, if it is that of these settings.
+    pub fn frost(&self, settings: &Settings) -> Option<&Arc<Frost>> {
+        self.frost.as_ref().filter(|_| self.settings.as_ref() == Some(settings))
+    }
+
+    pub fn progress(&self) -> Option<&Progress> {
+        self.running.as_ref().map(|running| &running.task.progress)
+    }
+
+    /// Whether the playhead has run ahead of a growth that is still going.
+    pub fn is_behind(&self, playhead: f32) -> bool {
+        self.running.is_some() && self.shown[0] <= count_at(playhead, self.shown[1])
+    }
+
+    /// Whether the latest growth was cancelled, and nothing has started it again.
+    pub fn was_cancelled(&self) -> bool {
+        self.settings.is_some() && self.running.is_none() && self.frost.is_none()
+    }
+}

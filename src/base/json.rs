@@ -1,0 +1,165 @@
+//! Reading JSON that people wrote, with messages that name the place of each fault.
+
+use crate::base::text::excerpt;
+use crate::geometry::planar::Region;
+use crate::{Error, Result};
+use glam::{DVec2, DVec3};
+use serde_json::Value;
+
+/// Past this, squares and products of numbers overflow.
+const LARGEST_NUMBER: f64 = 1e30;
+
+/// Parses JSON. An error has its line, and names a NaN, which JSON has no way to write.
+pub(crate) fn parse(text: &[u8]) -> Result<Value> {
+    serde_json::from_str(&String::from_utf8_lossy(text)).map_err(|error| {
+        let line = text.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let near = String::from_utf8_lossy(
+            &line[error.column().saturating_sub(3).min(line.len())..(error.column() + 3).min(line.len())],
+        )
+        .to_lowercase();
+        let said = error.to_string();
+        let cause = match said.split(" at line ").next().unwrap_or_default() {
+            _ if near.contains("nan") => "NaN is not a usable number".into(),
+            said if near.contains("inf") || said.contains("out of range") => "an infinite number is not usable".into(),
+            said => format!("not valid JSON: {said}"),
+        };
+        Error::at_line(error.line(), format!("{cause}, at column {}", error.column()))
+    })
+}
+
+/// A JSON value, with the path that leads to it.
+#[derive(Clone)]
+pub(crate) struct Field<'a> {
+    value: &'a Value,
+    path: String,
+}
+
+impl<'a> Field<'a> {
+    pub fn root(value: &'a Value) -> Self {
+        Self { value, path: String::new() }
+    }
+
+    /// The same value, under a name that the reader will know better.
+    pub fn renamed(&self, path: String) -> Self {
+        Self { value: self.value, path }
+    }
+
+    /// An error about this value.
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::invalid(if self.path.is_empty() { cause.to_string() } else { format!("{}: {cause}", self.path) })
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        self.fault(format!("expected {what}, not {}", excerpt(self.value.to_string().as_bytes())))
+    }
+
+    /// Puts this value's path in front of an error from making something out of it.
+    pub fn blame<T>(&self, made: Result<T>) -> Result<T> {
+        made.map_err(|cause| self.fault(cause))
+    }
+
+    fn child(&self, key: &str, value: &'a Value) -> Self {
+        Self { value, path: if self.path.is_empty() { key.into() } else { format!("{}.{key}", self.path) } }
+    }
+
+    /// A member that may be absent or null.
+    pub fn find(&self, key: &str) -> Option<Self> {
+        self.value.get(key).filter(|value| !value.is_null()).map(|value| self.child(key, value))
+    }
+
+    pub fn get(&self, key: &str) -> Result<Self> {
+        self.find(key).ok_or_else(|| {
+            if self.value.is_object() { self.fault(format!("`{key}` is missing")) } else { self.expected("an object") }
+        })
+    }
+
+    /// Reads a member if it is there.
+    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        self.find(key).as_ref().map(read).transpose()
+    }
+
+    pub fn members(&self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
+        let members = self.value.as_object().ok_or_else(|| self.expected("an object"))?;
+        Ok(members.iter().map(|(key, value)| (key.as_str(), self.child(key, value))))
+    }
+
+    /// A warning for each member that is not among the words of `known`: most likely a slip of the hand.
+    pub fn strangers(&self, known: &str) -> Vec<String> {
+        let strange =
+            self.members().into_iter().flatten().filter(|(key, _)| !known.split(' ').any(|word| word == *key));
+        strange.map(|(_, member)| format!("ignored the unknown key `{}`", excerpt(member.path.as_bytes()))).collect()
+    }
+
+    /// Reads each item of a list of at most `most`.
+    pub fn list<T>(&self, most: usize, mut read: impl FnMut(&Self) -> Result<T>) -> Result<Vec<T>> {
+        let items = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
+        if items.len() > most {
+            return Err(self.fault(format!("{} items is over the limit of {most}", items.len())));
+        }
+        items
+            .iter()
+            .enumerate()
+            .map(|(index, value)| read(&Self { value, path: format!("{}[{index}]", self.path) }))
+            .collect()
+    }
+
+    /// Reads a list of exactly `N`.
+    pub fn fixed<T, const N: usize>(&self, what: &str, read: impl FnMut(&Self) -> Result<T>) -> Result<[T; N]> {
+        let wrong = || self.expected(&format!("a list of {N} {what}"));
+        if self.value.as_array().map(Vec::len) != Some(N) {
+            return Err(wrong());
+        }
+        self.list(N, read)?.try_into().map_err(|_| wrong())
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        self.value
+            .as_f64()
+            .filter(|number| number.abs() <= LARGEST_NUMBER)
+            .ok_or_else(|| self.expected("a number within ±1e30"))
+    }
+
+    pub fn within(&self, low: f64, high: f64) -> Result<f64> {
+        self.number()
+            .ok()
+            .filter(|number| (low..=high).contains(number))
+            .ok_or_else(|| self.expected(&format!("a number from {low} to {high}")))
+    }
+
+    pub fn numbers<const N: usize>(&self) -> Result<[f64; N]> {
+        self.fixed("numbers", Self::number)
+    }
+
+    pub fn point2(&self) -> Result<DVec2> {
+        self.numbers().map(DVec2::from)
+    }
+
+    pub fn point3(&self) -> Result<DVec3> {
+        self.numbers().map(DVec3::from)
+    }
+
+    pub fn ring(&self) -> Result<Vec<DVec2>> {
+        self.list(100_000, Self::point2)
+    }
+
+    /// An object with `outer` and perhaps `holes`.
+    pub fn region(&self) -> Result<Region> {
+        let holes = self.optional("holes", |holes| holes.list(100_000, Self::ring))?.unwrap_or_default();
+        self.blame(Region::new(&self.get("outer")?.ring()?, &holes))
+    }
+
+    pub fn text(&self) -> Result<&'a str> {
+        self.value.as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// One of `all`, by the name at the same place in `names`.
+    pub fn one_of<T: Copy>(&self, names: &[&str], all: &[T]) -> Result<T> {
+        let index =
+            names.iter().position(|name| self.value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name)));
+        index.map(|index| all[index]).ok_or_else(|| self.expected(&format!("one of {}", names.join(", "))))
+    }
+}

@@ -1,0 +1,4 @@
+//! What the user says about where frost grows.
+
+pub(super) mod starts;
+pub(super) mod strokes;

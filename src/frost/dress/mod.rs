@@ -1,0 +1,4 @@
+//! What is added to frost once it has grown. None of it moves a point.
+
+pub(super) mod nearness;
+pub(super) mod rime;

@@ -1,0 +1,135 @@
+//! The frost nearest to any point of the surface, and the haze that forms between fronds.
+
+use crate::base::random::Random;
+use crate::frost::grow::crowd::faces_same_way;
+use crate::frost::{Frost, Paint};
+use crate::geometry::Aabb;
+use glam::Vec3;
+
+/// Frost on the far side of a wall counts as this many steps further away.
+const THROUGH_WALL: f32 = 24.0;
+const LEAF: usize = 12;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    position: Vec3,
+    node: u32,
+}
+
+/// A k-d tree of the frost's points. The middle entry of each range splits it.
+pub(crate) struct Nearness<'a> {
+    frost: &'a Frost,
+    entries: Vec<Entry>,
+    axes: Vec<u8>,
+    paint: Option<Paint<'a>>,
+}
+
+/// The nearest point of the frost.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nearest {
+    pub node: u32,
+    /// In local units.
+    pub distance: f32,
+}
+
+fn build(entries: &mut [Entry], axes: &mut [u8]) {
+    if entries.len() > LEAF {
+        let (axis, middle) =
+            (Aabb::of(entries.iter().map(|entry| entry.position)).size().max_position(), entries.len() / 2);
+        let (low, _, high) =
+            entries.select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));
+        axes[middle] = axis as u8;
+        let (low_axes, high_axes) = axes.split_at_mut(middle);
+        rayon::join(|| build(low, low_axes), || build(high, &mut high_axes[1..]));
+    }
+}
+
+impl<'a> Nearness<'a> {
+    /// `None` if there is no frost.
+    pub fn new(frost: &'a Frost) -> Option<Self> {
+        let mut entries: Vec<Entry> =
+            frost.nodes.iter().zip(0..).map(|(node, index)| Entry { position: node.position, node: index }).collect();
+        let mut axes = vec![0; entries.len()];
+        build(&mut entries, &mut axes);
+        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(&frost.mesh.0) })
+    }
+
+    /// `guess` is any point of the frost. The nearer it is, the faster the search.
+    pub fn nearest(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
+        let mut best = Nearest { node: guess, distance: f32::MAX };
+        self.consider(
+            Entry { position: self.frost.nodes[guess as usize].position, node: guess },
+            point,
+            normal,
+            &mut best,
+        );
+        self.search(0..self.entries.len(), point, normal, Vec3::ZERO, &mut best);
+        best
+    }
+
+    #[inline]
+    fn consider(&self, entry: Entry, point: Vec3, normal: Vec3, best: &mut Nearest) {
+        let squared = entry.position.distance_squared(point);
+        if squared < best.distance * best.distance {
+            let is_near_side = faces_same_way(self.frost.nodes[entry.node as usize].rough_normal(), normal);
+            let distance = squared.sqrt() + if is_near_side { 0.0 } else { THROUGH_WALL * self.frost.step };
+            *best = if distance < best.distance { Nearest { node: entry.node, distance } } else { *best };
+        }
+    }
+
+    /// `outside` is how far the point is from the range's cell, along each axis.
+    fn search(&self, range: std::ops::Range<usize>, point: Vec3, normal: Vec3, mut outside: Vec3, best: &mut Nearest) {
+        if range.len() <= LEAF {
+            return self.entries[range].iter().for_each(|&entry| self.consider(entry, point, normal, best));
+        }
+        let middle = range.start + range.len() / 2;
+        let axis = usize::from(self.axes[middle]);
+        let beyond = point[axis] - self.entries[middle].position[axis];
+        let (near, far) = if beyond < 0.0 {
+            (range.start..middle, middle + 1..range.end)
+        } else {
+            (middle + 1..range.end, range.start..middle)
+        };
+        self.search(near, point, normal, outside, best);
+        outside[axis] = beyond;
+        if outside.length_squared() < best.distance * best.distance {
+            self.consider(self.entries[middle], point, normal, best);
+            self.search(far, point, normal, outside, best);
+        }
+    }
+
+    /// When frost gets to a point between the lines: a little after the nearest of it was born.
+    pub fn arrival(&self, nearest: Nearest) -> f32 {
+        (self.frost.birth(nearest.node as usize) + 1.5 * nearest.distance / self.frost.mesh.0.area().sqrt()).min(1.0)
+    }
+
+    /// How thick the haze is at a point, from 0 to 1. Growing frost draws the damp out of the air beside it, so a bare
+    /// moat is left, and the bigger the frond the wider that is.
+    pub fn haze(&self, point: Vec3, normal: Vec3, nearest: Nearest) -> f32 {
+        let (frost, across) = (self.frost, self.frost.mesh.0.area().sqrt());
+        let branch = &frost.branches[frost.nodes[nearest.node as usize].branch as usize];
+        let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
+        let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
+        if clear_of_moat == 0.0 || self.paint.as_ref().is_some_and(|paint| paint.slowness(point, normal).is_none()) {
+            return 0.0;
+        }
+        let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));
+        clear_of_moat * fading * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
+    }
+}
+
+/// Smooth value noise from 0 to 1, with features a unit apart.
+pub(crate) fn noise(point: Vec3, seed: u32) -> f32 {
+    let (cell, within) = (point.floor(), point - point.floor());
+    let eased = within * within * (3.0 - 2.0 * within);
+    let corner = |index: u32| {
+        let side = glam::UVec3::new(index & 1, (index >> 1) & 1, index >> 2).as_vec3();
+        let key = (cell + side)
+            .as_ivec3()
+            .to_array()
+            .into_iter()
+            .fold(0u64, |key, part| key.rotate_left(21) ^ u64::from(part as u32));
+        Random::new(seed.into(), key).unit() * (side * eased + (1.0 - side) * (1.0 - eased)).element_product()
+    };
+    (0..8).map(corner).sum()
+}

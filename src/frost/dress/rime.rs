@@ -1,0 +1,81 @@
+//! What forms on and between the finished lines: hoar needles, which leave the surface, and grains of haze.
+
+use crate::base::random::Random;
+use crate::frost::{Face, Frost, NONE, Nearness, Sides};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// The most places that are tried for a grain of haze.
+const MOST_GRAINS: usize = 500_000;
+
+/// A short straight line, in local coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sliver {
+    pub ends: [Vec3; 2],
+    /// Of the surface beneath it.
+    pub normal: Vec3,
+    /// At its foot.
+    pub width: f32,
+    pub birth: f32,
+}
+
+impl Frost {
+    /// Needles stand on the frost in clumps, and are longest on stems.
+    pub(crate) fn needles(&self) -> Vec<Sliver> {
+        let (settings, surface) = (&self.settings, &*self.mesh.0);
+        let across = surface.area().sqrt();
+        let needle = |index: usize| {
+            let (node, mut random) = (&self.nodes[index], Random::new(!u64::from(settings.seed), index as u64));
+            (node.parent != NONE && random.unit() < settings.hoar).then(|| {
+                let (normal, along) = (
+                    node.face.normal(surface),
+                    (node.position - self.nodes[node.parent as usize].position).normalize_or_zero(),
+                );
+                let clump = crate::frost::noise(node.position * (22.0 / across), settings.seed);
+                let length = settings.hoar_length
+                    * across
+                    * (0.25 + clump * clump * 1.5)
+                    * (0.35 + random.unit())
+                    * (0.6 + self.width(node).min(1.0));
+                let way = (normal + 0.45 * along + 0.5 * random.in_cube()).normalize_or(normal);
+                let birth = self.birth(index) + 0.04 * (1.0 - self.birth(index));
+                Sliver {
+                    ends: [node.position, node.position + way * length],
+                    normal,
+                    width: (0.07 * length).min(0.5 * self.step),
+                    birth,
+                }
+            })
+        };
+        (0..if settings.hoar > 0.0 { self.nodes.len() } else { 0 }).into_par_iter().filter_map(needle).collect()
+    }
+
+    /// Grains that lie on the surface, as thickly as the haze does.
+    pub(crate) fn grains(&self) -> Vec<Sliver> {
+        let (Some(nearness), surface) = (Nearness::new(self), &*self.mesh.0) else { return Vec::new() };
+        let tries = ((1.3 * surface.area() / (self.step * self.step)) as usize).min(MOST_GRAINS);
+        let size = (surface.area() / tries as f32).sqrt();
+        let grain = |guess: &mut u32, index: usize| {
+            let mut random = Random::new(u64::from(self.settings.seed) << 32, index as u64);
+            let (triangle, point) = surface.sample((index as f64 + 0.5) / tries as f64, &mut random);
+            let normal = Face::new(
+                triangle,
+                self.settings.sides == Sides::Front || (self.settings.sides == Sides::Both && index.is_multiple_of(2)),
+            )
+            .normal(surface);
+            let nearest = nearness.nearest(point, normal, *guess);
+            *guess = nearest.node;
+            (random.unit() < nearness.haze(point, normal, nearest)).then(|| {
+                let width = size * (0.22 + 0.3 * random.unit() * random.unit());
+                let way = normal.cross(random.direction()).normalize_or_zero();
+                Sliver {
+                    ends: [point, point + way * 1.5 * width],
+                    normal,
+                    width,
+                    birth: nearness.arrival(nearest).min(0.97),
+                }
+            })
+        };
+        (0..tries).into_par_iter().map_init(|| 0, grain).flatten().collect()
+    }
+}

@@ -1,0 +1,255 @@
+//! Whether there is room for a new segment, found with an octree of the frost's points.
+//!
+//! Each point carries all that the rules need to know of it, so that judging a claim touches no other memory.
+
+use super::rules::Rules;
+use crate::frost::{Node, Stop};
+use crate::geometry::{Aabb, segment_distance_squared};
+use crate::spatial::Octree;
+use glam::{IVec3, Vec3};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+/// Segments that pass nearer than this many steps count as crossing.
+const CLEARANCE: f32 = 0.13;
+/// The newer end of any segment that a claim could cross is within this many steps of the claim's middle.
+const CROSSABLE: f32 = 1.5 + CLEARANCE;
+/// Frost whose normal is turned further away than this cosine is on the far side of a wall, and is not near.
+const FAR_SIDE: f32 = -0.35;
+
+/// A stem with its side branches. The high bits stand for its nucleus, and the low bits tell that one's stems apart.
+/// Two neighbours that happen to share a number only keep no moat between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frond(pub u16);
+
+impl Frond {
+    const STEM_BITS: u32 = 7;
+
+    pub(in crate::frost) fn new(nucleus: u32, stem: u64) -> Self {
+        Self(((nucleus << Self::STEM_BITS) | (stem as u32 % (1 << Self::STEM_BITS))) as u16)
+    }
+
+    pub(in crate::frost) fn nucleus(self) -> u32 {
+        u32::from(self.0) >> Self::STEM_BITS
+    }
+}
+
+/// A point of the frost, as others see it.
+#[derive(Clone, Copy)]
+pub(in crate::frost) struct Occupant {
+    branch: u32,
+    frond: Frond,
+    normal: [i8; 3],
+    /// To the other end of its segment, in 127ths of a step.
+    back: [i8; 3],
+}
+
+impl Occupant {
+    #[inline]
+    pub fn new(node: &Node, other_end: Vec3, frond: Frond, step: f32) -> Self {
+        Self {
+            branch: node.branch,
+            frond,
+            normal: node.normal,
+            back: ((other_end - node.position) * (127.0 / step)).to_array().map(|part| part as i8),
+        }
+    }
+
+    #[inline]
+    fn is_on_side(&self, normal: Vec3) -> bool {
+        Vec3::from(self.normal.map(f32::from)).dot(normal) > 127.0 * FAR_SIDE
+    }
+}
+
+/// A segment that a tip would like to add.
+#[derive(Clone, Copy)]
+pub(in crate::frost) struct Claim {
+    pub ends: [Vec3; 2],
+    /// At the new end.
+    pub normal: Vec3,
+    pub frond: Frond,
+    pub is_stem: bool,
+    /// The moat that it keeps, as a share of the full one.
+    pub moat: f32,
+    /// A branch that it may come near: its parent, for its first two steps.
+    pub spared: u32,
+    /// Whether nothing has grown from its start yet, so that a segment which begins close by is a stranger's.
+    pub is_first: bool,
+}
+
+/// The distances of the rules, in local units.
+#[derive(Clone, Copy)]
+struct Radii {
+    step: f32,
+    stop: f32,
+    moat: f32,
+}
+
+impl Radii {
+    fn new(rules: &Rules) -> Self {
+        Self { step: rules.step, stop: rules.stop_radius, moat: rules.moat_radius }
+    }
+
+    /// Breaks with the reason if this one point refuses the claim.
+    #[inline(always)]
+    fn judge(&self, claim: &Claim, position: Vec3, occupant: Occupant) -> ControlFlow<Stop> {
+        let ([start, end], square) = (claim.ends, |length: f32| length * length);
+        let distance = position.distance_squared(end);
+        // A stem may run beside its own kin, or no fork could leave the frond that it starts in.
+        let is_rival = (occupant.frond.0 ^ claim.frond.0) >> if claim.is_stem { Frond::STEM_BITS } else { 0 } != 0;
+        let in_moat = is_rival & (distance < square(self.moat * claim.moat));
+        let is_crossable = position.distance_squared(start.midpoint(end)) < square(CROSSABLE * self.step);
+        if !(in_moat | is_crossable) | (position == start) {
+            return Continue(());
+        }
+        let other_end = position + Vec3::from(occupant.back.map(f32::from)) * (self.step / 127.0);
+        let is_sibling = (other_end.distance_squared(start) < square(0.016 * self.step)) & !claim.is_first;
+        if is_sibling | !occupant.is_on_side(claim.normal) {
+            return Continue(());
+        }
+        if distance < square(self.stop) && occupant.branch != claim.spared {
+            return Break(Stop::NearFrost);
+        }
+        if in_moat {
+            return Break(Stop::Moat);
+        }
+        let may_cross =
+            (position + other_end).distance_squared(start + end) < square(2.0 * (1.0 + CLEARANCE) * self.step);
+        if may_cross && segment_distance_squared(claim.ends, [other_end, position]) < square(CLEARANCE * self.step) {
+            Break(Stop::WouldCross)
+        } else {
+            Continue(())
+        }
+    }
+}
+
+pub(in crate::frost) struct Crowd {
+    points: Octree<Occupant>,
+    radii: Radii,
+    /// The least sphere that holds both a claim's moat and all that it could cross: its radius, and how far its
+    /// centre is along the claim.
+    reach: f32,
+    along: f32,
+}
+
+impl Crowd {
+    pub fn new(bounds: Aabb, rules: &Rules) -> Self {
+        let moat = rules.moat_radius / rules.step;
+        let shift = ((moat + 0.5 - CROSSABLE) / 2.0).clamp(0.0, 0.5);
+        let reach = (CROSSABLE + shift).max(moat + 0.5 - shift) * rules.step;
+        Self {
+            points: Octree::new(bounds.grown(rules.step), 2.01 * reach),
+            radii: Radii::new(rules),
+            reach,
+            along: 0.5 + shift,
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, position: Vec3, occupant: Occupant) {
+        self.points.insert(position, occupant);
+    }
+
+    /// Breaks with the reason if the claim must be refused.
+    #[inline]
+    pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
+        self.points.within(claim.ends[0].lerp(claim.ends[1], self.along), self.reach, |position, occupant| {
+            self.radii.judge(claim, position, occupant)
+        })
+    }
+
+    /// The cells that [`Crowd::check`] opens for a claim with these ends, and the points that it looks at.
+    pub fn survey(&self, [start, end]: [Vec3; 2]) -> (Vec<Aabb>, Vec<Vec3>) {
+        let (center, mut points) = (start.lerp(end, self.along), Vec::new());
+        let _ = self.points.within::<()>(center, self.reach, |point, _| {
+            points.push(point);
+            Continue(())
+        });
+        (self.points.cells(center, self.reach), points)
+    }
+
+    /// Whether no frost on this side of the surface is within `radius`.
+    pub fn is_bare(&self, position: Vec3, normal: Vec3, radius: f32) -> bool {
+        let blocks = |_, occupant: Occupant| if occupant.is_on_side(normal) { Break(()) } else { Continue(()) };
+        // Most places are covered, and a small search says so sooner.
+        [self.reach.min(radius), radius]
+            .into_iter()
+            .all(|radius| self.points.within(position, radius, blocks).is_continue())
+    }
+}
+
+/// The points of the current tick, which are not in the octree yet. They are few and scattered, so a small hash of
+/// their cells serves. The moat is left out here: a tip that enters one now is stopped at its next step.
+pub(in crate::frost) struct Fresh {
+    radii: Radii,
+    cells_per_unit: f32,
+    /// By the hash of a cell: its newest point, plus one.
+    heads: Vec<u32>,
+    /// Each with the next of its chain.
+    points: Vec<(Vec3, Occupant, u32)>,
+}
+
+impl Fresh {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            radii: Radii { moat: 0.0, ..Radii::new(rules) },
+            cells_per_unit: 1.0 / (2.02 * CROSSABLE * rules.step),
+            heads: Vec::new(),
+            points: Vec::new(),
+        }
+    }
+
+    /// Empties it, with room for about `expected` points.
+    pub fn restart(&mut self, expected: usize) {
+        self.points.clear();
+        self.heads.clear();
+        self.heads.resize((16 * expected).next_power_of_two(), 0);
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = (Vec3, Occupant)> + '_ {
+        self.points.iter().map(|&(position, occupant, _)| (position, occupant))
+    }
+
+    /// Local coordinates lie within ±1, so adding 2 makes truncation a floor.
+    #[inline]
+    fn cell(&self, point: Vec3, shift: f32) -> IVec3 {
+        ((point + 2.0) * self.cells_per_unit + shift).as_ivec3()
+    }
+
+    #[inline]
+    fn slot(&self, cell: IVec3) -> usize {
+        cell.x.wrapping_add(cell.y.wrapping_mul(0x2c9_7f4b)).wrapping_add(cell.z.wrapping_mul(0x71a_d395)) as usize
+            & (self.heads.len() - 1)
+    }
+
+    #[inline]
+    pub fn add(&mut self, position: Vec3, occupant: Occupant) {
+        let slot = self.slot(self.cell(position, 0.0));
+        self.points.push((position, occupant, self.heads[slot]));
+        self.heads[slot] = self.points.len() as u32;
+    }
+
+    /// The reason given is that of the oldest point that refuses, so the size of the table cannot matter.
+    #[inline]
+    pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
+        let corner = self.cell(claim.ends[0].midpoint(claim.ends[1]), -0.5);
+        let heads = [0, 1, 2, 3, 4, 5, 6, 7]
+            .map(|octant| self.heads[self.slot(corner + IVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2))]);
+        let (mut used, mut oldest) =
+            ((0..8).map(|octant| u32::from(heads[octant] != 0) << octant).sum::<u32>(), (u32::MAX, Continue(())));
+        while used != 0 {
+            let mut next = heads[used.trailing_zeros() as usize % 8];
+            used &= used - 1;
+            while let Some(&(position, occupant, older)) = self.points.get((next as usize).wrapping_sub(1)) {
+                let verdict = self.radii.judge(claim, position, occupant);
+                oldest = if verdict.is_break() && next < oldest.0 { (next, verdict) } else { oldest };
+                next = older;
+            }
+        }
+        oldest.1
+    }
+}
+
+#[inline]
+pub(in crate::frost) fn faces_same_way(a: Vec3, b: Vec3) -> bool {
+    a.dot(b) > FAR_SIDE
+}

@@ -1,0 +1,292 @@
+//! The growth loop, for one step length.
+//!
+//! Time runs in ticks. The tips that are due make their moves in parallel, against the frost as it stood. The moves
+//! are then accepted in a fixed order, each checked against those accepted before it in the same tick. That order
+//! does not depend on the number of threads, and so neither does the frost.
+
+use super::calendar::Calendar;
+use super::crowd::{Claim, Crowd, Fresh, Occupant};
+use super::nuclei::Nuclei;
+use super::rules::Rules;
+use super::tip::{LONGEST_WAIT, Tip};
+use super::walk::Walker;
+use crate::frost::{Branch, Frost, NONE, Node, Paint, Stop};
+use crate::{Mesh, Result};
+use glam::Vec3;
+use rayon::prelude::*;
+use std::ops::ControlFlow::Break;
+
+/// The fewest tips that are worth handing to another thread.
+const BATCH: usize = 32;
+/// A tip looks for sleeping nuclei on every step whose number divides by this.
+const WAKE_EVERY: u16 = 4;
+
+/// A step that is clear of the frost as it stood.
+struct Move {
+    /// Its tip's place in the batch.
+    tip: u32,
+    claim: Claim,
+    /// How many of the batch's sprouts are its own.
+    sprouts: u8,
+    /// `Growing` unless this step is its last.
+    then: Stop,
+    is_accepted: bool,
+    limit: u16,
+    wakes: u32,
+}
+
+/// What one thread works out for some of a tick's tips, which it moves on in place.
+#[derive(Default)]
+struct Batch {
+    moves: Vec<Move>,
+    sprouts: Vec<Tip>,
+    /// The tips of branches that stop where they are.
+    stopped: Vec<(u32, Stop)>,
+}
+
+pub(in crate::frost) struct Growth<'a> {
+    rules: &'a Rules<'a>,
+    walker: Walker<'a>,
+    nuclei: Nuclei<'a>,
+    paint: Option<Paint<'a>>,
+    frost: Frost,
+    crowd: Crowd,
+    fresh: Fresh,
+    calendar: Calendar,
+}
+
+impl<'a> Growth<'a> {
+    pub fn new(mesh: &'a Mesh, rules: &'a Rules<'a>, expected: usize) -> Self {
+        let (surface, room) = (&*mesh.0, expected + expected / 4);
+        let nuclei = Nuclei::scatter(surface, rules);
+        let frost = Frost {
+            mesh: mesh.clone(),
+            settings: rules.settings.clone(),
+            scattered: nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect(),
+            nodes: Vec::with_capacity(room),
+            branches: Vec::with_capacity(room / 2),
+            step: rules.step,
+            full_count: expected,
+        };
+        let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(surface));
+        Self {
+            rules,
+            walker,
+            nuclei,
+            paint,
+            frost,
+            crowd: Crowd::new(surface.bounds(), rules),
+            fresh: Fresh::new(rules),
+            calendar: Calendar::default(),
+        }
+    }
+
+    /// Grows until nothing can, or until there are `most` points. `report` sees the frost after every tick.
+    pub fn run(mut self, most: usize, mut report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
+        let (scattered, all) = (self.nuclei.scattered as u32, self.nuclei.all.len() as u32);
+        // Where the user has said that growth begins, it begins nowhere else.
+        let first = if all > scattered {
+            scattered..all
+        } else {
+            0..((scattered as f32 * self.rules.settings.awake).round() as u32).max(1).min(all)
+        };
+        first.for_each(|nucleus| self.wake(nucleus, 0.0));
+        let (mut due, mut batches) = (Vec::new(), Vec::new());
+        while self.frost.nodes.len() < most && self.keep_going() {
+            self.calendar.next_tick(&mut due);
+            self.tick(&mut due, &mut batches);
+            report(&self.frost)?;
+        }
+        self.frost.full_count = self.frost.nodes.len();
+        Ok(self.frost)
+    }
+
+    fn tick(&mut self, due: &mut [Tip], batches: &mut Vec<Batch>) {
+        let size = due.len().div_ceil(8 * rayon::current_num_threads()).max(BATCH);
+        let count = due.len().div_ceil(size);
+        batches.resize_with(count.max(batches.len()), Batch::default);
+        let batches = &mut batches[..count];
+        due.par_chunks_mut(size).zip(&mut *batches).with_max_len(1).for_each(|(tips, batch)| self.propose(tips, batch));
+
+        self.fresh.restart(batches.iter().map(|batch| batch.moves.len()).sum());
+        due.chunks_mut(size).zip(&mut *batches).for_each(|(tips, batch)| self.accept(tips, batch));
+
+        let (crowd, fresh, calendar) = (&mut self.crowd, &self.fresh, &mut self.calendar);
+        let mut index = || fresh.points().for_each(|(position, occupant)| crowd.add(position, occupant));
+        let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, calendar));
+        if count > 1 {
+            rayon::join(schedule, index);
+        } else {
+            index();
+            schedule();
+        }
+        for sleeper in
+            batches.iter().flat_map(|batch| &batch.moves).filter(|made| made.wakes != NONE && made.is_accepted)
+        {
+            self.wake(sleeper.wakes, 0.0);
+        }
+    }
+
+    /// When the last stem has stopped, starts more. Returns whether anything is left to grow.
+    fn keep_going(&mut self) -> bool {
+        while self.calendar.stems == 0 {
+            if let Some(sleeper) = self.nuclei.nearest_asleep() {
+                self.wake(sleeper, 0.0);
+            } else if self.calendar.tips > 0 && self.nuclei.filling_ends() {
+                // What is bare at the finest size is known only when everything has stopped.
+                break;
+            } else if let Some(added) = self.nuclei.fill(&self.crowd) {
+                for nucleus in added {
+                    let new = self.nuclei.all[nucleus as usize];
+                    self.wake(nucleus, new.random.clone().unit() * (2.0 * new.reach).min(LONGEST_WAIT));
+                }
+            } else {
+                break;
+            }
+        }
+        self.calendar.tips > 0
+    }
+
+    fn wake(&mut self, index: u32, delay: f32) {
+        let nucleus = self.nuclei.all[index as usize];
+        if self.nuclei.wake(index)
+            && let Some(slowness) = self.slowness(nucleus.position, nucleus.normal)
+        {
+            for mut arm in Tip::arms(&nucleus, index, self.rules) {
+                arm.wait = (arm.wait + delay) * slowness;
+                self.calendar.add(arm);
+            }
+        }
+    }
+
+    #[inline]
+    fn slowness(&self, point: Vec3, normal: Vec3) -> Option<f32> {
+        self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, normal))
+    }
+
+    fn propose(&self, tips: &mut [Tip], batch: &mut Batch) {
+        batch.moves.clear();
+        batch.sprouts.clear();
+        batch.stopped.clear();
+        for (tip, index) in tips.iter_mut().zip(0..) {
+            match self.step(tip, index, &mut batch.sprouts) {
+                Ok(made) => batch.moves.push(made),
+                Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
+    #[inline]
+    fn step(&self, tip: &mut Tip, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
+        let rules = self.rules;
+        let limit = tip.limit(&self.frost.branches, rules);
+        if f32::from(tip.steps) + 1.0 > limit {
+            return Err(Stop::FullLength);
+        }
+        let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
+        let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
+        let claim = Claim { is_first, ..tip.claim(&landing, &self.frost.mesh.0) };
+        if let Break(why) = self.crowd.check(&claim) {
+            return Err(why);
+        }
+        let slowness = self.slowness(landing.point, claim.normal).ok_or(Stop::Painted)?;
+        let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
+        let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };
+
+        let (wait, before) = (tip.advance(&landing, claim.normal, rules), sprouts.len());
+        let then = match landing.last {
+            true => Stop::NoSurface,
+            false if f32::from(tip.steps) + 1.0 > limit => Stop::FullLength,
+            false => Stop::Growing,
+        };
+        if then == Stop::Growing {
+            tip.sprout(limit, wait, rules, |child| sprouts.push(child));
+        }
+        sprouts[before..].iter_mut().chain([tip]).for_each(|tip| tip.wait *= slowness);
+        Ok(Move {
+            tip: index,
+            claim,
+            sprouts: (sprouts.len() - before) as u8,
+            then,
+            is_accepted: false,
+            limit: limit as u16,
+            wakes,
+        })
+    }
+
+    fn accept(&mut self, tips: &mut [Tip], batch: &mut Batch) {
+        for &(index, why) in &batch.stopped {
+            let tip = &tips[index as usize];
+            self.end(tip.branch, tip.steps, tip.heading, why);
+        }
+        for made in &mut batch.moves {
+            let tip = &mut tips[made.tip as usize];
+            // Another arm of its nucleus may have been accepted in this tick.
+            made.claim.is_first = made.claim.is_first && self.nuclei.all[tip.node as usize].node == NONE;
+            let claim = &made.claim;
+            if let Break(why) = self.fresh.check(claim) {
+                self.end(tip.branch, tip.steps - 1, claim.ends[1] - claim.ends[0], why);
+                continue;
+            }
+            let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
+            if tip.branch == NONE {
+                tip.branch = self.frost.branches.len() as u32;
+                self.frost.branches.push(Branch {
+                    length: made.limit,
+                    level: tip.level,
+                    stop: Stop::Growing,
+                    frond: tip.frond,
+                    ended_at: 0,
+                    heading: [0; 3],
+                });
+            } else {
+                self.frost.branches[tip.branch as usize].length = made.limit;
+            }
+            if let Some(nucleus) = nucleus {
+                let origin = self.nuclei.all[nucleus];
+                tip.node = if origin.node == NONE {
+                    self.add(Node::new(origin.position, NONE, tip.branch, origin.face, origin.normal, 0), claim)
+                } else {
+                    origin.node
+                };
+                self.nuclei.all[nucleus].node = tip.node;
+            }
+            tip.node =
+                self.add(Node::new(tip.position, tip.node, tip.branch, tip.face, claim.normal, tip.steps), claim);
+            made.is_accepted = true;
+            if made.then != Stop::Growing {
+                self.end(tip.branch, tip.steps, tip.heading, made.then);
+            }
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, node: Node, claim: &Claim) -> u32 {
+        self.fresh.add(node.position, Occupant::new(&node, claim.ends[0], claim.frond, self.rules.step));
+        self.frost.nodes.push(node);
+        self.frost.nodes.len() as u32 - 1
+    }
+
+    #[inline]
+    fn end(&mut self, branch: u32, steps: u16, heading: Vec3, why: Stop) {
+        if let Some(branch) = self.frost.branches.get_mut(branch as usize) {
+            (branch.length, branch.stop, branch.ended_at) = (steps, why, self.frost.nodes.len() as u32);
+            branch.heading = (heading * (32767.0 / heading.abs().max_element())).to_array().map(|part| part as i16);
+        }
+    }
+}
+
+/// Books the next step of each tip that moved, and the first of its sprouts.
+fn schedule(tips: &[Tip], batch: &Batch, calendar: &mut Calendar) {
+    let mut first = 0;
+    for made in &batch.moves {
+        let (tip, own) = (&tips[made.tip as usize], first..first + usize::from(made.sprouts));
+        first = own.end;
+        if made.is_accepted && made.then == Stop::Growing {
+            batch.sprouts[own].iter().for_each(|sprout| calendar.add(sprout.attached_to(tip)));
+            calendar.add(*tip);
+        }
+    }
+}

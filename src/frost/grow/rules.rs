@@ -1,0 +1,55 @@
+//! The settings turned into lengths, for one mesh and one step.
+
+use crate::frost::{Settings, Sides};
+use crate::mesh::Surface;
+
+/// At full coverage, no point of the surface is left more than about this many steps from frost.
+const TIGHTEST_GAP: f32 = 2.6;
+/// The coverage at which `spread`, `frond_size` and `moat` apply as they stand.
+const USUAL_COVERAGE: f32 = 0.7;
+
+pub(in crate::frost) struct Rules<'a> {
+    pub settings: &'a Settings,
+    /// In local units, as are the radii.
+    pub step: f32,
+    /// The area to cover.
+    pub area: f32,
+    /// A full stem, in steps.
+    pub frond: f32,
+    /// A side branch's length as a share of its parent's, with coverage applied.
+    pub spread: f32,
+    pub stop_radius: f32,
+    pub moat_radius: f32,
+    pub wake_radius: f32,
+    /// How far a stem across the wind turns each step, in radians, and toward what.
+    pub wind: glam::Vec3,
+    /// A bare patch with a radius of more than this many steps gets a nucleus of its own.
+    pub widest_gap: f32,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(surface: &Surface, settings: &'a Settings, step: f32) -> Self {
+        let (coverage, bare) = (settings.coverage, 1.0 - settings.coverage);
+        let sparse = (coverage / USUAL_COVERAGE).min(1.0);
+        let across = surface.area().sqrt() / step;
+        let frond = (settings.frond_size * across * sparse.sqrt()).clamp(6.0, 30_000.0);
+        // The odds of being covered: side branches have no limit at all at full coverage.
+        let odds = coverage / bare.max(1e-6) * (1.0 - USUAL_COVERAGE) / USUAL_COVERAGE;
+        Self {
+            settings,
+            step,
+            area: covered_area(surface, settings),
+            frond,
+            spread: settings.spread * odds.sqrt().max(0.7),
+            wind: settings.wind() * (9.0 / frond).min(0.12),
+            stop_radius: settings.stop_radius * step,
+            moat_radius: settings.moat * (bare / 0.2).min(1.0) * step,
+            wake_radius: settings.wake_radius * surface.bounds().size().length(),
+            widest_gap: TIGHTEST_GAP + 0.075 * across * bare / (sparse * sparse.sqrt()),
+        }
+    }
+}
+
+pub(in crate::frost) fn covered_area(surface: &Surface, settings: &Settings) -> f32 {
+    surface.area() * if settings.sides == Sides::Both { 2.0 } else { 1.0 }
+}

@@ -1,0 +1,49 @@
+//! Geometry questions as lines of JSON: read, answered, and written back from a demo.
+
+mod answer;
+mod paths;
+mod read;
+mod write;
+
+use crate::base::params::choice;
+use crate::geometry::planar::Convex;
+use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod};
+use glam::{DVec2, DVec3};
+use std::path::PathBuf;
+
+pub(crate) use answer::Answerer;
+pub(crate) use paths::{Ground, Paths};
+pub(crate) use read::{Case, LARGEST_FILE, cases, load};
+
+choice! {
+    /// How two flat shapes are tested.
+    pub(crate) enum ShapeMethod {
+        Aabb = "aabb",
+        PointInRect = "point_in_rect",
+        LeftRight = "left_right",
+        Sat = "sat",
+        Gjk = "gjk",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Query {
+    Obb([Obb; 2]),
+    Shapes([Convex; 2], Option<ShapeMethod>),
+    Segments([[DVec2; 2]; 2]),
+    Enclosure { stroke: Vec<DVec2>, points: Vec<DVec2> },
+    RayTriangle { ray: DRay, triangle: [DVec3; 3], method: RayMethod, faces: Faces },
+    RayBox(DRay, DAabb),
+    RayMesh { mesh: PathBuf, rays: Vec<DRay> },
+    Paths(Paths),
+}
+
+impl Query {
+    /// The mesh that it is asked of.
+    pub fn mesh(&self) -> Option<&std::path::Path> {
+        match self {
+            Self::RayMesh { mesh, .. } | Self::Paths(Paths { ground: Ground::Level(mesh, _), .. }) => Some(mesh),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The orbiting camera: what the user sets, and the rays and projections that follow from it.
+
+use crate::base::params::{choice, settings};
+use crate::geometry::Ray;
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+
+/// The tangent of half the field of view across the picture's shorter side: 28° in all.
+const TAN_HALF_VIEW: f32 = 0.25;
+const ZOOMS: (f64, f64) = (0.02, 2000.0);
+
+choice! {
+    pub(crate) enum Up {
+        Y = "y",
+        Z = "z",
+    }
+}
+
+settings! {
+    /// Relative to the subject's bounding sphere, so that one view suits any model.
+    pub(crate) struct View {
+        /// The axis that points up in the file. Blender, 3ds Max and most CAD programs use Z.
+        up: Up = ("", "Up axis", Choice(Up::NAMES)),
+        /// No perspective: parallel lines stay parallel.
+        orthographic: bool = ("Camera", "Orthographic", Switch),
+        /// The camera's bearing about the up axis, in degrees. 0 is the front and 90 the right.
+        yaw: f32 = ("Camera", "Yaw", Number(-360.0, 360.0)),
+        /// The camera's height above the horizon, in degrees.
+        pitch: f32 = ("Camera", "Pitch", Number(-90.0, 90.0)),
+        /// At 1 the whole model just fits.
+        zoom: f32 = ("Camera", "Zoom", Scale(ZOOMS.0, ZOOMS.1)),
+        /// The point that the camera orbits, along X, in model radii from the model's centre.
+        pivot_x: f32 = ("Camera", "Pivot X", Number(-100.0, 100.0)),
+        /// The point that the camera orbits, along Y, in model radii from the model's centre.
+        pivot_y: f32 = ("Camera", "Pivot Y", Number(-100.0, 100.0)),
+        /// The point that the camera orbits, along Z, in model radii from the model's centre.
+        pivot_z: f32 = ("Camera", "Pivot Z", Number(-100.0, 100.0)),
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            up: Up::Y,
+            orthographic: false,
+            yaw: 20.0,
+            pitch: 12.0,
+            zoom: 1.0,
+            pivot_x: 0.0,
+            pivot_y: 0.0,
+            pivot_z: 0.0,
+        }
+    }
+}
+
+/// What the camera frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sphere {
+    pub center: Vec3,
+    pub radius: f32,
+}
+
+impl From<&crate::Mesh> for Sphere {
+    fn from(mesh: &crate::Mesh) -> Self {
+        Self { center: Vec3::ZERO, radius: mesh.0.radius }
+    }
+}
+
+impl View {
+    /// Turns by a drag of so many degrees.
+    pub fn orbit(&mut self, degrees: Vec2) {
+        self.yaw = (self.yaw - degrees.x + 180.0).rem_euclid(360.0) - 180.0;
+        self.pitch = (self.pitch + degrees.y).clamp(-90.0, 90.0);
+    }
+
+    /// Shows the whole subject, from the present direction.
+    pub fn frame(&mut self) {
+        self.zoom = 1.0;
+        self.set_pivot(Vec3::ZERO);
+    }
+
+    /// Slides the picture by so many pixels.
+    pub fn pan(&mut self, camera: &Camera, pixels: Vec2) {
+        let shift = camera.axes * Vec3::new(-pixels.x, pixels.y, 0.0) * camera.pixel_size(camera.distance);
+        self.set_pivot(self.pivot() + shift / camera.subject.radius);
+    }
+
+    /// Moves in by `factor`, keeping `anchor` where it is in the picture.
+    pub fn zoom_at(&mut self, subject: Sphere, anchor: Vec3, factor: f32) {
+        let zoom = (self.zoom * factor).clamp(ZOOMS.0 as f32, ZOOMS.1 as f32);
+        let anchor = (anchor - subject.center) / subject.radius;
+        self.set_pivot(anchor + (self.pivot() - anchor) * (self.zoom / zoom));
+        self.zoom = zoom;
+    }
+
+    /// Orbits `point` from now on, and centres it at the size that it has.
+    pub fn pivot_on(&mut self, camera: &Camera, point: Vec3) {
+        if !self.orthographic {
+            self.zoom = (self.zoom * camera.distance / camera.depth(point)).clamp(ZOOMS.0 as f32, ZOOMS.1 as f32);
+        }
+        self.set_pivot((point - camera.subject.center) / camera.subject.radius);
+    }
+
+    fn pivot(&self) -> Vec3 {
+        Vec3::new(self.pivot_x, self.pivot_y, self.pivot_z)
+    }
+
+    fn set_pivot(&mut self, pivot: Vec3) {
+        [self.pivot_x, self.pivot_y, self.pivot_z] = pivot.clamp(Vec3::splat(-100.0), Vec3::splat(100.0)).to_array();
+    }
+
+    /// The camera for a picture of `size` pixels.
+    pub fn camera(&self, subject: Sphere, size: Vec2) -> Camera {
+        let orbit = Mat3::from_rotation_y(self.yaw.to_radians()) * Mat3::from_rotation_x(-self.pitch.to_radians());
+        let axes = if self.up == Up::Z { Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y) * orbit } else { orbit };
+        let distance = 1.07 * subject.radius / TAN_HALF_VIEW / self.zoom;
+        let eye = subject.center + self.pivot() * subject.radius + axes.z_axis * distance;
+        Camera { eye, axes, distance, size: size.max(Vec2::ONE), orthographic: self.orthographic, subject }
+    }
+}
+
+/// Pixels count from the top left. The camera looks along its own -Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub eye: Vec3,
+    /// Right, up and backward.
+    pub axes: Mat3,
+    /// From the eye to the pivot.
+    pub distance: f32,
+    pub size: Vec2,
+    pub orthographic: bool,
+    pub subject: Sphere,
+}
+
+impl Camera {
+    /// How far in front of the eye a point is.
+    pub fn depth(&self, point: Vec3) -> f32 {
+        (self.eye - point).dot(self.axes.z_axis)
+    }
+
+    /// The width of a pixel at a depth.
+    pub fn pixel_size(&self, depth: f32) -> f32 {
+        2.0 * TAN_HALF_VIEW * if self.orthographic { self.distance } else { depth } / self.size.min_element()
+    }
+
+    /// The least depth that is drawn. An orthographic view cuts nothing away, however far it zooms in.
+    pub fn near(&self) -> f32 {
+        if self.orthographic {
+            self.depth(self.subject.center) - 4.0 * self.subject.radius
+        } else {
+            self.distance * 0.002
+        }
+    }
+
+    /// The ray through a pixel. Its direction has unit length.
+    pub fn ray(&self, pixel: Vec2) -> Ray {
+        let offset = (pixel - self.size / 2.0) * Vec2::new(1.0, -1.0) * self.pixel_size(self.distance);
+        if self.orthographic {
+            Ray { origin: self.eye + self.axes * offset.extend(-self.near()), direction: -self.axes.z_axis }
+        } else {
+            Ray { origin: self.eye, direction: (self.axes * offset.extend(-self.distance)).normalize() }
+        }
+    }
+
+    /// The point under a pixel that is as deep as `other`.
+    pub fn beside(&self, pixel: Vec2, other: Vec3) -> Vec3 {
+        let ray = self.ray(pixel);
+        ray.at((other - ray.origin).dot(self.axes.z_axis) / ray.direction.dot(self.axes.z_axis))
+    }
+
+    /// The pixel of a point, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let local = self.axes.transpose() * (point - self.eye);
+        (-local.z > self.near()).then(|| self.size / 2.0 + Vec2::new(local.x, -local.y) / self.pixel_size(-local.z))
+    }
+
+    pub fn pivot(&self) -> Vec3 {
+        self.eye - self.axes.z_axis * self.distance
+    }
+
+    /// From the camera's own frame to clip space, for the part of the picture at `corner` and of `size` pixels.
+    /// Depth runs from 1 at the near plane toward 0, which spreads a float's precision evenly.
+    pub fn projection(&self, corner: Vec2, size: Vec2) -> Mat4 {
+        let scale = 2.0 / (size * self.pixel_size(1.0));
+        let shift = (self.size - 2.0 * corner - size) / size * Vec2::new(1.0, -1.0);
+        let (x, y) = (Vec4::X * scale.x, Vec4::Y * scale.y);
+        if self.orthographic {
+            let range = 8.0 * self.subject.radius;
+            Mat4::from_cols(x, y, Vec4::Z / range, Vec4::new(shift.x, shift.y, 1.0 + self.near() / range, 1.0))
+        } else {
+            Mat4::from_cols(x, y, Vec4::new(-shift.x, -shift.y, 0.0, -1.0), Vec4::Z * self.near())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rays_projection_and_zoom_agree_on_the_point_under_the_cursor() {
+        let (subject, size, pixel) =
+            (Sphere { center: Vec3::ONE, radius: 2.0 }, Vec2::new(800.0, 500.0), Vec2::new(610.0, 120.0));
+        for (orthographic, up) in [(false, Up::Y), (true, Up::Y), (false, Up::Z)] {
+            let mut view = View { orthographic, up, ..View::default() };
+            let camera = view.camera(subject, size);
+            let point = camera.beside(pixel, Vec3::new(1.5, 0.5, 1.2));
+            let (corner, tile) = (Vec2::new(600.0, 100.0), Vec2::new(100.0, 50.0));
+            let clip = camera.projection(corner, tile).project_point3(camera.axes.transpose() * (point - camera.eye));
+            assert!((corner + Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0 * tile).distance(pixel) < 0.01);
+            assert!(clip.z > 0.0 && clip.z < 1.0);
+            view.zoom_at(subject, point, 3.0);
+            assert!(view.camera(subject, size).project(point).unwrap().distance(pixel) < 0.01);
+        }
+    }
+}
