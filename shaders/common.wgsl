@@ -5,6 +5,9 @@ struct Light {
     colour: vec4f,
 }
 
+// No `if` on a uniform alone may skip most of a shader. Mesa 22's software Vulkan then compiles it again for every
+// frame, and never frees the result. Use `select`, or a pipeline constant.
+//
 // Mirrors `Uniforms` in src/render/uniforms.rs.
 struct Frame {
     view: mat4x4f,

@@ -24,11 +24,6 @@ struct Corner {
     @location(3) @interpolate(flat) seed: u32,
 }
 
-// The same rule as `Frost::width`.
-fn width(remaining: f32, level: u32) -> f32 {
-    return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
-}
-
 fn lit(normal: vec3f) -> vec3f {
     let key = saturate(dot(normal, frame.key.direction.xyz) * 0.62 + 0.38);
     let rim = saturate(dot(normal, frame.rim.direction.xyz) * 0.8 + 0.2);

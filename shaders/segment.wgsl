@@ -34,10 +34,20 @@ fn length_of(segment: Segment) -> f32 {
     return f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step;
 }
 
-// Below 0 before it is born. A line's birth follows from its index, by the same rule as `Frost::birth`.
+// The same rule as `birth` in src/frost/dress/pacing.rs.
+fn birth_of(index: u32, total: f32) -> f32 {
+    let share = min(f32(index) / total, 1.0);
+    return select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
+}
+
+// The same rule as `width` in src/frost/dress/pacing.rs.
+fn width(remaining: f32, level: u32) -> f32 {
+    return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
+}
+
+// Below 0 before it is born. A line's birth follows from its index.
 fn age_of(segment: Segment, index: u32) -> f32 {
-    let share = min(f32(index) / frame.total, 1.0);
-    let birth = select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
+    let birth = birth_of(index, frame.total);
     return frame.playhead - select(unpack2x16unorm(segment.frond_and_birth).x, birth, level_of(segment) < GRAIN);
 }
 
@@ -49,14 +59,12 @@ fn leads(segment: Segment) -> bool {
 // What a segment's coverage is multiplied by; at 0 it need not be drawn. `facing` is the cosine from its normal to the eye.
 fn weight_of(level: u32, index: u32, facing: f32, pixel: f32) -> f32 {
     let strength = select(1.0, 0.55 * frame.haze, level == GRAIN);
-    if frame.culls == 0u {
-        return strength;
-    }
     // A needle can show over the horizon.
     let shown = mix(frame.see_through, 1.0, smoothstep(-0.1, -0.02, facing + select(0.0, 0.45, level == NEEDLE)));
     // Each fades out at a distance of its own, so none pops.
     let kept = pow(frame.step / (SPECK * pixel), 2.0);
     let lot = f32(scramble(index ^ 0x5bd1e995u) >> 8u) / 16777216.0;
     let thinned = saturate((1.1 * kept - lot) / (0.2 * kept)) / min(kept, 1.0);
-    return strength * shown * select(thinned, 1.0, level == 0u || level == NEEDLE);
+    let culled = shown * select(thinned, 1.0, level == 0u || level == NEEDLE);
+    return strength * select(culled, 1.0, frame.culls == 0u);
 }

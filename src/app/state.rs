@@ -1,310 +1,221 @@
-//! What the window is showing, and the background jobs that change it.
+//! Joins the document, the background jobs and the panels: it carries events to the first, and its effects to the rest.
 
-use super::document::recent::Recent;
-use super::document::{Intent, Opening, Work};
-use super::platform::dialog::{Answer, Dialog, Question};
-use super::platform::watch::{QUIET, Watch};
-use super::ui::lab::Lab;
+use super::document::{Document, Effect, Event, Intent, Wanted};
+use super::ui::demos::{self, Demos};
+use super::ui::files::{self, Purpose};
+use super::ui::panels::Panels;
 use super::ui::timeline::Timeline;
 use super::ui::tools::Tools;
+use super::work::export::{Export, Job};
 use super::work::grower::Grower;
-use super::work::outputs::Outputs;
+use super::work::loader::Loader;
+use super::work::preview::BakePreview;
 use super::work::task::{Task, Wake};
-use crate::base::files;
-use crate::lab::placement::Room;
-use crate::lab::query::{self, Case};
-use crate::render::{Gpu, ModelData, Renderer};
+use crate::mesh::Source;
+use crate::render::{Gpu, Renderer};
+use crate::scene::FileKind;
 use crate::scene::camera::View;
-use crate::scene::{Document, Scene, Source};
-use crate::{Error, Mesh, Progress, Result};
-use glam::Vec2;
-use std::path::{Path, PathBuf};
+use crate::{Error, Frost, Progress, Result};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How often a progress bar moves.
 const BAR_PACE: Duration = Duration::from_millis(60);
 
-struct Loaded {
-    source: Source,
-    mesh: Mesh,
-    model: ModelData,
-    /// The same file again, so the view and the playhead stay.
-    is_reload: bool,
-    /// The project that it is the mesh of.
-    opening: Option<Opening>,
-}
-
-/// A file for a demo.
-enum Reading {
-    Cases(Vec<Case>),
-    Room(Room),
-}
-
-/// A message over the picture. An error stays until it is dismissed.
-pub(super) struct Notice {
-    pub text: String,
-    pub is_error: bool,
-    pub since: Instant,
-}
-
-/// What to do with the file that the user picks.
-type Sequel = fn(&mut App, PathBuf);
-
 pub(super) struct App {
-    pub scene: Scene,
-    pub mesh: Option<Mesh>,
+    pub document: Document,
+    pub loader: Loader,
     pub grower: Grower,
+    pub preview: BakePreview,
+    /// Gives the message to show when it is done.
+    export: Option<Task<String>>,
     pub timeline: Timeline,
-    pub lab: Lab,
-    pub work: Work,
     pub tools: Tools,
-    pub outputs: Outputs,
-    /// Where to save the next frame of a demo.
-    pub wants_capture: Option<PathBuf>,
-    pub recent: Recent,
-    pub notice: Option<Notice>,
-    pub shows_help: bool,
-    pub shows_panels: bool,
+    pub demos: Demos,
+    pub panels: Panels,
     pub has_quit: bool,
-    pub frame_time: Duration,
-    /// In pixels.
-    pub viewport_size: Vec2,
     pub gpu: Option<Gpu>,
-    loading: Option<Task<Loaded>>,
-    reading: Option<Task<Reading>>,
-    dialog: Option<(Dialog, Sequel)>,
-    watch: Option<Watch>,
     pub wake: Wake,
 }
 
 impl App {
-    pub fn new(playhead: Option<f32>, recent: Recent, wake: Wake) -> Self {
-        Self {
-            scene: Scene::default(),
-            work: Work::default(),
-            tools: Tools::default(),
-            outputs: Outputs::default(),
-            wants_capture: None,
-            mesh: None,
+    pub fn new((document, effects): (Document, Vec<Effect>), playhead: Option<f32>, wake: Wake) -> Self {
+        let mut app = Self {
+            document,
+            loader: Loader::default(),
             grower: Grower::default(),
+            preview: BakePreview::default(),
+            export: None,
             timeline: Timeline::new(playhead),
-            lab: Lab::default(),
-            recent,
-            notice: None,
-            shows_help: false,
-            shows_panels: true,
+            tools: Tools::default(),
+            demos: Demos::default(),
+            panels: Panels::default(),
             has_quit: false,
-            frame_time: Duration::ZERO,
-            viewport_size: Vec2::ONE,
             gpu: None,
-            loading: None,
-            reading: None,
-            dialog: None,
-            watch: None,
             wake,
+        };
+        app.obey(effects);
+        app
+    }
+
+    pub fn send(&mut self, event: Event) {
+        let effects = self.document.handle(event);
+        self.obey(effects);
+    }
+
+    fn obey(&mut self, effects: Vec<Effect>) {
+        for effect in effects {
+            match effect {
+                Effect::LoadMesh(source) => self.loader.load(source, &self.wake),
+                Effect::CancelLoad => self.loader.cancel(),
+                Effect::ShowMesh { is_new_work } => self.show_mesh(is_new_work),
+                Effect::ChooseFile(Wanted::NewProject) => files::ask(self, Purpose::SaveProject),
+                Effect::ChooseFile(Wanted::LostMesh) => files::ask(self, Purpose::FindMesh),
+                Effect::Report(outcome) => self.report(outcome),
+                Effect::CancelExport => self.export.iter().for_each(|task| task.progress.cancel()),
+                Effect::Quit => self.has_quit = true,
+            }
         }
     }
 
-    /// Opens what the command line asked for. If its mesh fails to load, its settings still hold.
-    pub fn start(&mut self, opening: Opening) {
-        self.scene = Scene { source: Source::default(), ..opening.project.scene.clone() };
-        if opening.path.is_some() { self.open_project(Ok(opening)) } else { self.load_project(opening) }
-    }
-
-    pub fn title(&self) -> String {
-        let name = self
-            .work
-            .path
-            .as_ref()
-            .map_or_else(|| self.scene.source.title(), |path| Source::File(path.clone()).title());
-        if self.mesh.is_some() {
-            format!("{name}{} - Frostwork", if self.is_unsaved() { "*" } else { "" })
-        } else {
-            "Frostwork".into()
+    fn show_mesh(&mut self, is_new_work: bool) {
+        // An error from the command line's file outlasts the model that stands in for it.
+        if self.loader.mesh.is_some() {
+            self.panels.notice.take_if(|notice| notice.is_error);
         }
-    }
-
-    /// Starts loading. What is on show stays until that succeeds.
-    pub fn load(&mut self, source: Source, is_reload: bool) {
-        self.start_loading(source, is_reload, None);
-    }
-
-    pub fn load_project(&mut self, opening: Opening) {
-        self.start_loading(opening.project.scene.source.clone(), self.mesh.is_none(), Some(opening));
-    }
-
-    fn start_loading(&mut self, source: Source, is_reload: bool, opening: Option<Opening>) {
-        self.loading = Some(Task::start(&self.wake, move |progress| {
-            let mesh = source.load(progress)?;
-            progress.begin("Shading")?;
-            Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload, opening })
-        }));
+        self.loader.show_loaded(&self.wake);
+        self.grower = Grower::default();
+        if is_new_work {
+            self.timeline.restart();
+        }
+        self.demos.dress_room(&mut self.document.scene);
     }
 
     /// Opens a file of any kind.
     pub fn open(&mut self, path: PathBuf) {
-        self.intend(Intent::Open(Source::File(path)));
+        if FileKind::of(&path).is_for_a_demo() {
+            self.document.recent.add(&path);
+            self.demos.read(path, &self.wake);
+        } else {
+            self.send(Event::Intend(Intent::Open(Source::File(path))));
+        }
     }
 
-    pub fn read_for_demo(&mut self, path: PathBuf) {
-        self.recent.add(&path);
-        self.reading = Some(Task::start(&self.wake, move |progress| {
-            progress.begin("Reading")?;
-            if Document::of(&path) == Document::Room {
-                Room::load(&path).map(Reading::Room)
-            } else {
-                query::load(&path).map(Reading::Cases)
-            }
-        }));
+    pub fn start_export(&mut self, export: Export) {
+        let (Some(mesh), Some(gpu)) = (self.loader.mesh.clone(), self.gpu.clone()) else { return };
+        if self.export.is_some() {
+            return self.report(Err(Error::invalid("another file is still being written; wait for it, or cancel it")));
+        }
+        let job = Job { export, scene: self.document.scene.clone(), mesh, frost: self.frost().cloned(), gpu };
+        self.export = Some(Task::start(&self.wake, move |progress| job.run(progress)));
+        self.send(Event::ExportBegan);
     }
 
     /// Takes in what the background jobs have finished, and moves the playhead. Runs before the panels.
-    pub fn update(&mut self, context: &egui::Context, renderer: &mut Renderer) {
+    pub fn update(&mut self, renderer: &mut Renderer) {
         self.gpu = Some(renderer.gpu.clone());
-        if let Some(dropped) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        {
-            self.open(dropped);
+        if self.loader.has_changed_on_disk() {
+            self.send(Event::Reload);
         }
-        match Task::finished(&mut self.loading) {
-            Some(Ok(loaded)) => self.adopt(loaded, renderer),
-            Some(Err(error)) => self.report(Err(error)),
+        match self.loader.poll() {
+            Some(Ok(())) => self.send(Event::MeshLoaded),
+            Some(Err(error)) => {
+                self.report(Err(error));
+                self.send(Event::MeshFailed);
+            }
             None => {}
         }
-        if self.mesh.is_none() && self.loading.is_none() {
-            self.scene.growth.strokes.clear();
-            self.work.begin(&self.scene, None);
-            self.load(Source::default(), true);
+        self.loader.deliver(renderer);
+        demos::take_in_reading(self);
+        if let Some(outcome) = Task::finished(&mut self.export) {
+            let has_failed = !matches!(outcome, Ok(_) | Err(Error::Cancelled));
+            self.report(outcome);
+            self.send(Event::ExportEnded { has_failed });
         }
-        match Task::finished(&mut self.reading) {
-            Some(Ok(Reading::Cases(cases))) => self.open_cases(cases),
-            Some(Ok(Reading::Room(room))) => self.lab.play(crate::lab::demos::Player::furnishing(room)),
-            Some(Err(error)) => self.report(Err(error)),
-            None => {}
+        match self.grower.deliver(renderer, self.timeline.playhead) {
+            Ok(Some(frost)) => self.send(Event::Grown(frost)),
+            Ok(None) => {}
+            Err(error) => self.report(Err(error)),
         }
-        self.update_outputs(renderer);
-        match self.watch.as_ref().and_then(Watch::saved) {
-            Some(true) if self.loading.is_none() => self.load(self.scene.source.clone(), true),
-            Some(_) => context.request_repaint_after(QUIET),
-            None => {}
-        }
-        if let Err(error) = self.grower.deliver(renderer, self.timeline.playhead) {
+        if let Err(error) = self.preview.follow(self.grower.frost(&self.document.scene.growth), renderer, &self.wake) {
             self.report(Err(error));
         }
-        let held = self.mesh.is_none() || self.lab.is_open || self.grower.is_behind(self.timeline.playhead);
-        self.timeline.advance(Instant::now(), self.scene.output.duration, held);
-        if let Some((dialog, sequel)) = &mut self.dialog {
-            match (dialog.show(context), *sequel) {
-                (Answer::Waiting, _) => {}
-                (Answer::Cancelled, _) => self.dialog = None,
-                (Answer::Chosen(path), sequel) => {
-                    self.dialog = None;
-                    sequel(self, path);
-                }
-            }
+        let is_held = !self.shows_frost() || self.grower.is_behind(self.timeline.playhead);
+        self.timeline.advance(Instant::now(), self.document.scene.output.duration, is_held);
+    }
+
+    /// Regrows if the panels changed a growth setting. Returns how long the next frame can wait, if anything is moving.
+    pub fn follow_edits(&mut self, is_mid_edit: bool) -> Option<Duration> {
+        self.document.scene.follow_up_axis();
+        if !is_mid_edit {
+            self.send(Event::EditEnded);
+        }
+        let mut is_waiting = false;
+        if let Some(mesh) = &self.loader.mesh {
+            is_waiting =
+                self.grower.want(mesh, &self.document.scene.growth, self.document.known_step(mesh), &self.wake);
+        }
+        if self.timeline.playing && self.shows_frost() {
+            Some(Duration::ZERO)
+        } else {
+            (is_waiting || self.busy().is_some()).then_some(BAR_PACE)
         }
     }
 
-    /// Regrows if the panels changed a growth setting, and asks for the next frame if anything is moving.
-    pub fn follow_edits(&mut self, context: &egui::Context) {
-        self.scene.follow_up_axis();
-        if self.mesh.is_some() && !context.input(|input| input.pointer.any_down()) {
-            self.look_after_work();
-        }
-        let waiting = self.mesh.as_ref().is_some_and(|mesh| self.grower.want(mesh, &self.scene.growth, &self.wake));
-        if self.timeline.playing && self.mesh.is_some() && !self.lab.is_open {
-            context.request_repaint();
-        } else if waiting || self.busy().is_some() {
-            context.request_repaint_after(BAR_PACE);
-        }
+    fn shows_frost(&self) -> bool {
+        self.loader.mesh.is_some() && !self.demos.is_open
     }
 
-    fn adopt(&mut self, loaded: Loaded, renderer: &mut Renderer) {
-        renderer.set_model(&loaded.model);
-        self.watch = None;
-        if let Source::File(path) = &loaded.source {
-            self.watch = Watch::new(path, &self.wake);
-            self.recent.add(path);
-            self.notice.take_if(|notice| notice.is_error);
-        }
-        (self.scene.source, self.mesh, self.grower) = (loaded.source, Some(loaded.mesh), Grower::default());
-        if !loaded.is_reload {
-            self.timeline.restart();
-        }
-        match loaded.opening {
-            Some(opening) => self.adopt_project(opening),
-            None if loaded.is_reload => {}
-            None => {
-                // Strokes belong to the mesh that they were made on.
-                self.scene.growth.strokes.clear();
-                self.scene.view.frame();
-                self.work.begin(&self.scene, None);
-            }
-        }
+    /// The scene's frost, if it has finished growing.
+    pub fn frost(&self) -> Option<&Arc<Frost>> {
+        self.grower.frost(&self.document.scene.growth)
     }
 
     pub fn after_device_loss(&mut self, cause: &Error) {
         self.report(Ok(format!("Restarted the graphics: {cause}")));
-        if let Some(mesh) = self.mesh.clone() {
-            let source = self.scene.source.clone();
-            self.loading = Some(Task::start(&self.wake, move |_| {
-                Ok(Loaded { model: ModelData::new(&mesh), source, mesh, is_reload: true, opening: None })
-            }));
-        }
+        self.loader.upload_again();
+        self.grower = Grower::default();
     }
 
     /// The job that the user is waiting for.
     pub fn busy(&self) -> Option<&Progress> {
-        let (writing, baking) = (
-            self.outputs.writing.as_ref().map(|task| &task.progress),
-            self.outputs.baking.as_ref().map(|task| &task.progress),
-        );
-        self.loading.as_ref().map(|task| &task.progress).or(writing).or(self.grower.progress()).or(baking)
+        let export = self.export.as_ref().map(|task| &task.progress);
+        self.loader.progress().or(export).or(self.grower.progress()).or(self.preview.progress())
     }
 
     pub fn report(&mut self, outcome: Result<String>) {
-        let is_error = outcome.as_ref().is_err_and(|error| !matches!(error, Error::Cancelled));
-        let text = outcome.unwrap_or_else(|error| match error {
-            // It starts with a file's name.
-            Error::Malformed { .. } => error.to_string(),
-            _ => crate::base::text::capitalised(&error.to_string()),
-        });
-        self.notice = Some(Notice { text, is_error, since: Instant::now() });
+        self.panels.notice = Some(outcome.into());
+    }
+
+    pub fn title(&self) -> String {
+        if self.loader.mesh.is_none() {
+            return "Frostwork".into();
+        }
+        let name = match self.document.path() {
+            Some(path) => Source::File(path.into()).title(),
+            None => self.document.scene.source.title(),
+        };
+        format!("{name}{} - Frostwork", if self.document.is_unsaved() { "*" } else { "" })
     }
 
     /// The camera that is in use: the demo's, or the frost's.
     pub fn view(&mut self) -> &mut View {
-        self.lab.running().map_or(&mut self.scene.view, |player| &mut player.view)
+        match self.demos.running() {
+            Some(player) => &mut player.view,
+            None => &mut self.document.scene.view,
+        }
     }
 
     /// Whether a dialog has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some() || self.work.prompt.is_some() || self.outputs.tab.is_some()
+        self.document.is_asking() || self.panels.is_asking()
     }
 
-    /// Asks for a file. `suffix` makes it a new one, named after the mesh.
-    pub fn ask(&mut self, title: &'static str, extensions: &[&'static str], suffix: Option<&str>, sequel: Sequel) {
-        let folder = match &self.work.path.clone().map_or_else(|| self.scene.source.clone(), Source::File) {
-            Source::File(path) => files::folder_of(path).into(),
-            Source::Embedded(_) => std::env::current_dir().unwrap_or_default(),
-        };
-        let title_of_mesh = self.scene.source.title();
-        let new_name = suffix
-            .map(|suffix| format!("{}{suffix}", Path::new(&title_of_mesh).file_stem().unwrap_or_default().display()));
-        self.dialog = Some((
-            Dialog::new(Question { title, extensions: extensions.to_vec(), folder, new_name }, &self.wake),
-            sequel,
-        ));
-    }
-
-    pub fn quit(&mut self) {
-        self.intend(Intent::Quit);
-    }
-
-    /// Lets a file that is being written finish. The recovery copy goes only if the user chose to quit.
+    /// Quitting waits for an export, so there is one here only if the window has failed. It is left to finish.
     pub fn close(&mut self) {
-        self.outputs.writing.take().inspect(Task::wait);
-        if self.has_quit {
-            self.work.recovery.close();
+        if let Some(task) = self.export.take() {
+            task.wait();
         }
     }
 }

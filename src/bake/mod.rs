@@ -16,7 +16,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use texel::Sampler;
 pub(crate) use texel::Texel;
 
-pub(crate) use tile::tile_of_pane;
+pub(crate) use tile::grow_tile;
+pub(crate) use write::check_folder;
 
 /// The sides that a texture may have.
 pub(crate) const SIZES: Kind = Kind::Count(512.0, 8192.0);
@@ -32,6 +33,7 @@ pub struct Maps {
     warnings: Vec<String>,
     /// What goes into `bake.json`.
     record: serde_json::Value,
+    inputs: crate::base::files::Inputs,
 }
 
 /// Refuses a mesh that cannot be baked.
@@ -49,9 +51,9 @@ impl Frost {
     /// Like [`Frost::bake`], with progress and a way to cancel.
     pub fn bake_with(&self, size: u32, progress: &Progress) -> Result<Maps> {
         let size = SIZES.parse("the texture size", &size.to_string())? as usize;
-        check_uvs(&self.mesh)?;
+        check_uvs(self.mesh())?;
         progress.begin("Baking")?;
-        let (surface, nearness) = (&*self.mesh.0, Nearness::new(self));
+        let (surface, nearness) = (self.mesh().surface(), Nearness::new(self));
         let (layout, sampler) = (raster::Layout::new(surface, size, BAND), Sampler::new(self, nearness.as_ref()));
         let (mut texels, done) = (vec![Texel::UNUSED; size * size], AtomicUsize::new(0));
         let band = |(band, texels): (usize, &mut [Texel])| {
@@ -81,14 +83,14 @@ impl Frost {
             ));
         }
         let texel = (surface.area() / (used + overlaps) as f32).sqrt();
-        let usual_width = self.nodes.iter().map(|node| f64::from(self.width(node))).sum::<f64>() as f32
-            / self.nodes.len() as f32
-            * self.step;
+        let usual_width = self.vertices().map(|vertex| f64::from(vertex.width())).sum::<f64>() as f32
+            / self.vertex_count() as f32
+            * self.local_step();
         if usual_width < texel {
             warnings.push(format!("the lines are thinner than a texel, at {:.2} of one, and will look faint; use a larger size or fewer segments", usual_width / texel));
         }
         let record = write::record(self, size, f64::from(sampler.tallest) * surface.frame.unit, &warnings);
-        Ok(Maps { size, texels, warnings, record })
+        Ok(Maps { size, texels, warnings, record, inputs: self.mesh().inputs().clone() })
     }
 }
 

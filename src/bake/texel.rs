@@ -1,7 +1,7 @@
 //! The frost at one point of the surface.
 
 use super::raster::Patch;
-use crate::frost::{NONE, Nearness, noise};
+use crate::frost::{Nearness, noise};
 use crate::spatial::Octree;
 use crate::{Frost, Sides};
 use glam::Vec3;
@@ -49,64 +49,61 @@ pub(super) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(frost: &'a Frost, nearness: Option<&'a Nearness<'a>>) -> Self {
-        let mut middles = Octree::new(frost.mesh.0.bounds(), 3.0 * frost.step);
-        for (node, index) in frost.nodes.iter().zip(0..).filter(|(node, _)| node.parent != NONE) {
-            middles.insert(node.position.midpoint(frost.nodes[node.parent as usize].position), index);
+        let mut middles = Octree::new(frost.mesh().surface().bounds(), 3.0 * frost.local_step());
+        let mut widest = 0.1;
+        for vertex in frost.vertices() {
+            widest = vertex.width().max(widest);
+            if let Some(parent) = vertex.parent() {
+                middles.insert(vertex.position().midpoint(parent.position()), vertex.index() as u32);
+            }
         }
-        frost.mesh.0.corner_normals();
-        Self {
-            frost,
-            nearness,
-            middles,
-            tallest: frost.nodes.iter().map(|node| frost.width(node)).fold(0.1, f32::max) * frost.step / 2.0 * RELIEF,
-        }
+        frost.mesh().surface().corner_normals();
+        Self { frost, nearness, middles, tallest: widest * frost.local_step() / 2.0 * RELIEF }
     }
 
     /// `guess` carries the nearest point of the frost from one texel to the next.
     pub fn sample(&self, patch: &Patch, weights: Vec3, guess: &mut u32) -> Texel {
-        let (frost, surface) = (self.frost, &*self.frost.mesh.0);
+        let (frost, surface) = (self.frost, self.frost.mesh().surface());
         let Some(nearness) = self.nearness else { return Texel { arrival: 1.0, ..Texel::UNUSED } };
         let blend = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
         let (point, front) = (blend(surface.corners(patch.triangle)), surface.normals[patch.triangle as usize]);
-        let normal = if frost.settings.sides == Sides::Back { -front } else { front };
+        let is_front = frost.settings().sides != Sides::Back;
+        let normal = if is_front { front } else { -front };
         let nearest = nearness.nearest(point, normal, *guess);
         *guess = nearest.node;
-        let texel = patch.steps[0].cross(patch.steps[1]).length().sqrt().min(8.0 * frost.step);
-        let haze = nearness.haze(point, normal, nearest);
-        let grain = if haze > 0.0 { noise(point / (0.5 * frost.step).max(1.2 * texel), 0) } else { 0.0 };
+        let texel = patch.steps[0].cross(patch.steps[1]).length().sqrt().min(8.0 * frost.local_step());
+        let haze = nearness.haze(point, patch.triangle, is_front, nearest);
+        let grain = if haze > 0.0 { noise(point / (0.5 * frost.local_step()).max(1.2 * texel), 0) } else { 0.0 };
         let mut found = Texel {
             arrival: nearness.arrival(nearest),
             haze: byte(haze * (2.2 * grain * grain).min(1.0)),
             ..Texel::UNUSED
         };
-        let reach = 0.55 * frost.step + self.tallest / RELIEF + texel;
+        let reach = 0.55 * frost.local_step() + self.tallest / RELIEF + texel;
         if nearest.distance > reach {
             return found;
         }
 
         let (mut mask, mut height, mut downhill) = (0.0f32, 0.0, Vec3::ZERO);
         let _ = self.middles.within::<()>(point, reach, |_, index| {
-            let (node, index) = (&frost.nodes[index as usize], index as usize);
-            let parent = &frost.nodes[node.parent as usize];
-            let along = node.position - parent.position;
-            let share = ((point - parent.position).dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            let end = frost.vertex(index as usize);
+            let Some(start) = end.parent() else { return Continue(()) };
+            let along = end.position() - start.position();
+            let share = ((point - start.position()).dot(along) / along.length_squared()).clamp(0.0, 1.0);
             // A chord sinks a little under a curved surface, which is no distance across it.
-            let offset = (point - parent.position - along * share).reject_from_normalized(normal);
-            let start_width = frost.width(if parent.branch == node.branch { parent } else { node });
-            let (half, distance) =
-                ((start_width + (frost.width(node) - start_width) * share) * frost.step / 2.0, offset.length());
+            let offset = (point - start.position() - along * share).reject_from_normalized(normal);
+            let start_width = if start.branch() == end.branch() { start.width() } else { end.width() };
+            let half = (start_width + (end.width() - start_width) * share) * frost.local_step() / 2.0;
+            let distance = offset.length();
             // A line thinner than a texel is spread over one, and is as much fainter and lower.
-            let (spread, covered) = (
-                half.max(0.5 * texel) + 0.5 * texel,
-                ((half + 0.5 * texel - distance) / texel).min(2.0 * half / texel).min(1.0),
-            );
-            if covered > 0.0 && node.rough_normal().dot(normal).max(parent.rough_normal().dot(normal)) > -0.2 {
+            let spread = half.max(0.5 * texel) + 0.5 * texel;
+            let covered = ((half + 0.5 * texel - distance) / texel).min(2.0 * half / texel).min(1.0);
+            if covered > 0.0 && end.rough_normal().dot(normal).max(start.rough_normal().dot(normal)) > -0.2 {
                 let top = RELIEF * half * (2.0 * half / texel).min(1.0);
                 let here = top * (1.0 - (distance / spread).powi(2));
                 if here > height {
                     (height, downhill) = (here, offset * (2.0 * top / (spread * spread)));
-                    found.arrival = frost.birth(node.parent as usize)
-                        + (frost.birth(index) - frost.birth(node.parent as usize)) * share;
+                    found.arrival = start.birth() + (end.birth() - start.birth()) * share;
                 }
                 mask = mask.max(covered);
             }

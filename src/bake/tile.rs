@@ -4,8 +4,9 @@
 //! a torus which is all but flat, so ordinary growth on it wraps in both directions. The outside is about 4% wider
 //! than the pane, and the inside 4% narrower.
 
-use crate::mesh::Soup;
-use crate::{Mesh, Progress, Result};
+use crate::mesh::{Soup, Source};
+use crate::scene::Scene;
+use crate::{Error, Frost, Mesh, Model, Progress, Result, Settings, Sides, Start};
 use glam::{DVec2, DVec3, Vec2};
 use std::f64::consts::{PI, TAU};
 
@@ -16,7 +17,23 @@ const RIM_RADIUS: f64 = 0.007;
 const AROUND: u32 = 180;
 const RIM_PIECES: u32 = 16;
 
-pub(crate) fn tile_of_pane() -> Result<Mesh> {
+/// The pane's frost, grown so that it repeats.
+pub(crate) fn grow_tile(scene: &Scene, progress: &Progress) -> Result<Frost> {
+    if scene.source != Source::Embedded(Model::Pane) {
+        return Err(Error::invalid("only the embedded `pane` can be baked tileable"));
+    }
+    let calm = Settings {
+        start: Start::Scattered,
+        sides: Sides::Front,
+        wind_x: 0.0,
+        wind_y: 0.0,
+        wind_z: 0.0,
+        ..scene.growth.without_strokes()
+    };
+    Frost::grow_with(&tile_of_pane()?, &calm, progress)
+}
+
+fn tile_of_pane() -> Result<Mesh> {
     let straight = 0.5 - PI * RIM_RADIUS;
     // Each point of the wall's outline: outward from its middle, height, and V.
     let half: Vec<DVec3> = (0..=RIM_PIECES)

@@ -25,6 +25,20 @@ const PICTURES: [(&str, ColorType, BitDepth, Encode); 6] = [
     }),
 ];
 
+const ARRIVAL: &str = "arrival.exr";
+const RECORD: &str = "bake.json";
+
+/// Refuses a folder that the maps could not be written into, or where one would replace an input.
+pub(crate) fn check_folder(folder: &Path, inputs: &files::Inputs) -> Result<()> {
+    files::check_writable_folder(folder)?;
+    if folder.exists() {
+        for name in PICTURES.iter().map(|picture| picture.0).chain([ARRIVAL, RECORD]) {
+            inputs.check_output(&folder.join(name))?;
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn record(frost: &Frost, size: usize, height_scale: f64, warnings: &[String]) -> Value {
     json!({
         "size": size,
@@ -32,7 +46,7 @@ pub(super) fn record(frost: &Frost, size: usize, height_scale: f64, warnings: &[
         "segments": frost.segment_count(),
         "step": frost.step(),
         "hash": format!("{:016x}", frost.hash()),
-        "settings": frost.settings.values().collect::<serde_json::Map<_, _>>(),
+        "settings": frost.settings().values().collect::<serde_json::Map<_, _>>(),
         "warnings": warnings,
     })
 }
@@ -47,14 +61,15 @@ impl Maps {
     /// Like [`Maps::save`], with progress and a way to cancel.
     pub fn save_with(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
         let folder = folder.as_ref();
+        check_folder(folder, &self.inputs)?;
         progress.begin("Writing")?;
         std::fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
         let draft = |index: usize| match PICTURES.get(index) {
             Some(&(name, colour, depth, encode)) => {
                 files::Draft::write(&folder.join(name), |out| self.png(out, colour, depth, encode, progress))
             }
-            None if index == PICTURES.len() => files::Draft::write(&folder.join("arrival.exr"), |out| self.exr(out)),
-            None => files::Draft::write(&folder.join("bake.json"), |out| writeln!(out, "{:#}", self.record)),
+            None if index == PICTURES.len() => files::Draft::write(&folder.join(ARRIVAL), |out| self.exr(out)),
+            None => files::Draft::write(&folder.join(RECORD), |out| writeln!(out, "{:#}", self.record)),
         };
         let drafts: Vec<files::Draft> = (0..PICTURES.len() + 2).into_par_iter().map(draft).collect::<Result<_>>()?;
         progress.check()?;

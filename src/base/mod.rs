@@ -1,8 +1,10 @@
 //! What every other folder stands on. Nothing here knows of geometry or frost.
 
+pub(crate) mod choice;
 pub(crate) mod colour;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod fingerprint;
 pub(crate) mod json;
 pub(crate) mod params;
 pub(crate) mod progress;

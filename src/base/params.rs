@@ -1,5 +1,6 @@
 //! Tables that describe settings. One row feeds a slider, `--set`, validation and the settings list.
 
+use super::choice::Choice;
 use crate::{Error, Result};
 
 /// The values that a setting takes. Every value travels as an `f64`: a choice as its index, a colour as `0xRRGGBB`.
@@ -60,43 +61,13 @@ impl Field for bool {
     }
 }
 
-/// Declares an enum whose variants have the given names in settings.
-macro_rules! choice {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        $vis enum $name { $($(#[$doc])* $variant,)+ }
-
-        impl $name {
-            /// Every variant.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
-            pub(crate) const NAMES: &'static [&'static str] = &[$($text),+];
-
-            /// The name used on the command line and in files.
-            #[allow(dead_code, reason = "not every choice is written out")]
-            pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = $crate::Error;
-            fn from_str(text: &str) -> $crate::Result<Self> {
-                let index = $crate::base::params::Kind::Choice(Self::NAMES).parse(&stringify!($name).to_lowercase(), text)?;
-                Ok(Self::ALL[index as usize])
-            }
-        }
-
-        impl $crate::base::params::Field for $name {
-            fn to_number(self) -> f64 {
-                f64::from(self as u8)
-            }
-            fn from_number(number: f64) -> Self {
-                Self::ALL[number as usize]
-            }
-        }
-    };
+impl<T: Choice> Field for T {
+    fn to_number(self) -> f64 {
+        self.index() as f64
+    }
+    fn from_number(number: f64) -> Self {
+        Self::VARIANTS[number as usize]
+    }
 }
 
 /// Declares a struct together with its table. A field's doc comment is also its tooltip. Fields after `and` are
@@ -124,7 +95,7 @@ macro_rules! settings {
     };
 }
 
-pub(crate) use {choice, settings};
+pub(crate) use settings;
 
 impl Kind {
     /// What is allowed, in words.

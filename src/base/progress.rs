@@ -10,7 +10,7 @@ pub struct Progress(Arc<State>);
 
 #[derive(Debug, Default)]
 struct State {
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
     fraction: AtomicU32,
     stage: Mutex<&'static str>,
 }
@@ -29,6 +29,11 @@ impl Progress {
     /// A word or two on what the job is doing, for display.
     pub fn stage(&self) -> &'static str {
         *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For a part of the job: it is cancelled with the whole, but does not move the bar.
+    pub(crate) fn silenced(&self) -> Self {
+        Self(Arc::new(State { cancelled: Arc::clone(&self.0.cancelled), ..State::default() }))
     }
 
     pub(crate) fn begin(&self, stage: &'static str) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use crate::base::params::{Kind, Table};
 use crate::lab::demos::Part;
+use crate::mesh::Source;
 use crate::render::LARGEST_PICTURE;
 use crate::scene::project::Project;
-use crate::scene::{Document, Scene, Source};
+use crate::scene::{FileKind, Scene};
 use crate::{Error, Preset, Result};
 use clap::{Args, Parser, Subcommand};
 use glam::UVec2;
@@ -164,44 +165,46 @@ pub(super) struct Recipe {
     /// Change a setting; `frostwork settings` lists them. May be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Fail if a project does not give the frost that it saved
+    #[arg(long)]
+    pub strict: bool,
 }
 
 impl Recipe {
-    /// The project that was named, or a new one, with the options applied. If they change the growth it has no hash.
+    /// The project that was named, or a new one, with the options applied. If they change the growth it has no record of its frost.
     pub fn project(&self) -> Result<Project> {
-        let mut project = match self.file.as_deref().map(|path| (path, Document::of(path))) {
-            Some((path, Document::Project)) => Project::load(path)?,
-            Some((path, Document::Mesh)) => {
-                Project { scene: Scene { source: Source::named(path), ..Scene::default() }, hash: None }
-            }
-            _ => Project { scene: Scene::default(), hash: None },
+        let mut project = match self.file.as_deref().map(|path| (path, FileKind::of(path))) {
+            Some((path, FileKind::Project)) => Project::load(path)?,
+            Some((path, FileKind::Mesh)) => Scene { source: Source::named(path), ..Scene::default() }.into(),
+            _ => Scene::default().into(),
         };
         let saved = project.scene.growth.clone();
         self.apply(&mut project.scene)?;
-        project.hash.take_if(|_| project.scene.growth != saved);
+        if project.scene.growth != saved {
+            project.record = None;
+        }
         Ok(project)
     }
 
     /// Like [`Recipe::project`], for a command that has no use for a demo's file, and needs the mesh to be there.
     pub fn frost_project(&self) -> Result<Project> {
-        match (self.other_file(), self.project()?, &self.file) {
-            (Some(path), ..) => Err(Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path)),
-            (_, Project { scene: Scene { source: Source::File(mesh), .. }, .. }, Some(path))
-                if mesh != *path && !mesh.exists() =>
-            {
-                let cause = format!(
-                    "its mesh, {}, is missing; correct the `mesh` line, or open the project in the window to find it",
-                    mesh.display()
-                );
-                Err(Error::invalid(cause).in_file(path))
-            }
-            (_, project, _) => Ok(project),
+        if let Some(path) = self.other_file() {
+            return Err(Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path));
         }
+        let project = self.project()?;
+        if let (Source::File(mesh), Some(path)) = (&project.scene.source, &self.file)
+            && mesh != path
+            && !mesh.exists()
+        {
+            let advice = "correct the `mesh` line, or open the project in the window to find it";
+            return Err(Error::invalid(format!("its mesh, {}, is missing; {advice}", mesh.display())).in_file(path));
+        }
+        Ok(project)
     }
 
     /// The file, if it is for a demo and holds no mesh.
     pub fn other_file(&self) -> Option<&PathBuf> {
-        self.file.as_ref().filter(|path| matches!(Document::of(path), Document::Room | Document::Queries))
+        self.file.as_ref().filter(|path| FileKind::of(path).is_for_a_demo())
     }
 
     fn apply(&self, scene: &mut Scene) -> Result<()> {
@@ -209,7 +212,9 @@ impl Recipe {
             scene.choose(name.parse::<Preset>()?);
         }
         for (key, value) in [("seed", &self.seed), ("segments", &self.segments)] {
-            value.iter().try_for_each(|value| scene.set(key, value))?;
+            if let Some(value) = value {
+                scene.set(key, value)?;
+            }
         }
         for pair in &self.set {
             let (key, value) =

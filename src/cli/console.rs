@@ -8,11 +8,15 @@ use std::time::Duration;
 
 /// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
 pub(super) fn print(text: &str) -> Result<()> {
+    print_if_heard(text).map(drop)
+}
+
+/// Like [`print`], and says whether anyone is still reading.
+pub(super) fn print_if_heard(text: &str) -> Result<bool> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(source) if source.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::Write { path: "standard output".into(), source })
-        }
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(source) if source.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(source) => Err(Error::Write { path: "standard output".into(), source }),
     }
 }
 

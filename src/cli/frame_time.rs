@@ -2,7 +2,7 @@
 
 use super::args::Recipe;
 use super::console::print;
-use super::grow::Grown;
+use super::grown::Grown;
 use crate::render::{Gpu, PictureOptions, Quality, Renderer, Shot, Targets};
 use crate::{Progress, Result};
 use glam::UVec2;
@@ -15,10 +15,10 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(super) fn run(recipe: &Recipe) -> Result<()> {
     recipe.start_threads()?;
     let (project, mut renderer) = (recipe.frost_project()?, Renderer::new(Gpu::headless()?));
-    let frost = Grown::new(&project, |_| Ok(()))?.frost;
-    renderer.show(&frost.mesh, Some(&frost));
+    let frost = Grown::new(recipe, &project, |_| Ok(()))?.frost;
+    renderer.show(frost.mesh(), Some(&frost));
     let shot = Shot::new(
-        project.scene.view.camera((&frost.mesh).into(), SIZE.as_vec2()),
+        project.scene.view.camera(frost.mesh().into(), SIZE.as_vec2()),
         project.scene.look,
         recipe.progress()?.unwrap_or(1.0),
     );

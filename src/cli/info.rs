@@ -4,12 +4,13 @@ use super::console::{print, warn, with_bar};
 use crate::Result;
 use crate::base::params::Table;
 use crate::base::text::grouped;
-use crate::scene::{Document, Scene, Source};
+use crate::mesh::Source;
+use crate::scene::{FileKind, Scene};
 use serde_json::json;
 use std::path::Path;
 
 pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
-    let source = if Document::of(path) == Document::Project {
+    let source = if FileKind::of(path) == FileKind::Project {
         crate::scene::project::Project::load(path)?.scene.source
     } else {
         Source::named(path)

@@ -5,7 +5,10 @@ mod bake;
 mod console;
 mod frame_time;
 mod grow;
+mod grown;
 mod info;
+#[cfg(unix)]
+mod interrupt;
 mod place;
 mod query;
 mod render;
@@ -17,6 +20,8 @@ use std::process::ExitCode;
 
 /// Runs the `frostwork` program with the arguments of this process.
 pub fn run_program() -> ExitCode {
+    #[cfg(unix)]
+    interrupt::leave_no_drafts();
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

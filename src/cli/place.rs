@@ -4,7 +4,6 @@ use super::console::{print, warn, with_bar};
 use crate::Result;
 use crate::base::params::Kind;
 use crate::lab::placement::{Layout, Options, Room};
-use crate::scene::{Scene, Source};
 use std::path::Path;
 
 pub(super) fn run(path: &Path, output: Option<&Path>, seed: &str, iterations: Option<&str>) -> Result<()> {
@@ -16,14 +15,17 @@ pub(super) fn run(path: &Path, output: Option<&Path>, seed: &str, iterations: Op
             .map(|count| count as usize),
         ..Options::default()
     };
-    let input = Scene { source: Source::File(path.into()), ..Scene::default() };
-    output.iter().try_for_each(|output| super::grow::check_output(output, Layout::EXTENSIONS, &input))?;
     let room = Room::load(path)?;
+    if let Some(output) = output {
+        Layout::check_output(&room, output)?;
+    }
     warn(room.warnings());
     let layout = with_bar(|progress| room.place_with(&options, progress)).map_err(|error| error.in_file(path))?;
     warn(
         &layout.unplaced.iter().map(|left| format!("`{}` is not placed: {}", left.id, left.reason)).collect::<Vec<_>>(),
     );
-    output.iter().try_for_each(|output| layout.save(&room, output))?;
+    if let Some(output) = output {
+        layout.save(&room, output)?;
+    }
     print(&layout.to_json())
 }

@@ -1,6 +1,6 @@
 //! `frostwork query`.
 
-use super::console::{print, tell};
+use super::console::{print_if_heard, tell};
 use crate::base::text;
 use crate::base::text::counted;
 use crate::lab::query::{Answerer, Case, LARGEST_FILE, load};
@@ -20,18 +20,23 @@ pub(super) fn run(path: &Path) -> Result<()> {
             tell(&format!("error: {}, line {line}: {cause}", name.display()));
             json!({"error": format!("line {line}: {cause}")})
         });
-        print(&answer.to_string())
+        print_if_heard(&answer.to_string())
     };
     if is_piped {
         read_piped(name, &mut answer)?;
     } else {
-        load(path)?.into_iter().try_for_each(&mut answer)?;
+        for case in load(path)? {
+            if !answer(case)? {
+                break;
+            }
+        }
     }
     if faults > 0 { Err(Error::invalid(format!("{} could not be answered", counted(faults, "line")))) } else { Ok(()) }
 }
 
-/// Answers each line as it arrives, so that another program can keep a conversation going.
-fn read_piped(name: &Path, answer: &mut impl FnMut(Case) -> Result<()>) -> Result<()> {
+/// Answers each line as it arrives, so that another program can keep a conversation going. It ends when
+/// `answer` says that nobody is reading.
+fn read_piped(name: &Path, answer: &mut impl FnMut(Case) -> Result<bool>) -> Result<()> {
     let failed = |source| Error::Read { path: name.into(), source };
     let (mut input, mut bytes, mut line) = (std::io::stdin().lock(), Vec::new(), 0);
     while input.by_ref().take(LARGEST_FILE).read_until(b'\n', &mut bytes).map_err(failed)? > 0 {
@@ -41,7 +46,11 @@ fn read_piped(name: &Path, answer: &mut impl FnMut(Case) -> Result<()>) -> Resul
         }
         for (_, text) in text::Lines::new(&text::decode(&bytes)) {
             line += 1;
-            Case::read(line, text, Path::new("")).map_or(Ok(()), &mut *answer)?;
+            if let Some(case) = Case::read(line, text, Path::new(""))
+                && !answer(case)?
+            {
+                return Ok(());
+            }
         }
         if bytes.len() as u64 >= LARGEST_FILE {
             break;

@@ -2,15 +2,16 @@
 
 use super::args::Render;
 use super::console::with_bar;
-use super::grow::Grown;
+use super::grown::Grown;
 use crate::app::ui::annotate::PICTURE_POINTS;
 use crate::base::params::Table;
 use crate::film::Order;
 use crate::lab::demos::{Inputs, Player, Pointer};
 use crate::lab::query;
+use crate::mesh::Source;
 use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
+use crate::scene::Scene;
 use crate::scene::camera::View;
-use crate::scene::{Scene, Source};
 use crate::{Error, Frost, Progress, Result};
 use glam::Vec2;
 use std::sync::Arc;
@@ -26,19 +27,20 @@ pub(super) fn run(options: &Render) -> Result<()> {
         playhead: recipe.progress()?.unwrap_or(1.0),
         frames: options.frames()?,
     };
-    order.check(&project.scene)?;
+    order.check(&project.scene, &Default::default())?;
     let player = player(options, &mut project.scene)?;
     if player.is_some() && !order.is_still() {
         return Err(Error::invalid("a demo is drawn as one picture; name a .png"));
     }
     let mut renderer = Renderer::new(Gpu::headless()?);
-    let (grown, is_demo) = (Grown::new(&project, |_| Ok(()))?, player.is_some());
+    let is_demo = player.is_some();
+    let grown = Grown::new(recipe, &project, |mesh| order.check(&project.scene, mesh.inputs()))?;
     let frost = &grown.frost;
-    renderer.show(&frost.mesh, Some(frost));
+    renderer.show(frost.mesh(), Some(frost));
     with_bar(|progress| match player {
         Some(player) => draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?
             .save_png(&order.path),
-        None => renderer.fulfil(&order, &project.scene, (&frost.mesh).into(), progress),
+        None => order.fulfil(&renderer, &project.scene, frost.mesh().into(), progress),
     })?;
     if is_demo && !options.json { Ok(()) } else { grown.until(order.playhead).print(options.json) }
 }
@@ -47,7 +49,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
 fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
     let named = options.demo.part()?;
     let Some(path) = options.recipe.other_file() else { return Ok(named.map(Player::new)) };
-    if crate::scene::Document::of(path) == crate::scene::Document::Room {
+    if crate::scene::FileKind::of(path) == crate::scene::FileKind::Room {
         return Ok(Some(Player::furnishing(crate::lab::placement::Room::load(path)?)));
     }
     let case = query::load(path)?
@@ -67,7 +69,7 @@ fn draw_demo(
     order: &Order,
     progress: &Progress,
 ) -> Result<Picture> {
-    let inputs = Inputs { mesh: &frost.mesh, path: scene.source.path(), frost: Some(frost) };
+    let inputs = Inputs { mesh: frost.mesh(), path: scene.source.path(), frost: Some(frost) };
     let (stage, subject) = player.stage(inputs);
     // View settings that the user gave replace the demo's own.
     for param in View::PARAMS.iter().filter(|param| (param.get)(&scene.view) != (param.get)(&View::default())) {

@@ -9,11 +9,13 @@ mod svg;
 mod usd;
 
 use crate::base::files;
-use crate::{Error, Frost, Progress, Result};
+use crate::scene::Scene;
+use crate::scene::camera::{Up, View};
+use crate::{Frost, Progress, Result};
 use std::io;
 use std::path::Path;
 
-pub(crate) use pieces::save_pieces;
+pub(crate) use pieces::{Piece, save_pieces};
 
 /// The extensions that [`Frost::save`] knows.
 pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
@@ -27,13 +29,21 @@ pub struct ExportOptions {
     /// For USD: the length of one of the mesh file's units, in metres.
     pub meters_per_unit: f32,
     /// For SVG: the camera, and the size of the page.
-    pub(crate) view: crate::scene::camera::View,
+    pub(crate) view: View,
     pub(crate) page: glam::Vec2,
 }
 
 impl Default for ExportOptions {
     fn default() -> Self {
         Self { z_up: false, meters_per_unit: 1.0, view: Default::default(), page: glam::Vec2::splat(1600.0) }
+    }
+}
+
+impl ExportOptions {
+    /// `page` is the size of an SVG, in pixels.
+    pub(crate) fn of(scene: &Scene, page: glam::Vec2) -> Self {
+        let meters_per_unit = scene.output.meters_per_unit;
+        Self { z_up: scene.view.up == Up::Z, meters_per_unit, view: scene.view.clone(), page }
     }
 }
 
@@ -47,24 +57,17 @@ impl Frost {
     /// Like [`Frost::save`], with options, progress and a way to cancel.
     pub fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
         let path = path.as_ref();
+        self.mesh().inputs().check_output(path)?;
+        files::check_extension(path, EXTENSIONS)?;
         progress.begin("Writing")?;
         match files::extension(path).as_str() {
             "ply" => files::write(path, |out| ply::write(self, out, progress)),
             "obj" => files::write(path, |out| obj::write(self, out, progress)),
             "usda" => files::write(path, |out| usd::write(self, options, out, progress)),
             "glb" => files::write(path, |out| ribbons::write(self, out, progress)),
-            "svg" => files::write(path, |out| svg::write(self, options, out, progress)),
-            _ => Err(unknown_format(path, EXTENSIONS)),
+            _ => files::write(path, |out| svg::write(self, options, out, progress)),
         }
     }
-}
-
-pub(crate) fn unknown_format(path: &Path, known: &[&str]) -> Error {
-    Error::invalid(format!(
-        "cannot tell what to write to {}: the name must end in .{}",
-        path.display(),
-        known.join(", .")
-    ))
 }
 
 /// Reports now and then that `done` of `total` items are written, and passes on a cancellation.
@@ -79,6 +82,6 @@ fn pace(progress: &Progress, done: usize, total: usize) -> io::Result<()> {
 
 /// Whether single precision would move a point by more than a thousandth of a step.
 fn needs_double(frost: &Frost) -> bool {
-    let bounds = frost.mesh.info().bounds;
+    let bounds = frost.mesh().info().bounds;
     bounds.min.abs().max(bounds.max.abs()).max_element() * f64::from(f32::EPSILON) / 2.0 > frost.step() / 1000.0
 }

@@ -9,13 +9,15 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
     let decimals = (4.0 - frost.step().log10()).ceil().max(0.0) as usize;
     writeln!(out, "# Frostwork\no frost")?;
     for (index, point) in frost.points().enumerate() {
-        pace(progress, index, frost.nodes.len())?;
+        pace(progress, index, frost.vertex_count())?;
         let [x, y, z] = point.position.to_array();
         writeln!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
     }
     for curve in frost.curves().iter() {
         out.write_all(b"l")?;
-        curve.iter().try_for_each(|point| write!(out, " {}", point + 1))?;
+        for order in 0..curve.len() {
+            write!(out, " {}", curve.at(order).index() + 1)?;
+        }
         writeln!(out)?;
     }
     Ok(())

@@ -2,12 +2,20 @@
 
 use super::glb::Glb;
 use crate::Result;
-use crate::base::colour::to_linear;
+use crate::base::colour::{Ink, to_linear};
 use crate::base::files;
-use crate::lab::placement::Piece;
+use glam::DVec3;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::Path;
+
+/// A named, coloured triangle mesh of a scene.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Piece {
+    pub name: String,
+    pub corners: Vec<(DVec3, Ink)>,
+    pub triangles: Vec<[usize; 3]>,
+}
 
 /// GLB if the name says so, and otherwise OBJ.
 pub(crate) fn save_pieces(pieces: &[Piece], path: &Path) -> Result<()> {

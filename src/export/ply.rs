@@ -1,21 +1,20 @@
 //! Binary PLY: a vertex for each point, and an edge from each parent to its child.
 
 use super::{needs_double, pace};
-use crate::frost::NONE;
 use crate::{Frost, Progress};
 use std::io::{self, Write};
 
 pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
     let double = needs_double(frost);
     let real = if double { "double" } else { "float" };
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", frost.nodes.len())?;
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", frost.vertex_count())?;
     ["x", "y", "z"].iter().try_for_each(|name| writeln!(out, "property {real} {name}"))?;
     ["nx", "ny", "nz", "birth", "width"].iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
     writeln!(out, "property int branch\nproperty uchar level\nelement edge {}", frost.segment_count())?;
     writeln!(out, "property int vertex1\nproperty int vertex2\nend_header")?;
 
     for (index, point) in frost.points().enumerate() {
-        pace(progress, index, frost.nodes.len())?;
+        pace(progress, index, frost.vertex_count())?;
         for coordinate in point.position.to_array() {
             if double {
                 out.write_all(&coordinate.to_le_bytes())?
@@ -29,6 +28,10 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
         out.write_all(&point.branch.to_le_bytes())?;
         out.write_all(&[point.level])?;
     }
-    let mut edges = frost.nodes.iter().zip(0u32..).filter(|(node, _)| node.parent != NONE);
-    edges.try_for_each(|(node, child)| out.write_all([node.parent, child].map(u32::to_le_bytes).as_flattened()))
+    for child in frost.vertices() {
+        if let Some(parent) = child.parent() {
+            out.write_all([parent, child].map(|end| (end.index() as u32).to_le_bytes()).as_flattened())?;
+        }
+    }
+    Ok(())
 }

@@ -26,25 +26,25 @@ struct Rung {
 }
 
 pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
-    let (surface, mut file, mut rungs) = (&*frost.mesh.0, Glb::default(), Vec::new());
+    let step = frost.local_step();
+    let mut file = Glb::default();
+    let mut rungs = Vec::new();
     for (branch, curve) in frost.curves().iter().enumerate() {
-        pace(progress, branch, frost.branches.len())?;
-        let node = |order: usize| &frost.nodes[curve[order.min(curve.len() - 1)] as usize];
-        for (order, &index) in curve.iter().enumerate() {
-            let (here, before, after) = (node(order), node(order.saturating_sub(1)), node(order + 1));
-            let normal = here.face.smooth_normal(surface, here.position);
+        pace(progress, branch, frost.branch_count())?;
+        let last = curve.len() - 1;
+        for order in 0..=last {
+            let [before, here, after] = [order.saturating_sub(1), order, (order + 1).min(last)].map(|at| curve.at(at));
+            let normal = here.shading_normal();
             // A chord sinks into a ridge, so its ends are lifted by as much as the surface turns.
-            let turn = [before, after].map(|other| other.face.normal(surface).distance(here.face.normal(surface)));
+            let turn = before.normal().distance(here.normal()).max(after.normal().distance(here.normal()));
+            let left = normal.cross(after.position() - before.position()).normalize_or(normal.any_orthonormal_vector());
             rungs.push(Rung {
-                middle: here.position + normal * frost.step * (LIFT + 0.4 * turn[0].max(turn[1])),
-                half: normal.cross(after.position - before.position).normalize_or(normal.any_orthonormal_vector())
-                    * frost.width(node(order.max(1)))
-                    * frost.step
-                    / 2.0,
+                middle: here.position() + normal * step * (LIFT + 0.4 * turn),
+                half: left * curve.width(order) * step / 2.0,
                 normal,
-                along: order as f32 / (curve.len() - 1) as f32,
-                birth: frost.birth(index as usize),
-                level: frost.branches[branch].level,
+                along: order as f32 / last as f32,
+                birth: here.birth(),
+                level: curve.level(),
             });
         }
     }
@@ -71,7 +71,7 @@ fn add(file: &mut Glb, name: &str, frost: &Frost, rungs: &[Rung]) {
     if rungs.is_empty() {
         return;
     }
-    let frame = frost.mesh.0.frame;
+    let frame = frost.mesh().frame();
     let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
     let edges = || rungs.iter().flat_map(|rung| [(rung, 1.0), (rung, -1.0)]);
     let attributes = json!({

@@ -16,15 +16,16 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let (surface, camera) = (&*frost.mesh.0, options.view.camera((&frost.mesh).into(), options.page));
-    let seen = |node: &crate::frost::Node| {
-        let pixel =
-            camera.project(node.position).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmple(camera.size).all())?;
-        let to_eye = camera.ray(pixel).origin - node.position;
-        let sight = Ray::new(node.position + to_eye.normalize_or_zero() * 0.05 * frost.step, to_eye).ok()?;
-        surface.bvh.cast(&sight).is_none_or(|hit| hit.t > 1.0).then_some(pixel)
+    let camera = options.view.camera(frost.mesh().into(), options.page);
+    let step = frost.local_step();
+    let seen = |index: usize| {
+        let position = frost.vertex(index).position();
+        let pixel = camera.project(position).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmple(camera.size).all())?;
+        let to_eye = camera.ray(pixel).origin - position;
+        let sight = Ray::new(position + to_eye.normalize_or_zero() * 0.05 * step, to_eye).ok()?;
+        frost.mesh().surface().bvh.cast(&sight).is_none_or(|hit| hit.t > 1.0).then_some(pixel)
     };
-    let pixels: Vec<Option<Vec2>> = frost.nodes.par_iter().map(seen).collect();
+    let pixels: Vec<Option<Vec2>> = (0..frost.vertex_count()).into_par_iter().map(seen).collect();
 
     let [width, height] = camera.size.to_array();
     let spaces = r#"xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
@@ -33,29 +34,31 @@ pub(super) fn write(
         r#"<svg {spaces} width="{width}" height="{height}" viewBox="0 0 {width} {height}" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
     )?;
     let curves = frost.curves();
-    for level in 0..=frost.settings.levels as u8 {
+    for level in 0..=frost.settings().levels as u8 {
         writeln!(
             out,
             r##"<g id="level-{level}" inkscape:groupmode="layer" inkscape:label="{level} level" stroke="#173a66">"##
         )?;
-        for (branch, curve) in curves.iter().enumerate().filter(|&(branch, _)| frost.branches[branch].level == level) {
-            pace(progress, branch, frost.branches.len())?;
+        for (branch, curve) in curves.iter().enumerate().filter(|(_, curve)| curve.level() == level) {
+            pace(progress, branch, frost.branch_count())?;
             // The width of the path that is open.
             let mut open: Option<f32> = None;
-            for ends in curve.windows(2) {
-                let (node, both) =
-                    (&frost.nodes[ends[1] as usize], pixels[ends[0] as usize].zip(pixels[ends[1] as usize]));
-                let wide = frost.width(node) * frost.step / camera.pixel_size(camera.depth(node.position));
-                open.take_if(|open| both.is_none() || (*open / wide).max(wide / *open) > WIDTH_STEP)
-                    .iter()
-                    .try_for_each(|_| writeln!(out, r#""/>"#))?;
+            for order in 1..curve.len() {
+                let end = curve.at(order);
+                let both = pixels[curve.at(order - 1).index()].zip(pixels[end.index()]);
+                let wide = end.width() * step / camera.pixel_size(camera.depth(end.position()));
+                if open.take_if(|open| both.is_none() || (*open / wide).max(wide / *open) > WIDTH_STEP).is_some() {
+                    writeln!(out, r#""/>"#)?;
+                }
                 let Some((from, to)) = both else { continue };
                 if open.is_none() {
                     write!(out, r#"<path stroke-width="{:.3}" d="M{:.2} {:.2}"#, open.insert(wide), from.x, from.y)?;
                 }
                 write!(out, " {:.2} {:.2}", to.x, to.y)?;
             }
-            open.iter().try_for_each(|_| writeln!(out, r#""/>"#))?;
+            if open.is_some() {
+                writeln!(out, r#""/>"#)?;
+            }
         }
         writeln!(out, "</g>")?;
     }

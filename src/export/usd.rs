@@ -27,7 +27,7 @@ pub(super) fn write(
         "#usda 1.0\n(\n    defaultPrim = \"Frostwork\"\n    metersPerUnit = {units}\n    upAxis = \"{up}\"\n)\n\ndef Xform \"Frostwork\"\n{{"
     )?;
     // Points are single precision, so far from the origin they are measured from the mesh's middle.
-    let frame = frost.mesh.0.frame;
+    let frame = frost.mesh().frame();
     let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
     if origin != DVec3::ZERO {
         writeln!(
@@ -43,16 +43,14 @@ pub(super) fn write(
     };
 
     let curves = frost.curves();
-    let points = curves.iter().flat_map(|curve| {
-        curve.iter().enumerate().map(move |(order, &index)| (index as usize, curve[order.max(1)] as usize))
+    let vertices = curves.iter().flat_map(|curve| {
+        (0..curve.len()).map(move |order| {
+            vertex(curve.at(order).position(), curve.width(order) * frost.local_step(), curve.at(order).birth())
+        })
     });
-    // A branch starts at its own width, not its parent's.
-    let vertices = points.map(|(index, own)| {
-        vertex(frost.nodes[index].position, frost.width(&frost.nodes[own]) * frost.step, frost.birth(index))
-    });
-    begin(out, "Frost", curves.iter().map(<[u32]>::len), vertices, progress)?;
-    array(out, "int[] primvars:level", frost.branches.iter().map(|branch| branch.level), "uniform", progress)?;
-    array(out, "int[] primvars:branch", 0..frost.branches.len(), "uniform", progress)?;
+    begin(out, "Frost", curves.iter().map(|curve| curve.len()), vertices, progress)?;
+    array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
+    array(out, "int[] primvars:branch", 0..frost.branch_count(), "uniform", progress)?;
     writeln!(out, "    }}")?;
 
     let needles = frost.needles();

@@ -2,15 +2,17 @@
 
 mod gif;
 mod mp4;
+mod sequence;
 
-use crate::base::files;
+use crate::base::files::{self, Inputs};
 use crate::render::{Picture, PictureOptions, Renderer, Shot};
-use crate::scene::camera::{Sphere, View};
-use crate::scene::{Motion, Scene};
-use crate::{Error, Progress, Result, export};
+use crate::scene::camera::Sphere;
+use crate::scene::{Moment, Scene};
+use crate::{Error, Progress, Result};
 use glam::UVec2;
+pub(crate) use sequence::Sequence;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(crate) const EXTENSIONS: &[&str] = &["png", "gif", "mp4"];
 
@@ -26,43 +28,39 @@ pub(crate) struct Order {
     pub frames: Option<RangeInclusive<u32>>,
 }
 
-/// A name with `%d` or `%04d` in it, as the text before, the digits and the text after.
-fn numbered(path: &Path) -> Option<(&str, usize, &str)> {
-    let name = path.file_name()?.to_str()?;
-    name.match_indices('%').find_map(|(at, _)| {
-        let (digits, after) = name[at + 1..].split_once('d')?;
-        let width = if digits.is_empty() {
-            0
-        } else {
-            digits.parse().ok().filter(|&width| width <= 12 && digits.starts_with('0'))?
-        };
-        Some((&name[..at], width, after))
-    })
-}
-
 impl Order {
-    pub fn is_still(&self) -> bool {
-        files::extension(&self.path) == "png" && numbered(&self.path).is_none()
+    fn sequence(&self) -> Option<Sequence<'_>> {
+        Sequence::named(&self.path).filter(|_| files::extension(&self.path) == "png")
     }
 
-    /// Refuses, before any work is done, what could not be written.
-    pub fn check(&self, scene: &Scene) -> Result<()> {
-        scene.check_output(&self.path)?;
-        let (format, count) = (files::extension(&self.path), scene.output.frame_count());
-        match format.as_str() {
-            _ if !EXTENSIONS.contains(&format.as_str()) => Err(export::unknown_format(&self.path, EXTENSIONS)),
-            _ if self.frames.is_some() && self.is_still() => {
-                Err(Error::invalid("a range of frames needs a clip, or a name such as frame-%04d.png"))
+    pub fn is_still(&self) -> bool {
+        files::extension(&self.path) == "png" && self.sequence().is_none()
+    }
+
+    fn frames_of(&self, scene: &Scene) -> RangeInclusive<u32> {
+        self.frames.clone().unwrap_or(1..=scene.output.frame_count())
+    }
+
+    /// Refuses, before any work is done, what could not be written or would replace one of the `inputs`.
+    pub fn check(&self, scene: &Scene, inputs: &Inputs) -> Result<()> {
+        files::check_extension(&self.path, EXTENSIONS)?;
+        inputs.check_output(&self.path)?;
+        let frames = self.frames_of(scene);
+        let count = scene.output.frame_count();
+        if self.frames.is_some() && self.is_still() {
+            return Err(Error::invalid("a range of frames needs a clip, or a name such as frame-%04d.png"));
+        }
+        if frames.is_empty() || *frames.start() < 1 || *frames.end() > count {
+            let cause =
+                format!("the frames must be a range within 1-{count}, which is the duration times the frame rate");
+            return Err(Error::invalid(cause));
+        }
+        if let Some(sequence) = self.sequence() {
+            for number in sequence.existing().into_iter().filter(|number| frames.contains(number)) {
+                inputs.check_output(&sequence.frame(number))?;
             }
-            _ if self
-                .frames
-                .as_ref()
-                .is_some_and(|frames| frames.is_empty() || *frames.start() < 1 || *frames.end() > count) =>
-            {
-                Err(Error::invalid(format!(
-                    "the frames must be a range within 1-{count}, which is the duration times the frame rate"
-                )))
-            }
+        }
+        match files::extension(&self.path).as_str() {
             "gif" | "mp4" if self.options.transparent => {
                 Err(Error::invalid("only PNG can be transparent; write frames such as frame-%04d.png"))
             }
@@ -73,48 +71,36 @@ impl Order {
             _ => Ok(()),
         }
     }
-}
 
-impl Renderer {
-    /// Draws the model and frost that it holds, as the scene shows them.
-    pub fn fulfil(&self, order: &Order, scene: &Scene, subject: Sphere, progress: &Progress) -> Result<()> {
+    /// Draws the model and frost that the renderer holds, as the scene shows them.
+    pub fn fulfil(&self, renderer: &Renderer, scene: &Scene, subject: Sphere, progress: &Progress) -> Result<()> {
         progress.begin("Drawing")?;
-        let shot = |view: &View, playhead: f32| {
-            Shot::new(view.camera(subject, order.size.as_vec2()), scene.look.clone(), playhead)
+        let shot = |Moment { view, playhead }| {
+            Shot::new(view.camera(subject, self.size.as_vec2()), scene.look.clone(), playhead)
         };
-        if order.is_still() {
-            return self.picture(&shot(&scene.view, order.playhead), order.options, progress)?.save_png(&order.path);
+        if self.is_still() {
+            let moment = Moment { view: scene.view.clone(), playhead: self.playhead };
+            return renderer.picture(&shot(moment), self.options, progress)?.save_png(&self.path);
         }
-        let (count, motion) = (scene.output.frame_count(), scene.output.motion);
-        let frames = order.frames.clone().unwrap_or(1..=count);
+        let frames = self.frames_of(scene);
+        let (first, last) = frames.clone().into_inner();
         let draw = |number: u32| -> Result<Picture> {
-            // Growth ends on the last frame; a turn ends one frame later, so that it loops.
-            let grown =
-                if motion == Motion::Turntable || count == 1 { 1.0 } else { (number - 1) as f32 / (count - 1) as f32 };
-            let turned = if motion == Motion::Growth { 0.0 } else { 360.0 * (number - 1) as f32 / count as f32 };
             progress.check()?;
-            self.picture(
-                &shot(&View { yaw: scene.view.yaw + turned, ..scene.view }, order.playhead * grown),
-                order.options,
-                &Progress::default(),
-            )
+            renderer.picture(&shot(scene.at(number, self.playhead)), self.options, &progress.silenced())
         };
-        let total = frames.clone().count() as f32;
-        let mut pictures = frames
-            .clone()
-            .enumerate()
-            .map(|(done, number)| progress.report(done as f32 / total).and_then(|()| draw(number)));
-        match (files::extension(&order.path).as_str(), numbered(&order.path)) {
-            ("gif", _) => gif::write(
-                &order.path,
-                &[draw(frames.start().midpoint(*frames.end()))?, draw(*frames.end())?],
-                pictures,
-                scene.output.fps,
-            ),
-            ("png", Some((before, width, after))) => frames.zip(&mut pictures).try_for_each(|(number, picture)| {
-                picture?.save_png(&order.path.with_file_name(format!("{before}{number:0width$}{after}")))
-            }),
-            _ => mp4::write(&order.path, order.size, pictures, scene.output.fps),
+        let pictures = frames.clone().map(|number| {
+            progress.report((number - first) as f32 / (last - first + 1) as f32)?;
+            draw(number)
+        });
+        if let Some(sequence) = self.sequence() {
+            for (number, picture) in frames.zip(pictures) {
+                picture?.save_png(&sequence.frame(number))?;
+            }
+            Ok(())
+        } else if files::extension(&self.path) == "gif" {
+            gif::write(&self.path, &[draw(first.midpoint(last))?, draw(last)?], pictures, scene.output.fps)
+        } else {
+            mp4::write(&self.path, self.size, pictures, scene.output.fps)
         }
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn write(
     let draft = files::Draft::new(path, |draft| {
         // With `file:` in front, no name can pass for an option or a protocol.
         let mut target = std::ffi::OsString::from("file:");
-        target.push(draft.path());
+        target.push(draft);
         let mut log = tempfile::tempfile()?;
         let input = format!(
             "-v error -f rawvideo -pix_fmt rgba -s {}x{} -framerate {fps} -i pipe:0 {ENCODING}",
@@ -55,7 +55,7 @@ pub(super) fn write(
             log.rewind().and_then(|()| log.take(2000).read_to_string(&mut said))?;
             return Err(io::Error::other(format!("ffmpeg failed: {}", said.trim())));
         }
-        sent.and_then(|()| draft.as_file().sync_all())
+        sent.and_then(|()| std::fs::File::options().write(true).open(draft)?.sync_all())
     });
     draft?.commit()
 }

@@ -11,34 +11,41 @@ mod direct;
 mod dress;
 mod grow;
 mod settings;
+#[cfg(test)]
+mod tests;
+mod view;
 
+use crate::base::fingerprint::Fingerprint;
 use crate::base::params::Table;
 use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
 
-pub(crate) use direct::strokes::{Effect, Lens, Paint, Stroke};
+use direct::paint::Paint;
+pub(crate) use direct::strokes::{Effect, Lens, Stroke};
 pub(crate) use dress::nearness::{Nearness, noise};
+pub(crate) use dress::pacing::count_at;
 pub(crate) use dress::rime::Sliver;
 pub(crate) use grow::replay::{Replay, Step};
-pub(crate) use grow::walk::Face;
+use grow::walk::Face;
 pub use settings::{Preset, Settings, Sides, Start};
+pub(crate) use view::Vertex;
 
 /// No point or branch.
-pub(crate) const NONE: u32 = u32::MAX;
+const NONE: u32 = u32::MAX;
 
 /// Grown frost: a forest of points in the order of their birth. Any prefix is the frost at an earlier moment.
 #[derive(Clone, Debug)]
 pub struct Frost {
-    pub(crate) mesh: Mesh,
-    pub(crate) settings: Settings,
+    mesh: Mesh,
+    settings: Settings,
     /// Where the scattered nuclei are, in local coordinates, whether or not they grew.
-    pub(crate) scattered: Vec<Vec3>,
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) branches: Vec<Branch>,
+    scattered: Vec<Vec3>,
+    nodes: Vec<Node>,
+    branches: Vec<Branch>,
     /// In local units.
-    pub(crate) step: f32,
+    step: f32,
     /// The number of points when finished, which `nodes` may be a prefix of. An estimate while it grows.
-    pub(crate) full_count: usize,
+    full_count: usize,
 }
 
 /// One point of the frost, in the mesh file's own coordinates and units.
@@ -62,7 +69,7 @@ pub struct Point {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+struct Node {
     pub position: Vec3,
     pub parent: u32,
     pub branch: u32,
@@ -87,7 +94,7 @@ impl Node {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Branch {
+struct Branch {
     /// In steps: as planned while it grows, as reached once it has stopped.
     pub length: u16,
     pub level: u8,
@@ -121,20 +128,22 @@ impl Frost {
 
     /// Like [`Frost::grow`], with progress and a way to cancel.
     pub fn grow_with(mesh: &Mesh, settings: &Settings, progress: &Progress) -> Result<Self> {
-        Self::grow_watched(mesh, settings, progress, &mut |_| {})
+        Self::grow_watched(mesh, settings, None, progress, &mut |_| {})
     }
 
     /// Shows `watch` the unfinished frost from time to time. If `step` has changed, growth has started again.
+    /// `known_step`, in local units, is what an earlier growth found for this mesh and these settings, with any strokes.
     pub(crate) fn grow_watched(
         mesh: &Mesh,
         settings: &Settings,
+        known_step: Option<f32>,
         progress: &Progress,
         watch: &mut (dyn FnMut(&Self) + Send),
     ) -> Result<Self> {
         settings.check_ranges()?;
         progress.begin("Growing")?;
         // Inside the pool, each of the many small parallel steps starts without waking a thread from outside.
-        rayon::scope(|_| grow::sizing::grow(mesh, settings, progress, watch))
+        rayon::scope(|_| grow::sizing::grow(mesh, settings, known_step, progress, watch))
     }
 
     /// The frost as it is at `progress`, from 0 to 1. Births and widths stay those of the finished frost.
@@ -149,7 +158,7 @@ impl Frost {
 
     /// Every point, parents before children.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + '_ {
-        (0..self.nodes.len()).map(|index| self.point(index))
+        self.vertices().map(Vertex::to_point)
     }
 
     /// The number of segments: one for each point that has a parent.
@@ -169,80 +178,17 @@ impl Frost {
 
     /// The length of a segment. Only one that ends at a border is shorter.
     pub fn step(&self) -> f64 {
-        f64::from(self.step) * self.mesh.0.frame.unit
+        f64::from(self.step) * self.mesh.frame().unit
     }
 
     /// A fingerprint of the points and how they are joined.
     pub fn hash(&self) -> u64 {
-        let words = self.nodes.iter().flat_map(|node| {
+        let mut hash = Fingerprint::default();
+        for node in &self.nodes {
             let [x, y, z] = node.position.to_array().map(|coordinate| u64::from(coordinate.to_bits()));
-            [(x << 32) | y, (z << 32) | u64::from(node.parent)]
-        });
-        words
-            .fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
-    }
-
-    pub(crate) fn point(&self, index: usize) -> Point {
-        let (node, surface) = (&self.nodes[index], &self.mesh.0);
-        Point {
-            position: surface.frame.source(node.position),
-            normal: node.face.normal(surface),
-            parent: (node.parent != NONE).then_some(node.parent as usize),
-            birth: self.birth(index),
-            width: self.width(node) * self.step() as f32,
-            branch: node.branch,
-            level: self.branches[node.branch as usize].level,
+            hash.add((x << 32) | y);
+            hash.add((z << 32) | u64::from(node.parent));
         }
+        hash.0
     }
-
-    /// The inverse of [`count_at`].
-    pub(crate) fn birth(&self, index: usize) -> f32 {
-        let share = (index as f64 / self.full_count as f64).min(1.0);
-        if share < 0.5 { (share / 2.0).sqrt() as f32 } else { (1.0 - ((1.0 - share) / 2.0).sqrt()) as f32 }
-    }
-
-    /// How many steps the branch goes on past this point.
-    pub(crate) fn remaining(&self, node: &Node) -> u16 {
-        self.branches[node.branch as usize].length.saturating_sub(node.along)
-    }
-
-    /// In steps. A line is thicker the more of it lies ahead. `width` in `frost.wgsl` is the same rule.
-    pub(crate) fn width(&self, node: &Node) -> f32 {
-        let gain = if self.branches[node.branch as usize].level == 0 { 0.075 } else { 0.06 };
-        0.16 + gain * f32::from(self.remaining(node)).sqrt()
-    }
-
-    /// The points of each branch in order, starting with the one that it shares with its parent.
-    pub(crate) fn curves(&self) -> Curves {
-        let mut starts = vec![0; self.branches.len() + 1];
-        let grown = || self.nodes.iter().enumerate().filter(|(_, node)| node.parent != NONE);
-        grown().for_each(|(_, node)| starts[node.branch as usize + 1] = usize::from(node.along) + 1);
-        (1..starts.len()).for_each(|branch| starts[branch] += starts[branch - 1]);
-        let mut points = vec![0; starts[self.branches.len()]];
-        for (index, node) in grown() {
-            let slot = starts[node.branch as usize] + usize::from(node.along);
-            points[slot - 1..=slot].copy_from_slice(&[node.parent, index as u32]);
-        }
-        Curves { starts, points }
-    }
-}
-
-/// The frost as one polyline a branch.
-pub(crate) struct Curves {
-    starts: Vec<usize>,
-    pub points: Vec<u32>,
-}
-
-impl Curves {
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> + Clone {
-        self.starts.windows(2).map(|ends| &self.points[ends[0]..ends[1]])
-    }
-}
-
-/// How many of `total` points are born by `progress`. The count rises with the square of time, as it does behind a
-/// front of steady speed, and eases out the same way, so the last stragglers do not hold up the timeline.
-pub(crate) fn count_at(progress: f32, total: usize) -> usize {
-    let time = f64::from(progress).clamp(0.0, 1.0);
-    let share = if time < 0.5 { 2.0 * time * time } else { 1.0 - 2.0 * (1.0 - time) * (1.0 - time) };
-    (share * total as f64).ceil() as usize
 }

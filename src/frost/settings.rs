@@ -2,7 +2,8 @@
 
 use super::{Paint, Stroke};
 use crate::Result;
-use crate::base::params::{Table, choice, settings, unknown_key};
+use crate::base::choice::choice;
+use crate::base::params::{Table, settings, unknown_key};
 use crate::mesh::Surface;
 use glam::Vec3;
 
@@ -103,6 +104,8 @@ settings! {
         stop_radius: f32 = ("Pace and spacing", "Stop radius", Number(0.5, 0.95)),
         /// The bare strip between different fronds, in steps. It closes as coverage nears 1.
         moat: f32 = ("Pace and spacing", "Moat", Number(0.0, 5.0)),
+        /// Grows again until the count is near `segments`. Format 1 projects with strokes have this off, to keep their frost.
+        settle_step: bool = ("Pace and spacing", "Hold the detail", Switch),
         /// The wind that fronds lean into, along X.
         wind_x: f32 = ("Wind and hoar", "Wind X", Number(-1.0, 1.0)),
         /// The wind that fronds lean into, along Y.
@@ -132,6 +135,7 @@ impl Settings {
         let fern = Self {
             start: Start::Scattered,
             fill_gaps: true,
+            settle_step: true,
             wind_x: 0.0,
             wind_y: 0.0,
             wind_z: 0.0,
@@ -234,12 +238,18 @@ impl Settings {
         }
     }
 
+    /// All that decides the length of a step. Strokes leave it alone: clearing half of the model must not make the
+    /// frost on the other half finer.
+    pub(crate) fn without_strokes(&self) -> Self {
+        Self { strokes: Vec::new(), ..*self }
+    }
+
     pub(crate) fn wind(&self) -> Vec3 {
         Vec3::new(self.wind_x, self.wind_y, self.wind_z)
     }
 
-    pub(crate) fn paint<'a>(&self, surface: &'a Surface) -> Option<Paint<'a>> {
-        Paint::new(surface, &self.strokes, self.sides == Sides::Back)
+    pub(super) fn paint<'a>(&self, surface: &'a Surface) -> Option<Paint<'a>> {
+        Paint::new(surface, &self.strokes, self.sides)
     }
 
     /// Changes the setting named `key`, reading `value` as `--set` does.

@@ -3,7 +3,7 @@
 //! No test here has an absolute tolerance, so each works the same at every scale.
 
 use super::{DRay, Ray, planar, triangulate};
-use crate::base::params::choice;
+use crate::base::choice::choice;
 use glam::{DVec2, DVec3, Vec3};
 
 choice! {

@@ -1,46 +1,12 @@
 //! A plain list of things to draw. It knows no graphics API, so the demos run, and are tested, without one.
 
+pub(crate) use crate::base::colour::Ink;
 use crate::geometry::planar::{Convex, edges};
 use crate::geometry::triangulate;
 use crate::mesh::Frame;
+use crate::scene::solids::Solids;
 use glam::{DVec2, DVec3, Vec3};
 use std::f64::consts::TAU;
-
-/// sRGB and straight alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ink(pub [u8; 4]);
-
-impl Ink {
-    pub const BLUE: Self = Self::rgb(0x5fb0ff);
-    pub const ORANGE: Self = Self::rgb(0xffa64d);
-    pub const RED: Self = Self::rgb(0xff6673);
-    pub const GREEN: Self = Self::rgb(0x66dd99);
-    pub const YELLOW: Self = Self::rgb(0xffe066);
-    pub const VIOLET: Self = Self::rgb(0xc49bff);
-    pub const WHITE: Self = Self::rgb(0xf0f4fa);
-    pub const GREY: Self = Self::rgb(0x93a0b2);
-    /// For X, Y and Z.
-    pub const AXES: [Self; 3] = [Self::RED, Self::GREEN, Self::BLUE];
-
-    pub const fn rgb(hex: u32) -> Self {
-        Self([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8, 255])
-    }
-
-    pub fn faded(self, opacity: f64) -> Self {
-        Self([self.0[0], self.0[1], self.0[2], (f64::from(self.0[3]) * opacity) as u8])
-    }
-
-    pub fn mixed(self, other: Self, share: f64) -> Self {
-        Self(std::array::from_fn(|k| {
-            (f64::from(self.0[k]) + (f64::from(other.0[k]) - f64::from(self.0[k])) * share.clamp(0.0, 1.0)) as u8
-        }))
-    }
-
-    /// Green for good, and red for bad.
-    pub fn verdict(is_good: bool) -> Self {
-        if is_good { Self::GREEN } else { Self::RED }
-    }
-}
 
 /// A point in space. Flat demos lie in the XY plane.
 pub(crate) trait Place: Copy {
@@ -75,17 +41,6 @@ pub(crate) enum Mark {
     Knob(Vec3, bool),
     /// Centred a number of points above the place.
     Label(Vec3, String, f32),
-}
-
-/// Drawn in depth with the model, and hidden by what is in front.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Solids {
-    pub corners: Vec<(Vec3, Ink)>,
-    /// Lit triangles, as indices into `corners`.
-    pub opaque: Vec<u32>,
-    /// Unlit, see-through triangles.
-    pub clear: Vec<u32>,
-    pub wires: Vec<([Vec3; 2], Ink, f32)>,
 }
 
 pub(crate) struct Drawing {

@@ -2,7 +2,7 @@
 
 use super::{Mesh, read};
 use crate::Progress;
-use crate::base::params::choice;
+use crate::base::choice::choice;
 use std::path::Path;
 
 choice! {

@@ -7,14 +7,13 @@ mod repair;
 mod sample;
 mod shading;
 mod soup;
+mod source;
 
-use crate::base::text::counted;
+use crate::base::files::Inputs;
 use crate::geometry::{Aabb, DAabb};
 use crate::spatial::TriangleBvh;
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2, Vec3};
-use rayon::prelude::*;
-use repair::{cracks, orient, topology, weld};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -23,10 +22,11 @@ pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use soup::{Colour, Soup};
+pub(crate) use source::Source;
 
 /// A repaired triangle mesh. It never changes, and clones share it.
 #[derive(Clone)]
-pub struct Mesh(pub(crate) Arc<Surface>);
+pub struct Mesh(Arc<Surface>);
 
 /// What was read from a mesh file, and what was repaired.
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ impl Frame {
     }
 }
 
-/// A mesh's data, in local coordinates. Lists by triangle are in the BVH's order.
+/// A mesh's data, in local coordinates. Lists by triangle are in the order of `repair::order`.
 pub(crate) struct Surface {
     pub frame: Frame,
     pub positions: Vec<Vec3>,
@@ -96,6 +96,10 @@ pub(crate) struct Surface {
     pub radius: f32,
     pub bvh: TriangleBvh,
     pub info: MeshInfo,
+    /// By triangle: its place in its group of the order, which decides ties.
+    lanes: Vec<u8>,
+    inputs: Inputs,
+    fingerprint: u64,
     corner_normals: OnceLock<Vec<[Vec3; 3]>>,
 }
 
@@ -130,90 +134,27 @@ impl Mesh {
         &self.0.info
     }
 
-    pub(crate) fn repair(mut soup: Soup, progress: &Progress) -> Result<Self> {
-        progress.begin("Repairing")?;
-        let (bounds, area) = soup.measure()?;
-        let frame = Frame::around(bounds);
-        let mut warnings = soup.take_warnings();
-        let mut note = |count: usize, verb: &str, noun: &str, rest: &str| {
-            if count > 0 {
-                warnings.push(format!("{verb} {} {rest}", counted(count, noun)).trim_end().into());
-            }
-        };
+    pub(crate) fn surface(&self) -> &Surface {
+        &self.0
+    }
 
-        let (positions, welded) = weld::weld(&mut soup, frame);
-        note(if soup.is_unindexed { 0 } else { welded }, "welded", "repeated vertex", "");
-        progress.report(0.25)?;
-        let kept = weld::distinct_faces(&positions, &soup.triangles);
-        note(kept.flat, "dropped", "face", "without area");
-        note(kept.repeated, "merged", "duplicated or double-sided face", "");
-        if kept.faces.is_empty() {
-            return Err(Error::invalid("no faces with any area: every face is a line or a point"));
-        }
-        progress.report(0.4)?;
+    pub(crate) fn frame(&self) -> Frame {
+        self.0.frame
+    }
 
-        let mut bvh = TriangleBvh::new(&positions, &gather(&soup.triangles, &kept.faces))?;
-        let order = gather(&kept.faces, &bvh.renumber());
-        let mut triangles = gather(&soup.triangles, &order);
-        let (mut uvs, mut colours) = (gather(&soup.uvs, &order), gather(&soup.colours, &order));
-        drop(soup);
-        progress.report(0.65)?;
+    /// Whether the two are clones of one mesh.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 
-        let mut links = topology::link(positions.len(), &triangles);
-        let (mut joints, bridged) = cracks::bridge(&positions, &triangles, links.borders(&triangles));
-        note(bridged, "joined", "vertex", "across hairline cracks");
-        if bridged > 0 {
-            links = topology::link(positions.len(), &joints);
-        }
-        note(links.crowded_edges, "found", "non-manifold edge", "(shared by three faces or more)");
-        progress.report(0.8)?;
-        let two_sided = gather(&kept.two_sided, &order);
-        let sides = orient::choose(
-            &positions,
-            [&triangles, if bridged > 0 { &joints } else { &triangles }],
-            &links.neighbours,
-            &two_sided,
-            &bvh,
-        );
-        note(sides.repaired, "turned", "flipped face", "toward the side that is seen");
-        for index in (0..triangles.len()).filter(|&index| sides.flip[index]) {
-            triangles[index].swap(1, 2);
-            joints.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
-            links.neighbours[index].swap(0, 2);
-            uvs.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
-            colours.get_mut(index).into_iter().for_each(|corners| corners.swap(1, 2));
-        }
-        bvh.flip(&sides.flip);
-        progress.report(0.95)?;
+    /// The files that it was read from.
+    pub(crate) fn inputs(&self) -> &Inputs {
+        &self.0.inputs
+    }
 
-        let measure = |corners: &[u32; 3]| {
-            let twice = area_vector(corners.map(|corner| positions[corner as usize]));
-            (twice.normalize().as_vec3(), twice.length() / 2.0)
-        };
-        let (parts, (normals, mut areas)): (usize, (Vec<Vec3>, Vec<f64>)) = rayon::join(
-            || topology::count_parts(positions.len(), if bridged > 0 { &joints } else { &triangles }),
-            || triangles.par_iter().map(measure).unzip(),
-        );
-        (1..areas.len()).for_each(|index| areas[index] += areas[index - 1]);
-        let has_uvs = uvs.iter().any(|corners| corners[0].is_finite());
-        Ok(Self(Arc::new(Surface {
-            info: MeshInfo { triangles: triangles.len(), area, bounds, parts, has_uvs, warnings },
-            neighbours: links.neighbours,
-            reversible: two_sided.iter().zip(&sides.flip).map(|(both, flipped)| both | flipped).collect(),
-            patches: sides.patches,
-            patch_count: sides.patch_count,
-            corner_normals: OnceLock::new(),
-            radius: positions.iter().map(|position| position.length_squared()).fold(0.0, f32::max).sqrt(),
-            frame,
-            positions,
-            triangles,
-            joints,
-            normals,
-            uvs,
-            colours,
-            areas,
-            bvh,
-        })))
+    /// Of the faces as they were read, so that no change to the repairs can pass for a change to the mesh.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
     }
 }
 
@@ -234,12 +175,33 @@ impl Surface {
         *self.joints.get(triangle).unwrap_or(&self.triangles[triangle])
     }
 
+    /// Of two triangles that answer a search equally well, the one of lesser precedence is taken. So the frost does not
+    /// depend on the order in which the BVH finds them.
+    #[inline]
+    pub fn precedence(&self, triangle: u32) -> impl Ord + use<> {
+        let lane = self.lanes[triangle as usize];
+        (std::cmp::Reverse(triangle - u32::from(lane)), lane)
+    }
+
     pub fn area(&self) -> f32 {
         self.areas[self.areas.len() - 1] as f32
     }
 
+    pub fn area_of(&self, triangle: u32) -> f32 {
+        (area_vector(self.corners(triangle)).length() / 2.0) as f32
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.bvh.bounds()
+    }
+
+    /// Swaps the BVH for one of another shape over the same triangles.
+    #[cfg(test)]
+    pub fn rebuild_bvh(mesh: &mut Mesh) {
+        let surface = Arc::get_mut(&mut mesh.0).unwrap();
+        let reversed: Vec<[u32; 3]> = surface.triangles.iter().rev().copied().collect();
+        surface.bvh = TriangleBvh::new(&surface.positions, &reversed).unwrap();
+        surface.bvh.relabel(|index| reversed.len() as u32 - 1 - index);
     }
 }
 
@@ -248,9 +210,4 @@ impl Surface {
 fn area_vector(corners: [Vec3; 3]) -> DVec3 {
     let [a, b, c] = corners.map(Vec3::as_dvec3);
     (b - a).cross(c - a)
-}
-
-/// The chosen items, in the order given. An empty list stays empty.
-fn gather<T: Copy + Send + Sync>(items: &[T], chosen: &[u32]) -> Vec<T> {
-    if items.is_empty() { Vec::new() } else { chosen.par_iter().map(|&index| items[index as usize]).collect() }
 }

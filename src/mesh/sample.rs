@@ -24,8 +24,10 @@ impl Surface {
             let (mut best, mut least) = (None, reach);
             let _ = self.bvh.overlapping::<()>(Aabb::of([point]).grown(reach), |triangle, corners| {
                 let at = nearest_in(corners, self.normals[triangle as usize], point);
-                if at.distance(point) < least {
-                    (best, least) = (Some((triangle, at)), at.distance(point));
+                let wins_tie = |(other, _)| self.precedence(triangle) < self.precedence(other);
+                if at.distance(point) < least || (at.distance(point) == least && best.is_some_and(wins_tie)) {
+                    best = Some((triangle, at));
+                    least = at.distance(point);
                 }
                 ControlFlow::Continue(())
             });

@@ -21,9 +21,9 @@ impl Surface {
         areas / areas.element_sum()
     }
 
-    /// The shading normal at a point of a triangle.
-    pub fn smooth_normal(&self, triangle: u32, point: Vec3) -> Vec3 {
-        let ([a, b, c], weights) = (self.corner_normals()[triangle as usize], self.weights(triangle, point));
+    /// The shading normal at a point of a triangle, given by its barycentric weights.
+    pub fn smooth_normal(&self, triangle: u32, weights: Vec3) -> Vec3 {
+        let [a, b, c] = self.corner_normals()[triangle as usize];
         (a * weights.x + b * weights.y + c * weights.z).normalize_or(self.normals[triangle as usize])
     }
 

@@ -1,5 +1,7 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
+use crate::base::files::Inputs;
+use crate::base::fingerprint::Fingerprint;
 use crate::base::text::{counted, grouped};
 use crate::geometry::{DAabb, triangulate};
 use crate::{Error, Result};
@@ -26,6 +28,7 @@ pub(crate) struct Soup {
     pub is_unindexed: bool,
     pub short_faces: usize,
     pub faces_on_nan: usize,
+    pub inputs: Inputs,
 }
 
 impl Soup {
@@ -102,6 +105,16 @@ impl Soup {
             return Err(Error::invalid(format!("the mesh is {size:e} across; scale it to between 1e-30 and 1e30")));
         }
         Ok((bounds, area))
+    }
+
+    /// Of the corners of every triangle, in order.
+    pub fn fingerprint(&self) -> u64 {
+        let mut fingerprint = Fingerprint::default();
+        for &corner in self.triangles.as_flattened() {
+            let [x, y, z] = self.positions[corner as usize].to_array().map(f64::to_bits);
+            fingerprint.add(x ^ y.rotate_left(21) ^ z.rotate_left(42));
+        }
+        fingerprint.0
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {

@@ -3,7 +3,7 @@
 //! A compute pass lists the segments of each chunk that can be seen, and an indirect draw takes that list. The CPU
 //! issues three commands a chunk, and never looks at a segment.
 
-use super::pipeline::{Attachments, Recipe, filled_buffer, layout, module, shader};
+use super::pipeline::{Attachments, Recipe, compute, filled_buffer, layout, module, shader};
 use super::store::{CHUNK, Layouts, Store};
 use super::targets::LIGHT;
 use super::{Gpu, Map, Shot, Targets, Update};
@@ -45,17 +45,7 @@ impl FrostPass {
         }
         .build(gpu);
         let (module, layout) = (module(gpu, shader!("segment", "cull")), layout(gpu, &[uniforms, &layouts.culling]));
-        let culling = ["mark", "gather"].map(|entry| {
-            let descriptor = wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&layout),
-                module: &module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                cache: None,
-            };
-            gpu.device.create_compute_pipeline(&descriptor)
-        });
+        let culling = ["mark", "gather"].map(|entry| compute(gpu, &module, entry, Some(&layout)));
         let quads: Vec<u32> =
             (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
         let quads = filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads);

@@ -7,6 +7,10 @@ use std::sync::{Arc, OnceLock};
 const NO_ADAPTER: &str = "Install or update your graphics driver. On Linux without a GPU, install Mesa's software \
     Vulkan (Debian and Ubuntu: `sudo apt install mesa-vulkan-drivers libvulkan1`). `frostwork grow` needs no adapter";
 
+fn unavailable(cause: &str) -> Error {
+    Error::Unavailable(format!("{cause}. {NO_ADAPTER}"))
+}
+
 #[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -23,7 +27,6 @@ impl Gpu {
     }
 
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
-        let unavailable = |cause: &str| Error::Unavailable(format!("{cause}. {NO_ADAPTER}"));
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
@@ -36,6 +39,15 @@ impl Gpu {
         ) {
             return Err(unavailable(&format!("{} is too old: it has no compute shaders", adapter.get_info().name)));
         }
+        Self::on(adapter)
+    }
+
+    /// A device of its own on the same adapter, whose work and failures do not touch this one's.
+    pub fn another_device(&self) -> Result<Self> {
+        Self::on(self.adapter.clone())
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<Self> {
         // The default limits would refuse a large HiDPI window.
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))

@@ -18,9 +18,9 @@ mod targets;
 mod tests;
 mod uniforms;
 
-use crate::lab::draw::Solids;
 use crate::scene::camera::Camera;
 use crate::scene::look::Look;
+use crate::scene::solids::Solids;
 use crate::{Frost, Mesh};
 use glam::UVec2;
 use std::sync::Arc;

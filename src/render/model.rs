@@ -30,7 +30,7 @@ pub(crate) struct ModelData {
 
 impl ModelData {
     pub fn new(mesh: &Mesh) -> Self {
-        let surface = &*mesh.0;
+        let surface = mesh.surface();
         let normals = surface.corner_normals();
         let pieces =
             (0..normals.len()).into_par_iter().step_by(TRIANGLES_A_PIECE).map(|first| piece(surface, first)).collect();

@@ -11,7 +11,7 @@ macro_rules! shader {
 }
 pub(super) use shader;
 
-pub(super) fn module(gpu: &Gpu, source: &'static str) -> wgpu::ShaderModule {
+pub(super) fn module(gpu: &Gpu, source: &str) -> wgpu::ShaderModule {
     gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -73,6 +73,22 @@ pub(super) fn layout(gpu: &Gpu, groups: &[&wgpu::BindGroupLayout]) -> wgpu::Pipe
         label: None,
         bind_group_layouts: &groups,
         immediate_size: 0,
+    })
+}
+
+pub(super) fn compute(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    entry: &str,
+    layout: Option<&wgpu::PipelineLayout>,
+) -> wgpu::ComputePipeline {
+    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout,
+        module,
+        entry_point: Some(entry),
+        compilation_options: Default::default(),
+        cache: None,
     })
 }
 

@@ -2,11 +2,13 @@
 
 use crate::Maps;
 use crate::bake::Texel;
-use crate::base::params::choice;
+use crate::base::choice::choice;
 
 choice! {
     /// `Reveal` shows the maps together as an engine would, up to the playhead.
+    #[derive(Default)]
     pub(crate) enum Map {
+        #[default]
         Off = "off",
         Reveal = "reveal",
         Mask = "mask",

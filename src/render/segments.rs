@@ -1,7 +1,7 @@
 //! Turns frost into the records that `frost.wgsl` reads, a piece at a time as it grows. No GPU is needed here.
 
 use crate::Frost;
-use crate::frost::{NONE, Sliver};
+use crate::frost::{Sliver, Vertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
@@ -65,35 +65,37 @@ pub(crate) struct Streamer {
 impl Streamer {
     /// The points that are new since the last call.
     pub fn news(&mut self, frost: &Frost) -> Update {
-        let first = if frost.step == self.step && self.sent <= frost.nodes.len() { self.sent } else { 0 };
-        (self.sent, self.step) = (frost.nodes.len(), frost.step);
+        let first = if frost.local_step() == self.step && self.sent <= frost.vertex_count() { self.sent } else { 0 };
+        (self.sent, self.step) = (frost.vertex_count(), frost.local_step());
         // Worked out here, once, and not by whichever thread comes first.
-        frost.mesh.0.corner_normals();
+        frost.mesh().surface().corner_normals();
         Update {
             first,
             segments: (first..self.sent)
                 .into_par_iter()
                 .with_min_len(1024)
-                .map(|index| segment(frost, index))
+                .map(|index| segment(frost.vertex(index), frost.local_step()))
                 .collect(),
-            tapers: frost.nodes[first..].iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect(),
+            tapers: (first..self.sent).map(|index| usual_taper(frost.vertex(index))).collect(),
             rime: Default::default(),
             needles: 0,
-            step: frost.step,
-            total: frost.full_count.max(self.sent),
+            step: frost.local_step(),
+            total: frost.full_count().max(self.sent),
         }
     }
 
     /// The last points, and the true taper of all of them.
     pub fn finish(&mut self, frost: &Frost) -> Update {
-        let mut tapers: Vec<Taper> =
-            frost.nodes.iter().map(|node| [frost.remaining(node), share(USUAL_EXTENSION)]).collect();
-        for (index, node) in frost.nodes.iter().enumerate().filter(|(_, node)| node.along > 1) {
-            tapers[node.parent as usize][1] = share(frost.birth(index) - frost.birth(node.parent as usize));
+        let mut tapers: Vec<Taper> = frost.vertices().map(usual_taper).collect();
+        for vertex in frost.vertices().filter(|vertex| vertex.steps_behind() > 1) {
+            if let Some(parent) = vertex.parent() {
+                tapers[parent.index()][1] = share(vertex.birth() - parent.birth());
+            }
         }
         let (needles, grains) = (frost.needles(), frost.grains());
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
-        let rime = slivers.zip(0..).map(|((sliver, kind), index)| rime(sliver, kind, index, frost.step)).unzip();
+        let rime =
+            slivers.zip(0..).map(|((sliver, kind), index)| rime(sliver, kind, index, frost.local_step())).unzip();
         Update { tapers, rime, needles: needles.len(), ..self.news(frost) }
     }
 }
@@ -102,22 +104,25 @@ fn share(of_timeline: f32) -> u16 {
     (of_timeline * 65535.0) as u16
 }
 
-fn segment(frost: &Frost, index: usize) -> Segment {
-    let node = &frost.nodes[index];
-    if node.parent == NONE {
-        return bytemuck::Zeroable::zeroed();
-    }
-    let (parent, branch) = (&frost.nodes[node.parent as usize], &frost.branches[node.branch as usize]);
-    let offset = node.position - parent.position;
-    let arrival = if node.along > 1 { parent.position - frost.nodes[parent.parent as usize].position } else { offset };
+fn usual_taper(vertex: Vertex) -> Taper {
+    [vertex.steps_ahead(), share(USUAL_EXTENSION)]
+}
+
+fn segment(end: Vertex, step: f32) -> Segment {
+    let Some(start) = end.parent() else { return bytemuck::Zeroable::zeroed() };
+    let offset = end.position() - start.position();
+    let arrival = match start.parent() {
+        Some(before) if end.steps_behind() > 1 => start.position() - before.position(),
+        _ => offset,
+    };
     Segment {
-        start: parent.position.to_array(),
-        offset: (offset / frost.step * 32767.0).round().to_array().map(|part| part as i16),
-        level: u16::from(branch.level) | (16 << 4),
-        normal: pack_direction(node.face.smooth_normal(&frost.mesh.0, node.position)),
+        start: start.position().to_array(),
+        offset: (offset / step * 32767.0).round().to_array().map(|part| part as i16),
+        level: u16::from(end.level()) | (16 << 4),
+        normal: pack_direction(end.shading_normal()),
         arrival: pack_direction(arrival),
-        birth: node.along - 1,
-        frond: branch.frond.0,
+        birth: end.steps_behind() - 1,
+        frond: end.frond(),
     }
 }
 

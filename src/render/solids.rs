@@ -3,7 +3,7 @@
 use super::Gpu;
 use super::pipeline::{Recipe, filled_buffer, module, shader};
 use super::targets::LIGHT;
-use crate::lab::draw::Solids;
+use crate::scene::solids::Solids;
 use wgpu::{BufferUsages, VertexStepMode};
 
 #[repr(C)]

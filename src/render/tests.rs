@@ -11,12 +11,12 @@ const PLAIN: PictureOptions = PictureOptions { supersample: 1, transparent: fals
 fn grown(model: Model, segments: u32) -> (Renderer, Frost) {
     let frost = Frost::grow(&Mesh::embedded(model), &Settings { segments, ..Settings::default() }).unwrap();
     let mut renderer = Renderer::new(Gpu::headless().unwrap());
-    renderer.show(&frost.mesh, Some(&frost));
+    renderer.show(frost.mesh(), Some(&frost));
     (renderer, frost)
 }
 
 fn shot(frost: &Frost, view: &View, side: f32) -> Shot {
-    Shot::new(view.camera((&frost.mesh).into(), Vec2::splat(side)), Look { glints: 0.0, ..Look::default() }, 1.0)
+    Shot::new(view.camera(frost.mesh().into(), Vec2::splat(side)), Look { glints: 0.0, ..Look::default() }, 1.0)
 }
 
 fn take(renderer: &Renderer, shot: &Shot) -> Picture {
@@ -53,19 +53,66 @@ fn the_shaders_are_valid_and_their_structs_match_ours() {
     }
 }
 
+/// Runs `body`, an expression of `it` that may call the functions of `source`, on each case.
+pub(super) fn compute(source: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32; 4]> {
+    use pipeline::{buffer, filled_buffer, group};
+    use wgpu::BufferUsages as Usages;
+    let gpu = Gpu::headless().unwrap();
+    let source = format!(
+        "{source}
+        @group(0) @binding(1) var<storage, read_write> cases: array<vec4f>;
+        @compute @workgroup_size(1) fn probe(@builtin(global_invocation_id) id: vec3u) {{ let it = cases[id.x]; cases[id.x] = {body}; }}"
+    );
+    let module = pipeline::module(
+        &gpu,
+        &source
+            .replace("@group(0) @binding(0)", "@group(2) @binding(0)")
+            .replace("@group(0) @binding(1)", "@group(0) @binding(0)"),
+    );
+    let probe = pipeline::compute(&gpu, &module, "probe", None);
+    let stored = filled_buffer(&gpu, Usages::STORAGE | Usages::COPY_SRC, cases);
+    let read = buffer(&gpu, Usages::MAP_READ, size_of_val(cases));
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&probe);
+    pass.set_bind_group(0, &group(&gpu, &probe.get_bind_group_layout(0), [stored.as_entire_binding()]), &[]);
+    pass.dispatch_workgroups(cases.len() as u32, 1, 1);
+    drop(pass);
+    encoder.copy_buffer_to_buffer(&stored, 0, &read, 0, None);
+    gpu.queue.submit([encoder.finish()]);
+    read.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.wait().unwrap();
+    bytemuck::pod_collect_to_vec(&read.get_mapped_range(..).unwrap()[..])
+}
+
+#[test]
+fn the_shaders_give_each_point_the_birth_and_width_that_exports_do() {
+    let frost =
+        Frost::grow(&Mesh::embedded(Model::Vase), &Settings { segments: 20_000, ..Settings::default() }).unwrap();
+    let case = |at: crate::frost::Vertex| {
+        [at.index() as f32, frost.full_count() as f32, at.steps_ahead().into(), at.level().into()]
+    };
+    let cases: Vec<[f32; 4]> = frost.vertices().map(case).collect();
+    let results =
+        compute(shader!("segment"), "vec4f(birth_of(u32(it.x), it.y), width(it.z, u32(it.w)), 0.0, 0.0)", &cases);
+    for (point, [birth, width, ..]) in frost.points().zip(results) {
+        assert!((point.birth - birth).abs() < 1e-4 && (point.width / frost.step() as f32 - width).abs() < 1e-5);
+    }
+}
+
 #[test]
 fn every_visible_stem_is_drawn_where_the_camera_puts_it() {
     let (renderer, frost) = grown(Model::Goblet, 8000);
     for orthographic in [false, true] {
         let shot = shot(&frost, &View { orthographic, ..View::default() }, 700.0);
-        let (picture, surface, mut seen) = (take(&renderer, &shot), &frost.mesh.0, 0);
+        let (picture, surface, mut seen) = (take(&renderer, &shot), frost.mesh().surface(), 0);
         let bare = take(&renderer, &Shot { playhead: 0.0, ..shot.clone() });
-        for node in frost.nodes.iter().filter(|node| frost.width(node) > 0.35 && node.along > 0) {
-            let middle = node.position.midpoint(frost.nodes[node.parent as usize].position);
+        for end in frost.vertices().filter(|vertex| vertex.width() > 0.35 && vertex.steps_behind() > 0) {
+            let middle = end.position().midpoint(end.parent().unwrap().position());
             let pixel = shot.camera.project(middle).unwrap();
             let ray = shot.camera.ray(pixel);
             let is_first = surface.bvh.cast(&ray).is_some_and(|hit| ray.at(hit.t).distance(middle) < 1e-3);
-            if is_first && node.face.normal(surface).dot(ray.direction) < -0.4 {
+            if is_first && end.normal().dot(ray.direction) < -0.4 {
                 let green = |picture: &Picture| i32::from(picture.pixels[pixel.y as usize * 700 + pixel.x as usize][1]);
                 assert!(
                     green(&picture) > green(&bare) + 25,
@@ -134,14 +181,16 @@ fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
     let shot = shot(&frost, &View::default(), 200.0);
     let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::default(), vec![]);
     let settings = Settings { segments: 140_000, ..Settings::default() };
-    Frost::grow_watched(&frost.mesh, &settings, &Progress::default(), &mut |part| updates.push(streamer.news(part)))
-        .unwrap();
+    Frost::grow_watched(frost.mesh(), &settings, None, &Progress::default(), &mut |part| {
+        updates.push(streamer.news(part))
+    })
+    .unwrap();
     updates.push(streamer.finish(&frost));
-    renderer.show(&frost.mesh, None);
+    renderer.show(frost.mesh(), None);
     updates.iter().for_each(|update| renderer.update_frost(update));
     let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();
     assert!(updates.len() - last_start > 10);
-    assert_eq!(updates[last_start..].iter().map(|update| update.segments.len()).sum::<usize>(), frost.nodes.len());
+    assert_eq!(updates[last_start..].iter().map(|update| update.segments.len()).sum::<usize>(), frost.vertex_count());
     assert!(take(&renderer, &shot).pixels == whole.pixels);
 }
 
@@ -154,7 +203,7 @@ fn an_adapter_without_multisampling_still_draws() {
     let mut gpu = usual.gpu.clone();
     gpu.samples = 1;
     let mut plain = Renderer::new(gpu);
-    plain.show(&frost.mesh, Some(&frost));
+    plain.show(frost.mesh(), Some(&frost));
     let shot = shot(&frost, &View::default(), 200.0);
     assert!(difference(&take(&plain, &shot), &take(&usual, &shot)) < 1.0);
 }

@@ -1,6 +1,7 @@
 //! The orbiting camera: what the user sets, and the rays and projections that follow from it.
 
-use crate::base::params::{choice, settings};
+use crate::base::choice::choice;
+use crate::base::params::settings;
 use crate::geometry::Ray;
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
@@ -61,7 +62,7 @@ pub(crate) struct Sphere {
 
 impl From<&crate::Mesh> for Sphere {
     fn from(mesh: &crate::Mesh) -> Self {
-        Self { center: Vec3::ZERO, radius: mesh.0.radius }
+        Self { center: Vec3::ZERO, radius: mesh.surface().radius }
     }
 }
 

@@ -1,6 +1,7 @@
 //! How the frost and its model are drawn. None of it changes the frost itself.
 
-use crate::base::params::{choice, settings};
+use crate::base::choice::choice;
+use crate::base::params::settings;
 
 choice! {
     pub(crate) enum Material {

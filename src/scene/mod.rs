@@ -3,27 +3,33 @@
 pub(crate) mod camera;
 pub(crate) mod look;
 pub(crate) mod project;
+pub(crate) mod solids;
 
+use crate::base::choice::choice;
 use crate::base::files;
-use crate::base::params::{Table, choice, settings, unknown_key};
+use crate::base::params::{Table, settings, unknown_key};
+use crate::mesh::Source;
 use crate::scene::camera::{Up, View};
 use crate::scene::look::Look;
-use crate::{Error, Mesh, Model, Preset, Progress, Result, Settings};
-use crate::{ExportOptions, Frost, Sides, Start};
-use std::path::{Path, PathBuf};
+use crate::{Preset, Result, Settings, Start};
+use std::path::Path;
 
 /// The kinds of file that can be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Document {
+pub(crate) enum FileKind {
     Mesh,
     Queries,
     Room,
     Project,
 }
 
-impl Document {
+impl FileKind {
     /// The extensions of those that are not meshes.
     pub const EXTENSIONS: &[&str] = &["frost", "json", "jsonl"];
+
+    pub fn is_for_a_demo(self) -> bool {
+        matches!(self, Self::Queries | Self::Room)
+    }
 
     pub fn of(path: &Path) -> Self {
         match files::extension(path).as_str() {
@@ -32,46 +38,6 @@ impl Document {
             "json" => Self::Room,
             _ => Self::Mesh,
         }
-    }
-}
-
-/// Where a mesh comes from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Source {
-    Embedded(Model),
-    File(PathBuf),
-}
-
-impl Default for Source {
-    fn default() -> Self {
-        Self::Embedded(Model::default())
-    }
-}
-
-impl Source {
-    /// A file, or an embedded model by its bare name if there is no file of that name.
-    pub fn named(path: &Path) -> Self {
-        let model = path.to_str().filter(|_| !path.is_file()).and_then(|name| name.parse().ok());
-        model.map_or_else(|| Self::File(path.into()), Self::Embedded)
-    }
-
-    pub fn load(&self, progress: &Progress) -> Result<Mesh> {
-        match self {
-            Self::Embedded(model) => Ok(Mesh::embedded(*model)),
-            Self::File(path) => Mesh::load_with(path, progress),
-        }
-    }
-
-    /// What [`Source::named`] takes.
-    pub fn path(&self) -> &Path {
-        match self {
-            Self::Embedded(model) => Path::new(model.name()),
-            Self::File(path) => path,
-        }
-    }
-
-    pub fn title(&self) -> String {
-        self.path().file_name().unwrap_or(self.path().as_os_str()).to_string_lossy().into()
     }
 }
 
@@ -119,6 +85,12 @@ pub(crate) struct Scene {
     pub output: Output,
 }
 
+/// What changes from frame to frame.
+pub(crate) struct Moment {
+    pub view: View,
+    pub playhead: f32,
+}
+
 impl Scene {
     /// Takes a preset's pattern, and keeps the choices that are not part of a pattern.
     pub fn choose(&mut self, preset: Preset) {
@@ -145,48 +117,25 @@ impl Scene {
         self.growth.z_up = self.view.up == Up::Z && self.growth.start == Start::Bottom;
     }
 
-    /// Whether the two differ in nothing but where the camera is, which is not worth an undo step or a question.
-    pub fn is_same_work(&self, other: &Self) -> bool {
+    /// Whether the two differ in nothing but where the camera is, which is not worth an undo step.
+    pub fn differs_only_in_camera(&self, other: &Self) -> bool {
         let Self { source, preset, growth, look, view, output } = other;
         (&self.source, &self.preset, &self.growth, &self.look, &self.view.up, &self.output)
             == (source, preset, growth, look, &view.up, output)
     }
 
-    pub fn export_options(&self, page: glam::Vec2) -> ExportOptions {
-        ExportOptions {
-            z_up: self.view.up == Up::Z,
-            meters_per_unit: self.output.meters_per_unit,
-            view: self.view.clone(),
-            page,
+    /// What a frame of the clip shows, counted from 1. `end` is the moment that growth stops at.
+    pub fn at(&self, frame: u32, end: f32) -> Moment {
+        let count = self.output.frame_count();
+        let mut moment = Moment { view: self.view.clone(), playhead: end };
+        // Growth ends on the last frame; a turn ends one frame later, so that it loops.
+        if self.output.motion != Motion::Turntable && count > 1 {
+            moment.playhead *= (frame - 1) as f32 / (count - 1) as f32;
         }
-    }
-
-    /// The pane's frost, grown so that it repeats.
-    pub fn grow_tile(&self, progress: &Progress) -> Result<Frost> {
-        if self.source != Source::Embedded(Model::Pane) {
-            return Err(Error::invalid("only the embedded `pane` can be baked tileable"));
+        if self.output.motion != Motion::Growth {
+            moment.view.yaw += 360.0 * (frame - 1) as f32 / count as f32;
         }
-        let calm = Settings {
-            start: Start::Scattered,
-            sides: Sides::Front,
-            wind_x: 0.0,
-            wind_y: 0.0,
-            wind_z: 0.0,
-            strokes: Vec::new(),
-            ..self.growth
-        };
-        Frost::grow_with(&crate::bake::tile_of_pane()?, &calm, progress)
-    }
-
-    /// Refuses an output in a folder that is not there, or one that would replace the mesh.
-    pub fn check_output(&self, path: &Path) -> Result<()> {
-        match &self.source {
-            Source::File(mesh) if files::are_same(mesh, path) => Err(Error::invalid(format!(
-                "{} is the input itself; choose another name for the output",
-                path.display()
-            ))),
-            _ => files::check_folder(path),
-        }
+        moment
     }
 
     /// Changes any setting, by its key.

@@ -6,6 +6,9 @@ mod cli;
 mod formats;
 mod growth;
 mod judge;
+mod layers;
+#[cfg(all(feature = "app", unix))]
+mod manual;
 mod navigation;
 #[cfg(feature = "app")]
 mod outputs;
@@ -16,6 +19,8 @@ mod queries;
 #[cfg(feature = "app")]
 mod released;
 mod rooms;
+#[cfg(feature = "app")]
+mod safety;
 mod shapes;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]

@@ -11,7 +11,7 @@ fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
     assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
     desktop.act("key Home");
     assert!(desktop.frost() < whole / 20);
-    desktop.act("mousemove 250 594 click 1");
+    desktop.act("key --repeat 28 Right");
     let part = desktop.frost();
     assert!(part > whole / 20 && part < whole, "{part} of {whole}");
     let before = desktop.pixels(PICTURE);
@@ -26,7 +26,7 @@ fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
 }
 
 #[test]
-fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
+fn the_mouse_and_keys_steer_the_camera_and_a_new_seed_regrows() {
     let mut desktop = Desktop::new();
     desktop.launch("--segments 8000 --progress 0.8 --set yaw=0 --set pitch=0");
     desktop.rest();
@@ -40,7 +40,7 @@ fn the_mouse_and_keys_steer_the_camera_and_the_panels_regrow() {
         ("key 7", "key 1"),
         ("key 5", "key 5"),
         ("key h", "key h"),
-        ("mousemove 695 192 click 1", "mousemove 630 192 click 1"),
+        ("key n", "key ctrl+z"),
         ("mousemove 300 10 windowsize WINDOW 600 400", "windowsize WINDOW 920 644"),
     ] {
         desktop.act(change);
@@ -132,4 +132,41 @@ fn directed_frost_is_undone_saved_recovered_and_reopened_bit_for_bit() {
     assert!(desktop.pixels(PICTURE) == cleared && desktop.title() == "work.frost - Frostwork");
     desktop.act("key ctrl+e; key Return; type window; key Return");
     assert!(fs::read(desktop.path("window.usda")).unwrap() == fs::read(desktop.path("cli.usda")).unwrap());
+}
+
+#[test]
+fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
+    let mut desktop = Desktop::new();
+    desktop.launch("--segments 2000 --progress 1");
+    desktop.act("windowsize WINDOW 560 360; key p");
+    let mut megabytes = Vec::new();
+    for rounds in [10, 100] {
+        for round in 0..rounds {
+            desktop.press(&format!(
+                "n sleep 0.2 mousemove 200 200 mousedown 1 mousemove {} 210 sleep 0.1 mouseup 1",
+                220 + round
+            ));
+            // Every tenth is also drawn at rest.
+            if round % 10 == 9 {
+                desktop.rest();
+            }
+        }
+        megabytes.push(desktop.megabytes());
+    }
+    assert!(megabytes[1] < megabytes[0] + 25, "{megabytes:?}");
+}
+
+#[test]
+fn a_clip_export_outlives_resizing_the_window() {
+    let mut desktop = Desktop::new();
+    desktop.launch("pane --segments 1000 --progress 1 --set duration=0.4");
+    desktop.act("key ctrl+m; key Return; type clip.gif");
+    desktop.press("Return");
+    let mut resizes = 0;
+    until("the clip", || {
+        resizes += 1;
+        desktop.press(&format!("Shift_L windowsize WINDOW {} 400", 600 + resizes % 7 * 10));
+        desktop.path("clip.gif").exists().then_some(())
+    });
+    assert!(resizes > 5);
 }

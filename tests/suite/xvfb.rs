@@ -113,9 +113,9 @@ impl Desktop {
         }
     }
 
-    /// Sends keys without waiting for rest.
+    /// Sends keys, and any commands after them, without waiting for rest.
     pub fn press(&self, keys: &str) {
-        self.ask(&format!("key {keys}"));
+        self.ask(&format!("key {keys}").replace("WINDOW", &self.window));
     }
 
     pub fn title(&self) -> String {
@@ -155,6 +155,12 @@ impl Desktop {
     /// How many pixels of the picture are bright enough to be frost.
     pub fn frost(&self) -> usize {
         self.pixels(PICTURE).iter().filter(|pixel| pixel[1] > 170).count()
+    }
+
+    /// The memory that the program holds.
+    pub fn megabytes(&self) -> u64 {
+        let pages = std::fs::read_to_string(format!("/proc/{}/statm", self.app.as_ref().unwrap().0.id())).unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
     }
 
     pub fn exit_status(&mut self) -> std::process::ExitStatus {

@@ -1,6 +1,8 @@
 //! Undo and redo. Frost is a function of the scene, so going back is only restoring an earlier one.
 
+use crate::mesh::Source;
 use crate::scene::Scene;
+use crate::scene::camera::View;
 
 const MOST_STEPS: usize = 500;
 
@@ -17,28 +19,41 @@ impl History {
         Self { present: scene.clone(), ..Self::default() }
     }
 
-    /// Whether nothing has been edited yet.
-    pub fn is_at_start(&self) -> bool {
-        self.past.is_empty()
+    /// Every step is on this mesh from now on, since an earlier one may be gone.
+    pub fn replace_source(&mut self, source: &Source) {
+        for scene in self.past.iter_mut().chain(&mut self.future).chain([&mut self.present]) {
+            scene.source = source.clone();
+        }
     }
 
     /// Ends an edit, if there was one. A whole drag is one step, so this is called only between drags.
     pub fn note(&mut self, scene: &Scene) {
-        if !scene.is_same_work(&self.present) {
+        if !scene.differs_only_in_camera(&self.present) {
             self.past.push(std::mem::replace(&mut self.present, scene.clone()));
             self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
             self.future.clear();
         }
     }
 
-    /// The camera stays where it is.
-    pub fn travel(&mut self, scene: &mut Scene, is_back: bool) {
+    pub fn undo(&mut self, scene: &mut Scene) {
         self.note(scene);
-        let (from, to) = if is_back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
-        if let Some(other) = from.pop() {
-            to.push(std::mem::replace(&mut self.present, other));
-            let view = crate::scene::camera::View { up: self.present.view.up, ..scene.view };
-            *scene = Scene { view, ..self.present.clone() };
+        if let Some(earlier) = self.past.pop() {
+            let left = self.go_to(earlier, scene);
+            self.future.push(left);
         }
+    }
+
+    pub fn redo(&mut self, scene: &mut Scene) {
+        self.note(scene);
+        if let Some(later) = self.future.pop() {
+            let left = self.go_to(later, scene);
+            self.past.push(left);
+        }
+    }
+
+    /// The camera stays where it is. Returns the step that was left.
+    fn go_to(&mut self, step: Scene, scene: &mut Scene) -> Scene {
+        *scene = Scene { view: View { up: step.view.up, ..scene.view }, ..step.clone() };
+        std::mem::replace(&mut self.present, step)
     }
 }

@@ -1,184 +1,235 @@
-//! The open project: saving it, opening another, and never losing unsaved work on the way.
+//! The open project, as a state machine: events in, effects out. It knows nothing of egui or wgpu.
+//!
+//! No sequence of events loses work or replaces a file unless the user has said so, of that work and that file.
 
+mod event;
 mod history;
+mod opening;
 pub(super) mod recent;
 pub(super) mod recovery;
+mod saving;
+#[cfg(test)]
+mod tests;
 
-use crate::app::document::history::History;
-use crate::app::document::recovery::{Orphan, Recovery};
-use crate::app::state::App;
-use crate::scene::project::Project;
-use crate::scene::{Document, Scene, Source};
-use crate::{Result, mesh};
-use std::path::PathBuf;
+use crate::base::files::Stamp;
+use crate::mesh::Source;
+use crate::scene::project::Record;
+use crate::scene::{FileKind, Scene};
+use crate::{Error, Frost, Mesh, Settings};
+pub(super) use event::{Answer, Effect, Event, Intent, Opening, Prompt, Wanted};
+use history::History;
+use opening::Load;
+use recent::Recent;
+use recovery::{Orphan, Recovery};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// What the user was about to do when asked about unsaved work.
-pub(in crate::app) enum Intent {
-    Quit,
-    Open(Source),
+/// What the user has been asked, and has not answered.
+enum Question {
+    Prompt(Prompt),
+    WhereToSave { then: Option<Intent> },
+    WhereIsTheMesh(Box<Opening>),
 }
 
-/// A question that must be answered before anything else.
-pub(in crate::app) enum Prompt {
-    Unsaved(Intent),
-    Recover(Orphan),
-    /// The project that is waiting for its mesh to be found.
-    Missing(Box<Opening>),
-}
-
-/// A project that becomes the open one when its mesh has loaded.
-pub(in crate::app) struct Opening {
-    pub project: Project,
-    pub path: Option<PathBuf>,
-    /// Whether it differs from its file already.
-    pub is_changed: bool,
-    /// Dropped only once the work is safe in this window.
-    pub orphan: Option<Orphan>,
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Export {
+    #[default]
+    None,
+    Running,
+    RunningThenQuit,
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Work {
-    pub path: Option<PathBuf>,
-    /// The scene as it was saved or opened. None if it never was as it is.
+pub(super) struct Document {
+    /// The panels and tools edit this directly.
+    pub scene: Scene,
+    pub recent: Recent,
+    path: Option<PathBuf>,
+    /// Of the file at `path`, when it was last read or written.
+    stamp: Option<Stamp>,
+    /// A scene that it would be no loss to drop: as it was saved or opened.
     saved: Option<Scene>,
-    /// The scene that the recovery copy holds.
-    kept: Option<Scene>,
-    /// The hash that the next frost should have.
-    pub expected: Option<u64>,
-    pub history: History,
-    pub recovery: Recovery,
-    pub prompt: Option<Prompt>,
-    /// Waits on a file dialog.
-    opening: Option<Box<Opening>>,
-    after_saving: Option<Intent>,
+    history: History,
+    recovery: Recovery,
+    /// Work from a crash, to be offered when nothing else is being asked.
+    orphan: Option<Orphan>,
+    question: Option<Question>,
+    load: Option<Load>,
+    has_mesh: bool,
+    reload_is_due: bool,
+    /// What the project's file says that these settings grow, until that has been checked.
+    expected: Option<(Settings, Record)>,
+    /// The latest that grew on the present mesh.
+    frost: Option<Arc<Frost>>,
+    export: Export,
+    effects: Vec<Effect>,
 }
 
-impl Work {
-    /// Starts afresh from a scene that has nothing to lose.
-    pub fn begin(&mut self, scene: &Scene, path: Option<PathBuf>) {
-        (self.path, self.saved, self.expected, self.history) =
-            (path, Some(scene.clone()), None, History::starting_at(scene));
+fn is_project(path: &Path) -> bool {
+    FileKind::of(path) == FileKind::Project
+}
+
+impl Document {
+    pub fn start(opening: Opening, recent: Recent, recovery: Recovery, orphan: Option<Orphan>) -> (Self, Vec<Effect>) {
+        let mut document = Self { recent, recovery, orphan, ..Self::default() };
+        document.open_at_start(opening);
+        let effects = document.settle();
+        (document, effects)
     }
-}
 
-impl App {
+    pub fn handle(&mut self, event: Event) -> Vec<Effect> {
+        match event {
+            Event::Intend(Intent::Quit) => {
+                // The window's close button works even under a dialog.
+                self.question = None;
+                self.intend(Intent::Quit);
+            }
+            Event::Intend(_) | Event::Save | Event::SaveAs | Event::Undo | Event::Redo if self.is_asking() => {}
+            Event::Intend(intent) => self.intend(intent),
+            Event::Save => self.save(None),
+            Event::SaveAs => self.ask_where_to_save(None),
+            Event::Reload => self.reload_is_due = true,
+            Event::Undo => self.history.undo(&mut self.scene),
+            Event::Redo => self.history.redo(&mut self.scene),
+            Event::EditEnded => {
+                self.history.note(&self.scene);
+                self.keep_recovery_copy();
+            }
+            Event::Answer(answer) => self.answer(answer),
+            Event::Chose { path, may_replace } => self.chose(path, may_replace),
+            Event::ChoseNothing => drop(self.question.take_if(|question| !matches!(question, Question::Prompt(_)))),
+            Event::MeshLoaded => self.mesh_loaded(),
+            Event::MeshFailed => self.load = None,
+            Event::Grown(frost) => self.grown(frost),
+            Event::ExportBegan => self.export = Export::Running,
+            Event::ExportEnded { has_failed } => self.export_ended(has_failed),
+        }
+        self.settle()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     pub fn is_unsaved(&self) -> bool {
-        self.mesh.is_some() && self.work.saved.as_ref().is_none_or(|saved| !saved.is_same_work(&self.scene))
+        self.saved.as_ref() != Some(&self.scene)
     }
 
-    /// Does it, first asking if that would lose work. Another mesh keeps the settings, and loses only strokes.
-    pub fn intend(&mut self, intent: Intent) {
-        let loses_work = match &intent {
-            Intent::Open(source) => match Document::of(source.path()) {
-                Document::Mesh => self.work.path.is_some() || !self.scene.growth.strokes.is_empty(),
-                kind => kind == Document::Project,
-            },
-            Intent::Quit => true,
-        };
-        if loses_work && self.is_unsaved() {
-            self.work.prompt = Some(Prompt::Unsaved(intent))
-        } else {
-            self.carry_out(intent)
+    pub fn prompt(&self) -> Option<&Prompt> {
+        if let Some(Question::Prompt(prompt)) = &self.question { Some(prompt) } else { None }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    pub fn is_choosing_a_file(&self) -> bool {
+        self.is_asking() && self.prompt().is_none()
+    }
+
+    /// The step that the scene's settings are known to give on its mesh, in local units.
+    pub fn known_step(&self, mesh: &Mesh) -> Option<f32> {
+        let plain = self.scene.growth.without_strokes();
+        match (&self.frost, &self.expected) {
+            (Some(frost), _) if frost.settings().without_strokes() == plain => Some(frost.local_step()),
+            (_, Some((settings, record))) if settings.without_strokes() == plain => record.step_on(mesh),
+            _ => None,
         }
     }
 
-    pub fn carry_out(&mut self, intent: Intent) {
-        match intent {
-            Intent::Quit => self.has_quit = true,
-            Intent::Open(Source::File(path)) if Document::of(&path) == Document::Project => {
-                self.open_project(Project::load(&path).map(|project| Opening {
-                    project,
-                    path: Some(path),
-                    is_changed: false,
-                    orphan: None,
-                }));
-            }
-            Intent::Open(Source::File(path)) if Document::of(&path) != Document::Mesh => self.read_for_demo(path),
-            Intent::Open(source) => self.load(source, false),
-        }
-    }
-
-    pub fn open_project(&mut self, opening: Result<Opening>) {
-        match opening {
-            Ok(opening) if matches!(&opening.project.scene.source, Source::File(mesh) if !mesh.is_file()) => {
-                self.work.prompt = Some(Prompt::Missing(opening.into()))
-            }
-            Ok(opening) => self.load_project(opening),
-            Err(error) => self.report(Err(error)),
-        }
-    }
-
-    pub fn recover(&mut self, orphan: Orphan) {
-        self.open_project(Project::load(&orphan.copy).map(|project| Opening {
-            project,
-            path: orphan.original.clone(),
-            is_changed: true,
-            orphan: Some(orphan),
-        }));
-    }
-
-    pub fn find_mesh(&mut self, opening: Box<Opening>) {
-        self.work.opening = Some(opening);
-        self.ask("Find the project's mesh", mesh::EXTENSIONS, None, |app, path| {
-            let Some(mut opening) = app.work.opening.take() else { return };
-            (opening.project.scene.source, opening.is_changed) = (Source::File(path), true);
-            app.load_project(*opening);
-        });
-    }
-
-    /// Makes a project whose mesh has just loaded the open one.
-    pub fn adopt_project(&mut self, Opening { project, path, is_changed, orphan }: Opening) {
-        path.iter().for_each(|path| self.recent.add(path));
-        self.scene = project.scene;
-        self.work.begin(&self.scene, path);
-        self.work.saved.take_if(|_| is_changed);
-        self.work.expected = project.hash;
-        self.look_after_work();
-        orphan.into_iter().for_each(Orphan::discard);
-    }
-
-    fn project(&self) -> Project {
-        Project { scene: self.scene.clone(), hash: self.grower.frost(&self.scene.growth).map(|frost| frost.hash()) }
-    }
-
-    /// Saves, asking where if need be, and then does what was intended.
-    pub fn save(&mut self, is_new_file: bool, then: Option<Intent>) {
-        self.work.after_saving = then;
-        match self.work.path.clone().filter(|_| !is_new_file) {
-            Some(path) => self.save_to(path),
-            None => self.ask("Save the project", &["frost"], Some(".frost"), Self::save_to),
-        }
-    }
-
-    fn save_to(&mut self, path: PathBuf) {
-        let path = if Document::of(&path) == Document::Project { path } else { path.with_added_extension("frost") };
-        let (outcome, then) = (self.project().save(&path), self.work.after_saving.take());
-        let is_saved = outcome.is_ok();
-        self.report(outcome.map(|()| format!("Saved {}", path.display())));
-        if is_saved {
-            self.recent.add(&path);
-            (self.work.path, self.work.saved) = (Some(path), Some(self.scene.clone()));
-            then.into_iter().for_each(|intent| self.carry_out(intent));
-        }
-    }
-
-    /// Runs between drags: ends an undo step, keeps the recovery copy current, and checks a reopened frost.
-    pub fn look_after_work(&mut self) {
-        self.work.history.note(&self.scene);
-        let unsaved = self.is_unsaved().then_some(&self.scene);
-        if unsaved
-            .zip(self.work.kept.as_ref())
-            .map_or(unsaved.is_some() != self.work.kept.is_some(), |(now, kept)| !now.is_same_work(kept))
+    /// Starts whatever was waiting for its turn, and hands over the effects.
+    fn settle(&mut self) -> Vec<Effect> {
+        self.load_what_is_due();
+        if !self.is_asking()
+            && let Some(orphan) = self.orphan.take()
         {
-            let project = unsaved.map(|scene| Project { scene: scene.clone(), hash: None });
-            self.work.recovery.keep(project.as_ref().map(|project| (project, self.work.path.as_deref())));
-            self.work.kept = project.map(|project| project.scene);
+            self.ask(Prompt::Recover(orphan));
         }
-        if let Some(frost) = self.grower.frost(&self.scene.growth).filter(|_| self.work.expected.is_some()) {
-            let is_as_opened = self.work.history.is_at_start();
-            if let Some(said) = Project::mismatch(self.work.expected.take(), frost.hash()).filter(|_| is_as_opened) {
-                self.report(Err(crate::Error::invalid(said)));
+        std::mem::take(&mut self.effects)
+    }
+
+    fn ask(&mut self, prompt: Prompt) {
+        self.question = Some(Question::Prompt(prompt));
+    }
+
+    /// Does it, first asking if that would lose anything.
+    fn intend(&mut self, intent: Intent) {
+        self.cancel_load();
+        if matches!(intent, Intent::Quit) && self.export != Export::None {
+            self.ask(Prompt::QuitDuringExport);
+        } else if self.would_lose_work(&intent) {
+            self.ask(Prompt::Unsaved(intent));
+        } else {
+            self.carry_out(intent);
+        }
+    }
+
+    fn would_lose_work(&self, intent: &Intent) -> bool {
+        let drops_something = match intent {
+            Intent::Quit | Intent::Adopt(_) => true,
+            Intent::Open(Source::File(path)) if is_project(path) => true,
+            // The settings go along to another mesh, and stay unsaved there.
+            Intent::Open(_) => self.path.is_some() || !self.scene.growth.strokes.is_empty(),
+            Intent::ReplaceMesh(_) => false,
+        };
+        drops_something && self.is_unsaved()
+    }
+
+    fn answer(&mut self, answer: Answer) {
+        if !self.prompt().is_some_and(|prompt| prompt.answers().contains(&answer)) {
+            return;
+        }
+        let Some(Question::Prompt(prompt)) = self.question.take() else { return };
+        match (prompt, answer) {
+            (Prompt::Unsaved(intent), Answer::Save) => self.save(Some(intent)),
+            (Prompt::Unsaved(intent), Answer::DontSave) => self.carry_out(intent),
+            (Prompt::Unsaved(Intent::Open(source)), Answer::ReplaceMesh) => self.carry_out(Intent::ReplaceMesh(source)),
+            (Prompt::Replace { path, then }, Answer::Replace) => self.write(path, then),
+            (Prompt::Replace { then, .. }, Answer::SaveAs) => self.ask_where_to_save(then),
+            (Prompt::Recover(orphan), Answer::Restore) => self.restore(orphan),
+            (Prompt::Recover(orphan), Answer::Discard) => orphan.discard(),
+            (Prompt::MissingMesh(opening), Answer::Find) => {
+                self.question = Some(Question::WhereIsTheMesh(opening));
+                self.effects.push(Effect::ChooseFile(Wanted::LostMesh));
             }
+            (Prompt::QuitDuringExport, Answer::Wait) => self.export = Export::RunningThenQuit,
+            (Prompt::QuitDuringExport, Answer::StopExport) => {
+                // Quitting waits for the job to clear up, which is soon.
+                self.export = Export::RunningThenQuit;
+                self.effects.push(Effect::CancelExport);
+            }
+            _ => {}
         }
+    }
+
+    fn chose(&mut self, path: PathBuf, may_replace: bool) {
+        match self.question.take() {
+            Some(Question::WhereToSave { then }) => self.save_as(path, may_replace, then),
+            Some(Question::WhereIsTheMesh(mut opening)) => {
+                opening.project.scene.source = Source::File(path);
+                opening.is_changed = true;
+                self.carry_out(Intent::Adopt(opening));
+            }
+            other => self.question = other,
+        }
+    }
+
+    fn export_ended(&mut self, has_failed: bool) {
+        let was_asked =
+            self.question.take_if(|asked| matches!(asked, Question::Prompt(Prompt::QuitDuringExport))).is_some();
+        let wants_to_quit = std::mem::take(&mut self.export) == Export::RunningThenQuit || was_asked;
+        // After a failure the window stays, so that the error is seen.
+        if wants_to_quit && !has_failed && !self.is_asking() {
+            self.intend(Intent::Quit);
+        }
+    }
+
+    fn grown(&mut self, frost: Arc<Frost>) {
+        if let Some((_, record)) = self.expected.take_if(|(settings, _)| settings == frost.settings())
+            && let Some(mismatch) = record.mismatch(&frost)
+        {
+            self.effects.push(Effect::Report(Err(Error::invalid(mismatch.to_string()))));
+        }
+        self.frost = Some(frost);
     }
 }

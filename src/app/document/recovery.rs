@@ -2,14 +2,19 @@
 //!
 //! Each window holds a lock beside its copy. A copy whose lock is free belongs to a window that never closed.
 
+use crate::base::files;
+use crate::scene::Scene;
 use crate::scene::project::Project;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub(in crate::app) struct Recovery {
     /// None if there is nowhere to keep a copy.
     copy: Option<(PathBuf, File)>,
+    /// What the copy was last asked to hold, and whether it does.
+    kept: Option<(Scene, bool)>,
 }
 
 /// Work from a window that crashed. It is locked while it is on offer, so that no other window offers it too.
@@ -39,7 +44,7 @@ impl Recovery {
         let _ = fs::create_dir_all(folder);
         let mut left: Vec<PathBuf> =
             fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        left.retain(|path| crate::base::files::extension(path) == "lock");
+        left.retain(|path| files::extension(path) == "lock");
         left.sort();
         let orphan = left.iter().rev().map(|path| path.with_extension("frost")).find_map(|copy| {
             let held = lock(&copy)?;
@@ -56,23 +61,35 @@ impl Recovery {
             std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros(),
             std::process::id()
         ));
-        (Self { copy: lock(&copy).map(|held| (copy, held)) }, orphan)
+        (Self { copy: lock(&copy).map(|held| (copy, held)), kept: None }, orphan)
     }
 
-    /// Keeps a copy of the work; or with none, drops the copy. A failure is not worth interrupting the user for.
-    pub fn keep(&self, work: Option<(&Project, Option<&Path>)>) {
-        let Some((copy, _)) = &self.copy else { return };
-        let Some((project, original)) = work else { return remove(copy, &["frost", "path"]) };
+    /// Keeps a copy of the work, a later state of `original`; or with none, drops the copy. Returns whether it could. A
+    /// failure is not worth interrupting the user for.
+    pub fn keep(&mut self, work: Option<&Scene>, original: Option<&Path>) -> bool {
+        let Some((copy, _)) = &self.copy else { return work.is_none() };
+        let Some(scene) = work else {
+            if self.kept.take().is_some() {
+                remove(copy, &["frost", "path"]);
+            }
+            return true;
+        };
+        if let Some((_, is_written)) = self.kept.as_ref().filter(|(kept, _)| kept == scene) {
+            return *is_written;
+        }
         let original = original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
-        let _ = crate::base::files::write(&copy.with_extension("path"), |out| {
-            std::io::Write::write_all(out, original.to_str().unwrap_or_default().as_bytes())
-        });
-        let _ = project.save(copy);
+        let original = original.to_str().unwrap_or_default();
+        let is_written = files::write(&copy.with_extension("path"), |out| out.write_all(original.as_bytes())).is_ok()
+            && Project::from(scene.clone()).save(copy).is_ok();
+        self.kept = Some((scene.clone(), is_written));
+        is_written
     }
 
     /// For a window that is closing in good order.
     pub fn close(&mut self) {
-        self.copy.take().into_iter().for_each(|(copy, _)| remove(&copy, &["frost", "path", "lock"]));
+        if let Some((copy, _)) = self.copy.take() {
+            remove(&copy, &["frost", "path", "lock"]);
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Asking for a file: with the system's own dialog, or with a plain one where the desktop has none.
 
+use crate::app::ui::modal;
 use crate::app::work::task::{Task, Wake};
 use crate::base::files;
+use crate::film::Sequence;
 use egui::{Key, ScrollArea, TextEdit};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,6 +15,7 @@ const MOST_ENTRIES: usize = 5000;
 #[derive(Clone)]
 pub(in crate::app) struct Question {
     pub title: &'static str,
+    /// A new file with none of these gets the first. With none at all, a folder is asked for.
     pub extensions: Vec<&'static str>,
     pub folder: PathBuf,
     /// The name to offer for a new file. None asks for an existing one.
@@ -22,6 +25,7 @@ pub(in crate::app) struct Question {
 pub(in crate::app) enum Answer {
     Waiting,
     Cancelled,
+    /// If it is a new file and one of that name exists, the user has agreed to replace it.
     Chosen(PathBuf),
 }
 
@@ -46,7 +50,10 @@ impl Dialog {
         let asked = std::time::Instant::now();
         let reply = move |chosen: Option<rfd::FileHandle>| Ok((chosen.map(|file| file.path().into()), asked.elapsed()));
         // macOS wants the dialog made on this thread; only the waiting happens on the other.
-        let system = if let Some(name) = &question.new_name {
+        let system = if cfg!(test) {
+            // A test must not open a dialog on the desktop that it is run from.
+            Task::start(wake, |_| Ok((None, Duration::ZERO)))
+        } else if let Some(name) = &question.new_name {
             let chosen = dialog.set_file_name(name).save_file();
             Task::start(wake, move |_| reply(pollster::block_on(chosen)))
         } else {
@@ -64,7 +71,17 @@ impl Dialog {
 
     pub fn show(&mut self, context: &egui::Context) -> Answer {
         match Task::finished(&mut self.system) {
-            Some(Ok((Some(path), _))) => return Answer::Chosen(self.with_extension(path)),
+            // The system has asked about replacing the name that it saw, and no other.
+            Some(Ok((Some(path), _)))
+                if self.with_extension(path.clone()) == path && Sequence::named(&path).is_none() =>
+            {
+                return Answer::Chosen(path);
+            }
+            Some(Ok((Some(path), _))) => {
+                self.enter(files::folder_of(&path).into());
+                self.typed = path.file_name().unwrap_or_default().to_string_lossy().into();
+                return self.choose(path);
+            }
             Some(Ok((None, took))) if took > NEVER_SHOWN => return Answer::Cancelled,
             Some(_) => self.enter(self.question.folder.clone()),
             None if self.system.is_some() => return Answer::Waiting,
@@ -101,7 +118,7 @@ impl Dialog {
             .iter()
             .fold("A name or a path".to_owned(), |hint, extension| format!("{hint}  .{extension}"));
         let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY));
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = field.lost_focus() && modal::is_fresh_press(ui.ctx(), Key::Enter);
         if ui.memory(|memory| memory.focused().is_none()) {
             // Typing replaces the name on offer.
             let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
@@ -122,8 +139,8 @@ impl Dialog {
                 chosen = Some(self.typed.clone());
             }
             cancelled = ui.button("Cancel").clicked();
-            if self.to_replace.is_some() {
-                ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
+            if let Some(name) = self.to_replace.as_deref().and_then(Path::file_name) {
+                ui.colored_label(ui.visuals().warn_fg_color, format!("{} exists.", name.display()));
             }
         });
         if cancelled {
@@ -142,7 +159,8 @@ impl Dialog {
             return Answer::Waiting;
         }
         let path = self.with_extension(path);
-        let must_ask = self.question.new_name.is_some() && path.exists();
+        let has_frames = Sequence::named(&path).is_some_and(|sequence| !sequence.existing().is_empty());
+        let must_ask = self.question.new_name.is_some() && (path.exists() || has_frames);
         if must_ask && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
             Answer::Waiting
         } else {
@@ -151,8 +169,14 @@ impl Dialog {
     }
 
     fn with_extension(&self, path: PathBuf) -> PathBuf {
-        let lacks_one = self.question.new_name.is_some() && path.extension().is_none();
-        self.question.extensions.first().filter(|_| lacks_one).map_or(path.clone(), |usual| path.with_extension(usual))
+        let Question { new_name, extensions, .. } = &self.question;
+        match extensions.first() {
+            // Added, not swapped: the `v2` of `shot.v2` is part of its name.
+            Some(usual) if new_name.is_some() && !extensions.contains(&files::extension(&path).as_str()) => {
+                path.with_added_extension(usual)
+            }
+            _ => path,
+        }
     }
 
     fn enter(&mut self, folder: PathBuf) {

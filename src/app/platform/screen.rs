@@ -1,7 +1,7 @@
 //! The native window and its surface, kept working through resizes, sleep and driver resets.
 
 use crate::app::state::App;
-use crate::app::ui::studio::Studio;
+use crate::app::ui::interface::Interface;
 use crate::render::Gpu;
 use crate::{Error, Result};
 use glam::UVec2;
@@ -24,7 +24,7 @@ pub(in crate::app) struct Screen {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface has taken `config`.
     configured: bool,
-    studio: Studio,
+    interface: Interface,
     input: egui_winit::State,
     title: String,
     replaced: Option<Instant>,
@@ -52,14 +52,14 @@ impl Screen {
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(Arc::clone(&window)).map_err(unavailable)?;
-        let (config, studio, input) = equip(&instance, &surface, &window)?;
+        let (config, interface, input) = equip(&instance, &surface, &window)?;
         Ok(Self {
             window,
             instance,
             surface,
             config,
             configured: false,
-            studio,
+            interface,
             input,
             title: String::new(),
             replaced: None,
@@ -74,15 +74,15 @@ impl Screen {
 
     /// Runs and draws one frame. Returns how long the next can wait.
     pub fn frame(&mut self, app: &mut App) -> Result<Duration> {
-        if let Err(error) = self.studio.gpu().check() {
+        if let Err(error) = self.interface.gpu().check() {
             self.replace_device(app, error)?;
         }
-        let Some(size) = drawable_size(self.window.inner_size().into(), self.studio.gpu().largest_texture()) else {
+        let Some(size) = drawable_size(self.window.inner_size().into(), self.interface.gpu().largest_texture()) else {
             return Ok(Duration::MAX);
         };
         if !self.configured || size != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
-            self.surface.configure(&self.studio.gpu().device, &self.config);
+            self.surface.configure(&self.interface.gpu().device, &self.config);
             self.configured = true;
         }
         let texture = match self.surface.get_current_texture() {
@@ -96,15 +96,15 @@ impl Screen {
                 return Ok(RETRY);
             }
         };
-        let (output, delay) = self.studio.frame(app, self.input.take_egui_input(&self.window), &texture.texture);
+        let (output, delay) = self.interface.frame(app, self.input.take_egui_input(&self.window), &texture.texture);
         self.input.handle_platform_output(&self.window, output);
         self.window.pre_present_notify();
-        self.studio.gpu().queue.present(texture);
+        self.interface.gpu().queue.present(texture);
         if self.title != app.title() {
             self.title = app.title();
             self.window.set_title(&self.title);
         }
-        Ok(if self.studio.gpu().check().is_ok() { delay } else { Duration::ZERO })
+        Ok(if self.interface.gpu().check().is_ok() { delay } else { Duration::ZERO })
     }
 
     fn replace_device(&mut self, app: &mut App, cause: Error) -> Result<()> {
@@ -112,7 +112,7 @@ impl Screen {
             return Err(cause);
         }
         self.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(unavailable)?;
-        (self.config, self.studio, self.input) = equip(&self.instance, &self.surface, &self.window)?;
+        (self.config, self.interface, self.input) = equip(&self.instance, &self.surface, &self.window)?;
         self.configured = false;
         app.after_device_loss(&cause);
         Ok(())
@@ -124,7 +124,7 @@ fn equip(
     instance: &wgpu::Instance,
     surface: &wgpu::Surface<'_>,
     window: &Window,
-) -> Result<(wgpu::SurfaceConfiguration, Studio, egui_winit::State)> {
+) -> Result<(wgpu::SurfaceConfiguration, Interface, egui_winit::State)> {
     let gpu = Gpu::new(instance, Some(surface))?;
     let mut config = surface
         .get_default_config(&gpu.adapter, 1, 1)
@@ -139,16 +139,16 @@ fn equip(
         .unwrap_or(config.format);
     config.present_mode = wgpu::PresentMode::AutoVsync;
     let (scale, largest) = (window.scale_factor() as f32, gpu.largest_texture() as usize);
-    let studio = Studio::new(gpu, config.format);
+    let interface = Interface::new(gpu, config.format);
     let input = egui_winit::State::new(
-        studio.context.clone(),
+        interface.context.clone(),
         egui::ViewportId::ROOT,
         window,
         Some(scale),
         None,
         Some(largest),
     );
-    Ok((config, studio, input))
+    Ok((config, interface, input))
 }
 
 /// The size to give the surface: none while minimised, and never more than the adapter allows.

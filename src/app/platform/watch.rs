@@ -1,43 +1,77 @@
-//! Notices when the open file is saved again.
+//! Notices when any file of the open model is saved again.
+//!
+//! It looks at the files a few times a second. The system's notifications are tied to a folder, and so end when that is
+//! deleted and made again, and many network drives send none.
 
 use crate::app::work::task::Wake;
-use crate::base::files;
-use notify::{EventKind, RecursiveMode, Watcher};
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use crate::base::files::Inputs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-/// An exporter writes in many bursts, so a file counts as saved once it has been quiet this long.
-pub(in crate::app) const QUIET: Duration = Duration::from_millis(350);
+/// An exporter writes in many bursts, so files count as saved once they have been the same at two looks in a row.
+const PAUSE: Duration = Duration::from_millis(350);
 
-pub(in crate::app) struct Watch {
-    _watcher: notify::RecommendedWatcher,
-    changed: Arc<Mutex<Option<Instant>>>,
-}
+/// Dropping it ends the watch.
+pub(in crate::app) struct Watch(Arc<AtomicBool>);
 
 impl Watch {
-    /// Watches the folder, since many programs save by renaming a new file over the old.
-    pub fn new(path: &Path, wake: &Wake) -> Option<Self> {
-        let path = path.canonicalize().ok()?;
-        let changed = Arc::new(Mutex::new(None));
-        let (name, mark, wake) = (path.file_name()?.to_owned(), Arc::clone(&changed), Arc::clone(wake));
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let Ok(event) = event else { return };
-            if matches!(event.kind, EventKind::Create(_) | EventKind::Modify(_))
-                && event.paths.iter().any(|path| path.file_name() == Some(&name))
-            {
-                *mark.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-                wake();
+    /// `read` is the files as they were when they were read, so that a change since then is not missed.
+    pub fn new(mut read: Inputs, wake: &Wake) -> Self {
+        let is_saved = Arc::new(AtomicBool::new(false));
+        let (watch, wake) = (Arc::downgrade(&is_saved), Arc::clone(wake));
+        std::thread::spawn(move || {
+            let mut last = read.clone();
+            loop {
+                std::thread::sleep(PAUSE);
+                let Some(is_saved) = watch.upgrade() else { return };
+                let now = read.now();
+                if now == last && now.has_newer_than(&read) {
+                    read = now.clone();
+                    is_saved.store(true, Relaxed);
+                    wake();
+                }
+                last = now;
             }
-        })
-        .ok()?;
-        watcher.watch(files::folder_of(&path), RecursiveMode::NonRecursive).ok()?;
-        Some(Self { _watcher: watcher, changed })
+        });
+        Self(is_saved)
     }
 
-    /// `Some(true)` once for each save, and `Some(false)` while one is under way.
-    pub fn saved(&self) -> Option<bool> {
-        let mut changed = self.changed.lock().unwrap_or_else(PoisonError::into_inner);
-        changed.is_some().then(|| changed.take_if(|last| last.elapsed() >= QUIET).is_some())
+    /// True once for each save.
+    pub fn was_saved(&self) -> bool {
+        self.0.swap(false, Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    #[test]
+    fn side_files_a_remade_folder_and_a_save_during_the_read_are_noticed() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("props");
+        let export = |text: &str| {
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("a.obj"), format!("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n{text}"))
+                .unwrap();
+        };
+        export("");
+        let mesh = crate::Mesh::load(folder.join("a.obj")).unwrap();
+        export("# before the watch began");
+        let (sender, woken) = std::sync::mpsc::channel();
+        let watch = Watch::new(mesh.inputs().clone(), &(Arc::new(move || sender.send(()).unwrap_or(())) as Wake));
+        let is_noticed = || woken.recv_timeout(Duration::from_secs(60)).is_ok() && watch.was_saved();
+        assert!(is_noticed());
+
+        fs::write(folder.join("a.mtl"), "newmtl clay").unwrap();
+        assert!(is_noticed());
+
+        fs::remove_dir_all(&folder).unwrap();
+        std::thread::sleep(3 * PAUSE);
+        assert!(!watch.was_saved());
+        export("# in a new folder");
+        assert!(is_noticed());
     }
 }

@@ -1,6 +1,6 @@
 //! A demo's marks and report, painted with egui: in the window, and onto picture files.
 
-use super::overlay::Overlay;
+use crate::app::platform::overlay::Overlay;
 use crate::lab::demos::{Canvas, Part, Report, Stage};
 use crate::lab::draw::{Ink, Mark};
 use crate::render::{OUTPUT, Picture, Renderer, Shot, texture};

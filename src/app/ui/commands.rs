@@ -1,9 +1,12 @@
 //! Everything that a key or a menu can do. One table feeds the keys, the menus and the help.
 
+use super::demos;
+use super::files::{self, Purpose};
+use super::panels::export::{self, Tab};
 use super::tools::Tool;
+use crate::app::document::{Event, Intent};
 use crate::app::state::App;
 use crate::base::random::Random;
-use crate::mesh;
 use crate::scene::camera::Up;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -46,18 +49,19 @@ pub(in crate::app) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Hel
 
 pub(in crate::app) const COMMANDS: &[Command] = &[
     action("File", "Open…", ctrl(Key::O), open),
-    action("File", "Reload", key(Key::F5), |app| app.load(app.scene.source.clone(), true)),
-    action("File", "Save project", ctrl(Key::S), |app| app.save(false, None)),
-    action("File", "Save project as…", ctrl_shift(Key::S), |app| app.save(true, None)),
-    action("File", "Export curves…", ctrl(Key::E), |app| app.outputs.tab = Some(0)),
-    action("File", "Bake textures…", ctrl(Key::B), |app| app.outputs.tab = Some(1)),
-    action("File", "Render a picture…", ctrl(Key::P), |app| app.outputs.tab = Some(2)),
-    action("File", "Render a clip…", ctrl(Key::M), |app| app.outputs.tab = Some(3)),
-    action("File", "Screenshot", key(Key::F12), App::screenshot),
-    action("File", "Quit", ctrl(Key::Q), App::quit),
-    action("Edit", "Undo", ctrl(Key::Z), |app| app.work.history.travel(&mut app.scene, true)),
-    action("Edit", "Redo", ctrl_shift(Key::Z), |app| app.work.history.travel(&mut app.scene, false)),
-    action("Edit", "Remove all strokes", None, |app| app.scene.growth.strokes.clear()),
+    action("File", "Replace mesh…", None, |app| files::ask(app, Purpose::ReplaceMesh)),
+    action("File", "Reload", key(Key::F5), |app| app.send(Event::Reload)),
+    action("File", "Save project", ctrl(Key::S), |app| app.send(Event::Save)),
+    action("File", "Save project as…", ctrl_shift(Key::S), |app| app.send(Event::SaveAs)),
+    action("File", "Export curves…", ctrl(Key::E), |app| app.panels.export_tab = Some(Tab::Curves)),
+    action("File", "Bake textures…", ctrl(Key::B), |app| app.panels.export_tab = Some(Tab::Textures)),
+    action("File", "Render a picture…", ctrl(Key::P), |app| app.panels.export_tab = Some(Tab::Picture)),
+    action("File", "Render a clip…", ctrl(Key::M), |app| app.panels.export_tab = Some(Tab::Clip)),
+    action("File", "Screenshot", key(Key::F12), export::screenshot),
+    action("File", "Quit", ctrl(Key::Q), |app| app.send(Event::Intend(Intent::Quit))),
+    action("Edit", "Undo", ctrl(Key::Z), |app| app.send(Event::Undo)),
+    action("Edit", "Redo", ctrl_shift(Key::Z), |app| app.send(Event::Redo)),
+    action("Edit", "Remove all strokes", None, |app| app.document.scene.growth.strokes.clear()),
     switch("Edit", "Orbit", key(Key::V), |app| app.tools.tool = Tool::Orbit, |app| app.tools.tool == Tool::Orbit),
     switch(
         "Edit",
@@ -71,8 +75,10 @@ pub(in crate::app) const COMMANDS: &[Command] = &[
     switch("Edit", "Wind", key(Key::W), |app| app.tools.tool = Tool::Wind, |app| app.tools.tool == Tool::Wind),
     action("Play", "Play or pause", key(Key::Space), |app| app.timeline.toggle()),
     action("Play", "Replay from the start", key(Key::R), |app| app.timeline.restart()),
-    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.scene.output.duration)),
-    action("Play", "Step forward", key(Key::ArrowRight), |app| app.timeline.step(1.0, app.scene.output.duration)),
+    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.document.scene.output.duration)),
+    action("Play", "Step forward", key(Key::ArrowRight), |app| {
+        app.timeline.step(1.0, app.document.scene.output.duration)
+    }),
     action("Play", "Go to the start", key(Key::Home), |app| app.timeline.seek(0.0)),
     action("Play", "Go to the end", key(Key::End), |app| app.timeline.seek(1.0)),
     switch("Play", "Loop", key(Key::L), |app| app.timeline.looping ^= true, |app| app.timeline.looping),
@@ -92,21 +98,21 @@ pub(in crate::app) const COMMANDS: &[Command] = &[
         |app| app.view().orthographic,
     ),
     switch("View", "Z is up", key(Key::U), swap_up, |app| app.view().up == Up::Z),
-    switch("View", "Demos", key(Key::D), |app| app.lab.toggle(), |app| app.lab.is_open),
-    action("View", "Next query", key(Key::PageDown), |app| app.show_case(app.lab.case + 1)),
-    action("View", "Previous query", key(Key::PageUp), |app| app.show_case(app.lab.case.wrapping_sub(1))),
-    switch("View", "Panels", key(Key::P), |app| app.shows_panels ^= true, |app| app.shows_panels),
-    switch("Help", "Keys and mouse", key(Key::H), |app| app.shows_help ^= true, |app| app.shows_help),
+    switch("View", "Demos", key(Key::D), |app| app.demos.toggle(), |app| app.demos.is_open),
+    action("View", "Next query", key(Key::PageDown), |app| demos::show_case(app, app.demos.case + 1)),
+    action("View", "Previous query", key(Key::PageUp), |app| demos::show_case(app, app.demos.case.wrapping_sub(1))),
+    switch("View", "Panels", key(Key::P), |app| app.panels.shows_panels ^= true, |app| app.panels.shows_panels),
+    switch("Help", "Keys and mouse", key(Key::H), |app| app.panels.shows_help ^= true, |app| app.panels.shows_help),
 ];
 
 pub(in crate::app) fn open(app: &mut App) {
-    app.ask("Open", &[mesh::EXTENSIONS, crate::scene::Document::EXTENSIONS].concat(), None, App::open);
+    files::ask(app, Purpose::Open);
 }
 
 /// Short enough to note down.
 pub(in crate::app) fn new_seed(app: &mut App) {
     let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
-    let seed = &mut app.scene.growth.seed;
+    let seed = &mut app.document.scene.growth.seed;
     *seed = (*seed % 10_000 + 1 + Random::new(now, 0).below(9999) as u32) % 10_000;
 }
 
@@ -123,14 +129,15 @@ pub(in crate::app) fn obey_keys(context: &egui::Context, app: &mut App) {
     if context.text_edit_focused() || app.is_asking() {
         return;
     }
-    app.obey_clipboard(context);
+    demos::obey_clipboard(context, app);
     // A slider with the focus keeps its arrow keys.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
     for command in COMMANDS.iter().rev() {
         let Some(keys) = command.keys else { continue };
         let is_arrow = matches!(keys.logical_key, Key::ArrowLeft | Key::ArrowRight);
-        if !(is_arrow && has_focus) && context.input_mut(|input| input.consume_shortcut(&keys)) {
+        // One command may open a dialog, which then has the keyboard.
+        if !app.is_asking() && !(is_arrow && has_focus) && context.input_mut(|input| input.consume_shortcut(&keys)) {
             (command.run)(app);
         }
     }

@@ -1,13 +1,15 @@
 //! All that is drawn with egui, and what the mouse and keys do.
 
 pub(crate) mod annotate;
-pub(super) mod commands;
-pub(super) mod lab;
-pub(super) mod mouse;
-pub(super) mod overlay;
+mod commands;
+pub(super) mod demos;
+pub(super) mod files;
+pub(super) mod interface;
+pub(super) mod modal;
+mod mouse;
+mod notice;
 pub(super) mod panels;
-pub(super) mod studio;
-pub(super) mod theme;
+mod theme;
 pub(super) mod timeline;
 pub(super) mod tools;
-pub(super) mod viewport;
+mod viewport;

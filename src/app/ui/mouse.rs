@@ -59,7 +59,7 @@ pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Spher
     let Some(pixel) = response.hover_pos().map(|at| in_pixels(response, at - response.rect.min)) else { return };
     let under_pointer = || {
         let ray = camera.ray(pixel);
-        mesh?.0.bvh.cast(&ray).map(|hit| ray.at(hit.t))
+        mesh?.surface().bvh.cast(&ray).map(|hit| ray.at(hit.t))
     };
     let factor = (scroll * 0.004).exp() * pinch;
     if factor != 1.0 {

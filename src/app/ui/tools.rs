@@ -1,6 +1,7 @@
 //! Directing the frost with the mouse, on the model in the viewport.
 
-use crate::base::params::{choice, settings};
+use crate::base::choice::choice;
+use crate::base::params::settings;
 use crate::frost::{Effect, Lens, Stroke};
 use crate::geometry::planar::Lasso;
 use crate::lab::demos::Pointer;
@@ -68,24 +69,24 @@ pub(in crate::app) struct Sight<'a> {
 impl Sight<'_> {
     fn under(&self, pixel: Vec2) -> Option<DVec3> {
         let ray = self.camera.ray(pixel);
-        self.mesh.0.bvh.cast(&ray).map(|hit| self.mesh.0.frame.source(ray.at(hit.t)))
+        self.mesh.surface().bvh.cast(&ray).map(|hit| self.mesh.frame().source(ray.at(hit.t)))
     }
 
     /// The pixel of a point of the surface, unless it is hidden.
     fn pixel_of(&self, point: DVec3) -> Option<Vec2> {
-        let pixel = self.camera.project(self.mesh.0.frame.local(point))?;
-        self.under(pixel).filter(|seen| seen.distance(point) < 0.01 * self.mesh.0.frame.unit).map(|_| pixel)
+        let pixel = self.camera.project(self.mesh.frame().local(point))?;
+        self.under(pixel).filter(|seen| seen.distance(point) < 0.01 * self.mesh.frame().unit).map(|_| pixel)
     }
 
     /// The length of an interface point at a place.
     fn point_size(&self, at: DVec3) -> f64 {
-        f64::from(self.camera.pixel_size(self.camera.depth(self.mesh.0.frame.local(at))) * self.scale)
-            * self.mesh.0.frame.unit
+        f64::from(self.camera.pixel_size(self.camera.depth(self.mesh.frame().local(at))) * self.scale)
+            * self.mesh.frame().unit
     }
 
     /// A pixel's place on the plane of the pivot.
     fn in_space(&self, pixel: Vec2) -> DVec3 {
-        self.mesh.0.frame.source(self.camera.beside(pixel, self.camera.pivot()))
+        self.mesh.frame().source(self.camera.beside(pixel, self.camera.pivot()))
     }
 
     fn ring(&self, center: DVec3, radius: f64) -> Vec<DVec3> {
@@ -117,7 +118,7 @@ impl Tools {
             self.drag.extend((1..=pieces).map(|piece| last.lerp(now, piece as f32 / pieces as f32)));
             self.drag.truncate(5000);
         }
-        let mut draw = Drawing::new(sight.mesh.0.frame);
+        let mut draw = Drawing::new(sight.mesh.frame());
         let nuclei = if self.tool == Tool::Nucleus { nuclei(settings, frost) } else { Vec::new() };
         let pending = self.stroke(sight);
         if self.has_pointer() && !pointer.is_down {
@@ -184,13 +185,14 @@ impl Tools {
             Tool::Nucleus => Some(Stroke::Nucleus { at: *points.first()? }),
             Tool::Brush => Some(Stroke::Brush {
                 effect: self.brush.effect,
+                front_only: false,
                 radius: f64::from(self.brush.radius) * sight.point_size(*points.first()?),
                 points,
             }),
             Tool::Lasso => {
                 let Camera { eye, axes, orthographic, .. } = sight.camera;
                 let lens = Lens {
-                    eye: sight.mesh.0.frame.source(eye),
+                    eye: sight.mesh.frame().source(eye),
                     right: axes.x_axis.as_dvec3(),
                     up: axes.y_axis.as_dvec3(),
                     orthographic,
@@ -241,7 +243,9 @@ fn nuclei(settings: &Settings, frost: Option<&Frost>) -> Vec<(DVec3, Option<usiz
     });
     placed
         .chain(
-            frost.into_iter().flat_map(|frost| frost.scattered.iter().map(|&at| (frost.mesh.0.frame.source(at), None))),
+            frost
+                .into_iter()
+                .flat_map(|frost| frost.scattered_nuclei().iter().map(|&at| (frost.mesh().frame().source(at), None))),
         )
         .collect()
 }
@@ -251,7 +255,7 @@ fn show(stroke: &Stroke, sight: &Sight, draw: &mut Drawing) {
         Stroke::Scratch { points } => points
             .chunk_by(|a, b| [a, b].iter().all(|&&end| sight.pixel_of(end).is_some()))
             .for_each(|run| draw.path(run, Ink::YELLOW, 2.0)),
-        Stroke::Brush { effect, radius, points } => {
+        Stroke::Brush { effect, radius, points, .. } => {
             for &at in points.iter().filter(|&&at| sight.pixel_of(at).is_some()) {
                 draw.dot(at, ink_of(*effect).faded(0.07), (radius / sight.point_size(at)) as f32);
             }

@@ -3,9 +3,9 @@
 //! The scene is kept in a texture and drawn again only when it changes, so a frame for a tooltip costs almost nothing.
 
 use super::mouse::{Drag, pointer, steer};
-use super::overlay::Overlay;
 use super::tools::{Sight, Tool};
 use crate::Mesh;
+use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
 use crate::app::ui::annotate;
 use crate::render::{Gpu, PictureOptions, Quality, Renderer, Shot, Targets};
@@ -49,9 +49,9 @@ impl Viewport {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG);
         let size = (Vec2::new(rect.width(), rect.height()) * ui.pixels_per_point()).round().max(Vec2::ONE);
-        app.viewport_size = size;
+        app.panels.viewport_size = size;
         let picture = ui.painter().add(egui::Shape::Noop);
-        let mesh = app.mesh.clone();
+        let mesh = app.loader.mesh.clone();
         let (shot, is_flat) = mesh
             .as_ref()
             .and_then(|mesh| run_demo(&response, app, mesh, &self.renderer))
@@ -131,14 +131,14 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
     let (subject, pointer) = (mesh.map_or(Sphere { center: Vec3::ZERO, radius: 1.0 }, Sphere::from), pointer(response));
     let is_taken =
         app.tools.has_pointer() || (app.tools.tool != Tool::Orbit && (pointer.pressed_at.is_some() || pointer.clicked));
-    steer(response, &mut app.scene.view, subject, mesh, if is_taken { Drag::IsTaken } else { Drag::Orbits });
-    let camera = app.scene.view.camera(subject, app.viewport_size);
+    steer(response, &mut app.document.scene.view, subject, mesh, if is_taken { Drag::IsTaken } else { Drag::Orbits });
+    let camera = app.document.scene.view.camera(subject, app.panels.viewport_size);
     if let Some(mesh) = mesh.filter(|_| app.tools.tool != Tool::Orbit) {
-        let (frost, had_pointer) = (app.grower.frost(&app.scene.growth).cloned(), app.tools.has_pointer());
+        let (frost, had_pointer) = (app.grower.frost(&app.document.scene.growth).cloned(), app.tools.has_pointer());
         let drawing = app.tools.run(
             pointer,
             &Sight { mesh, camera, scale: pointer.scale },
-            &mut app.scene.growth,
+            &mut app.document.scene.growth,
             frost.as_deref(),
         );
         annotate::marks(
@@ -155,15 +155,15 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
             response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
     }
-    Shot { map: app.outputs.shown, ..Shot::new(camera, app.scene.look.clone(), app.timeline.playhead) }
+    Shot { map: app.preview.shown, ..Shot::new(camera, app.document.scene.look.clone(), app.timeline.playhead) }
 }
 
 /// Runs the demo, if one is open, and paints its marks. Returns the shot for its solids, and whether it is flat.
 fn run_demo(response: &Response, app: &mut App, mesh: &Mesh, renderer: &Renderer) -> Option<(Shot, bool)> {
-    let (context, size, pointer) = (&response.ctx, app.viewport_size, pointer(response));
-    let seconds = app.lab.moved.take().map_or(0.0, |last| last.elapsed().as_secs_f64());
-    let capture = app.wants_capture.take();
-    let (started, (player, inputs)) = (Instant::now(), app.demo(mesh)?);
+    let (context, size, pointer) = (&response.ctx, app.panels.viewport_size, pointer(response));
+    let seconds = app.demos.moved.take().map_or(0.0, |last| last.elapsed().as_secs_f64());
+    let capture = app.demos.capture.take();
+    let (started, (player, inputs)) = (Instant::now(), super::demos::running(app, mesh)?);
     let (stage, subject) = player.stage(inputs);
     // A new press may yet land on something, so the camera waits a frame.
     let drag = if player.is_holding() || pointer.pressed_at.is_some() {
@@ -194,11 +194,16 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh, renderer: &Renderer
     };
     let saved = capture.map(save);
     let (is_moving, report, to_frost) = (canvas.is_moving, canvas.report, canvas.to_frost);
-    saved.into_iter().for_each(|outcome| app.report(outcome));
-    to_frost.iter().for_each(|pieces| app.frost_room(pieces));
-    if is_moving || report != app.lab.report {
+    if let Some(outcome) = saved {
+        app.report(outcome);
+    }
+    if let Some(pieces) = to_frost {
+        super::demos::frost_room(app, &pieces);
+    }
+    if is_moving || report != app.demos.report {
         context.request_repaint();
     }
-    (app.lab.report, app.lab.shows_mesh, app.lab.moved) = (report, stage.shows_mesh, is_moving.then_some(started));
+    (app.demos.report, app.demos.shows_mesh, app.demos.moved) =
+        (report, stage.shows_mesh, is_moving.then_some(started));
     Some((shot, stage.is_flat()))
 }

@@ -18,6 +18,13 @@ struct Running {
     held: Vec<Update>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(in crate::app) struct Counts {
+    pub segments: usize,
+    pub branches: usize,
+    pub nuclei: usize,
+}
+
 #[derive(Default)]
 pub(in crate::app) struct Grower {
     /// What the latest growth was started with.
@@ -25,16 +32,17 @@ pub(in crate::app) struct Grower {
     running: Option<Running>,
     /// The finished frost for `settings`.
     frost: Option<Arc<Frost>>,
-    /// Segments, branches and nuclei of the last finished frost.
-    pub counts: [usize; 3],
+    /// Of the last finished frost.
+    pub counts: Counts,
     /// The points on the GPU, and how many the finished frost has.
-    pub shown: [usize; 2],
+    pub delivered: usize,
+    total: usize,
     pub took: Duration,
 }
 
 impl Grower {
     /// Starts growing, unless these settings are grown or growing already. Returns whether it has yet to start.
-    pub fn want(&mut self, mesh: &Mesh, settings: &Settings, wake: &Wake) -> bool {
+    pub fn want(&mut self, mesh: &Mesh, settings: &Settings, known_step: Option<f32>, wake: &Wake) -> bool {
         if self.settings.as_ref() == Some(settings) {
             return false;
         }
@@ -51,8 +59,9 @@ impl Grower {
         let task = Task::start(wake, move |progress| {
             let mut streamer = Streamer::default();
             // If nobody listens any more, the cancellation is on its way.
-            let frost =
-                Frost::grow_watched(&mesh, &settings, progress, &mut |frost| drop(sender.send(streamer.news(frost))))?;
+            let frost = Frost::grow_watched(&mesh, &settings, known_step, progress, &mut |frost| {
+                drop(sender.send(streamer.news(frost)))
+            })?;
             // The lines need not wait for the haze.
             drop(sender.send(streamer.news(&frost)));
             progress.check()?;
@@ -63,24 +72,26 @@ impl Grower {
         false
     }
 
-    /// Uploads whatever has grown since the last frame.
-    pub fn deliver(&mut self, renderer: &mut Renderer, playhead: f32) -> Result<()> {
-        let Some(running) = &mut self.running else { return Ok(()) };
+    /// Uploads whatever has grown since the last frame. Returns the frost, once, when it is finished.
+    pub fn deliver(&mut self, renderer: &mut Renderer, playhead: f32) -> Result<Option<Arc<Frost>>> {
+        let Some(running) = &mut self.running else { return Ok(None) };
         let outcome = running.task.poll();
         running.held.extend(running.updates.try_iter());
         let caught_up = running.held.last().is_some_and(|update| update.count() >= count_at(playhead, update.total()));
         if outcome.is_some() || caught_up || running.task.started.elapsed() >= GRACE {
             for update in running.held.drain(..) {
                 renderer.update_frost(&update);
-                self.shown = [update.count(), update.total()];
+                self.delivered = update.count();
+                self.total = update.total();
             }
         }
-        let Some(outcome) = outcome else { return Ok(()) };
+        let Some(outcome) = outcome else { return Ok(None) };
         self.took = running.task.started.elapsed();
         self.running = None;
         let frost = self.frost.insert(outcome?);
-        self.counts = [frost.segment_count(), frost.branch_count(), frost.nucleus_count()];
-        Ok(())
+        self.counts =
+            Counts { segments: frost.segment_count(), branches: frost.branch_count(), nuclei: frost.nucleus_count() };
+        Ok(Some(Arc::clone(frost)))
     }
 
     /// The finished frost, if it is that of these settings.
@@ -94,7 +105,7 @@ impl Grower {
 
     /// Whether the playhead has run ahead of a growth that is still going.
     pub fn is_behind(&self, playhead: f32) -> bool {
-        self.running.is_some() && self.shown[0] <= count_at(playhead, self.shown[1])
+        self.running.is_some() && self.delivered <= count_at(playhead, self.total)
     }
 
     /// Whether the latest growth was cancelled, and nothing has started it again.

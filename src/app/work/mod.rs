@@ -1,5 +1,7 @@
 //! The jobs that run off the window's thread.
 
+pub(super) mod export;
 pub(super) mod grower;
-pub(super) mod outputs;
+pub(super) mod loader;
+pub(super) mod preview;
 pub(super) mod task;

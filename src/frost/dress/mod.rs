@@ -1,4 +1,5 @@
 //! What is added to frost once it has grown. None of it moves a point.
 
 pub(super) mod nearness;
+pub(super) mod pacing;
 pub(super) mod rime;

@@ -2,7 +2,7 @@
 
 use crate::base::random::Random;
 use crate::frost::grow::crowd::faces_same_way;
-use crate::frost::{Frost, Paint};
+use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
 use glam::Vec3;
 
@@ -51,7 +51,7 @@ impl<'a> Nearness<'a> {
             frost.nodes.iter().zip(0..).map(|(node, index)| Entry { position: node.position, node: index }).collect();
         let mut axes = vec![0; entries.len()];
         build(&mut entries, &mut axes);
-        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(&frost.mesh.0) })
+        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(frost.mesh.surface()) })
     }
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
@@ -100,17 +100,20 @@ impl<'a> Nearness<'a> {
 
     /// When frost gets to a point between the lines: a little after the nearest of it was born.
     pub fn arrival(&self, nearest: Nearest) -> f32 {
-        (self.frost.birth(nearest.node as usize) + 1.5 * nearest.distance / self.frost.mesh.0.area().sqrt()).min(1.0)
+        (self.frost.vertex(nearest.node as usize).birth()
+            + 1.5 * nearest.distance / self.frost.mesh.surface().area().sqrt())
+        .min(1.0)
     }
 
     /// How thick the haze is at a point, from 0 to 1. Growing frost draws the damp out of the air beside it, so a bare
     /// moat is left, and the bigger the frond the wider that is.
-    pub fn haze(&self, point: Vec3, normal: Vec3, nearest: Nearest) -> f32 {
-        let (frost, across) = (self.frost, self.frost.mesh.0.area().sqrt());
+    pub fn haze(&self, point: Vec3, triangle: u32, is_front: bool, nearest: Nearest) -> f32 {
+        let (frost, across) = (self.frost, self.frost.mesh.surface().area().sqrt());
         let branch = &frost.branches[frost.nodes[nearest.node as usize].branch as usize];
         let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
         let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
-        if clear_of_moat == 0.0 || self.paint.as_ref().is_some_and(|paint| paint.slowness(point, normal).is_none()) {
+        let is_cleared = |paint: &Paint| paint.clears_haze(point, Face::new(triangle, is_front), frost.step);
+        if clear_of_moat == 0.0 || self.paint.as_ref().is_some_and(is_cleared) {
             return 0.0;
         }
         let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));

@@ -22,7 +22,7 @@ pub(crate) struct Sliver {
 impl Frost {
     /// Needles stand on the frost in clumps, and are longest on stems.
     pub(crate) fn needles(&self) -> Vec<Sliver> {
-        let (settings, surface) = (&self.settings, &*self.mesh.0);
+        let (settings, surface) = (&self.settings, self.mesh.surface());
         let across = surface.area().sqrt();
         let needle = |index: usize| {
             let (node, mut random) = (&self.nodes[index], Random::new(!u64::from(settings.seed), index as u64));
@@ -36,9 +36,9 @@ impl Frost {
                     * across
                     * (0.25 + clump * clump * 1.5)
                     * (0.35 + random.unit())
-                    * (0.6 + self.width(node).min(1.0));
+                    * (0.6 + self.vertex(index).width().min(1.0));
                 let way = (normal + 0.45 * along + 0.5 * random.in_cube()).normalize_or(normal);
-                let birth = self.birth(index) + 0.04 * (1.0 - self.birth(index));
+                let birth = self.vertex(index).birth() + 0.04 * (1.0 - self.vertex(index).birth());
                 Sliver {
                     ends: [node.position, node.position + way * length],
                     normal,
@@ -52,20 +52,20 @@ impl Frost {
 
     /// Grains that lie on the surface, as thickly as the haze does.
     pub(crate) fn grains(&self) -> Vec<Sliver> {
-        let (Some(nearness), surface) = (Nearness::new(self), &*self.mesh.0) else { return Vec::new() };
+        let (Some(nearness), surface) = (Nearness::new(self), self.mesh.surface()) else { return Vec::new() };
         let tries = ((1.3 * surface.area() / (self.step * self.step)) as usize).min(MOST_GRAINS);
         let size = (surface.area() / tries as f32).sqrt();
         let grain = |guess: &mut u32, index: usize| {
             let mut random = Random::new(u64::from(self.settings.seed) << 32, index as u64);
             let (triangle, point) = surface.sample((index as f64 + 0.5) / tries as f64, &mut random);
-            let normal = Face::new(
-                triangle,
-                self.settings.sides == Sides::Front || (self.settings.sides == Sides::Both && index.is_multiple_of(2)),
-            )
-            .normal(surface);
+            let is_front = match self.settings.sides {
+                Sides::Both => index.is_multiple_of(2),
+                side => side == Sides::Front,
+            };
+            let normal = Face::new(triangle, is_front).normal(surface);
             let nearest = nearness.nearest(point, normal, *guess);
             *guess = nearest.node;
-            (random.unit() < nearness.haze(point, normal, nearest)).then(|| {
+            (random.unit() < nearness.haze(point, triangle, is_front, nearest)).then(|| {
                 let width = size * (0.22 + 0.3 * random.unit() * random.unit());
                 let way = normal.cross(random.direction()).normalize_or_zero();
                 Sliver {

@@ -10,7 +10,7 @@ use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
 use super::walk::Walker;
-use crate::frost::{Branch, Frost, NONE, Node, Paint, Stop};
+use crate::frost::{Branch, Face, Frost, NONE, Node, Paint, Stop};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -57,7 +57,7 @@ pub(in crate::frost) struct Growth<'a> {
 
 impl<'a> Growth<'a> {
     pub fn new(mesh: &'a Mesh, rules: &'a Rules<'a>, expected: usize) -> Self {
-        let (surface, room) = (&*mesh.0, expected + expected / 4);
+        let (surface, room) = (mesh.surface(), expected + expected / 4);
         let nuclei = Nuclei::scatter(surface, rules);
         let frost = Frost {
             mesh: mesh.clone(),
@@ -150,7 +150,7 @@ impl<'a> Growth<'a> {
     fn wake(&mut self, index: u32, delay: f32) {
         let nucleus = self.nuclei.all[index as usize];
         if self.nuclei.wake(index)
-            && let Some(slowness) = self.slowness(nucleus.position, nucleus.normal)
+            && let Some(slowness) = self.slowness(nucleus.position, nucleus.face)
         {
             for mut arm in Tip::arms(&nucleus, index, self.rules) {
                 arm.wait = (arm.wait + delay) * slowness;
@@ -160,8 +160,8 @@ impl<'a> Growth<'a> {
     }
 
     #[inline]
-    fn slowness(&self, point: Vec3, normal: Vec3) -> Option<f32> {
-        self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, normal))
+    fn slowness(&self, point: Vec3, face: Face) -> Option<f32> {
+        self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, face))
     }
 
     fn propose(&self, tips: &mut [Tip], batch: &mut Batch) {
@@ -187,11 +187,11 @@ impl<'a> Growth<'a> {
         }
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
         let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
-        let claim = Claim { is_first, ..tip.claim(&landing, &self.frost.mesh.0) };
+        let claim = Claim { is_first, ..tip.claim(&landing, self.frost.mesh.surface()) };
         if let Break(why) = self.crowd.check(&claim) {
             return Err(why);
         }
-        let slowness = self.slowness(landing.point, claim.normal).ok_or(Stop::Painted)?;
+        let slowness = self.slowness(landing.point, landing.face).ok_or(Stop::Painted)?;
         let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
         let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };
 

@@ -3,6 +3,7 @@
 use super::crowd::{Crowd, Occupant};
 use super::rules::Rules;
 use super::walk::{Walker, carry};
+use crate::frost::dress::pacing;
 use crate::frost::{Frost, NONE, Stop};
 use crate::geometry::{Aabb, Circle, CircleHit};
 use glam::Vec3;
@@ -35,7 +36,7 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub fn new(frost: &Frost, branch: u32) -> Self {
-        let (settings, surface, record) = (&frost.settings, &*frost.mesh.0, &frost.branches[branch as usize]);
+        let (settings, surface, record) = (&frost.settings, frost.mesh.surface(), &frost.branches[branch as usize]);
         let rules = Rules::new(surface, settings, frost.step);
         let (walker, mut crowd) =
             (Walker::new(surface, frost.step, settings.sides), Crowd::new(surface.bounds(), &rules));
@@ -93,7 +94,7 @@ impl Replay {
             steps.push(Step {
                 hits: candidates.iter().flat_map(|&corners| circle.hits(corners)).collect(),
                 sleepers: nuclei.iter().filter(|nucleus| nucleus.0 > now).map(|nucleus| nucleus.1).collect(),
-                playhead: frost.birth(now),
+                playhead: pacing::birth(now, frost.full_count),
                 circle,
                 candidates,
                 landing,
@@ -124,8 +125,8 @@ mod tests {
         for (branch, curve) in frost.curves().iter().enumerate().take(60) {
             let replay = Replay::new(&frost, branch as u32);
             assert_eq!(replay.steps.len(), curve.len());
-            for (step, &next) in replay.steps.iter().zip(&curve[1..]) {
-                assert!(step.landing.unwrap().distance(frost.nodes[next as usize].position) < 0.02 * frost.step);
+            for (step, next) in replay.steps.iter().zip(1..curve.len()) {
+                assert!(step.landing.unwrap().distance(curve.at(next).position()) < 0.02 * frost.step);
             }
             let last = &replay.steps[curve.len() - 1];
             let is_near = |point: &Vec3| point.distance(last.landing.unwrap()) < 1.01 * replay.stop_radius;

@@ -5,6 +5,7 @@
 
 use super::growth::Growth;
 use super::rules::{Rules, covered_area};
+use crate::base::text::counted;
 use crate::frost::{Frost, Settings};
 use crate::{Mesh, Progress, Result};
 
@@ -15,48 +16,94 @@ const TOLERANCE: f32 = 0.22;
 const MOST_ATTEMPTS: usize = 6;
 /// In local units. Any finer, and rounding to single precision would lift points visibly off the surface.
 const SHORTEST_STEP: f32 = 2e-5;
+/// In local units. No model is wider.
+const LONGEST_STEP: f32 = 4.0;
 
 pub(in crate::frost) fn grow(
     mesh: &Mesh,
     settings: &Settings,
+    known_step: Option<f32>,
+    progress: &Progress,
+    watch: &mut dyn FnMut(&Frost),
+) -> Result<Frost> {
+    let plain = Settings { fill_gaps: true, ..settings.without_strokes() };
+    let step = if let Some(step) = known_step.filter(|step| (SHORTEST_STEP..LONGEST_STEP).contains(step)) {
+        step
+    } else if !settings.settle_step || !settings.fill_gaps {
+        predict(mesh, &plain, settings.segments as usize, progress)?
+    } else if settings.strokes.is_empty() {
+        return settle(mesh, settings, progress, watch);
+    } else {
+        settle(mesh, &plain, progress, &mut |_| {})?.step
+    };
+    run_watched(mesh, settings, step, progress, watch)
+}
+
+/// Grows until the count is near enough, by bisection once it has been both over and under.
+fn settle(mesh: &Mesh, settings: &Settings, progress: &Progress, watch: &mut dyn FnMut(&Frost)) -> Result<Frost> {
+    let mut step = predict(mesh, settings, settings.segments as usize, progress)?;
+    let mut too_fine = None;
+    let mut too_coarse = None;
+    for _ in 1..MOST_ATTEMPTS {
+        let frost = run_watched(mesh, settings, step, progress, watch)?;
+        let ratio = frost.segment_count() as f32 / settings.segments as f32;
+        if (ratio - 1.0).abs() <= TOLERANCE || (ratio < 1.0 && step <= SHORTEST_STEP) {
+            return Ok(frost);
+        }
+        if ratio > 1.0 {
+            too_fine = Some(step);
+        } else {
+            too_coarse = Some(step);
+        }
+        step = match (too_fine, too_coarse) {
+            (Some(fine), Some(coarse)) => (fine * coarse).sqrt(),
+            _ => rescaled(step, ratio),
+        };
+    }
+    run_watched(mesh, settings, step, progress, watch)
+}
+
+fn run_watched(
+    mesh: &Mesh,
+    settings: &Settings,
+    step: f32,
     progress: &Progress,
     watch: &mut dyn FnMut(&Frost),
 ) -> Result<Frost> {
     let wanted = settings.segments as usize;
-    // Strokes leave the step alone: clearing half of the model must not make the frost on the other half finer.
-    let plain = Settings { strokes: Vec::new(), fill_gaps: true, ..settings.clone() };
-    let mut step = predict(mesh, &plain, wanted, progress)?;
-    let (mut too_fine, mut too_coarse, mut attempt) = (None, None, 1);
-    loop {
-        let mut next_report = 0;
-        let frost = run(mesh, settings, step, wanted, |frost| {
-            if frost.nodes.len() < next_report {
-                return progress.check();
-            }
-            next_report = frost.nodes.len() + (wanted / 32).clamp(1024, 1 << 16);
-            watch(frost);
-            progress.report(frost.nodes.len() as f32 / wanted as f32)
-        })?;
-        let ratio = frost.segment_count() as f32 / wanted as f32;
-        if (ratio - 1.0).abs() <= TOLERANCE
-            || *settings != plain
-            || attempt == MOST_ATTEMPTS
-            || (ratio < 1.0 && step <= SHORTEST_STEP)
-        {
-            return Ok(frost);
+    let mut next_report = 0;
+    run(mesh, settings, step, wanted, |frost| {
+        if frost.nodes.len() < next_report {
+            return progress.check();
         }
-        *(if ratio > 1.0 { &mut too_fine } else { &mut too_coarse }) = Some(step);
-        step = match too_fine.zip(too_coarse) {
-            Some((fine, coarse)) => (fine * coarse).sqrt(),
-            None => rescaled(step, ratio),
-        };
-        attempt += 1;
+        next_report = frost.nodes.len() + (wanted / 32).clamp(1024, 1 << 16);
+        watch(frost);
+        progress.report(frost.nodes.len() as f32 / wanted as f32)
+    })
+}
+
+impl Frost {
+    /// Why there are far more or fewer segments than were asked for, if nothing that the user did explains it.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let wanted = self.settings.segments as usize;
+        let is_near = self.segment_count().abs_diff(wanted) * 10 <= wanted * 3;
+        if is_near || !self.settings.strokes.is_empty() || !self.settings.fill_gaps {
+            return None;
+        }
+        let got = counted(self.segment_count(), "segment");
+        Some(if self.step <= SHORTEST_STEP {
+            format!(
+                "there is room for only {got}: the mesh's parts are tiny beside how far apart they lie, as with a stray face; delete what is distant"
+            )
+        } else {
+            format!("these settings give {got} on this mesh, and cannot come nearer to {wanted}")
+        })
     }
 }
 
 fn predict(mesh: &Mesh, settings: &Settings, wanted: usize, progress: &Progress) -> Result<f32> {
     if wanted <= SMALLEST_TRIAL {
-        return Ok((0.6 * settings.coverage * covered_area(&mesh.0, settings) / wanted as f32)
+        return Ok((0.6 * settings.coverage * covered_area(mesh.surface(), settings) / wanted as f32)
             .sqrt()
             .max(SHORTEST_STEP));
     }
@@ -73,7 +120,7 @@ fn run(
     wanted: usize,
     report: impl FnMut(&Frost) -> Result<()>,
 ) -> Result<Frost> {
-    Growth::new(mesh, &Rules::new(&mesh.0, settings, step), wanted).run(wanted * 2 + (1 << 16), report)
+    Growth::new(mesh, &Rules::new(mesh.surface(), settings, step), wanted).run(wanted * 2 + (1 << 16), report)
 }
 
 /// The step that would undo a count of `ratio` times too many.

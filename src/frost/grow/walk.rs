@@ -39,12 +39,6 @@ impl Face {
         let normal = surface.normals[self.triangle() as usize];
         if self.is_front() { normal } else { -normal }
     }
-
-    /// The shading normal at a point of this face.
-    pub fn smooth_normal(self, surface: &Surface, point: Vec3) -> Vec3 {
-        let normal = surface.smooth_normal(self.triangle(), point);
-        if self.is_front() { normal } else { -normal }
-    }
 }
 
 /// Where a step ends.
@@ -112,7 +106,9 @@ impl<'a> Walker<'a> {
         let (mut best, mut least) = (None, LAST_QUARTER_TURN);
         self.candidates(circle, |triangle, corners| {
             for hit in circle.hits(corners).filter(|hit| self.may_land(hit)) {
-                if hit.quarter_turns() < least {
+                let wins_tie =
+                    |best: Landing| self.surface.precedence(triangle) < self.surface.precedence(best.face.triangle());
+                if hit.quarter_turns() < least || (hit.quarter_turns() == least && best.is_some_and(wins_tie)) {
                     least = hit.quarter_turns();
                     best = Some(Landing { point: hit.point, face: Face::new(triangle, hit.front), last: false });
                 }
@@ -173,7 +169,7 @@ mod tests {
     #[test]
     fn no_circle_slips_through_a_shared_edge_or_corner() {
         let (mesh, mut random) = (Mesh::embedded(Model::Goblet), Random::new(5, 0));
-        let surface = &*mesh.0;
+        let surface = mesh.surface();
         for case in 0..40_000 {
             let triangle = random.below(surface.triangles.len()) as u32;
             let [a, b, c] = surface.corners(triangle);
@@ -193,7 +189,7 @@ mod tests {
     #[test]
     fn the_walk_agrees_with_the_smallest_angle_by_brute_force() {
         let (mesh, mut random) = (Mesh::embedded(Model::Vase), Random::new(6, 0));
-        let surface = &*mesh.0;
+        let surface = mesh.surface();
         for _ in 0..300 {
             let (triangle, center) = surface.sample(random.unit().into(), &mut random);
             let face = Face::new(triangle, true);

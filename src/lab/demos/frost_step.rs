@@ -2,7 +2,7 @@
 
 use super::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::Frost;
-use crate::frost::{Replay, Step, Stop};
+use crate::frost::{Replay, Step, Stop, Vertex};
 use crate::lab::draw::{Ink, circle};
 use glam::{DVec3, Vec3};
 use std::sync::Arc;
@@ -31,16 +31,15 @@ struct Followed {
 
 /// The first branch after `after`, going round, that runs a good way and is then stopped by other frost.
 fn worth_following(frost: &Frost, after: usize) -> u32 {
-    let count = frost.branches.len();
+    let count = frost.branch_count();
     let mut round = (1..=count).map(|ahead| (after + ahead) % count);
-    let is_stopped =
-        |&index: &usize| frost.branches[index].length >= 10 && frost.branches[index].stop == Stop::NearFrost;
+    let is_stopped = |&branch: &usize| matches!(frost.ending(branch), (10.., Stop::NearFrost));
     round.find(is_stopped).unwrap_or((after + 1) % count) as u32
 }
 
 impl FrostStep {
     fn draw(&self, followed: &Followed, step: &Step, is_last: bool, canvas: &mut Canvas) {
-        let (frame, replay, draw) = (followed.frost.mesh.0.frame, &followed.replay, &mut canvas.draw);
+        let (frame, replay, draw) = (followed.frost.mesh().frame(), &followed.replay, &mut canvas.draw);
         let (at, along) = (|point: Vec3| frame.source(point), |vector: Vec3| vector.as_dvec3() * frame.unit);
         let (center, up, ahead) = (
             at(step.circle.center),
@@ -102,11 +101,11 @@ impl FrostStep {
 impl Demo for FrostStep {
     fn stage(&mut self, inputs: Inputs) -> Stage {
         self.followed.take_if(|followed| inputs.frost.is_none_or(|frost| !Arc::ptr_eq(frost, &followed.frost)));
-        let Some(frost) = inputs.frost.filter(|frost| !frost.branches.is_empty()) else {
+        let Some(frost) = inputs.frost.filter(|frost| frost.branch_count() > 0) else {
             return Stage::of_mesh(inputs.mesh);
         };
         if self.followed.is_none() {
-            self.wanted = Some((worth_following(frost, frost.branches.len() / 20), usize::MAX));
+            self.wanted = Some((worth_following(frost, frost.branch_count() / 20), usize::MAX));
         }
         if let Some((branch, step)) = self.wanted.take() {
             let replay = Replay::new(frost, branch);
@@ -118,7 +117,7 @@ impl Demo for FrostStep {
             self.followed = Some(Followed { frost: Arc::clone(frost), branch, replay, toward });
         }
         let Some(Followed { replay, toward, .. }) = &self.followed else { return Stage::of_mesh(inputs.mesh) };
-        let (frame, circle) = (inputs.mesh.0.frame, replay.steps[self.step - 1].circle);
+        let (frame, circle) = (inputs.mesh.frame(), replay.steps[self.step - 1].circle);
         let radius =
             if self.framing == 0 { 3.4 * circle.radius } else { (1.3 * replay.wake_radius).max(9.0 * circle.radius) };
         Stage {
@@ -181,21 +180,20 @@ impl Demo for FrostStep {
             Ink::GREEN,
         );
         for (name, radius, ink) in [
-            ("Step", frost.step, Ink::WHITE),
+            ("Step", frost.local_step(), Ink::WHITE),
             ("Stop radius", replay.stop_radius, Ink::RED),
             ("Wake radius", replay.wake_radius, Ink::VIOLET),
         ] {
-            report.inked(name, (f64::from(radius) * frost.mesh.0.frame.unit).shown(), ink);
+            report.inked(name, (f64::from(radius) * frost.mesh().frame().unit).shown(), ink);
         }
 
         if let Some(point) =
-            canvas.hand.click().and_then(|ray| Some(frost.mesh.0.frame.local(ray.at(frost.mesh.cast(&ray)?.t))))
+            canvas.hand.click().and_then(|ray| Some(frost.mesh().frame().local(ray.at(frost.mesh().cast(&ray)?.t))))
         {
-            let nearest = frost
-                .nodes
-                .iter()
-                .min_by(|a, b| a.position.distance_squared(point).total_cmp(&b.position.distance_squared(point)));
-            (self.wanted, canvas.is_moving) = (nearest.map(|node| (node.branch, node.along.into())), true);
+            let distance = |vertex: &Vertex| vertex.position().distance_squared(point);
+            let nearest = frost.vertices().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            self.wanted = nearest.map(|vertex| (vertex.branch(), vertex.steps_behind().into()));
+            canvas.is_moving = true;
         }
         self.plays &= !is_last;
         self.clock += canvas.tick(self.plays) * STEPS_A_SECOND;

@@ -86,7 +86,10 @@ impl Stage {
     }
 
     fn of_mesh(mesh: &Mesh) -> Self {
-        Self { shows_mesh: true, ..Self::space(mesh.0.frame.origin, f64::from(mesh.0.radius) * mesh.0.frame.unit) }
+        Self {
+            shows_mesh: true,
+            ..Self::space(mesh.frame().origin, f64::from(mesh.surface().radius) * mesh.frame().unit)
+        }
     }
 
     fn flattened(self) -> Self {
@@ -107,7 +110,7 @@ impl Stage {
 
     /// The local coordinates that it is drawn in: the mesh's own if that is on show.
     fn frame(&self, mesh: &Mesh) -> Frame {
-        if self.shows_mesh { mesh.0.frame } else { Frame::around(DAabb::of([self.center]).grown(self.radius)) }
+        if self.shows_mesh { mesh.frame() } else { Frame::around(DAabb::of([self.center]).grown(self.radius)) }
     }
 }
 
@@ -126,7 +129,7 @@ pub(crate) struct Canvas<'a> {
     /// How much of the frost to show.
     pub playhead: f32,
     /// A scene that the user wants frost on.
-    pub to_frost: Option<Vec<crate::lab::placement::Piece>>,
+    pub to_frost: Option<Vec<crate::export::Piece>>,
 }
 
 impl Canvas<'_> {

@@ -96,7 +96,7 @@ impl NavMesh {
 
 /// Works in cells from the level's least corner, so that its size and place do not matter.
 fn build(level: &Mesh, agent: &Agent, voxels: Voxels, cells: DVec3) -> Result<(CompactHeightfield, PolygonNavmesh)> {
-    let (surface, origin) = (&*level.0, level.info().bounds.min);
+    let (surface, origin) = (level.surface(), level.info().bounds.min);
     let scale = DVec3::new(voxels.cell_size, voxels.cell_height, voxels.cell_size);
     let height = (agent.height / voxels.cell_height - 1e-6).ceil().max(1.0) as u16;
     let climb = (agent.climb / voxels.cell_height + 1e-6).floor().min(f64::from(height)) as u16;

@@ -10,7 +10,7 @@ mod topology;
 mod triangulate;
 mod validate;
 
-use crate::base::params::choice;
+use crate::base::choice::choice;
 use crate::geometry::DAabb;
 use crate::geometry::planar::{lifted, nearest_on_segment, turn};
 use crate::spatial::DynamicBvh;

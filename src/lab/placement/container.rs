@@ -1,6 +1,6 @@
 //! The space that things go in: its floor, ceiling and walls, and the heights that suit each kind of thing.
 
-use crate::base::params::choice;
+use crate::base::choice::choice;
 use crate::geometry::planar::{Convex, Region, lifted};
 use crate::geometry::{Aabb, DAabb, DRay, Faces, Obb, TOUCHING};
 use crate::{Error, Mesh, Result};
@@ -141,12 +141,12 @@ impl Container {
                     && plan.holds(&Convex::hull(&shape.corners().map(DVec3::xz)))
             }
             Walls::Mesh(mesh) => {
-                let frame = mesh.0.frame;
+                let frame = mesh.frame();
                 let cuts = |_, corners: [glam::Vec3; 3]| {
                     if shape.is_cut_by(corners.map(|c| frame.source(c))) { Break(()) } else { Continue(()) }
                 };
                 let region = Aabb::of([bounds.min, bounds.max].map(|corner| frame.local(corner)));
-                mesh.contains(shape.center) && mesh.0.bvh.overlapping(region, cuts).is_continue()
+                mesh.contains(shape.center) && mesh.surface().bvh.overlapping(region, cuts).is_continue()
             }
         }
     }

@@ -3,18 +3,11 @@
 use super::footprint::Pose;
 use super::room::Object;
 use super::{Role, Room};
+use crate::export::Piece;
 use crate::geometry::planar::{lifted, signed_area};
 use crate::geometry::{DAabb, triangulate};
 use crate::lab::draw::{BOX_FACES, Ink};
 use glam::{DVec3, dvec3};
-
-/// A named, coloured triangle mesh of a scene.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Piece {
-    pub name: String,
-    pub corners: Vec<(DVec3, Ink)>,
-    pub triangles: Vec<[usize; 3]>,
-}
 
 impl Piece {
     fn add_block(&mut self, corners: [DVec3; 8], ink: Ink) {
@@ -161,7 +154,7 @@ impl Room {
         let object = &self.objects[index];
         let (shape, mut piece) = (pose.shape(object.size), Piece { name: object.id.clone(), ..Piece::default() });
         let placed = |share: DVec3| shape.center + shape.axes * ((share - 0.5) * object.size);
-        if let Some(surface) = object.mesh.as_ref().map(|mesh| &mesh.0) {
+        if let Some(surface) = object.mesh.as_ref().map(|mesh| mesh.surface()) {
             let bounds = surface.bounds();
             let share = |position: &glam::Vec3| {
                 ((*position - bounds.center()) / bounds.size().max(glam::Vec3::splat(1e-20))).as_dvec3() + 0.5

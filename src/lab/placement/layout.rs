@@ -64,8 +64,11 @@ pub struct Stats {
 }
 
 impl Layout {
-    /// The extensions that [`Layout::save`] knows.
-    pub(crate) const EXTENSIONS: &[&str] = &["json", "obj", "glb"];
+    /// Refuses what [`Layout::save`] would refuse.
+    pub(crate) fn check_output(room: &Room, path: &Path) -> Result<()> {
+        files::check_extension(path, &["json", "obj", "glb"])?;
+        room.inputs.check_output(path)
+    }
 
     pub(super) fn new(room: &Room, poses: &[Option<Pose>], misses: &[Option<Rule>], stats: Stats) -> Self {
         let mut layout = Self { objects: Vec::new(), unplaced: Vec::new(), stats };
@@ -104,14 +107,15 @@ impl Layout {
     /// Writes it as `.json`, or as a furnished scene in `.obj` or `.glb`. `room` is the one that it was found for.
     pub fn save(&self, room: &Room, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        Self::check_output(room, path)?;
         let placed: std::collections::HashMap<&str, Pose> =
             self.objects.iter().map(|placed| (&*placed.id, Pose::new(placed.position, placed.yaw))).collect();
         let pieces =
             || room.pieces(&room.objects.iter().map(|object| placed.get(&*object.id).copied()).collect::<Vec<_>>());
-        match files::extension(path).as_str() {
-            "json" => files::write(path, |out| writeln!(out, "{}", self.to_json())),
-            "obj" | "glb" => export::save_pieces(&pieces(), path),
-            _ => Err(export::unknown_format(path, Self::EXTENSIONS)),
+        if files::extension(path) == "json" {
+            files::write(path, |out| writeln!(out, "{}", self.to_json()))
+        } else {
+            export::save_pieces(&pieces(), path)
         }
     }
 }

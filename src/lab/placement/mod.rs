@@ -29,7 +29,7 @@ mod walkway;
 
 pub use container::{Container, Role, Surroundings};
 pub(crate) use footprint::Pose;
-pub(crate) use furniture::{Piece, corners_of};
+pub(crate) use furniture::corners_of;
 pub use layout::{Layout, Placed, Stats, Unplaced};
 pub use room::Room;
 pub(crate) use search::Search;

@@ -24,7 +24,10 @@ impl Room {
     /// Reads a room file. Meshes that it names are found from its folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read(&files::read(path, LARGEST_FILE)?, files::folder_of(path)).map_err(|error| error.in_file(path))
+        let bytes = files::read(path, LARGEST_FILE)?;
+        let mut room = read(&bytes, files::folder_of(path)).map_err(|error| error.in_file(path))?;
+        room.inputs.add(path);
+        Ok(room)
     }
 
     /// Reads the text of a room file. Meshes that it names are found from the current folder.
@@ -51,6 +54,7 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
             .map(|(_, zone)| area(zone, zone.blame(Region::new(&zone.ring()?, &[]))?))
             .collect::<Result<_>>()?,
         objects: Vec::new(),
+        inputs: files::Inputs::default(),
         warnings: file.strangers("floor height agent doors avoid zones objects"),
         floor,
     };
@@ -72,7 +76,10 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
         room.warnings.extend(field.strangers("id size role zone against_wall on near within facing pinned mesh"));
         let mut load = |name: &Field| {
             let load = |name: &String| {
+                // A mesh that cannot be read is still the user's file.
+                room.inputs.add(&folder.join(name));
                 Mesh::load(folder.join(name))
+                    .inspect(|mesh| room.inputs.extend(mesh.inputs()))
                     .inspect_err(|cause| room.warnings.push(format!("{cause}; drawn as a plain shape")))
                     .ok()
             };

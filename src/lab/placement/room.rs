@@ -10,6 +10,8 @@ use glam::{DVec2, DVec3};
 /// A floor plan with doors, and the objects to put in it. The manual describes the file.
 #[derive(Clone, Debug)]
 pub struct Room {
+    /// The room file and its meshes.
+    pub(crate) inputs: crate::base::files::Inputs,
     pub(super) floor: Area,
     pub(crate) height: f64,
     pub(crate) agent: Agent,

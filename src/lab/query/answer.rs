@@ -56,7 +56,7 @@ impl Answerer {
     fn mesh(&mut self, path: &Path) -> Result<&Mesh> {
         let kept = match self.mesh.take().filter(|(kept, _)| kept == path) {
             Some(kept) => kept,
-            None => (path.into(), crate::scene::Source::named(path).load(&Progress::default())?),
+            None => (path.into(), crate::mesh::Source::named(path).load(&Progress::default())?),
         };
         Ok(&self.mesh.insert(kept).1)
     }

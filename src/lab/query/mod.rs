@@ -5,7 +5,7 @@ mod paths;
 mod read;
 mod write;
 
-use crate::base::params::choice;
+use crate::base::choice::choice;
 use crate::geometry::planar::Convex;
 use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod};
 use glam::{DVec2, DVec3};

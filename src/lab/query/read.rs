@@ -87,6 +87,12 @@ fn read(text: &[u8], folder: &Path, warnings: &mut Vec<String>) -> Result<Query>
             LONGEST_LINE >> 20
         )));
     }
+    let longest = json::longest_list(text);
+    if longest > MOST_RAYS {
+        return Err(Error::invalid(format!(
+            "a list of {longest} items is over the limit of {MOST_RAYS}; split it into several queries"
+        )));
+    }
     let value = json::parse(text)
         .map_err(|error| if let Error::Malformed { cause, .. } = error { Error::Invalid(cause) } else { error })?;
     let query = Field::root(&value);

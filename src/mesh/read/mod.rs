@@ -24,7 +24,10 @@ const CUT_OFF: &str = "the file looks cut off, so copy or export it again";
 
 pub(super) fn file(path: &Path, progress: &Progress) -> Result<Soup> {
     progress.begin("Reading")?;
-    bytes(&files::read(path, LARGEST_FILE)?, path, progress)
+    let mut inputs = files::Inputs::default();
+    let mut soup = bytes(&inputs.read(path, LARGEST_FILE)?, path, progress)?;
+    soup.inputs.extend(&inputs);
+    Ok(soup)
 }
 
 pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<Soup> {

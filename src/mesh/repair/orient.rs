@@ -1,5 +1,6 @@
 //! Winds each sheet of triangles one way, with its front on the side that is seen.
 
+use super::topology::Links;
 use crate::base::random::Random;
 use crate::geometry::Ray;
 use crate::mesh::{NO_NEIGHBOUR, area_vector};
@@ -20,10 +21,11 @@ pub(in crate::mesh) struct Sides {
 pub(in crate::mesh) fn choose(
     positions: &[Vec3],
     [triangles, joints]: [&[[u32; 3]]; 2],
-    neighbours: &[[u32; 3]],
+    links: &Links,
     two_sided: &[bool],
     bvh: &TriangleBvh,
 ) -> Sides {
+    let neighbours = &links.neighbours;
     let (mut flip, mut patches) = (vec![false; triangles.len()], vec![u32::MAX; triangles.len()]);
     let (mut members, mut spans): (Vec<u32>, Vec<Range<usize>>) = (Vec::with_capacity(triangles.len()), Vec::new());
     for seed in 0..triangles.len() {
@@ -51,7 +53,8 @@ pub(in crate::mesh) fn choose(
         spans.push(start..members.len());
     }
 
-    let judge = Judge { positions, triangles, two_sided, flip: &flip, bvh };
+    let judge =
+        Judge { positions, triangles, two_sided, flip: &flip, bvh, neighbours, is_crowded: links.crowded_edges > 0 };
     let turn: Vec<bool> = spans.par_iter().map(|span| judge.should_turn(&members[span.clone()])).collect();
     flip.iter_mut().zip(&patches).for_each(|(flip, &patch)| *flip ^= turn[patch as usize]);
     let repaired = flip.iter().zip(two_sided).filter(|&(&flipped, &both)| flipped && !both).count();
@@ -64,6 +67,9 @@ struct Judge<'a> {
     two_sided: &'a [bool],
     flip: &'a [bool],
     bvh: &'a TriangleBvh,
+    neighbours: &'a [[u32; 3]],
+    /// Whether any edge has three faces or more.
+    is_crowded: bool,
 }
 
 impl Judge<'_> {
@@ -78,6 +84,16 @@ impl Judge<'_> {
         let odds = if votes[1 - authored] * 10 < votes[authored] { 8.0 } else { 1.3 };
         let seen = self.exposure(faces);
         (authored == 1) ^ (seen[1 - authored] > odds * seen[authored] && seen[1 - authored] > 0.1)
+    }
+
+    /// For a face with no neighbour over some edge: others at growing distances in the order, which is by place. Where
+    /// thousands share an edge, like the pages of a book, one of these stops nearly every ray.
+    fn beside(&self, face: usize) -> impl Iterator<Item = [Vec3; 3]> {
+        let is_page = self.is_crowded && self.neighbours[face].contains(&NO_NEIGHBOUR);
+        let doublings = if is_page { self.triangles.len().ilog2() + 1 } else { 0 };
+        let others = (0..doublings).flat_map(move |power| [face + (1 << power), face.wrapping_sub(1 << power)]);
+        let triangles = others.filter_map(|other| self.triangles.get(other));
+        triangles.map(|corners| corners.map(|corner| self.positions[corner as usize]))
     }
 
     /// The share of rays that escape from the front, and from the back.
@@ -95,9 +111,38 @@ impl Judge<'_> {
             total += twice.length();
             for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
                 let ray = Ray { origin: point + normal * (2e-6 * sign), direction: outward * sign };
-                escaped[side] += if self.bvh.cast(&ray).is_none() { twice.length() } else { 0.0 };
+                escaped[side] += if self.bvh.is_blocked(&ray, self.beside(face)) { 0.0 } else { twice.length() };
             }
         }
         escaped.map(|area| area / total)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+    use glam::{DVec2, DVec3};
+
+    #[test]
+    fn among_the_pages_of_a_book_nearly_every_ray_is_stopped_without_a_search() {
+        const PAGES: u32 = 5000;
+        let edge =
+            |page: u32| DVec2::from_angle(f64::from(page) / f64::from(PAGES) * std::f64::consts::TAU).extend(0.5);
+        let corners: Vec<DVec3> = [DVec3::ZERO, DVec3::Z].into_iter().chain((0..PAGES).map(edge)).collect();
+        let mesh =
+            Mesh::from_triangles(&corners, &(0..PAGES).map(|page| [0, 1, page + 2]).collect::<Vec<_>>()).unwrap();
+        let crate::mesh::Surface { positions, triangles, bvh, neighbours, .. } = mesh.surface();
+        let judge = Judge { positions, triangles, two_sided: &[], flip: &[], bvh, neighbours, is_crowded: true };
+        let empty = TriangleBvh::new(&[], &[]).unwrap();
+        let (mut random, mut searches) = (Random::new(1, 0), 0);
+        for _ in 0..1000 {
+            let (face, point) = mesh.surface().sample(random.unit().into(), &mut random);
+            let normal = mesh.surface().normals[face as usize] * random.signed().signum();
+            let ray = Ray { origin: point + normal * 2e-6, direction: normal + random.direction() * 0.95 };
+            assert_eq!(bvh.is_blocked(&ray, judge.beside(face as usize)), bvh.cast(&ray).is_some());
+            searches += usize::from(!empty.is_blocked(&ray, judge.beside(face as usize)));
+        }
+        assert!(searches < 30, "{searches}");
     }
 }

@@ -157,7 +157,7 @@ fn child_size(keys: usize) -> usize {
 fn arrange(keys: &mut [u64], centers: &[Vec3]) {
     fn halve(items: &mut [(Vec3, u64)]) {
         if items.len() <= 4 {
-            // Selection leaves them in no stated order, and the frost depends on the order.
+            // Selection leaves them in no stated order.
             return items.sort_unstable_by_key(|item| item.1 as u32);
         }
         let (axis, size) = (Aabb::of(items.iter().map(|item| item.0)).size().max_position(), child_size(items.len()));

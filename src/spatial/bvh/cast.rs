@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use wide::f32x4;
 
 const SHORT_STACK: usize = 40;
+const NO_HIT: MeshHit = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
 
 /// Where a ray first meets a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +28,28 @@ impl TriangleBvh {
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
         let sheared = Sheared::new(ray);
         self.traverse(ray, |_| {}, |leaf, best| sheared.test(leaf, best))
+    }
+
+    /// Whether [`TriangleBvh::cast`] would hit anything. The `likely` triangles, which must be of this tree, are tried
+    /// first: where many boxes overlap, finding the nearest hit costs as much as testing every triangle.
+    pub(crate) fn is_blocked(&self, ray: &Ray, likely: impl Iterator<Item = [Vec3; 3]>) -> bool {
+        let sheared = Sheared::new(ray);
+        let mut best = NO_HIT;
+        for corners in likely {
+            let corners = corners.map(|corner| corner.to_array().map(f32x4::splat));
+            sheared.test(&Leaf { corners, triangles: [0; 4] }, &mut best);
+            if best != NO_HIT {
+                return true;
+            }
+        }
+        let any_hit = |leaf: &Leaf, best: &mut MeshHit| {
+            sheared.test(leaf, best);
+            if *best != NO_HIT {
+                // Nearer than any box, which ends the search.
+                best.t = -1.0;
+            }
+        };
+        self.traverse(ray, |_| {}, any_hit).is_some()
     }
 
     /// The nearest hit, by a chosen triangle test and on chosen sides. Slower than [`TriangleBvh::cast`].
@@ -105,7 +128,7 @@ impl TriangleBvh {
             (near, far, f32x4::splat(origin + pad), f32x4::splat(origin - pad), f32x4::splat(inverse))
         });
 
-        let mut best = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
+        let mut best = NO_HIT;
         let (mut stack, mut depth) = ([(0, 0.0f32); ROOM], 0);
         let mut at = self.root;
         loop {

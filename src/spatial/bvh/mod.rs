@@ -112,11 +112,11 @@ impl TriangleBvh {
         ControlFlow::Continue(())
     }
 
-    /// Numbers the triangles in the order of the leaves, so that neighbours in space are neighbours in memory, and
-    /// returns the former index of each.
-    pub(crate) fn renumber(&mut self) -> Vec<u32> {
-        let used = self.leaves.iter_mut().flat_map(|leaf| &mut leaf.triangles).filter(|id| **id != NO_TRIANGLE);
-        used.enumerate().map(|(index, id)| std::mem::replace(id, index as u32)).collect()
+    #[cfg(test)]
+    pub(crate) fn relabel(&mut self, label: impl Fn(u32) -> u32) {
+        for id in self.leaves.iter_mut().flat_map(|leaf| &mut leaf.triangles).filter(|id| **id != NO_TRIANGLE) {
+            *id = label(*id);
+        }
     }
 
     /// Swaps the last two corners of the chosen triangles.

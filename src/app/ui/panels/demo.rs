@@ -3,48 +3,49 @@
 use super::fields::{self, heading, pick};
 use crate::app::state::App;
 use crate::app::ui::annotate;
+use crate::app::ui::demos;
 use crate::base::params::Kind;
 use crate::lab::demos::{Controls, DEMOS, Player};
 use egui::{Button, Ui};
 use std::ops::RangeInclusive;
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    let Some(part) = app.lab.player.as_ref().map(|player| player.part) else { return };
+    let Some(part) = app.demos.player.as_ref().map(|player| player.part) else { return };
     let entry = part.entry();
     let current = DEMOS.iter().position(|other| other.name == entry.name);
     if let Some(index) = grid(ui, &DEMOS.iter().map(|entry| entry.title).collect::<Vec<_>>(), current) {
-        app.lab.open(&DEMOS[index].parts[0]);
+        app.demos.open(&DEMOS[index].parts[0]);
     }
     ui.separator();
     if heading(ui, entry.title, "Reset", "Back to the opening scene") {
-        app.lab.open(entry.parts.iter().find(|other| other.name == part.name).unwrap_or(&entry.parts[0]));
+        app.demos.open(entry.parts.iter().find(|other| other.name == part.name).unwrap_or(&entry.parts[0]));
     }
     let current = entry.parts.iter().position(|other| other.name == part.name);
     let titles: Vec<&str> = entry.parts.iter().map(|part| part.title).collect();
     if let Some(index) = (titles.len() > 1).then(|| grid(ui, &titles, current)).flatten() {
-        app.lab.open(&entry.parts[index]);
+        app.demos.open(&entry.parts[index]);
     }
     ui.label(part.about);
     cases(ui, app);
-    if let Some(player) = &mut app.lab.player {
+    if let Some(player) = &mut app.demos.player {
         Player::controls(player, &mut Widgets(ui));
     }
     ui.separator();
-    annotate::rows(ui, &app.lab.report);
+    annotate::rows(ui, &app.demos.report);
     ui.add_space(6.0);
-    if let Some(line) = app.query_line() {
+    if demos::query_line(app).is_some() {
         let button = ui.add_sized([ui.available_width(), 22.0], Button::new("Copy as a query"));
         if button
             .on_hover_text("One line of JSON for `frostwork query` (Ctrl+C). Paste such a line here to see it (Ctrl+V)")
             .clicked()
         {
-            app.copy(ui.ctx(), line);
+            demos::copy_query(ui.ctx(), app);
         }
     }
     if entry.name == "placement" && Widgets(ui).button("Open a room…") {
         crate::app::ui::commands::open(app);
     }
-    if app.lab.shows_mesh {
+    if app.demos.shows_mesh {
         ui.separator();
         super::settings::model(ui, app);
     }
@@ -65,11 +66,11 @@ fn grid(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
 
 /// Steps through the lines of an open query file.
 fn cases(ui: &mut Ui, app: &mut App) {
-    let (mut number, count) = (app.lab.case + 1, app.lab.cases.len());
+    let (mut number, count) = (app.demos.case + 1, app.demos.cases.len());
     if count > 1 && Widgets(ui).count("Case", &mut number, 1..=count) {
-        app.show_case(number - 1);
+        demos::show_case(app, number - 1);
     }
-    if let Some(case) = app.lab.cases.get(app.lab.case).filter(|_| count > 1) {
+    if let Some(case) = app.demos.cases.get(app.demos.case).filter(|_| count > 1) {
         ui.weak(format!("Line {} of the file. Page Up and Page Down turn the cases.", case.line));
     }
 }

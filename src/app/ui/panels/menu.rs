@@ -32,9 +32,9 @@ fn item(ui: &mut Ui, app: &mut App, command: &Command) {
 }
 
 fn recent(ui: &mut Ui, app: &mut App) {
-    ui.add_enabled_ui(!app.recent.files.is_empty(), |ui| {
+    ui.add_enabled_ui(!app.document.recent.files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
-            for path in app.recent.files.clone() {
+            for path in app.document.recent.files.clone() {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
                     app.open(path);
@@ -61,7 +61,7 @@ fn status(ui: &mut Ui, app: &mut App) {
         let times = format!(
             "Grown in {} ms  ·  frame {:.1} ms",
             app.grower.took.as_millis(),
-            app.frame_time.as_secs_f32() * 1e3
+            app.panels.frame_time.as_secs_f32() * 1e3
         );
         ui.weak(times).on_hover_text(format!("Drawn by {}", gpu.adapter.get_info().name));
     }

@@ -1,50 +1,77 @@
 //! The questions that guard the user's work.
 
-use crate::app::document::Prompt;
+use crate::app::document::{Answer, Event, Prompt};
 use crate::app::state::App;
-use egui::{Button, Key, Modifiers};
+use crate::app::ui::modal;
+use egui::Button;
 
 pub(super) fn show(context: &egui::Context, app: &mut App) {
-    let Some(prompt) = app.work.prompt.take() else { return };
-    let (title, text, answers): (_, _, &[&str]) = match &prompt {
-        Prompt::Unsaved(_) => (
-            "Save your work?",
-            "The settings or strokes have changed since they were last saved.".into(),
-            &["Save", "Don't save", "Cancel"],
-        ),
+    let Some(prompt) = app.document.prompt() else { return };
+    let (title, text) = words(prompt, app.document.path());
+    let answers = prompt.answers();
+    let reply = modal::show(context, title, 440.0, |ui| {
+        ui.label(text);
+        ui.add_space(6.0);
+        let mut clicked = None;
+        ui.horizontal(|ui| {
+            for &answer in answers {
+                if ui.add(Button::new(label(prompt, answer)).selected(answer == answers[0])).clicked() {
+                    clicked = Some(answer);
+                }
+            }
+        });
+        clicked
+    });
+    let keyed = if reply.is_entered { Some(answers[0]) } else { reply.is_escaped.then_some(Answer::Cancel) };
+    if let Some(answer) = reply.inner.or(keyed) {
+        app.send(Event::Answer(answer));
+        context.request_repaint();
+    }
+}
+
+fn words(prompt: &Prompt, project: Option<&std::path::Path>) -> (&'static str, String) {
+    match prompt {
+        Prompt::Unsaved(_) => {
+            let mut text = match project {
+                Some(path) => {
+                    format!("The settings, strokes or camera have changed since {} was saved.", path.display())
+                }
+                None => "The settings, strokes and camera have not been saved.".into(),
+            };
+            if prompt.answers().contains(&Answer::ReplaceMesh) {
+                text += " If this is a revision of the same model, Replace mesh keeps them all.";
+            }
+            ("Save your work?", text)
+        }
+        Prompt::Replace { path, .. } if project == Some(path) => {
+            ("Replace the file?", format!("Something else has changed {} since this window read it.", path.display()))
+        }
+        Prompt::Replace { path, .. } => ("Replace the file?", format!("{} exists.", path.display())),
         Prompt::Recover(_) => (
             "Restore unsaved work?",
             "Frostwork did not close properly last time, and kept a copy of your work.".into(),
-            &["Restore", "Discard it", "Later"],
         ),
-        Prompt::Missing(opening) => (
-            "Where is the mesh?",
-            format!("The project's mesh is no longer at {}.", opening.project.scene.source.path().display()),
-            &["Find it…", "Cancel"],
-        ),
-    };
-    let modal = egui::Modal::new(egui::Id::unique("prompt")).show(context, |ui| {
-        ui.set_width(400.0);
-        ui.heading(title);
-        ui.label(text);
-        ui.add_space(6.0);
-        let clicked = ui.horizontal(|ui| {
-            answers
-                .iter()
-                .enumerate()
-                .filter(|&(index, answer)| ui.add(Button::new(*answer).selected(index == 0)).clicked())
-                .last()
-        });
-        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        clicked.inner.map(|(index, _)| index).or(pressed(Key::Enter).then_some(0)).or(pressed(Key::Escape).then_some(2))
-    });
-    match (prompt, modal.inner) {
-        (prompt, None) => app.work.prompt = Some(prompt),
-        (Prompt::Unsaved(intent), Some(0)) => app.save(false, Some(intent)),
-        (Prompt::Unsaved(intent), Some(1)) => app.carry_out(intent),
-        (Prompt::Recover(orphan), Some(0)) => app.recover(orphan),
-        (Prompt::Recover(orphan), Some(1)) => orphan.discard(),
-        (Prompt::Missing(opening), Some(0)) => app.find_mesh(opening),
-        _ => {}
+        Prompt::MissingMesh(opening) => {
+            let mesh = opening.project.scene.source.path().display();
+            ("Where is the mesh?", format!("The project's mesh is no longer at {mesh}."))
+        }
+        Prompt::QuitDuringExport => ("Quit during an export?", "A file is still being written.".into()),
+    }
+}
+
+fn label(prompt: &Prompt, answer: Answer) -> &'static str {
+    match answer {
+        Answer::Save => "Save",
+        Answer::SaveAs => "Save as…",
+        Answer::DontSave => "Don't save",
+        Answer::ReplaceMesh => "Replace mesh",
+        Answer::Replace => "Replace",
+        Answer::Restore => "Restore",
+        Answer::Discard => "Discard it",
+        Answer::Find => "Find it…",
+        Answer::Wait => "Quit when it is done",
+        Answer::StopExport => "Stop it and quit",
+        Answer::Cancel if matches!(prompt, Prompt::Recover(_)) => "Later",
+        Answer::Cancel => "Cancel",
     }
 }

@@ -1,14 +1,15 @@
 //! The panel of model, growth and look settings.
 
 use super::fields::{self, heading, pick};
-use crate::app::document::Intent;
+use crate::app::document::{Event, Intent};
 use crate::app::state::App;
 use crate::app::ui::commands;
+use crate::app::ui::files::{self, Purpose};
 use crate::app::ui::tools::Tool;
 use crate::base::params::Table;
 use crate::base::text::counted;
+use crate::mesh::Source;
 use crate::render::Map;
-use crate::scene::Source;
 use crate::scene::camera::View;
 use crate::scene::look::Look;
 use crate::{Model, Preset, Settings};
@@ -23,27 +24,25 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     direct(ui, app);
     ui.separator();
     if heading(ui, "Look", "Reset", "Back to the default look") {
-        app.scene.look = Look::default();
+        app.document.scene.look = Look::default();
     }
-    fields::group(ui, &mut app.scene.look, "");
-    fields::folds(ui, &mut app.scene.look);
-    CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.scene.view, "Camera"));
+    fields::group(ui, &mut app.document.scene.look, "");
+    fields::folds(ui, &mut app.document.scene.look);
+    CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.document.scene.view, "Camera"));
     ui.separator();
     if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
-        app.outputs.tab = Some(0);
+        app.panels.export_tab = Some(super::export::Tab::Curves);
     }
-    let (mut map, tooltip) = (
-        app.outputs.map as usize,
-        "Bakes the textures and shows one on the model. Reveal plays them as an engine would",
-    );
+    let mut map = app.preview.wanted as usize;
+    let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
     fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip));
-    app.outputs.map = Map::ALL[map];
+    app.preview.wanted = Map::ALL[map];
 }
 
 fn direct(ui: &mut Ui, app: &mut App) {
     if heading(ui, "Direct", "Clear", "Remove every nucleus, scratch, brush stroke and lasso. Ctrl+Z brings them back")
     {
-        app.scene.growth.strokes.clear();
+        app.document.scene.growth.strokes.clear();
     }
     let picked = pick(ui, Tool::NAMES, Some(app.tools.tool as usize), "What a drag on the model does (V, A, B, C, W)");
     app.tools.tool = picked.map_or(app.tools.tool, |index| Tool::ALL[index]);
@@ -56,13 +55,13 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
     if heading(ui, "Model", "Open…", "Open a file (Ctrl+O), or drop one on the window") {
         commands::open(app);
     }
-    let current = Model::ALL.iter().position(|&model| app.scene.source == Source::Embedded(model));
+    let current = Model::ALL.iter().position(|&model| app.document.scene.source == Source::Embedded(model));
     if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
-        app.intend(Intent::Open(Source::Embedded(Model::ALL[index])));
+        app.send(Event::Intend(Intent::Open(Source::Embedded(Model::ALL[index]))));
     }
-    if let (Some(mesh), Source::File(path)) = (&app.mesh, &app.scene.source) {
+    if let (Some(mesh), Source::File(path)) = (&app.loader.mesh, &app.document.scene.source) {
         let info = mesh.info();
-        ui.add(egui::Label::new(RichText::new(app.scene.source.title()).strong()).truncate())
+        ui.add(egui::Label::new(RichText::new(app.document.scene.source.title()).strong()).truncate())
             .on_hover_text(path.display().to_string());
         ui.weak(format!(
             "{}, {}, {}",
@@ -77,26 +76,32 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
                 .default_open(true)
                 .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
-        fields::field(ui, &mut app.scene.view, &View::PARAMS[0]);
+        fields::field(ui, &mut app.document.scene.view, &View::PARAMS[0]);
+        if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
+        {
+            files::ask(app, Purpose::ReplaceMesh);
+        }
     }
 }
 
 fn growth(ui: &mut Ui, app: &mut App) {
     if heading(ui, "Frost", "Reset", "Back to the preset's own settings") {
-        app.scene.growth =
-            Settings { strokes: std::mem::take(&mut app.scene.growth.strokes), ..Settings::preset(app.scene.preset) };
+        app.document.scene.growth = Settings {
+            strokes: std::mem::take(&mut app.document.scene.growth.strokes),
+            ..Settings::preset(app.document.scene.preset)
+        };
     }
     if let Some(index) = pick(
         ui,
         Preset::NAMES,
-        Some(app.scene.preset as usize),
+        Some(app.document.scene.preset as usize),
         "A pattern to start from. Detail, seed and strokes are kept",
     ) {
-        app.scene.choose(Preset::ALL[index]);
+        app.document.scene.choose(Preset::ALL[index]);
     }
     for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
         ui.horizontal(|ui| {
-            fields::field(ui, &mut app.scene.growth, param);
+            fields::field(ui, &mut app.document.scene.growth, param);
             if param.key == "seed"
                 && ui.button("New seed").on_hover_text("Another frost of the same kind (N)").clicked()
             {
@@ -104,5 +109,5 @@ fn growth(ui: &mut Ui, app: &mut App) {
             }
         });
     }
-    fields::folds(ui, &mut app.scene.growth);
+    fields::folds(ui, &mut app.document.scene.growth);
 }

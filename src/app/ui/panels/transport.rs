@@ -2,6 +2,7 @@
 
 use crate::app::state::App;
 use crate::app::ui::theme::ACCENT;
+use crate::app::work::grower::Counts;
 use crate::base::params::Table;
 use crate::base::text::{counted, grouped};
 use crate::frost::count_at;
@@ -11,7 +12,7 @@ use egui::{Button, DragValue, Layout, Rect, Sense, Ui, vec2};
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
     scrubber(ui, app);
     ui.horizontal(|ui| {
-        let (timeline, duration) = (&mut app.timeline, &mut app.scene.output.duration);
+        let (timeline, duration) = (&mut app.timeline, &mut app.document.scene.output.duration);
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
             timeline.restart();
@@ -34,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         ui.add(DragValue::new(duration).range(0.1..=600.0).speed(0.1).max_decimals(1).suffix(" s"))
             .on_hover_text(Output::PARAMS[0].help);
 
-        let [segments, branches, nuclei] = app.grower.counts;
+        let Counts { segments, branches, nuclei } = app.grower.counts;
         let shown = grouped(count_at(timeline.playhead, segments));
         let counts = format!(
             "{shown} of {}  ·  {}  ·  {}",
@@ -51,6 +52,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
 /// A button whose sign is drawn, not typeset, from `<`, `>`, `|` and spaces.
 fn button(ui: &mut Ui, sign: &str, width: f32, tooltip: &str) -> bool {
     let response = ui.add_sized([width, 24.0], Button::new("")).on_hover_text(tooltip);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, tooltip));
     let colour = ui.style().interact(&response).text_color();
     let breadth = |part: char| if matches!(part, '<' | '>') { 14.0 / (1 + sign.len()) as f32 + 3.0 } else { 3.0 };
     let mut at = response.rect.center() - vec2(sign.chars().map(breadth).sum::<f32>() / 2.0, 0.0);
@@ -71,6 +73,7 @@ fn button(ui: &mut Ui, sign: &str, width: f32, tooltip: &str) -> bool {
 fn scrubber(ui: &mut Ui, app: &mut App) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 18.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::slider(true, app.timeline.playhead.into(), "Timeline"));
     let rail = Rect::from_center_size(rect.center(), vec2(rect.width() - 14.0, 5.0));
     if let Some(pointer) = response.interact_pointer_pos() {
         app.timeline.seek((pointer.x - rail.left()) / rail.width());

@@ -8,7 +8,6 @@ use crate::lab::navmesh::{Agent, NavMesh, Search, Voxels};
 use crate::lab::query::{Ground, Paths, Query};
 use crate::{Mesh, Result};
 use glam::{DVec3, dvec3};
-use std::sync::Arc;
 
 pub(in crate::lab::demos) struct Level {
     /// Empty for the loaded mesh.
@@ -96,7 +95,7 @@ fn far_apart(navmesh: &NavMesh) -> Option<[DVec3; 2]> {
 impl Demo for Level {
     fn stage(&mut self, inputs: Inputs) -> Stage {
         let is_loaded = self.blocks.is_empty();
-        if is_loaded && self.mesh.as_ref().is_none_or(|mesh| !Arc::ptr_eq(&mesh.0, &inputs.mesh.0)) {
+        if is_loaded && self.mesh.as_ref().is_none_or(|mesh| !mesh.is(inputs.mesh)) {
             (self.mesh, self.ground) = (Some(inputs.mesh.clone()), None);
             if self.pairs.is_empty() {
                 // A prop, or a level in centimetres, gets an agent to suit.

@@ -37,7 +37,7 @@ impl Demo for Aim {
                 .map(|&ray| Handled::of(ray, 0.5 * stage.radius))
                 .unwrap_or_else(|| {
                     // At the point of the surface, among a few, that is nearest both the camera and the ray's start.
-                    let (surface, mut random) = (&*inputs.mesh.0, Random::new(0, 0));
+                    let (surface, mut random) = (inputs.mesh.surface(), Random::new(0, 0));
                     let from = stage.center + DVec3::new(-0.62, 0.55, 0.95) * stage.radius;
                     let points = (0..64)
                         .map(|index| surface.frame.source(surface.sample(f64::from(index) / 64.0, &mut random).1));
@@ -67,9 +67,9 @@ impl Demo for Aim {
             hit.map(|hit| hit.t)
         });
         for bounds in opened.iter().filter(|_| !self.hides_boxes) {
-            let smallness = 1.0 - (bounds.size().length() / mesh.0.bounds().size().length()).sqrt();
+            let smallness = 1.0 - (bounds.size().length() / mesh.surface().bounds().size().length()).sqrt();
             canvas.draw.cage(
-                bounds.corners().map(|corner| mesh.0.frame.source(corner)),
+                bounds.corners().map(|corner| mesh.frame().source(corner)),
                 Ink::YELLOW.faded(0.1 + 0.55 * f64::from(smallness)),
                 1.0,
             );

@@ -10,7 +10,6 @@ use crate::lab::draw::Ink;
 use crate::mesh::{NO_NEIGHBOUR, Surface};
 use glam::Vec3;
 use rayon::prelude::*;
-use std::sync::Arc;
 
 pub(in crate::lab::demos) struct Leaks {
     rays: usize,
@@ -69,8 +68,8 @@ impl Demo for Leaks {
     }
 
     fn frame(&mut self, canvas: &mut Canvas) {
-        let (mesh, surface) = (canvas.inputs.mesh, &*canvas.inputs.mesh.0);
-        self.results.take_if(|results| !Arc::ptr_eq(&results.mesh.0, &mesh.0));
+        let (mesh, surface) = (canvas.inputs.mesh, canvas.inputs.mesh.surface());
+        self.results.take_if(|results| !results.mesh.is(mesh));
         let fire = |index: usize| {
             let at_corner = index.is_multiple_of(2);
             let (ray, normal) = shot(surface, at_corner, Random::new(self.volley, index as u64))?;

@@ -1,6 +1,6 @@
 //! The arrays of a glTF file: from its own buffer, a data URI or a file beside it.
 
-use crate::base::files;
+use crate::base::files::Inputs;
 use crate::mesh::Soup;
 use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
 use crate::{Error, Result};
@@ -17,6 +17,7 @@ pub(super) struct Data<'a> {
     folder: &'a Path,
     /// Each is loaded when it is first needed.
     buffers: Vec<Option<Cow<'a, [u8]>>>,
+    pub inputs: Inputs,
 }
 
 /// Where an array lies, and how its numbers are stored.
@@ -36,7 +37,7 @@ fn missing(what: &str, index: usize) -> Error {
 
 impl<'a> Data<'a> {
     pub fn new(root: &'a Root, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
-        Self { root, blob, folder, buffers: vec![None; root.buffers.len()] }
+        Self { root, blob, folder, buffers: vec![None; root.buffers.len()], inputs: Inputs::default() }
     }
 
     /// The first `N` numbers of each item of an accessor.
@@ -148,7 +149,7 @@ impl<'a> Data<'a> {
                     self.folder.join(uri),
                     self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
                 );
-                let read = files::read(if plain.is_file() { &plain } else { &escaped }, LARGEST_FILE);
+                let read = self.inputs.read(if plain.is_file() { &plain } else { &escaped }, LARGEST_FILE);
                 read.map_err(|cause| {
                     Error::invalid(format!("{cause}; keep the .bin file beside the .gltf, or export one .glb"))
                 })?

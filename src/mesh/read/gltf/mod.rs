@@ -51,6 +51,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
         progress.report(index as f32 / placed.len() as f32)?;
         add(&root, &mut data, primitive, transform, &mut soup)?;
     }
+    soup.inputs = data.inputs;
     Ok(soup)
 }
 

@@ -5,6 +5,7 @@ mod materials;
 mod tidy;
 
 use super::{colour, impostor};
+use crate::base::files::Inputs;
 use crate::base::text;
 use crate::mesh::{Colour, Soup};
 use crate::{Error, Progress, Result};
@@ -26,8 +27,9 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     if notes.late_colour {
         (mesh, notes) = parse(&text, true, progress)?;
     }
-    let palette = materials::colours(folder, &notes.libraries, &notes.materials);
-    assemble(&mesh, notes, &palette)
+    let mut inputs = Inputs::default();
+    let palette = materials::colours(folder, &notes.libraries, &notes.materials, &mut inputs);
+    Ok(Soup { inputs, ..assemble(&mesh, notes, &palette)? })
 }
 
 fn parse(text: &[u8], coloured: bool, progress: &Progress) -> Result<(tobj::Mesh, Notes)> {

@@ -1,19 +1,19 @@
 //! One frame of the whole interface, drawn into any texture. It knows nothing of native windows.
 
-use super::overlay::Overlay;
 use super::viewport::Viewport;
 use super::{panels, theme};
+use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
 use crate::render::Gpu;
 use std::time::{Duration, Instant};
 
-pub(in crate::app) struct Studio {
+pub(in crate::app) struct Interface {
     pub context: egui::Context,
     overlay: Overlay,
     viewport: Viewport,
 }
 
-impl Studio {
+impl Interface {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         let context = Overlay::context();
         theme::apply(&context);
@@ -33,18 +33,26 @@ impl Studio {
     ) -> (egui::PlatformOutput, Duration) {
         let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| {
-            app.update(ui.ctx(), &mut self.viewport.renderer);
+            let view = app.document.scene.view.clone();
+            app.update(&mut self.viewport.renderer);
             panels::show(ui, app);
             egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, app, &mut self.overlay));
-            app.follow_edits(ui.ctx());
+            // A scroll of the wheel is a drag too: it moves the camera over many frames.
+            let has_moved = app.document.scene.view != view;
+            if has_moved {
+                ui.ctx().request_repaint();
+            }
+            if let Some(delay) = app.follow_edits(has_moved || ui.input(|input| input.pointer.any_down())) {
+                ui.ctx().request_repaint_after(delay);
+            }
         });
         let drew_scene = self.viewport.draw();
         self.overlay.paint(&self.viewport.renderer.gpu, &self.context, &mut output, target, false);
         if drew_scene {
             // Software drawing would otherwise queue frames faster than it finishes them. A failure shows next frame.
             let _ = self.gpu().is_software().then(|| self.gpu().wait());
-            app.frame_time = start.elapsed();
-            self.viewport.learn(app.frame_time);
+            app.panels.frame_time = start.elapsed();
+            self.viewport.learn(app.panels.frame_time);
         }
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         (output.platform_output, delay.unwrap_or(Duration::MAX))

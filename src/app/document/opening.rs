@@ -1,0 +1,151 @@
+//! Putting another project or mesh in the place of the open one. Nothing changes until its mesh has loaded.
+
+use super::history::History;
+use super::recovery::Orphan;
+use super::{Document, Effect, Intent, Opening, Prompt, is_project};
+use crate::base::files::Stamp;
+use crate::mesh::Source;
+use crate::scene::Scene;
+use crate::scene::project::Project;
+
+/// Why a mesh is being loaded.
+pub(super) enum Load {
+    /// It is the scene's own: for the first time, or again.
+    Own,
+    /// `approved` is the scene that the user agreed to give up, if that had to be asked.
+    For { intent: Intent, approved: Box<Scene> },
+}
+
+fn mesh_is_missing(opening: &Opening) -> bool {
+    opening.path.is_some() && matches!(&opening.project.scene.source, Source::File(mesh) if !mesh.is_file())
+}
+
+impl Document {
+    pub(super) fn open_at_start(&mut self, opening: Opening) {
+        if mesh_is_missing(&opening) {
+            self.adopt(Opening::untitled(Scene::default().into()));
+            self.ask(Prompt::MissingMesh(opening.into()));
+        } else {
+            self.adopt(opening);
+        }
+        self.reload_is_due = true;
+    }
+
+    pub(super) fn carry_out(&mut self, intent: Intent) {
+        let source = match intent {
+            Intent::Quit => {
+                self.recovery.close();
+                self.effects.push(Effect::Quit);
+                return;
+            }
+            Intent::Open(Source::File(path)) if is_project(&path) => {
+                let stamp = Stamp::of(&path);
+                match Project::load(&path) {
+                    Ok(project) => {
+                        let opening = Opening { path: Some(path), stamp, ..Opening::untitled(project) };
+                        self.carry_out(Intent::Adopt(opening.into()));
+                    }
+                    Err(error) => self.effects.push(Effect::Report(Err(error))),
+                }
+                return;
+            }
+            Intent::Adopt(opening) if mesh_is_missing(&opening) => return self.ask(Prompt::MissingMesh(opening)),
+            Intent::Adopt(ref opening) => opening.project.scene.source.clone(),
+            Intent::Open(ref source) | Intent::ReplaceMesh(ref source) => source.clone(),
+        };
+        self.reload_is_due |= matches!(self.load, Some(Load::Own));
+        self.load = Some(Load::For { intent, approved: self.scene.clone().into() });
+        self.effects.push(Effect::LoadMesh(source));
+    }
+
+    /// The user has turned to something else, which must not find the scene changed under it.
+    pub(super) fn cancel_load(&mut self) {
+        if self.load.take_if(|load| matches!(load, Load::For { .. })).is_some() {
+            self.effects.push(Effect::CancelLoad);
+        }
+    }
+
+    pub(super) fn load_what_is_due(&mut self) {
+        if self.load.is_some() {
+            return;
+        }
+        if !self.has_mesh && !self.reload_is_due {
+            // The first mesh could not be read. Its project stays whole in its file.
+            self.switch_mesh(Source::default());
+            self.reload_is_due = true;
+        }
+        if std::mem::take(&mut self.reload_is_due) {
+            self.load = Some(Load::Own);
+            self.effects.push(Effect::LoadMesh(self.scene.source.clone()));
+        }
+    }
+
+    pub(super) fn mesh_loaded(&mut self) {
+        let Some(load) = self.load.take() else { return };
+        let mut is_new_work = false;
+        if let Load::For { intent, approved } = load {
+            if *approved != self.scene && self.would_lose_work(&intent) {
+                // There were edits while it loaded, which nobody has agreed to lose.
+                if !self.is_asking() {
+                    self.ask(Prompt::Unsaved(intent));
+                }
+                return;
+            }
+            is_new_work = !matches!(intent, Intent::ReplaceMesh(_));
+            match intent {
+                Intent::Adopt(opening) => self.adopt(*opening),
+                Intent::Open(source) => self.switch_mesh(source),
+                Intent::ReplaceMesh(source) => self.replace_mesh(source),
+                Intent::Quit => {}
+            }
+            self.reload_is_due = false;
+        }
+        self.has_mesh = true;
+        self.frost = None;
+        self.effects.push(Effect::ShowMesh { is_new_work });
+        if let (None, Source::File(mesh)) = (&self.path, &self.scene.source) {
+            self.recent.add(mesh);
+        }
+    }
+
+    pub(super) fn restore(&mut self, orphan: Orphan) {
+        let project = match Project::load(&orphan.copy) {
+            Ok(project) => project,
+            Err(error) => return self.effects.push(Effect::Report(Err(error))),
+        };
+        // If the project has been saved since the crash, saving this over it must ask first.
+        let crash = Stamp::of(&orphan.copy).and_then(|stamp| stamp.modified);
+        let stamp = orphan.original.as_deref().and_then(Stamp::of).filter(|stamp| stamp.modified < crash);
+        let opening = Opening { project, path: orphan.original.clone(), stamp, is_changed: true, orphan: Some(orphan) };
+        self.intend(Intent::Adopt(opening.into()));
+    }
+
+    fn adopt(&mut self, Opening { project, path, stamp, is_changed, orphan }: Opening) {
+        if let Some(path) = &path {
+            self.recent.add(path);
+        }
+        self.scene = project.scene;
+        self.path = path;
+        self.stamp = stamp;
+        self.saved = (!is_changed).then(|| self.scene.clone());
+        self.expected = project.record.map(|record| (self.scene.growth.clone(), record));
+        self.history = History::starting_at(&self.scene);
+        let is_safe = self.keep_recovery_copy();
+        if let Some(orphan) = orphan.filter(|_| is_safe) {
+            orphan.discard();
+        }
+    }
+
+    /// Starts new work with the same settings. Strokes belong to the mesh that they were made on.
+    fn switch_mesh(&mut self, source: Source) {
+        let mut scene = Scene { source, growth: self.scene.growth.without_strokes(), ..self.scene.clone() };
+        scene.view.frame();
+        self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
+    }
+
+    fn replace_mesh(&mut self, source: Source) {
+        self.history.replace_source(&source);
+        self.scene.source = source;
+        self.expected = None;
+    }
+}

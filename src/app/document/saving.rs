@@ -1,0 +1,64 @@
+//! Writing the project, and its recovery copy.
+
+use super::{Document, Effect, Intent, Prompt, Question, Wanted, is_project};
+use crate::base::files::Stamp;
+use crate::scene::project::{Project, Record};
+use std::path::PathBuf;
+
+impl Document {
+    /// Saves, asking where if need be, and then does what was intended.
+    pub(super) fn save(&mut self, then: Option<Intent>) {
+        let Some(path) = self.path.clone() else { return self.ask_where_to_save(then) };
+        let is_ours = Stamp::of(&path) == self.stamp;
+        self.save_as(path, is_ours, then);
+    }
+
+    pub(super) fn ask_where_to_save(&mut self, then: Option<Intent>) {
+        self.cancel_load();
+        self.question = Some(Question::WhereToSave { then });
+        self.effects.push(Effect::ChooseFile(Wanted::NewProject));
+    }
+
+    pub(super) fn save_as(&mut self, path: PathBuf, may_replace: bool, then: Option<Intent>) {
+        if !is_project(&path) {
+            // Leave to replace one file is none to replace another.
+            return self.save_as(path.with_added_extension("frost"), false, then);
+        }
+        self.cancel_load();
+        if path.exists() && !may_replace {
+            self.ask(Prompt::Replace { path, then });
+        } else {
+            self.write(path, then);
+        }
+    }
+
+    pub(super) fn write(&mut self, path: PathBuf, then: Option<Intent>) {
+        if let Err(error) = (Project { scene: self.scene.clone(), record: self.record() }).save(&path) {
+            return self.effects.push(Effect::Report(Err(error)));
+        }
+        self.effects.push(Effect::Report(Ok(format!("Saved {}", path.display()))));
+        self.recent.add(&path);
+        self.stamp = Stamp::of(&path);
+        self.path = Some(path);
+        self.saved = Some(self.scene.clone());
+        self.keep_recovery_copy();
+        if let Some(intent) = then {
+            self.intend(intent);
+        }
+    }
+
+    /// Of the scene's frost, if that has grown or the file that was opened told of it.
+    fn record(&self) -> Option<Record> {
+        match (&self.frost, &self.expected) {
+            (Some(frost), _) if *frost.settings() == self.scene.growth => Some(Record::of(frost)),
+            (_, Some((settings, record))) if *settings == self.scene.growth => Some(*record),
+            _ => None,
+        }
+    }
+
+    /// Returns whether the work would now outlive a crash.
+    pub(super) fn keep_recovery_copy(&mut self) -> bool {
+        let unsaved = self.is_unsaved().then_some(&self.scene);
+        self.recovery.keep(unsaved, self.path.as_deref())
+    }
+}

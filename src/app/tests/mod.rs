@@ -1,0 +1,147 @@
+//! The whole interface without a native window. Controls are found by their labels, as a screen reader finds them.
+
+mod device;
+mod work;
+
+use super::document::recent::Recent;
+use super::document::recovery::Recovery;
+use super::document::{Document, Opening};
+use super::state::App;
+use super::ui::interface::Interface;
+use crate::render::{Gpu, OUTPUT, texture};
+use crate::scene::Scene;
+use egui::{Event, Key, Modifiers, Pos2, RawInput, Rect};
+use glam::{UVec2, uvec2};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Tall enough for the whole panel, and narrow enough to draw quickly.
+const WINDOW: UVec2 = uvec2(640, 1000);
+
+struct Bench {
+    app: App,
+    interface: Interface,
+    folder: tempfile::TempDir,
+    /// The label and place of each control of the last frame.
+    controls: Vec<(String, Rect)>,
+    /// In seconds. Each frame takes a tenth of one.
+    clock: f64,
+}
+
+fn interface() -> Interface {
+    let interface = Interface::new(Gpu::headless().unwrap(), OUTPUT);
+    interface.context.enable_accesskit();
+    interface
+}
+
+impl Bench {
+    fn new() -> Self {
+        let mut scene = Scene::default();
+        scene.growth.segments = 2000;
+        let document = Document::start(Opening::untitled(scene.into()), Recent::default(), Recovery::default(), None);
+        let app = App::new(document, Some(0.6), Arc::new(|| {}));
+        let folder = tempfile::tempdir().unwrap();
+        let mut bench = Self { app, interface: interface(), folder, controls: Vec::new(), clock: 0.0 };
+        bench.settle();
+        bench
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// A frame for a window of `points` at `scale`, into a texture of `pixels`.
+    fn frame(&mut self, mut input: RawInput, points: [f32; 2], scale: f32, pixels: UVec2) -> Duration {
+        self.clock += 0.1;
+        input.time = Some(self.clock);
+        input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, points.into()));
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        let target = texture(self.interface.gpu(), pixels, OUTPUT, 1);
+        let (output, delay) = self.interface.frame(&mut self.app, input, target.texture());
+        self.controls.clear();
+        for (_, node) in output.accesskit_update.into_iter().flat_map(|update| update.nodes) {
+            if let (Some(label), Some(at)) = (node.label().or(node.value()), node.bounds()) {
+                let rect = Rect::from_x_y_ranges(at.x0 as f32..=at.x1 as f32, at.y0 as f32..=at.y1 as f32);
+                self.controls.push((label.into(), rect));
+            }
+        }
+        delay
+    }
+
+    /// At half size, which keeps the layout and saves time.
+    fn usual_frame(&mut self, input: RawInput) -> Duration {
+        self.frame(input, WINDOW.as_vec2().into(), 0.5, WINDOW / 2)
+    }
+
+    fn send(&mut self, events: impl Into<Vec<Event>>) {
+        self.usual_frame(RawInput { events: events.into(), ..RawInput::default() });
+    }
+
+    /// The limit only turns a hang into a failure.
+    fn until(&mut self, what: &str, is_done: impl Fn(&Self, Duration) -> bool) {
+        let start = Instant::now();
+        loop {
+            let delay = self.usual_frame(RawInput::default());
+            if is_done(self, delay) {
+                return;
+            }
+            assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        }
+    }
+
+    /// Runs frames until none is asked for soon.
+    fn settle(&mut self) {
+        self.until("the window to come to rest", |_, delay| delay > Duration::from_secs(1));
+        self.interface.gpu().wait().unwrap();
+    }
+
+    fn place_of(&self, label: &str) -> Option<Rect> {
+        self.controls.iter().find(|control| control.0 == label).map(|control| control.1)
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.place_of(label).is_some()
+    }
+
+    /// Waits for a control, and then for as long as a person takes to see it.
+    fn see(&mut self, label: &str) -> Rect {
+        self.until(label, |bench, _| bench.shows(label));
+        (0..3).for_each(|_| self.send([]));
+        self.place_of(label).unwrap()
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        self.send([Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let button = egui::PointerButton::Primary;
+            self.send([Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }]);
+        }
+        self.send([]);
+    }
+
+    fn click(&mut self, label: &str) {
+        let place = self.see(label);
+        self.click_at(place.center());
+    }
+
+    fn key_event(&mut self, modifiers: Modifiers, key: Key, pressed: bool) {
+        self.send([Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }]);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.key_event(modifiers, key, true);
+        self.key_event(modifiers, key, false);
+    }
+
+    /// Types the path of a file of the test's folder into the dialog of this title.
+    fn type_path(&mut self, title: &str, name: &str) {
+        self.until(title, |bench, _| bench.shows("../"));
+        self.see(title);
+        self.send([Event::Text(self.path(name).to_str().unwrap().into())]);
+    }
+
+    fn has_frost(&self) -> bool {
+        self.app.frost().is_some()
+    }
+}

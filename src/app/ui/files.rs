@@ -1,0 +1,66 @@
+//! Each reason for which the window asks for a file, and what it does with the answer.
+
+use super::panels::export;
+use crate::app::document::{Event, Intent};
+use crate::app::platform::dialog::{Answer, Dialog, Question};
+use crate::app::state::App;
+use crate::base::files;
+use crate::mesh::{self, Source};
+use crate::scene::FileKind;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::app) enum Purpose {
+    Open,
+    ReplaceMesh,
+    FindMesh,
+    SaveProject,
+    Export(export::Tab),
+}
+
+pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
+    let source = &app.document.scene.source;
+    let folder = match (app.document.path(), source) {
+        (Some(project), _) => files::folder_of(project).into(),
+        (None, Source::File(mesh)) => files::folder_of(mesh).into(),
+        (None, Source::Embedded(_)) => std::env::current_dir().unwrap_or_default(),
+    };
+    let stem = app.document.path().unwrap_or(source.path()).file_stem().unwrap_or_default().display();
+    let (title, extensions, ending) = match purpose {
+        Purpose::Open => ("Open", [mesh::EXTENSIONS, FileKind::EXTENSIONS].concat(), None),
+        Purpose::ReplaceMesh => ("Replace the mesh", mesh::EXTENSIONS.into(), None),
+        Purpose::FindMesh => ("Find the project's mesh", mesh::EXTENSIONS.into(), None),
+        Purpose::SaveProject => ("Save the project", vec!["frost"], Some(".frost".into())),
+        Purpose::Export(tab) => app.panels.export_choices.naming(tab),
+    };
+    let new_name = ending.map(|ending| format!("{stem}{ending}"));
+    app.panels.dialog = Some((Dialog::new(Question { title, extensions, folder, new_name }, &app.wake), purpose));
+}
+
+/// Shows the dialog, if one is open, and opens any file that was dropped on the window.
+pub(super) fn show(context: &egui::Context, app: &mut App) {
+    let dropped = context.input(|input| input.raw.dropped_files.first().map(|file| Path::to_owned(file.path())));
+    if let Some(path) = dropped.filter(|_| !app.is_asking()) {
+        app.open(path);
+    }
+    let Some((mut dialog, purpose)) = app.panels.dialog.take() else { return };
+    let is_the_documents = matches!(purpose, Purpose::FindMesh | Purpose::SaveProject);
+    if is_the_documents != app.document.is_choosing_a_file() || app.document.prompt().is_some() {
+        // The window's close button has put another question in its place.
+        return;
+    }
+    match dialog.show(context) {
+        Answer::Waiting => app.panels.dialog = Some((dialog, purpose)),
+        Answer::Cancelled => app.send(Event::ChoseNothing),
+        Answer::Chosen(path) => use_file(app, purpose, path),
+    }
+}
+
+fn use_file(app: &mut App, purpose: Purpose, path: PathBuf) {
+    match purpose {
+        Purpose::Open => app.open(path),
+        Purpose::ReplaceMesh => app.send(Event::Intend(Intent::ReplaceMesh(Source::File(path)))),
+        Purpose::FindMesh | Purpose::SaveProject => app.send(Event::Chose { path, may_replace: true }),
+        Purpose::Export(tab) => app.start_export(export::to_path(app, tab, path)),
+    }
+}

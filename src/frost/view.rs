@@ -1,0 +1,222 @@
+//! The one way in which exporters, the baker and the renderer read frost. How it is stored is known only in `frost`.
+//!
+//! Places are in the mesh's local coordinates.
+
+use super::dress::pacing;
+use super::{Branch, Frost, NONE, Node, Point, Settings, Stop};
+use crate::Mesh;
+use glam::Vec3;
+
+/// One point of a frost, which ends a segment unless it is a nucleus.
+#[derive(Clone, Copy)]
+pub(crate) struct Vertex<'a> {
+    frost: &'a Frost,
+    node: &'a Node,
+    index: usize,
+}
+
+/// Where a point is fixed to the surface. Whatever the mesh has at its corners follows from it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor {
+    pub triangle: u32,
+    /// Barycentric.
+    pub weights: Vec3,
+}
+
+impl Frost {
+    pub(crate) fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The length of a segment, in local units.
+    pub(crate) fn local_step(&self) -> f32 {
+        self.step
+    }
+
+    /// The number of points when finished, which this frost may be a prefix of. An estimate while it grows.
+    pub(crate) fn full_count(&self) -> usize {
+        self.full_count
+    }
+
+    /// Where the scattered nuclei are, whether or not they grew.
+    pub(crate) fn scattered_nuclei(&self) -> &[Vec3] {
+        &self.scattered
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub(crate) fn vertex(&self, index: usize) -> Vertex<'_> {
+        Vertex { frost: self, node: &self.nodes[index], index }
+    }
+
+    /// In the order of their birth, so parents come before children.
+    pub(crate) fn vertices(&self) -> impl ExactSizeIterator<Item = Vertex<'_>> + Clone {
+        (0..self.nodes.len()).map(|index| self.vertex(index))
+    }
+
+    /// How many steps a branch took, and why it took no more.
+    pub(crate) fn ending(&self, branch: usize) -> (u16, Stop) {
+        (self.branches[branch].length, self.branches[branch].stop)
+    }
+
+    /// The frost as one polyline a branch.
+    pub(crate) fn curves(&self) -> Curves<'_> {
+        let grown = || self.nodes.iter().zip(0..).filter(|(node, _)| node.parent != NONE);
+        let mut starts = vec![0; self.branches.len() + 1];
+        for (node, _) in grown() {
+            starts[node.branch as usize + 1] = usize::from(node.along) + 1;
+        }
+        for branch in 1..starts.len() {
+            starts[branch] += starts[branch - 1];
+        }
+        let mut indices = vec![0; starts[self.branches.len()]];
+        for (node, index) in grown() {
+            let slot = starts[node.branch as usize] + usize::from(node.along);
+            indices[slot - 1] = node.parent;
+            indices[slot] = index;
+        }
+        Curves { frost: self, starts, indices }
+    }
+}
+
+impl Vertex<'_> {
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    #[inline]
+    pub fn position(self) -> Vec3 {
+        self.node.position
+    }
+
+    /// Of its face, on the side that the frost is on.
+    #[inline]
+    pub fn normal(self) -> Vec3 {
+        self.node.face.normal(self.frost.mesh.surface())
+    }
+
+    /// Good to about half a degree, and quicker than [`Vertex::normal`].
+    #[inline]
+    pub fn rough_normal(self) -> Vec3 {
+        self.node.rough_normal()
+    }
+
+    /// Smooth over curves, and crisp at creases.
+    pub fn shading_normal(self) -> Vec3 {
+        let Anchor { triangle, weights } = self.anchor();
+        let normal = self.frost.mesh.surface().smooth_normal(triangle, weights);
+        if self.node.face.is_front() { normal } else { -normal }
+    }
+
+    pub fn anchor(self) -> Anchor {
+        let triangle = self.node.face.triangle();
+        Anchor { triangle, weights: self.frost.mesh.surface().weights(triangle, self.node.position) }
+    }
+
+    /// `None` for a nucleus.
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        (self.node.parent != NONE).then(|| self.frost.vertex(self.node.parent as usize))
+    }
+
+    /// From 0 to 1.
+    #[inline]
+    pub fn birth(self) -> f32 {
+        pacing::birth(self.index, self.frost.full_count)
+    }
+
+    /// Of its line, in steps.
+    #[inline]
+    pub fn width(self) -> f32 {
+        pacing::width(self.steps_ahead(), self.level())
+    }
+
+    pub fn branch(self) -> u32 {
+        self.node.branch
+    }
+
+    /// 0 on a stem, 1 on its side branches, and so on.
+    #[inline]
+    pub fn level(self) -> u8 {
+        self.record().level
+    }
+
+    /// A number that a stem shares with all its side branches, and seldom with a neighbour.
+    pub fn frond(self) -> u16 {
+        self.record().frond.0
+    }
+
+    /// From the start of its branch.
+    pub fn steps_behind(self) -> u16 {
+        self.node.along
+    }
+
+    /// To the end of its branch.
+    #[inline]
+    pub fn steps_ahead(self) -> u16 {
+        self.record().length.saturating_sub(self.node.along)
+    }
+
+    pub(super) fn to_point(self) -> Point {
+        Point {
+            position: self.frost.mesh.frame().source(self.position()),
+            normal: self.normal(),
+            parent: self.parent().map(Self::index),
+            birth: self.birth(),
+            width: self.width() * self.frost.step() as f32,
+            branch: self.branch(),
+            level: self.level(),
+        }
+    }
+
+    #[inline]
+    fn record(self) -> Branch {
+        self.frost.branches[self.node.branch as usize]
+    }
+}
+
+pub(crate) struct Curves<'a> {
+    frost: &'a Frost,
+    starts: Vec<usize>,
+    indices: Vec<u32>,
+}
+
+/// The points of one branch in order, starting with the one that it shares with its parent. There are at least two.
+#[derive(Clone, Copy)]
+pub(crate) struct Curve<'a> {
+    frost: &'a Frost,
+    indices: &'a [u32],
+}
+
+impl Curves<'_> {
+    /// In the order of the branches.
+    pub fn iter(&self) -> impl Iterator<Item = Curve<'_>> + Clone {
+        self.starts.windows(2).map(|ends| Curve { frost: self.frost, indices: &self.indices[ends[0]..ends[1]] })
+    }
+}
+
+impl<'a> Curve<'a> {
+    pub fn len(self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn at(self, order: usize) -> Vertex<'a> {
+        self.frost.vertex(self.indices[order] as usize)
+    }
+
+    pub fn level(self) -> u8 {
+        self.at(1).level()
+    }
+
+    /// In steps. A branch starts at its own width, not its parent's.
+    pub fn width(self, order: usize) -> f32 {
+        self.at(order.max(1)).width()
+    }
+}

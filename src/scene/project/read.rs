@@ -1,0 +1,178 @@
+//! From the text of a project, in any released format, to its scene.
+
+use super::record::{Basis, recipe_fingerprint};
+use super::{FIRST_LINES, FORMAT, Project, Record};
+use crate::base::files;
+use crate::base::params::Table;
+use crate::base::text::{decode, excerpt};
+use crate::frost::Stroke;
+use crate::mesh::Source;
+use crate::scene::Scene;
+use crate::{Error, Result};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::str::FromStr;
+use toml::Spanned;
+
+const LARGEST_FILE: u64 = 64 << 20;
+
+type Section = BTreeMap<String, Spanned<toml::Value>>;
+
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Stored {
+    format: u32,
+    mesh: Option<String>,
+    model: Option<Spanned<String>>,
+    preset: Option<Spanned<String>>,
+    growth: Section,
+    look: Section,
+    view: Section,
+    output: Section,
+    strokes: Vec<Spanned<Stroke>>,
+    frost: StoredFrost,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredFrost {
+    step: Option<f64>,
+    mesh: Option<Spanned<String>>,
+    recipe: Option<Spanned<String>>,
+    /// It is written last, and is empty if the frost had not finished growing.
+    hash: Option<Spanned<String>>,
+}
+
+/// The text of a project, for saying which line a fault is on.
+#[derive(Clone, Copy)]
+struct Text<'a>(&'a str);
+
+impl Project {
+    /// The mesh is not read, and need not exist.
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = files::read(path, LARGEST_FILE)?;
+        let text =
+            String::from_utf8_lossy(&decode(&bytes)).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        Self::parse(&text, files::folder_of(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// Paths in the text are taken from `folder`.
+    pub fn parse(text: &str, folder: &Path) -> Result<Self> {
+        let text = Text(text);
+        let mut stored = text.stored()?;
+        let source = match (&stored.mesh, &stored.model) {
+            (Some(mesh), None) => Source::File(folder.join(mesh)),
+            (None, Some(model)) => Source::Embedded(text.named(model)?),
+            _ => return Err(Error::invalid("a project names either a `mesh` or an embedded `model`")),
+        };
+        let mut scene = Scene { source, ..Scene::default() };
+        if let Some(preset) = &stored.preset {
+            scene.choose(text.named(preset)?);
+        }
+        for stroke in std::mem::take(&mut stored.strokes) {
+            if !stroke.get_ref().is_sound() {
+                return Err(text.fault(stroke.span().start, "this stroke has a number that cannot be used"));
+            }
+            scene.growth.strokes.push(stroke.into_inner());
+        }
+        if stored.format == 1 {
+            keep_the_ways_of_format_1(&mut scene);
+        }
+        text.fill(&mut scene.growth, &stored.growth)?;
+        text.fill(&mut scene.look, &stored.look)?;
+        text.fill(&mut scene.view, &stored.view)?;
+        text.fill(&mut scene.output, &stored.output)?;
+        scene.follow_up_axis();
+        Ok(Self { record: text.record(&stored, &scene)?, scene })
+    }
+}
+
+/// Says outright what format 1 took for granted.
+fn keep_the_ways_of_format_1(scene: &mut Scene) {
+    scene.growth.settle_step = scene.growth.strokes.is_empty();
+    for stroke in &mut scene.growth.strokes {
+        if let Stroke::Brush { front_only, .. } = stroke {
+            *front_only = true;
+        }
+    }
+}
+
+impl Text<'_> {
+    /// `at` counts bytes.
+    fn fault(self, at: usize, cause: impl ToString) -> Error {
+        Error::at_line(1 + self.0.bytes().take(at).filter(|&byte| byte == b'\n').count(), cause.to_string())
+    }
+
+    fn stored(self) -> Result<Stored> {
+        let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
+        let unreadable = |cause: toml::de::Error| {
+            let said = format!("the project is damaged or mistyped: {}", cause.message().trim());
+            match cause.span() {
+                Some(span) => self.fault(span.start, said),
+                None => Error::invalid(said),
+            }
+        };
+        let Version { format } = toml::from_str(self.0).map_err(unreadable)?;
+        match format {
+            Some(1..=FORMAT) => {}
+            Some(newer @ 1..) => {
+                return Err(Error::invalid(format!(
+                    "it is in project format {newer}, and this release reads up to format {FORMAT}; a newer Frostwork can open it"
+                )));
+            }
+            _ => return Err(Error::invalid(format!("a project needs the line `format = {FORMAT}`, above any table"))),
+        }
+        let stored: Stored = toml::from_str(self.0).map_err(unreadable)?;
+        if was_saved && stored.frost.hash.is_none() {
+            return Err(Error::invalid(
+                "the closing [frost] table is missing or incomplete, so the project looks cut off. If you removed it, remove the file's first line too",
+            ));
+        }
+        Ok(stored)
+    }
+
+    fn named<T: FromStr<Err = Error>>(self, name: &Spanned<String>) -> Result<T> {
+        name.get_ref().parse().map_err(|cause| self.fault(name.span().start, cause))
+    }
+
+    fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {
+        for (key, value) in section {
+            let text = match value.get_ref() {
+                toml::Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            let Some(assigned) = values.assign(key, &text) else {
+                let key = excerpt(key.as_bytes());
+                let advice = "`frostwork settings` lists each table's keys, and a newer Frostwork may have more";
+                return Err(
+                    self.fault(value.span().start, format!("there is no setting `{key}` in this table; {advice}"))
+                );
+            };
+            assigned.map_err(|cause| self.fault(value.span().start, cause))?;
+        }
+        Ok(())
+    }
+
+    fn hash(self, hex: Option<&Spanned<String>>) -> Result<Option<u64>> {
+        let Some(hex) = hex.filter(|hex| !hex.get_ref().is_empty()) else { return Ok(None) };
+        let wrong = |_| self.fault(hex.span().start, format!("`{}` is not a hash", excerpt(hex.get_ref().as_bytes())));
+        u64::from_str_radix(hex.get_ref(), 16).map(Some).map_err(wrong)
+    }
+
+    fn record(self, stored: &Stored, scene: &Scene) -> Result<Option<Record>> {
+        let frost = &stored.frost;
+        let Some(hash) = self.hash(frost.hash.as_ref())? else { return Ok(None) };
+        let mut record = Record { hash, basis: None };
+        if let (Some(step), Some(mesh)) = (frost.step, self.hash(frost.mesh.as_ref())?) {
+            let recipe = recipe_fingerprint(&scene.growth, |key| stored.growth.contains_key(key), step);
+            record.basis = Some(Basis { step, mesh, is_edited: self.hash(frost.recipe.as_ref())? != Some(recipe) });
+        }
+        Ok(Some(record))
+    }
+}

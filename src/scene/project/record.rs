@@ -1,0 +1,99 @@
+//! What a saved project remembers of its frost, so that reopening is quick and a change can name its cause.
+
+use crate::base::choice::choice;
+use crate::base::fingerprint::Fingerprint;
+use crate::base::params::Table;
+use crate::{Frost, Mesh, Settings};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub hash: u64,
+    /// Format 1 has none.
+    pub(super) basis: Option<Basis>,
+}
+
+/// What the frost was grown from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Basis {
+    /// In the mesh file's units.
+    pub step: f64,
+    /// The mesh's fingerprint.
+    pub mesh: u64,
+    /// Whether the growth settings or strokes in the file have been edited since.
+    pub is_edited: bool,
+}
+
+choice! {
+    pub(crate) enum Cause {
+        Mesh = "mesh",
+        Edit = "edit",
+        Program = "program",
+        Unknown = "unknown",
+    }
+}
+
+/// A frost that is not the one that was saved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mismatch {
+    pub cause: Cause,
+    pub saved: u64,
+    pub grown: u64,
+}
+
+impl Record {
+    pub fn of(frost: &Frost) -> Self {
+        let basis = Basis { step: frost.step(), mesh: frost.mesh().fingerprint(), is_edited: false };
+        Self { hash: frost.hash(), basis: Some(basis) }
+    }
+
+    /// The saved step in local units, if it still holds for this mesh.
+    pub fn step_on(&self, mesh: &Mesh) -> Option<f32> {
+        let basis = self.basis.filter(|basis| !basis.is_edited && basis.mesh == mesh.fingerprint())?;
+        Some((basis.step / mesh.frame().unit) as f32)
+    }
+
+    pub fn mismatch(&self, frost: &Frost) -> Option<Mismatch> {
+        let cause = match self.basis {
+            None => Cause::Unknown,
+            Some(basis) if basis.mesh != frost.mesh().fingerprint() => Cause::Mesh,
+            Some(basis) if basis.is_edited => Cause::Edit,
+            Some(_) => Cause::Program,
+        };
+        Some(Mismatch { cause, saved: self.hash, grown: frost.hash() }).filter(|found| found.saved != found.grown)
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match self.cause {
+            Cause::Mesh => "the mesh has changed since. Put the earlier one back, or save again to accept this frost",
+            Cause::Edit => "its growth settings or strokes have been edited since. Save it again to accept this frost",
+            Cause::Program => {
+                "nothing that it uses has changed, so this program grows it differently. Please report that"
+            }
+            Cause::Unknown => {
+                "the mesh, a setting in the file or the program has changed; format 1 does not record which"
+            }
+        };
+        write!(
+            out,
+            "the frost is not the one that was saved (hash {:016x}, not {:016x}): {why}",
+            self.grown, self.saved
+        )
+    }
+}
+
+/// Of the step, the strokes and the settings that the file names. So it outlasts the addition of new settings.
+pub(super) fn recipe_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> bool, step: f64) -> u64 {
+    let mut values: Vec<_> = growth.values().filter(|(key, _)| is_named(key)).collect();
+    values.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut fingerprint = Fingerprint::default();
+    for (key, value) in values {
+        fingerprint.add_text(&format!("{key}={value}"));
+    }
+    fingerprint.add_text(&serde_json::to_string(&growth.strokes).unwrap_or_default());
+    fingerprint.add(growth.z_up.into());
+    fingerprint.add(step.to_bits());
+    fingerprint.0
+}

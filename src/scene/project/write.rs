@@ -1,0 +1,85 @@
+//! A project as text, with every setting written out.
+
+use super::record::recipe_fingerprint;
+use super::{FIRST_LINES, FORMAT, Project, Record};
+use crate::base::files;
+use crate::base::params::Table;
+use crate::frost::Stroke;
+use crate::mesh::Source;
+use crate::{Error, Result};
+use serde::Serialize;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+
+impl Project {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let text = self.text(files::folder_of(path))?;
+        files::write(path, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// Paths are written as from `folder`.
+    pub(super) fn text(&self, folder: &Path) -> Result<String> {
+        let scene = &self.scene;
+        let mut text = format!("{}\nformat = {FORMAT}\n", FIRST_LINES[FORMAT as usize - 1]);
+        text += &match &scene.source {
+            Source::Embedded(model) => format!("model = \"{}\"\n", model.name()),
+            Source::File(mesh) => format!("mesh = {}\n", quoted_path(mesh, folder)?),
+        };
+        text += &format!("preset = \"{}\"\n", scene.preset.name());
+        text += &section("growth", &scene.growth);
+        text += &section("look", &scene.look);
+        text += &section("view", &scene.view);
+        text += &section("output", &scene.output);
+        text += &strokes(&scene.growth.strokes)?;
+        text += "\n[frost]\n";
+        if let Some(Record { basis: Some(basis), .. }) = self.record {
+            // An edited recipe stays marked as one.
+            let recipe = if basis.is_edited { 0 } else { recipe_fingerprint(&scene.growth, |_| true, basis.step) };
+            text += &format!("step = {:?}\nmesh = \"{:016x}\"\nrecipe = \"{recipe:016x}\"\n", basis.step, basis.mesh);
+        }
+        let hash = self.record.map(|record| format!("{:016x}", record.hash)).unwrap_or_default();
+        Ok(text + &format!("hash = \"{hash}\"\n"))
+    }
+}
+
+fn section(name: &str, values: &impl Table) -> String {
+    let mut text = format!("\n[{name}]\n");
+    for (key, value) in values.values() {
+        // These values are spelt alike in JSON and TOML.
+        text += &format!("{key} = {value}\n");
+    }
+    text
+}
+
+fn strokes(strokes: &[Stroke]) -> Result<String> {
+    #[derive(Serialize)]
+    struct Strokes<'a> {
+        strokes: &'a [Stroke],
+    }
+    if strokes.is_empty() {
+        return Ok(String::new());
+    }
+    let text = toml::to_string(&Strokes { strokes }).map_err(|cause| Error::invalid(cause.to_string()))?;
+    Ok(format!("\n{text}"))
+}
+
+fn quoted_path(file: &Path, folder: &Path) -> Result<String> {
+    let path = relative(file, folder);
+    let Some(text) = path.to_str() else {
+        return Err(Error::invalid(format!("the name {} is not valid Unicode; rename it", path.display())));
+    };
+    Ok(toml::Value::from(text.replace(std::path::MAIN_SEPARATOR, "/")).to_string())
+}
+
+/// The way from a folder to a file; or the file's whole path, if it is on another drive.
+fn relative(file: &Path, folder: &Path) -> PathBuf {
+    let whole =
+        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
+    let (file, folder) = (whole(files::folder_of(file)).join(file.file_name().unwrap_or_default()), whole(folder));
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        file
+    } else {
+        folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect()
+    }
+}
