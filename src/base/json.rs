@@ -1,7 +1,6 @@
 //! Reading JSON that people wrote, with messages that name the place of each fault.
 
 use crate::base::text::excerpt;
-use crate::geometry::planar::Region;
 use crate::{Error, Result};
 use glam::{DVec2, DVec3};
 use serde_json::Value;
@@ -165,16 +164,6 @@ impl<'a> Field<'a> {
 
     pub fn point3(&self) -> Result<DVec3> {
         self.numbers().map(DVec3::from)
-    }
-
-    pub fn ring(&self) -> Result<Vec<DVec2>> {
-        self.list(100_000, Self::point2)
-    }
-
-    /// An object with `outer` and perhaps `holes`.
-    pub fn region(&self) -> Result<Region> {
-        let holes = self.optional("holes", |holes| holes.list(100_000, Self::ring))?.unwrap_or_default();
-        self.blame(Region::new(&self.get("outer")?.ring()?, &holes))
     }
 
     pub fn text(&self) -> Result<&'a str> {

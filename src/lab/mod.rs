@@ -3,5 +3,6 @@
 pub(crate) mod demos;
 pub(crate) mod draw;
 pub mod navmesh;
+mod outlines;
 pub mod placement;
 pub(crate) mod query;

@@ -11,7 +11,7 @@ fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
     assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
     desktop.act("key Home");
     assert!(desktop.frost() < whole / 20);
-    desktop.act("key --repeat 28 Right");
+    desktop.act("key --repeat 38 Right");
     let part = desktop.frost();
     assert!(part > whole / 20 && part < whole, "{part} of {whole}");
     let before = desktop.pixels(PICTURE);

@@ -71,7 +71,12 @@ impl Document {
         }
         if !self.has_mesh && !self.reload_is_due {
             // The first mesh could not be read. Its project stays whole in its file.
-            self.switch_mesh(Source::default());
+            self.path = None;
+            if self.is_unsaved() {
+                self.replace_mesh(Source::default());
+            } else {
+                self.switch_mesh(Source::default());
+            }
             self.reload_is_due = true;
         }
         if std::mem::take(&mut self.reload_is_due) {

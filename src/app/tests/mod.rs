@@ -61,9 +61,12 @@ impl Bench {
         let (output, delay) = self.interface.frame(&mut self.app, input, target.texture());
         self.controls.clear();
         for (_, node) in output.accesskit_update.into_iter().flat_map(|update| update.nodes) {
-            if let (Some(label), Some(at)) = (node.label().or(node.value()), node.bounds()) {
+            // A number field goes by its number.
+            let number = node.numeric_value().filter(|_| node.role() == egui::accesskit::Role::SpinButton);
+            let label = number.map(|number| number.to_string()).or(node.label().or(node.value()).map(String::from));
+            if let (Some(label), Some(at)) = (label, node.bounds()) {
                 let rect = Rect::from_x_y_ranges(at.x0 as f32..=at.x1 as f32, at.y0 as f32..=at.y1 as f32);
-                self.controls.push((label.into(), rect));
+                self.controls.push((label, rect));
             }
         }
         delay

@@ -52,7 +52,7 @@ fn the_enter_that_opens_a_file_does_not_also_save_over_the_project() {
 fn enter_in_a_number_field_ends_only_the_typing() {
     let mut bench = Bench::new();
     bench.press(CTRL, Key::P);
-    bench.click("1,920");
+    bench.click("1920");
     bench.send([Event::Text("640".into())]);
     bench.press(PLAIN, Key::Enter);
     assert!(bench.app.panels.export_choices.width == 640 && bench.app.panels.dialog.is_none());
