@@ -85,11 +85,18 @@ fn random(seed: u32) -> vec4f {
 }
 
 // A unit vector from a point of the unfolded octahedron.
-fn unpack_direction(packed: u32) -> vec3f {
-    let flat = unpack2x16snorm(packed);
+fn unfold(flat: vec2f) -> vec3f {
     let z = 1.0 - abs(flat.x) - abs(flat.y);
     let fold = max(-z, 0.0);
     return normalize(vec3f(flat + select(vec2f(fold), vec2f(-fold), flat >= vec2f(0.0)), z));
+}
+
+fn unpack_direction(packed: u32) -> vec3f {
+    return unfold(unpack2x16snorm(packed));
+}
+
+fn to_srgb(colour: vec3f) -> vec3f {
+    return select(1.055 * pow(colour, vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour <= vec3f(0.0031308));
 }
 
 fn to_linear(colour: vec3f) -> vec3f {

@@ -1,4 +1,5 @@
 // Lists the segments of a chunk that can be seen. The list keeps their order, so the picture never depends on timing.
+// Another file gives `is_visible`.
 
 struct Range {
     first: u32,
@@ -12,23 +13,10 @@ struct Range {
 // The arguments of an indexed draw.
 @group(1) @binding(4) var<storage, read_write> draw: array<u32, 5>;
 
-const GROUP: u32 = 64u;
+// How many times each is drawn.
+override COPIES: u32 = 1u;
 
-fn is_visible(slot: u32) -> bool {
-    let segment = segments[slot];
-    if !leads(segment) {
-        return false;
-    }
-    let start = to_camera(vec3f(segment.x, segment.y, segment.z));
-    let pixel = pixel_size(start);
-    let facing = dot(turn(unpack_direction(segment.normal)), toward_eye(start));
-    // Its length, and more than any line's half-width.
-    let reach = length_of(segment) * f32(frame.run) + 6.0 * frame.thickness * frame.step + 2.0 * abs(pixel);
-    let clip = frame.projection * vec4f(start, 1.0);
-    let margin = reach * (vec2f(frame.projection[0].x, frame.projection[1].y) + abs(frame.projection[2].xy) + 1.0 - frame.orthographic);
-    let is_on_screen = all(abs(clip.xy) <= clip.w + margin) || frame.culls == 0u;
-    return is_on_screen && age_of(segment, range.first + slot) >= 0.0 && weight_of(level_of(segment), range.first + slot, facing, abs(pixel)) > 0.0;
-}
+const GROUP: u32 = 64u;
 
 @compute @workgroup_size(GROUP)
 fn mark(@builtin(global_invocation_id) id: vec3u) {
@@ -60,6 +48,6 @@ fn gather(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_in
         next++;
     }
     if id.x == groups.x * GROUP - 1u {
-        draw = array(6u * next, 1u, 0u, 0u, 0u);
+        draw = array(6u * next, COPIES, 0u, 0u, 0u);
     }
 }

@@ -10,7 +10,7 @@ struct Segment {
     // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
     offset_z_and_level: u32,
     normal: u32,
-    // The direction of the segment before it.
+    // For lines, the direction of the segment before it. For ice, what `Lineage` in src/render/segments.rs packs.
     arrival: u32,
     // The low half is a grain's or a needle's birth; for a line, how many segments of its branch come before it.
     frond_and_birth: u32,
@@ -67,4 +67,11 @@ fn weight_of(level: u32, index: u32, facing: f32, pixel: f32) -> f32 {
     let thinned = saturate((1.1 * kept - lot) / (0.2 * kept)) / min(kept, 1.0);
     let culled = shown * select(thinned, 1.0, level == 0u || level == NEEDLE);
     return strength * select(culled, 1.0, frame.culls == 0u);
+}
+
+// Whether anything within `reach` of a point may be in the picture.
+fn is_on_screen(start: vec3f, reach: f32) -> bool {
+    let clip = frame.projection * vec4f(start, 1.0);
+    let margin = reach * (vec2f(frame.projection[0].x, frame.projection[1].y) + abs(frame.projection[2].xy) + 1.0 - frame.orthographic);
+    return all(abs(clip.xy) <= clip.w + margin);
 }

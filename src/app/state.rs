@@ -8,6 +8,7 @@ use super::ui::timeline::Timeline;
 use super::ui::tools::Tools;
 use super::work::export::{Export, Job};
 use super::work::grower::Grower;
+use super::work::lighting::Lighting;
 use super::work::loader::Loader;
 use super::work::preview::BakePreview;
 use super::work::task::{Task, Wake};
@@ -15,6 +16,7 @@ use crate::mesh::Source;
 use crate::render::{Gpu, Renderer};
 use crate::scene::FileKind;
 use crate::scene::camera::View;
+use crate::scene::look::Style;
 use crate::{Error, Frost, Progress, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,6 +29,7 @@ pub(super) struct App {
     pub document: Document,
     pub loader: Loader,
     pub grower: Grower,
+    lighting: Lighting,
     pub preview: BakePreview,
     /// Gives the message to show when it is done.
     export: Option<Task<String>>,
@@ -45,6 +48,7 @@ impl App {
             document,
             loader: Loader::default(),
             grower: Grower::default(),
+            lighting: Lighting::default(),
             preview: BakePreview::default(),
             export: None,
             timeline: Timeline::new(playhead),
@@ -127,6 +131,9 @@ impl App {
             None => {}
         }
         self.loader.deliver(renderer);
+        if let Err(error) = self.lighting.deliver(renderer) {
+            self.report(Err(error));
+        }
         demos::take_in_reading(self);
         if let Some(outcome) = Task::finished(&mut self.export) {
             let has_failed = !matches!(outcome, Ok(_) | Err(Error::Cancelled));
@@ -141,7 +148,8 @@ impl App {
         if let Err(error) = self.preview.follow(self.grower.frost(&self.document.scene.growth), renderer, &self.wake) {
             self.report(Err(error));
         }
-        let is_held = !self.shows_frost() || self.grower.is_behind(self.timeline.playhead);
+        let is_held =
+            !self.shows_frost() || self.grower.is_behind(self.timeline.playhead) || self.lighting.progress().is_some();
         self.timeline.advance(Instant::now(), self.document.scene.output.duration, is_held);
     }
 
@@ -151,10 +159,13 @@ impl App {
         if !is_mid_edit {
             self.send(Event::EditEnded);
         }
+        self.lighting.want(&self.document.scene.look, &self.wake);
+        // Demos draw the frost as lines.
+        let style = if self.demos.is_open { Style::Lines } else { self.document.scene.look.style };
         let mut is_waiting = false;
         if let Some(mesh) = &self.loader.mesh {
             is_waiting =
-                self.grower.want(mesh, &self.document.scene.growth, self.document.known_step(mesh), &self.wake);
+                self.grower.want(mesh, &self.document.scene.growth, self.document.known_step(mesh), style, &self.wake);
         }
         if self.timeline.playing && self.shows_frost() {
             Some(Duration::ZERO)
@@ -175,13 +186,19 @@ impl App {
     pub fn after_device_loss(&mut self, cause: &Error) {
         self.report(Ok(format!("Restarted the graphics: {cause}")));
         self.loader.upload_again();
+        self.lighting = Lighting::default();
         self.grower = Grower::default();
     }
 
     /// The job that the user is waiting for.
     pub fn busy(&self) -> Option<&Progress> {
         let export = self.export.as_ref().map(|task| &task.progress);
-        self.loader.progress().or(export).or(self.grower.progress()).or(self.preview.progress())
+        self.loader
+            .progress()
+            .or(export)
+            .or(self.grower.progress())
+            .or(self.preview.progress())
+            .or(self.lighting.progress())
     }
 
     pub fn report(&mut self, outcome: Result<String>) {

@@ -1,7 +1,8 @@
 //! The frost at one point of the surface.
 
 use super::raster::Patch;
-use crate::frost::{Nearness, noise};
+use crate::base::noise::noise;
+use crate::frost::Nearness;
 use crate::spatial::Octree;
 use crate::{Frost, Sides};
 use glam::Vec3;

@@ -4,7 +4,7 @@
 //! a torus which is all but flat, so ordinary growth on it wraps in both directions. The outside is about 4% wider
 //! than the pane, and the inside 4% narrower.
 
-use crate::mesh::{Soup, Source};
+use crate::mesh::{Face, Soup, Source};
 use crate::scene::Scene;
 use crate::{Error, Frost, Mesh, Model, Progress, Result, Settings, Sides, Start};
 use glam::{DVec2, DVec3, Vec2};
@@ -55,7 +55,8 @@ fn tile_of_pane() -> Result<Mesh> {
     for (ring, side) in (0..rings - 1).flat_map(|ring| (0..AROUND).map(move |side| (ring, side))) {
         let corners = [(ring, side), (ring, side + 1), (ring + 1, side + 1), (ring + 1, side)];
         let uvs = corners.map(|(ring, side)| Vec2::new(side as f32 / AROUND as f32, outline[ring as usize].z as f32));
-        soup.add_face(&corners.map(|(ring, side)| ring * AROUND + side % AROUND), &uvs, &[])?;
+        let corners = corners.map(|(ring, side)| ring * AROUND + side % AROUND);
+        soup.add(Face { corners: &corners, uvs: &uvs, ..Face::default() })?;
     }
     Mesh::repair(soup, &Progress::default())
 }

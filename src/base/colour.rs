@@ -5,6 +5,12 @@ pub(crate) fn to_linear(byte: u8) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
+/// Linear light from `0xRRGGBB`.
+pub(crate) fn linear(colour: u32) -> glam::Vec3 {
+    let [_, channels @ ..] = colour.to_be_bytes();
+    channels.map(to_linear).into()
+}
+
 pub(crate) fn to_srgb(light: f64) -> f64 {
     if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }

@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod fingerprint;
 pub(crate) mod json;
+pub(crate) mod noise;
 pub(crate) mod params;
 pub(crate) mod progress;
 pub(crate) mod random;

@@ -1,7 +1,9 @@
 //! Tables that describe settings. One row feeds a slider, `--set`, validation and the settings list.
 
 use super::choice::Choice;
+use super::files;
 use crate::{Error, Result};
+use std::path::Path;
 
 /// The values that a setting takes. Every value travels as an `f64`: a choice as its index, a colour as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +15,11 @@ pub(crate) enum Kind {
     Choice(&'static [&'static str]),
     Switch,
     Colour,
+    /// Text, not a number: one of the names, or the path of a file with one of the extensions.
+    File {
+        names: &'static [&'static str],
+        extensions: &'static [&'static str],
+    },
 }
 
 /// One setting of the struct `S`.
@@ -25,17 +32,41 @@ pub(crate) struct Param<S> {
     pub kind: Kind,
     pub get: fn(&S) -> f64,
     pub set: fn(&mut S, f64),
+    /// In place of `get` and `set`, for a [`Kind::File`].
+    pub text: fn(&S) -> &str,
+    pub set_text: fn(&mut S, &str),
 }
 
 /// A field type that a [`Param`] can carry.
-pub(crate) trait Field: Copy {
-    fn to_number(self) -> f64;
+pub(crate) trait Field {
+    fn to_number(&self) -> f64;
     fn from_number(number: f64) -> Self;
+
+    fn text(&self) -> &str {
+        ""
+    }
+
+    fn set_text(&mut self, _: &str) {}
+}
+
+impl Field for String {
+    fn to_number(&self) -> f64 {
+        0.0
+    }
+    fn from_number(_: f64) -> Self {
+        Self::new()
+    }
+    fn text(&self) -> &str {
+        self
+    }
+    fn set_text(&mut self, text: &str) {
+        text.clone_into(self);
+    }
 }
 
 impl Field for f32 {
     /// Goes through the shortest decimal, so that 0.1 reads as 0.1 and the ends of a range stay inside it.
-    fn to_number(self) -> f64 {
+    fn to_number(&self) -> f64 {
         self.to_string().parse().unwrap_or(f64::NAN)
     }
     fn from_number(number: f64) -> Self {
@@ -44,8 +75,8 @@ impl Field for f32 {
 }
 
 impl Field for u32 {
-    fn to_number(self) -> f64 {
-        self.into()
+    fn to_number(&self) -> f64 {
+        (*self).into()
     }
     fn from_number(number: f64) -> Self {
         number.round() as Self
@@ -53,8 +84,8 @@ impl Field for u32 {
 }
 
 impl Field for bool {
-    fn to_number(self) -> f64 {
-        u8::from(self).into()
+    fn to_number(&self) -> f64 {
+        u8::from(*self).into()
     }
     fn from_number(number: f64) -> Self {
         number != 0.0
@@ -62,7 +93,7 @@ impl Field for bool {
 }
 
 impl<T: Choice> Field for T {
-    fn to_number(self) -> f64 {
+    fn to_number(&self) -> f64 {
         self.index() as f64
     }
     fn from_number(number: f64) -> Self {
@@ -88,7 +119,9 @@ macro_rules! settings {
                 label: $label,
                 help: concat!($($help),+).trim_ascii(),
                 kind: { use $crate::base::params::Kind::*; $kind },
-                get: |all| $crate::base::params::Field::to_number(all.$field),
+                get: |all| $crate::base::params::Field::to_number(&all.$field),
+                text: |all| $crate::base::params::Field::text(&all.$field),
+                set_text: |all, text| $crate::base::params::Field::set_text(&mut all.$field, text),
                 set: |all, number| all.$field = $crate::base::params::Field::from_number(number),
             }),+];
         }
@@ -106,6 +139,7 @@ impl Kind {
             Self::Choice(names) => format!("one of {}", names.join(", ")),
             Self::Switch => "true or false".into(),
             Self::Colour => "a colour such as #a0c8ff".into(),
+            Self::File { names, extensions } => format!("{}, or a .{} file", names.join(", "), extensions.join(", .")),
         }
     }
 
@@ -113,7 +147,7 @@ impl Kind {
         match self {
             Self::Number(low, high) | Self::Scale(low, high) => (low..=high).contains(&value),
             Self::Count(low, high) => (low..=high).contains(&value) && value.fract() == 0.0,
-            Self::Choice(_) | Self::Switch | Self::Colour => true,
+            Self::Choice(_) | Self::Switch | Self::Colour | Self::File { .. } => true,
         }
     }
 
@@ -150,6 +184,37 @@ impl Kind {
     }
 }
 
+impl<S> Param<S> {
+    pub fn assign(&self, values: &mut S, text: &str) -> Result<()> {
+        let Kind::File { names, extensions } = self.kind else {
+            (self.set)(values, self.kind.parse(self.key, text)?);
+            return Ok(());
+        };
+        if let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(text.trim())) {
+            (self.set_text)(values, name);
+        } else if extensions.contains(&files::extension(Path::new(text)).as_str()) {
+            (self.set_text)(values, text);
+        } else {
+            return Err(self.kind.refuse(self.key, text));
+        }
+        Ok(())
+    }
+
+    /// The text that [`Param::assign`] reads back.
+    pub fn show(&self, values: &S) -> String {
+        match self.kind {
+            Kind::File { .. } => (self.text)(values).into(),
+            kind => kind.format((self.get)(values)),
+        }
+    }
+
+    /// The file that it names, if it does.
+    pub fn file<'a>(&self, values: &'a S) -> Option<&'a Path> {
+        let Kind::File { names, .. } = self.kind else { return None };
+        Some((self.text)(values)).filter(|text| !names.contains(text)).map(Path::new)
+    }
+}
+
 /// A struct of settings with a table.
 pub(crate) trait Table: Sized + 'static {
     const PARAMS: &'static [Param<Self>];
@@ -157,7 +222,7 @@ pub(crate) trait Table: Sized + 'static {
     /// Sets `key` from text. `None` if this table has no such key.
     fn assign(&mut self, key: &str, text: &str) -> Option<Result<()>> {
         let param = Self::PARAMS.iter().find(|param| param.key == key)?;
-        Some(param.kind.parse(key, text).map(|value| (param.set)(self, value)))
+        Some(param.assign(self, text))
     }
 
     fn check_ranges(&self) -> Result<()> {
@@ -174,7 +239,7 @@ pub(crate) trait Table: Sized + 'static {
                 (Kind::Number(..) | Kind::Scale(..), number) => number.into(),
                 (Kind::Count(..), count) => (count as u64).into(),
                 (Kind::Switch, on) => (on != 0.0).into(),
-                (kind, other) => kind.format(other).into(),
+                _ => param.show(self).into(),
             };
             (param.key.into(), value)
         })

@@ -117,7 +117,7 @@ pub(super) struct Render {
     pub recipe: Recipe,
     #[command(flatten)]
     pub demo: Demo,
-    /// The file to write: a picture as .png; or a clip as .gif, .mp4 or numbered frames such as frame-%04d.png
+    /// The file to write: a picture as .png or .exr; or a clip as .gif, .mp4 or numbered frames such as frame-%04d.png
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// The picture's size in pixels
@@ -126,6 +126,9 @@ pub(super) struct Render {
     /// Samples along each side of a pixel, from 1 to 4
     #[arg(long, value_name = "N", default_value = "2")]
     supersample: String,
+    /// For ice: samples a pixel, from 1 to 4096 [default: four times the square of --supersample, and three times that with an aperture]
+    #[arg(long, value_name = "N")]
+    samples: Option<String>,
     /// For a clip: draw only these frames, counted from 1, such as 31-60. Set its length and kind with
     /// --set duration=10, --set fps=30 and --set motion=growth|turntable|both
     #[arg(long, value_name = "FIRST-LAST")]
@@ -143,11 +146,11 @@ pub(super) struct Render {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh, a project, or an embedded model: vase (the default), goblet or pane. The window and `render` also take
+    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane or bottle. The window and `render` also take
     /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The pattern: fern (the default), feather, stars, classic or hoar
+    /// The pattern: fern (the default), feather, stars, classic, hoar, plumes, flurry, blades or rime
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// The same seed gives the same frost
@@ -260,6 +263,10 @@ impl Render {
                 .ok_or_else(|| Error::invalid(format!("--frames must be like 31-60, not `{text}`")))
         };
         self.frames.as_ref().map(range).transpose()
+    }
+
+    pub fn samples(&self) -> Result<Option<u32>> {
+        self.samples.as_ref().map(|text| Ok(Kind::Count(1.0, 4096.0).parse("--samples", text)? as u32)).transpose()
     }
 
     pub fn supersample(&self) -> Result<u32> {

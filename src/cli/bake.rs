@@ -18,7 +18,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Path, size: &str, tileable: bool, js
         Grown::tile(&project.scene)?
     } else {
         Grown::new(recipe, &project, |mesh| {
-            check_folder(folder, mesh.inputs())?;
+            check_folder(folder, &project.scene.inputs(mesh))?;
             check_uvs(mesh).map_err(|error| error.in_file(project.scene.source.path()))
         })?
     };

@@ -44,7 +44,7 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
 pub(super) fn settings(preset: Option<&str>) -> Result<()> {
     fn section<S: Table>(title: &str, values: &S) -> String {
         let rows = S::PARAMS.iter().map(|param| {
-            let current = format!("{}={}", param.key, param.kind.format((param.get)(values)));
+            let current = format!("{}={}", param.key, param.show(values));
             format!("  {current:24}{}\n      {}\n", param.kind.describe(), param.help)
         });
         format!("{title}\n{}", rows.collect::<String>())

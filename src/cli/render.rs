@@ -1,7 +1,7 @@
 //! `frostwork render`.
 
 use super::args::Render;
-use super::console::with_bar;
+use super::console::{warn, with_bar};
 use super::grown::Grown;
 use crate::app::ui::annotate::PICTURE_POINTS;
 use crate::base::params::Table;
@@ -12,6 +12,7 @@ use crate::mesh::Source;
 use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
 use crate::scene::Scene;
 use crate::scene::camera::View;
+use crate::scene::look::Style;
 use crate::{Error, Frost, Progress, Result};
 use glam::Vec2;
 use std::sync::Arc;
@@ -23,7 +24,12 @@ pub(super) fn run(options: &Render) -> Result<()> {
     let order = Order {
         path: options.output.clone(),
         size: options.size()?,
-        options: PictureOptions { supersample: options.supersample()?, transparent: options.transparent },
+        options: PictureOptions {
+            supersample: options.supersample()?,
+            samples: options.samples()?,
+            transparent: options.transparent,
+            ..PictureOptions::PLAIN
+        },
         playhead: recipe.progress()?.unwrap_or(1.0),
         frames: options.frames()?,
     };
@@ -34,12 +40,17 @@ pub(super) fn run(options: &Render) -> Result<()> {
     }
     let mut renderer = Renderer::new(Gpu::headless()?);
     let is_demo = player.is_some();
-    let grown = Grown::new(recipe, &project, |mesh| order.check(&project.scene, mesh.inputs()))?;
+    if is_demo {
+        project.scene.look.style = Style::Lines;
+    }
+    with_bar(|progress| renderer.light(&project.scene.look, progress))?;
+    let grown = Grown::new(recipe, &project, |mesh| order.check(&project.scene, &project.scene.inputs(mesh)))?;
     let frost = &grown.frost;
-    renderer.show(frost.mesh(), Some(frost));
+    warn(&renderer.show(frost, project.scene.look.style));
     with_bar(|progress| match player {
-        Some(player) => draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?
-            .save_png(&order.path),
+        Some(player) => {
+            draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?.save(&order.path)
+        }
         None => order.fulfil(&renderer, &project.scene, frost.mesh().into(), progress),
     })?;
     if is_demo && !options.json { Ok(()) } else { grown.until(order.playhead).print(options.json) }

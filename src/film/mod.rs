@@ -1,8 +1,9 @@
-//! Pictures and clips as files: one PNG, numbered PNG frames, GIF, or MP4.
+//! Pictures and clips as files: one PNG or EXR, numbered frames, GIF, or MP4.
 
 mod gif;
 mod mp4;
 mod sequence;
+mod still;
 
 use crate::base::files::{self, Inputs};
 use crate::render::{Picture, PictureOptions, Renderer, Shot};
@@ -14,7 +15,9 @@ pub(crate) use sequence::Sequence;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-pub(crate) const EXTENSIONS: &[&str] = &["png", "gif", "mp4"];
+pub(crate) const EXTENSIONS: &[&str] = &["png", "exr", "gif", "mp4"];
+/// Those that hold one picture.
+pub(crate) const STILLS: &[&str] = &["png", "exr"];
 
 /// What to draw, and where to.
 #[derive(Clone, Debug)]
@@ -30,11 +33,15 @@ pub(crate) struct Order {
 
 impl Order {
     fn sequence(&self) -> Option<Sequence<'_>> {
-        Sequence::named(&self.path).filter(|_| files::extension(&self.path) == "png")
+        Sequence::named(&self.path).filter(|_| self.is_of_stills())
+    }
+
+    fn is_of_stills(&self) -> bool {
+        STILLS.contains(&files::extension(&self.path).as_str())
     }
 
     pub fn is_still(&self) -> bool {
-        files::extension(&self.path) == "png" && self.sequence().is_none()
+        self.is_of_stills() && self.sequence().is_none()
     }
 
     fn frames_of(&self, scene: &Scene) -> RangeInclusive<u32> {
@@ -62,7 +69,7 @@ impl Order {
         }
         match files::extension(&self.path).as_str() {
             "gif" | "mp4" if self.options.transparent => {
-                Err(Error::invalid("only PNG can be transparent; write frames such as frame-%04d.png"))
+                Err(Error::invalid("only PNG and EXR can be transparent; write frames such as frame-%04d.png"))
             }
             "gif" if scene.output.fps > 50.0 => {
                 Err(Error::invalid("a GIF plays at most 50 frames a second; lower fps, or write .mp4"))
@@ -78,15 +85,16 @@ impl Order {
         let shot = |Moment { view, playhead }| {
             Shot::new(view.camera(subject, self.size.as_vec2()), scene.look.clone(), playhead)
         };
+        let options = PictureOptions { keeps_light: files::extension(&self.path) == "exr", ..self.options };
         if self.is_still() {
             let moment = Moment { view: scene.view.clone(), playhead: self.playhead };
-            return renderer.picture(&shot(moment), self.options, progress)?.save_png(&self.path);
+            return renderer.picture(&shot(moment), options, progress)?.save(&self.path);
         }
         let frames = self.frames_of(scene);
         let (first, last) = frames.clone().into_inner();
         let draw = |number: u32| -> Result<Picture> {
             progress.check()?;
-            renderer.picture(&shot(scene.at(number, self.playhead)), self.options, &progress.silenced())
+            renderer.picture(&shot(scene.at(number, self.playhead)), options, &progress.silenced())
         };
         let pictures = frames.clone().map(|number| {
             progress.report((number - first) as f32 / (last - first + 1) as f32)?;
@@ -94,7 +102,7 @@ impl Order {
         });
         if let Some(sequence) = self.sequence() {
             for (number, picture) in frames.zip(pictures) {
-                picture?.save_png(&sequence.frame(number))?;
+                picture?.save(&sequence.frame(number))?;
             }
             Ok(())
         } else if files::extension(&self.path) == "gif" {

@@ -22,9 +22,10 @@ use glam::{DVec3, Vec3};
 
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Lens, Stroke};
-pub(crate) use dress::nearness::{Nearness, noise};
+pub(crate) use dress::nearness::Nearness;
 pub(crate) use dress::pacing::count_at;
 pub(crate) use dress::rime::Sliver;
+pub(crate) use dress::veil::Veil;
 pub(crate) use grow::replay::{Replay, Step};
 use grow::walk::Face;
 pub use settings::{Preset, Settings, Sides, Start};

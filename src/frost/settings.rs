@@ -22,6 +22,14 @@ choice! {
         Classic = "classic",
         /// Short, dense fronds under a fur of needles that stand off the surface.
         Hoar = "hoar",
+        /// Broad, close plumes that fuse into plates, in sizes that drift.
+        Plumes = "plumes",
+        /// A crowd of small crystals.
+        Flurry = "flurry",
+        /// Long, straight blades that fork at narrow angles.
+        Blades = "blades",
+        /// A thick, patchy crust of short fronds under a dense fur.
+        Rime = "rime",
     }
 }
 
@@ -62,6 +70,8 @@ settings! {
         frond_size: f32 = ("", "Frond size", Scale(0.02, 2.0)),
         /// How far a stem turns over its whole length, in degrees.
         curl: f32 = ("", "Curl", Number(0.0, 360.0)),
+        /// How much the size and density of the crystals drift over the surface. At 0 they are even.
+        drift: f32 = ("", "Drift", Number(0.0, 1.0)),
         /// The same seed always gives the same frost.
         seed: u32 = ("", "Seed", Count(0.0, 4_294_967_295.0)),
         /// Where growth begins: at scattered nuclei, or along the borders, the ridges or the bottom.
@@ -147,6 +157,7 @@ impl Settings {
             coverage: 0.86,
             frond_size: 0.38,
             curl: 120.0,
+            drift: 0.0,
             seed: 1,
             nuclei: 12,
             awake: 0.25,
@@ -212,6 +223,65 @@ impl Settings {
                 spread: 0.22,
                 forks: 2.0,
                 hoar: 0.5,
+                ..fern
+            },
+            Preset::Plumes => Self {
+                drift: 0.45,
+                coverage: 0.92,
+                frond_size: 0.4,
+                curl: 110.0,
+                nuclei: 10,
+                moat: 2.0,
+                gap: 3.0,
+                ..fern
+            },
+            Preset::Flurry => Self {
+                drift: 0.7,
+                coverage: 0.9,
+                frond_size: 0.09,
+                nuclei: 400,
+                curl: 25.0,
+                moat: 1.5,
+                angle: 55.0,
+                spread: 0.3,
+                missing_arms: 0.6,
+                awake: 0.03,
+                wake_radius: 0.06,
+                ..fern
+            },
+            Preset::Blades => Self {
+                drift: 0.4,
+                coverage: 0.9,
+                frond_size: 0.4,
+                curl: 10.0,
+                moat: 1.0,
+                angle: 28.0,
+                gap: 2.4,
+                arms: 5,
+                missing_arms: 0.7,
+                forks: 7.0,
+                spread: 0.12,
+                levels: 2,
+                irregularity: 1.0,
+                ..fern
+            },
+            Preset::Rime => Self {
+                drift: 0.8,
+                coverage: 0.9,
+                frond_size: 0.11,
+                curl: 50.0,
+                nuclei: 80,
+                awake: 0.08,
+                arms: 5,
+                missing_arms: 0.4,
+                angle: 48.0,
+                gap: 2.6,
+                spread: 0.26,
+                forks: 2.0,
+                moat: 1.2,
+                irregularity: 0.9,
+                hoar: 0.6,
+                hoar_length: 0.02,
                 ..fern
             },
             Preset::Classic => Self {

@@ -1,8 +1,10 @@
 //! The models embedded in the program. `examples/make_models.rs` writes them.
 
+use super::host::{Image, Map, Material, Slot, Wrap};
 use super::{Mesh, read};
 use crate::Progress;
 use crate::base::choice::choice;
+use glam::{Affine2, Vec2, Vec3};
 use std::path::Path;
 
 choice! {
@@ -16,6 +18,8 @@ choice! {
         Goblet = "goblet",
         /// A flat square window pane, whose UVs fill the unit square.
         Pane = "pane",
+/// A green glass bottle with a paper label and a foil cap.
+Bottle = "bottle",
     }
 }
 
@@ -26,10 +30,32 @@ impl Mesh {
             Model::Vase => include_bytes!("../../assets/vase.obj"),
             Model::Goblet => include_bytes!("../../assets/goblet.obj"),
             Model::Pane => include_bytes!("../../assets/pane.obj"),
+            Model::Bottle => include_bytes!("../../assets/bottle.obj"),
         };
         let progress = Progress::default();
         read::bytes(text, Path::new("embedded.obj"), &progress)
-            .and_then(|soup| Self::repair(soup, &progress))
+            .and_then(|mut soup| {
+                if model == Model::Bottle {
+                    soup.host.materials = bottle_materials();
+                }
+                Self::repair(soup, &progress)
+            })
             .expect("the embedded models are valid, as the tests check")
     }
+}
+
+/// The corners of the label among the bottle's UVs, with V running downward.
+const LABEL: [Vec2; 2] = [Vec2::new(0.37750, 0.58054), Vec2::new(0.62250, 0.76820)];
+
+/// In the order that its file first uses them.
+fn bottle_materials() -> Vec<Material> {
+    let plain = Material { takes_corner_colours: false, ..Material::default() };
+    let glass = Material { colour: Vec3::new(0.2, 0.52, 0.34), roughness: 0.02, transmission: 1.0, ..plain.clone() };
+    let foil = Material { colour: Vec3::new(0.85, 0.6, 0.25), roughness: 0.28, metallic: 1.0, ..plain.clone() };
+    let mut label = Material { roughness: 0.55, ..plain };
+    let picture = Image::from_bytes("label".into(), &include_bytes!("../../assets/label.png")[..]);
+    let transform = Affine2::from_scale_angle_translation(LABEL[1] - LABEL[0], 0.0, LABEL[0]).inverse();
+    label.maps[Slot::Colour as usize] =
+        picture.ok().map(|picture| Map { transform, wrap: [Wrap::Clamp; 2], ..Map::plain(picture.into()) });
+    vec![glass, label, foil]
 }

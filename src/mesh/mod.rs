@@ -1,6 +1,7 @@
 //! Triangle meshes: read, repaired and indexed, ready to grow on.
 
 mod builtin;
+pub(crate) mod host;
 mod rays;
 mod read;
 mod repair;
@@ -21,7 +22,7 @@ pub use builtin::Model;
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
-pub(crate) use soup::{Colour, Soup};
+pub(crate) use soup::{Colour, Face, Soup};
 pub(crate) use source::Source;
 
 /// A repaired triangle mesh. It never changes, and clones share it.
@@ -90,10 +91,13 @@ pub(crate) struct Surface {
     pub uvs: Vec<[Vec2; 3]>,
     /// By triangle, or empty.
     pub colours: Vec<[Colour; 3]>,
+    pub host: host::Host,
     /// The running total of the triangles' areas.
     pub areas: Vec<f64>,
     /// The distance from the origin to the farthest vertex.
     pub radius: f32,
+    /// The same from the Y axis, and from the Z axis.
+    pub girths: [f32; 2],
     pub bvh: TriangleBvh,
     pub info: MeshInfo,
     /// By triangle: its place in its group of the order, which decides ties.
@@ -125,7 +129,7 @@ impl Mesh {
             )));
         }
         let mut soup = Soup { positions: positions.to_vec(), ..Soup::default() };
-        triangles.iter().try_for_each(|triangle| soup.add_face(triangle, &[], &[]))?;
+        triangles.iter().try_for_each(|triangle| soup.add_plain(triangle))?;
         Self::repair(soup, &Progress::default())
     }
 

@@ -12,6 +12,15 @@ impl Surface {
         self.corner_normals.get_or_init(|| self.smooth())
     }
 
+    /// The normals that the file gave a triangle's corners, on its front; or else [`Surface::corner_normals`].
+    pub fn file_normals(&self, triangle: usize) -> [Vec3; 3] {
+        let ours = self.corner_normals()[triangle];
+        let Some(given) = self.host.normals.get(triangle) else { return ours };
+        let given = given.map(|normal| Vec3::from(normal.map(f32::from)));
+        let side = given.iter().sum::<Vec3>().dot(self.normals[triangle]).signum();
+        [0, 1, 2].map(|corner| (given[corner] * side).normalize_or(ours[corner]))
+    }
+
     /// The barycentric weights of a point of a triangle.
     pub fn weights(&self, triangle: u32, point: Vec3) -> Vec3 {
         let ([a, b, c], normal) =

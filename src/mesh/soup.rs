@@ -1,5 +1,6 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
+use super::host::{Host, PackedNormal};
 use crate::base::files::Inputs;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::text::{counted, grouped};
@@ -15,6 +16,17 @@ const MOST_CORNERS: usize = 100_000;
 /// sRGB, and 255 last where the file gives a colour at all.
 pub(crate) type Colour = [u8; 4];
 
+/// A polygon whose corners are valid indices. Each other list is by corner, or empty.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Face<'a> {
+    pub corners: &'a [u32],
+    pub uvs: &'a [Vec2],
+    pub second_uvs: &'a [Vec2],
+    pub colours: &'a [Colour],
+    pub normals: &'a [PackedNormal],
+    pub material: Option<u32>,
+}
+
 #[derive(Default)]
 pub(crate) struct Soup {
     pub positions: Vec<DVec3>,
@@ -29,6 +41,7 @@ pub(crate) struct Soup {
     pub short_faces: usize,
     pub faces_on_nan: usize,
     pub inputs: Inputs,
+    pub host: Host,
 }
 
 impl Soup {
@@ -43,16 +56,22 @@ impl Soup {
         Ok(())
     }
 
-    /// Adds a polygon whose corners are valid indices. `uvs` and `colours` are by corner, or empty.
+    /// Adds a polygon that is only a shape.
     #[inline]
-    pub fn add_face(&mut self, corners: &[u32], uvs: &[Vec2], colours: &[Colour]) -> Result<()> {
+    pub fn add_plain(&mut self, corners: &[u32]) -> Result<()> {
+        self.add(Face { corners, ..Face::default() })
+    }
+
+    #[inline]
+    pub fn add(&mut self, face: Face) -> Result<()> {
+        let corners = face.corners;
         Self::check_count((self.triangles.len() + corners.len().saturating_sub(2)) as u64)?;
         if corners.len() < 3 {
             self.short_faces += 1;
         } else if !corners.iter().all(|&corner| self.positions[corner as usize].is_finite()) {
             self.faces_on_nan += 1;
         } else if corners.len() == 3 {
-            self.add_triangle([0, 1, 2], corners, uvs, colours);
+            self.add_triangle([0, 1, 2], face);
         } else if corners.len() > MOST_CORNERS {
             return Err(Error::invalid(format!(
                 "a face has over {} corners; triangulate it first",
@@ -60,22 +79,31 @@ impl Soup {
             )));
         } else {
             let points: Vec<DVec3> = corners.iter().map(|&corner| self.positions[corner as usize]).collect();
-            triangulate(&points, |picked| self.add_triangle(picked, corners, uvs, colours));
+            triangulate(&points, |picked| self.add_triangle(picked, face));
         }
         Ok(())
     }
 
     #[inline]
-    fn add_triangle(&mut self, picked: [usize; 3], corners: &[u32], uvs: &[Vec2], colours: &[Colour]) {
-        let index = self.triangles.len();
-        self.triangles.push(picked.map(|corner| corners[corner]));
-        if !uvs.is_empty() && picked.iter().all(|&corner| uvs[corner].is_finite()) {
-            self.uvs.resize(index, [Vec2::NAN; 3]);
-            self.uvs.push(picked.map(|corner| uvs[corner]));
+    fn add_triangle(&mut self, picked: [usize; 3], face: Face) {
+        /// A list is begun by the first triangle that has something for it.
+        fn put<T: Copy>(list: &mut Vec<[T; 3]>, index: usize, picked: [usize; 3], values: &[T], none: T) {
+            if !values.is_empty() {
+                list.resize(index, [none; 3]);
+                list.push(picked.map(|corner| values[corner]));
+            }
         }
-        if !colours.is_empty() {
-            self.colours.resize(index, [[0; 4]; 3]);
-            self.colours.push(picked.map(|corner| colours[corner]));
+        let index = self.triangles.len();
+        self.triangles.push(picked.map(|corner| face.corners[corner]));
+        if !face.uvs.is_empty() && picked.iter().all(|&corner| face.uvs[corner].is_finite()) {
+            put(&mut self.uvs, index, picked, face.uvs, Vec2::NAN);
+        }
+        put(&mut self.colours, index, picked, face.colours, [0; 4]);
+        put(&mut self.host.second_uvs, index, picked, face.second_uvs, Vec2::NAN);
+        put(&mut self.host.normals, index, picked, face.normals, [0; 3]);
+        if let Some(material) = face.material {
+            self.host.material_of.resize(index, u32::MAX);
+            self.host.material_of.push(material);
         }
     }
 
@@ -88,12 +116,17 @@ impl Soup {
                 "no faces, only points or lines; export it as a polygon mesh"
             }));
         }
-        if !self.uvs.is_empty() {
-            self.uvs.resize(self.triangles.len(), [Vec2::NAN; 3]);
+        fn complete<T: Clone>(list: &mut Vec<T>, count: usize, none: T) {
+            if !list.is_empty() {
+                list.resize(count, none);
+            }
         }
-        if !self.colours.is_empty() {
-            self.colours.resize(self.triangles.len(), [[0; 4]; 3]);
-        }
+        let count = self.triangles.len();
+        complete(&mut self.uvs, count, [Vec2::NAN; 3]);
+        complete(&mut self.colours, count, [[0; 4]; 3]);
+        complete(&mut self.host.second_uvs, count, [Vec2::NAN; 3]);
+        complete(&mut self.host.normals, count, [[0; 3]; 3]);
+        complete(&mut self.host.material_of, count, u32::MAX);
         let (mut bounds, mut area) = (DAabb::EMPTY, 0.0);
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|corner| self.positions[corner as usize]);

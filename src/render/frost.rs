@@ -1,111 +1,111 @@
-//! Draws the frost. Lines are stored in birth order, so the frost at any moment of the timeline is a prefix.
+//! The frost on the GPU. Segments are stored in birth order, so the frost at any moment of the timeline is a prefix.
 //!
 //! A compute pass lists the segments of each chunk that can be seen, and an indirect draw takes that list. The CPU
 //! issues three commands a chunk, and never looks at a segment.
 
-use super::pipeline::{Attachments, Recipe, compute, filled_buffer, layout, module, shader};
-use super::store::{CHUNK, Layouts, Store};
-use super::targets::LIGHT;
-use super::{Gpu, Map, Shot, Targets, Update};
-use crate::frost::count_at;
+use super::pipeline::{compute, filled_buffer, layout};
+use super::store::{CHUNK, Chunk, Layouts, Store};
+use super::{Gpu, Update};
+use crate::frost::{Sides, count_at};
 
 /// The segments that one workgroup of `cull.wgsl` covers.
 const WORKGROUP: usize = 64 * 32;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct FrostState {
     pub step: f32,
     /// The points in the finished frost.
     pub total: usize,
+    pub sides: Sides,
 }
 
-pub(super) struct FrostPass {
-    /// Mark, then gather.
-    culling: [wgpu::ComputePipeline; 2],
-    drawing: wgpu::RenderPipeline,
-    layouts: Layouts,
+const NO_FROST: FrostState = FrostState { step: 1.0, total: 0, sides: Sides::Front };
+
+/// The two steps of `cull.wgsl`: mark, then gather.
+pub(super) type Culling = [wgpu::ComputePipeline; 2];
+
+/// Chunks, each with how many of its segments to take.
+pub(super) type Part<'a> = Vec<(&'a Chunk, usize)>;
+
+pub(super) struct GpuFrost {
+    pub layouts: Layouts,
+    pub state: FrostState,
     /// Two triangles for each segment of a chunk. One instance a segment would leave most of each GPU warp idle.
     quads: wgpu::Buffer,
-    lines: Store,
+    segments: Store,
     /// Needles, then grains.
     rime: Store,
     needles: usize,
-    state: FrostState,
 }
 
-impl FrostPass {
-    pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let layouts = Layouts::new(gpu);
-        let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
-        let drawing = Recipe {
-            fragment: Some(("fragment", LIGHT)),
-            blend: Some(wgpu::BlendState { color: add, alpha: add }),
-            depth: Some((wgpu::CompareFunction::GreaterEqual, false)),
-            ..Recipe::new(&module(gpu, shader!("segment", "frost")), &[uniforms, &layouts.drawing])
-        }
-        .build(gpu);
-        let (module, layout) = (module(gpu, shader!("segment", "cull")), layout(gpu, &[uniforms, &layouts.culling]));
-        let culling = ["mark", "gather"].map(|entry| compute(gpu, &module, entry, Some(&layout)));
+impl GpuFrost {
+    pub fn new(gpu: &Gpu) -> Self {
         let quads: Vec<u32> =
             (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
-        let quads = filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads);
         Self {
-            culling,
-            drawing,
-            layouts,
-            quads,
-            lines: Store::default(),
+            layouts: Layouts::new(gpu),
+            state: NO_FROST,
+            quads: filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads),
+            segments: Store::default(),
             rime: Store::default(),
             needles: 0,
-            state: FrostState::default(),
         }
-    }
-
-    pub fn state(&self) -> FrostState {
-        self.state
     }
 
     pub fn clear(&mut self) {
-        (self.state, self.lines, self.rime) = Default::default();
+        self.state = NO_FROST;
+        self.segments = Store::default();
+        self.rime = Store::default();
     }
 
     pub fn update(&mut self, gpu: &Gpu, update: &Update) {
-        (self.state, self.needles) = (FrostState { step: update.step, total: update.total }, update.needles);
-        self.lines.write(gpu, &self.layouts, update.first, &update.segments, &update.tapers);
+        self.state = FrostState { step: update.step, total: update.total, sides: update.sides };
+        self.needles = update.needles;
+        self.segments.write(gpu, &self.layouts, update.first, &update.segments, &update.tapers);
         self.rime.write(gpu, &self.layouts, 0, &update.rime.0, &update.rime.1);
     }
 
-    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, uniforms: &wgpu::BindGroup, targets: &Targets, shot: &Shot) {
-        let (lines, rime) =
-            (count_at(shot.playhead, self.state.total), if shot.look.haze > 0.0 { usize::MAX } else { self.needles });
-        let chunks = || {
-            self.lines
-                .prefix(lines)
-                .chain(self.rime.prefix(rime))
-                .filter(|_| shot.map == Map::Off && shot.playhead > 0.0)
-        };
+    pub fn born_by(&self, playhead: f32) -> Part<'_> {
+        self.segments.prefix(count_at(playhead, self.state.total)).collect()
+    }
+
+    pub fn needles(&self) -> Part<'_> {
+        self.rime.prefix(self.needles).collect()
+    }
+
+    pub fn needles_and_grains(&self) -> Part<'_> {
+        self.rime.prefix(usize::MAX).collect()
+    }
+
+    /// `module` is `cull.wgsl` with an `is_visible`.
+    pub fn culling(
+        &self,
+        gpu: &Gpu,
+        module: &wgpu::ShaderModule,
+        uniforms: &wgpu::BindGroupLayout,
+        constants: &[(&str, f64)],
+    ) -> Culling {
+        let layout = layout(gpu, &[uniforms, &self.layouts.culling]);
+        ["mark", "gather"].map(|entry| compute(gpu, module, entry, Some(&layout), constants))
+    }
+
+    /// Makes the lists that the next [`GpuFrost::draw`] of this part takes.
+    pub fn cull(&self, encoder: &mut wgpu::CommandEncoder, culling: &Culling, uniforms: &wgpu::BindGroup, part: &Part) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, uniforms, &[]);
-        for pipeline in &self.culling {
+        for pipeline in culling {
             pass.set_pipeline(pipeline);
-            for (chunk, count) in chunks() {
+            for (chunk, count) in part {
                 pass.set_bind_group(1, &chunk.culling, &[]);
                 pass.dispatch_workgroups(count.div_ceil(WORKGROUP) as u32, 1, 1);
             }
         }
-        drop(pass);
+    }
 
-        let attachments = Attachments {
-            colour: Some(&targets.frost),
-            depth: Some(&targets.depth),
-            keep_depth: true,
-            ..Default::default()
-        };
-        let mut pass = attachments.begin(encoder);
-        pass.set_pipeline(&self.drawing);
-        pass.set_bind_group(0, uniforms, &[]);
+    /// With the pipeline that is set, whose second group is a chunk's.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, part: &Part) {
         pass.set_index_buffer(self.quads.slice(..), wgpu::IndexFormat::Uint32);
-        for (chunk, _) in chunks() {
+        for (chunk, _) in part {
             pass.set_bind_group(1, &chunk.drawing, &[]);
             pass.draw_indexed_indirect(&chunk.draw, 0);
         }

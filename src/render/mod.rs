@@ -1,37 +1,35 @@
 //! Draws a scene into a texture with wgpu. The window and the picture files share this one path.
-//!
-//! The model is drawn first, multisampled. Frost goes into a layer of its own that adds up coverage, tested against
-//! the model's depth. A last pass lays one over the other, adds the glow, and encodes to sRGB.
 
-mod finish;
 mod frost;
 mod gpu;
+pub(crate) mod ice;
+pub(crate) mod lines;
 mod model;
 mod picture;
 mod pipeline;
 mod preview;
 mod segments;
-mod solids;
 mod store;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod uniforms;
 
 use crate::scene::camera::Camera;
-use crate::scene::look::Look;
+use crate::scene::look::{Look, Style};
+use crate::scene::sky::{World, WorldRecipe};
 use crate::scene::solids::Solids;
-use crate::{Frost, Mesh};
-use glam::UVec2;
+use crate::{Frost, Progress, Result};
 use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
-pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions};
+pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions, read_back};
 pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
-pub(crate) use targets::{OUTPUT, Quality, Targets, texture};
+pub(crate) use targets::{OUTPUT, texture};
 
 /// One moment, seen from one place.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,82 +64,64 @@ impl Shot {
 
 pub(crate) struct Renderer {
     pub gpu: Gpu,
-    uniforms: uniforms::UniformBuffer,
-    model: model::ModelPass,
-    frost: frost::FrostPass,
-    finish: finish::FinishPass,
-    /// Made on first use, since most runs never need it.
-    solids: std::cell::OnceCell<solids::SolidsPass>,
+    model: Option<model::GpuModel>,
+    frost: frost::GpuFrost,
+    lines: lines::Lines,
+    ice: ice::Ice,
     revision: u64,
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        let uniforms = uniforms::UniformBuffer::new(&gpu);
-        let model = model::ModelPass::new(&gpu, &uniforms.layout);
-        let frost = frost::FrostPass::new(&gpu, &uniforms.layout);
-        let finish = finish::FinishPass::new(&gpu, &uniforms.layout);
-        Self { gpu, uniforms, model, frost, finish, solids: Default::default(), revision: 0 }
+        let frost = frost::GpuFrost::new(&gpu);
+        Self { lines: lines::Lines::new(&gpu, &frost), ice: ice::Ice::new(&gpu), model: None, frost, gpu, revision: 0 }
     }
 
-    /// Changes whenever the model or the frost does.
+    /// Changes whenever the model, the frost or the world does.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
     /// Replaces the model, and drops the frost.
     pub fn set_model(&mut self, model: &ModelData) {
-        self.model.upload(&self.gpu, model);
+        self.model = Some(model::GpuModel::new(&self.gpu, model));
+        self.ice.set_model(&self.gpu, model);
         self.frost.clear();
         self.revision += 1;
     }
 
+    pub fn set_world(&mut self, world: &World) {
+        self.ice.set_world(&self.gpu, world);
+        self.revision += 1;
+    }
+
     pub fn set_preview(&mut self, preview: &Preview) {
-        self.model.set_preview(&self.gpu, preview);
+        self.lines.set_preview(&self.gpu, preview);
         self.revision += 1;
     }
 
     /// Adds to the frost, or starts it afresh.
     pub fn update_frost(&mut self, update: &Update) {
         self.frost.update(&self.gpu, update);
+        if let Some(veil) = &update.veil {
+            self.ice.set_veil(&self.gpu, veil);
+        }
         self.revision += 1;
     }
 
-    /// Shows a mesh and, if there is one, its finished frost.
-    pub fn show(&mut self, mesh: &Mesh, frost: Option<&Frost>) {
-        self.set_model(&ModelData::new(mesh));
-        if let Some(frost) = frost {
-            self.update_frost(&Streamer::default().finish(frost));
+    /// Makes ready all that this look needs but the model and the frost. A bad file is found here, before any growth.
+    pub fn light(&mut self, look: &Look, progress: &Progress) -> Result<()> {
+        if look.style == Style::Ice {
+            self.set_world(&World::new(WorldRecipe::of(look), None, progress)?);
         }
+        Ok(())
     }
 
-    /// Draws the whole picture into `targets.output`.
-    pub fn draw(&self, shot: &Shot, targets: &Targets) {
-        self.draw_part(shot, targets, None, false);
-    }
-
-    /// With `tile`, draws only the pixels from that corner, and takes the glow from an earlier whole picture.
-    fn draw_part(&self, shot: &Shot, targets: &Targets, tile: Option<(UVec2, &Targets)>, transparent: bool) {
-        let corner = tile.map(|(corner, _)| corner);
-        self.uniforms.write(&self.gpu, shot, targets, corner, transparent, self.frost.state(), self.model.is_sheet());
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.model.draw(&mut encoder, &self.uniforms.group, targets, shot.shows_model, |pass| {
-            if *shot.solids != Solids::default() {
-                let solids = self.solids.get_or_init(|| solids::SolidsPass::new(&self.gpu, &self.uniforms.layout));
-                solids.draw(&self.gpu, pass, &shot.solids, targets.multisampled.is_some());
-            }
-        });
-        self.frost.draw(&mut encoder, &self.uniforms.group, targets, shot);
-        if tile.is_none() {
-            self.finish.glow(&self.gpu, &mut encoder, &self.uniforms.group, targets);
-        }
-        self.finish.compose(
-            &self.gpu,
-            &mut encoder,
-            &self.uniforms.group,
-            targets,
-            tile.map_or(targets, |(_, whole)| whole),
-        );
-        self.gpu.queue.submit([encoder.finish()]);
+    /// Shows a finished frost on its mesh. Returns any warnings about textures.
+    pub fn show(&mut self, frost: &Frost, style: Style) -> Vec<String> {
+        let model = ModelData::new(frost.mesh());
+        self.set_model(&model);
+        self.update_frost(&Streamer::new(style).finish(frost));
+        model.warnings().to_vec()
     }
 }

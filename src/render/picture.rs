@@ -1,16 +1,19 @@
 //! Finished pictures of any size. They are drawn in tiles, so that no texture limit or memory shortage applies.
 
+use super::ice::{self, Sample};
+use super::lines::{Quality, Targets};
 use super::pipeline::buffer;
-use super::{Quality, Renderer, Shot, Targets};
-use crate::base::files;
+use super::{Gpu, Renderer, Shot, texture};
+use crate::scene::look::Style;
 use crate::{Error, Progress, Result};
 use glam::UVec2;
-use std::path::Path;
 
 /// The longest side of a picture, in pixels.
 pub(crate) const LARGEST_PICTURE: u32 = 16_384;
 /// The side of a tile, in samples. The dither pattern repeats every 64 pixels, which this holds at any supersampling.
 const TILE: u32 = 3072;
+/// The same for ice, in pixels.
+const ICE_TILE: u32 = 2048;
 /// The longer side of the small picture that a tiled one takes its glow from.
 const GLOW_SOURCE: f32 = 1440.0;
 
@@ -18,19 +21,54 @@ const GLOW_SOURCE: f32 = 1440.0;
 pub(crate) struct PictureOptions {
     /// Samples along each side of a pixel, from 1 to 4.
     pub supersample: u32,
+    /// For ice. None leaves it to `supersample` and the lens.
+    pub samples: Option<u32>,
     pub transparent: bool,
+    /// Whether to keep the light as it is before the filmic curve.
+    pub keeps_light: bool,
+}
+
+impl PictureOptions {
+    pub const PLAIN: Self = Self { supersample: 1, samples: None, transparent: false, keeps_light: false };
+
+    fn sample_count(self, shot: &Shot) -> u32 {
+        let for_pixel = 4 * self.supersample * self.supersample;
+        self.samples.unwrap_or(if shot.camera.lens_radius > 0.0 { 3 * for_pixel } else { for_pixel })
+    }
 }
 
 /// sRGB with straight alpha, top row first.
 pub(crate) struct Picture {
     pub size: UVec2,
     pub pixels: Vec<[u8; 4]>,
+    /// Linear, and multiplied by its alpha. Empty unless it was asked for, of ice.
+    pub light: Vec<[f32; 4]>,
+}
+
+impl Picture {
+    fn blank(size: UVec2) -> Self {
+        Self { size, pixels: vec![[0; 4]; size.element_product() as usize], light: Vec::new() }
+    }
+}
+
+fn tile_corners(size: UVec2, side: u32) -> Vec<UVec2> {
+    let starts = |length: u32| (0..length).step_by(side as usize);
+    starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y))).collect()
+}
+
+/// The size of the small picture that a tiled one takes its glow from.
+fn glow_source(shot: &Shot) -> UVec2 {
+    (shot.camera.size * (GLOW_SOURCE / shot.camera.size.max_element()).min(1.0)).as_uvec2()
 }
 
 impl Renderer {
     /// Draws a picture of the size that the shot's camera has.
     pub fn picture(&self, shot: &Shot, options: PictureOptions, progress: &Progress) -> Result<Picture> {
-        self.picture_in_tiles(shot, options, TILE.min(self.gpu.largest_texture()) / options.supersample, progress)
+        let side = match shot.look.style {
+            Style::Ice => ICE_TILE.min(self.gpu.largest_texture()),
+            Style::Lines => TILE.min(self.gpu.largest_texture()) / options.supersample,
+        };
+        self.picture_in_tiles(shot, options, side, progress)
     }
 
     pub(super) fn picture_in_tiles(
@@ -40,68 +78,100 @@ impl Renderer {
         side: u32,
         progress: &Progress,
     ) -> Result<Picture> {
+        match shot.look.style {
+            Style::Ice => self.picture_of_ice(shot, options, side, progress),
+            Style::Lines => self.picture_of_lines(shot, options, side, progress),
+        }
+    }
+
+    fn picture_of_lines(
+        &self,
+        shot: &Shot,
+        options: PictureOptions,
+        side: u32,
+        progress: &Progress,
+    ) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
         // Multisampling is slow in software, and adds little to supersampling.
-        let quality = Quality {
-            multisample: options.supersample == 1 || !self.gpu.is_software(),
-            supersample: options.supersample,
-        };
+        let multisample = options.supersample == 1 || !self.gpu.is_software();
+        let quality = Quality { multisample, supersample: options.supersample };
         let targets = Targets::new(&self.gpu, size.min(UVec2::splat(side)), quality);
         let whole = (targets.size != size).then(|| {
-            let small = (shot.camera.size * (GLOW_SOURCE / shot.camera.size.max_element()).min(1.0)).as_uvec2();
-            let whole = Targets::new(&self.gpu, small, Quality { multisample: false, supersample: 1 });
-            self.draw(shot, &whole);
+            let whole = Targets::new(&self.gpu, glow_source(shot), Quality { multisample: false, supersample: 1 });
+            self.draw_lines(shot, &whole);
             whole
         });
-
-        let mut picture = Picture { size, pixels: vec![[0; 4]; size.element_product() as usize] };
-        let starts = |length: u32| (0..length).step_by(side as usize);
-        let corners: Vec<UVec2> = starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y))).collect();
+        let mut picture = Picture::blank(size);
+        let corners = tile_corners(size, side);
         for (done, &corner) in corners.iter().enumerate() {
             progress.report(done as f32 / corners.len() as f32)?;
             self.draw_part(shot, &targets, whole.as_ref().map(|whole| (corner, whole)), options.transparent);
-            self.read_back(targets.output.texture(), &mut picture, corner)?;
+            read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
         }
         Ok(picture)
     }
 
-    /// Copies a texture into the picture at `corner`.
-    pub(crate) fn read_back(&self, texture: &wgpu::Texture, picture: &mut Picture, corner: UVec2) -> Result<()> {
-        let gpu = &self.gpu;
-        let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
-            texture.size(),
-        );
-        gpu.queue.submit([encoder.finish()]);
-        staging.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.wait()?;
-        let bytes = staging
-            .get_mapped_range(..)
-            .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
-        let width = texture.width().min(picture.size.x - corner.x) as usize;
-        let rows = picture.pixels.chunks_mut(picture.size.x as usize).skip(corner.y as usize);
-        for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
-            row[corner.x as usize..][..width].copy_from_slice(&drawn.as_chunks().0[..width]);
+    fn picture_of_ice(&self, shot: &Shot, options: PictureOptions, side: u32, progress: &Progress) -> Result<Picture> {
+        let size = shot.camera.size.as_uvec2();
+        let count = options.sample_count(shot);
+        let sample = |index, corner| Sample { index, of: count, corner, is_transparent: options.transparent };
+        let whole = (size.max_element() > side).then(|| {
+            let whole = ice::Targets::new(&self.gpu, glow_source(shot));
+            self.sample_ice(shot, &whole, sample(0, None));
+            self.develop_ice(&whole, &whole, None);
+            whole
+        });
+        let targets = ice::Targets::new(&self.gpu, size.min(UVec2::splat(side)));
+        let linear = options.keeps_light.then(|| texture(&self.gpu, targets.size, ice::MEAN, 1));
+        let mut picture = Picture::blank(size);
+        let corners = tile_corners(size, side);
+        for (done, &corner) in corners.iter().enumerate() {
+            for index in 0..count {
+                progress.report((done as f32 + index as f32 / count as f32) / corners.len() as f32)?;
+                self.sample_ice(shot, &targets, sample(index, whole.is_some().then_some(corner)));
+                // One sample at a time keeps cancelling quick, and each submission short.
+                self.gpu.wait()?;
+            }
+            self.develop_ice(&targets, whole.as_ref().unwrap_or(&targets), linear.as_ref());
+            read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
+            if let Some(linear) = &linear {
+                picture.light.resize(picture.pixels.len(), [0.0; 4]);
+                read_back(&self.gpu, linear, &mut picture.light, size, corner)?;
+            }
         }
-        Ok(())
+        Ok(picture)
     }
 }
 
-impl Picture {
-    pub fn save_png(&self, path: &Path) -> Result<()> {
-        files::write(path, |out| {
-            let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
-            encoder.set_color(png::ColorType::Rgba);
-            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-            encoder.set_compression(png::Compression::Fast);
-            let mut writer = encoder.write_header()?;
-            writer.write_image_data(self.pixels.as_flattened())?;
-            Ok(writer.finish()?)
-        })
+/// Copies a texture to `corner` of a picture of `size`.
+pub(crate) fn read_back<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    view: &wgpu::TextureView,
+    pixels: &mut [T],
+    size: UVec2,
+    corner: UVec2,
+) -> Result<()> {
+    let texture = view.texture();
+    let stride = (texture.width() * size_of::<T>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
+        texture.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    staging.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.wait()?;
+    let bytes = staging
+        .get_mapped_range(..)
+        .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
+    let width = texture.width().min(size.x - corner.x) as usize;
+    let rows = pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
+    for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
+        bytemuck::cast_slice_mut(&mut row[corner.x as usize..][..width])
+            .copy_from_slice(&drawn[..width * size_of::<T>()]);
     }
+    Ok(())
 }

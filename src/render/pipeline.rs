@@ -6,12 +6,20 @@ use super::targets::DEPTH;
 /// The text of a shader in `shaders/`, with the shared part in front.
 macro_rules! shader {
     ($($name:literal),+) => {
-        concat!(include_str!("../../shaders/common.wgsl") $(, include_str!(concat!("../../shaders/", $name, ".wgsl")))+)
+        concat!("//@common\n", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/common.wgsl")) $(, "//@", $name, "\n", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")))+)
     };
 }
 pub(super) use shader;
 
 pub(super) fn module(gpu: &Gpu, source: &str) -> wgpu::ShaderModule {
+    let hot: String = source
+        .lines()
+        .filter_map(|line| {
+            std::fs::read_to_string(format!("{}/{}.wgsl", std::env::var("FW_SHADERS").ok()?, line.strip_prefix("//@")?))
+                .ok()
+        })
+        .collect(); // HOT
+    let source = if hot.is_empty() { source } else { &hot }; // HOT
     gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -29,10 +37,10 @@ pub(super) fn group_layout(
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-pub(super) fn group<const N: usize>(
+pub(super) fn group<'a>(
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource<'_>; N],
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
@@ -40,11 +48,106 @@ pub(super) fn group<const N: usize>(
 }
 
 pub(super) const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-pub(super) const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-    view_dimension: wgpu::TextureViewDimension::D2,
-    multisampled: false,
+pub(super) const TEXTURE: wgpu::BindingType = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+/// One that is only ever read texel by texel, and so may have 32 bits a channel.
+pub(super) const EXACT_TEXTURE: wgpu::BindingType =
+    texture_binding(wgpu::TextureSampleType::Float { filterable: false });
+pub(super) const PACKED_TEXTURE: wgpu::BindingType = texture_binding(wgpu::TextureSampleType::Uint);
+pub(super) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+
+const fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
+    wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+}
+
+pub(super) const ADDING: wgpu::BlendState = {
+    let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+    wgpu::BlendState { color: add, alpha: add }
 };
+
+/// It blends between texels and between levels.
+pub(super) fn smooth_sampler(wrap: [wgpu::AddressMode; 2]) -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        address_mode_u: wrap[0],
+        address_mode_v: wrap[1],
+        ..Default::default()
+    }
+}
+
+/// `bytes` has each of the `levels` in turn, largest first. A depth over 1 makes it a volume.
+pub(super) fn filled_texture(
+    gpu: &Gpu,
+    size: glam::UVec3,
+    levels: usize,
+    format: wgpu::TextureFormat,
+    bytes: &[u8],
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
+        mip_level_count: levels as u32,
+        sample_count: 1,
+        dimension: if size.z > 1 { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    };
+    // wgpu's own helper for this panics if the device has been lost.
+    let texture = gpu.device.create_texture(&descriptor);
+    let mut rest = bytes;
+    for mip_level in 0..levels as u32 {
+        let extent = descriptor.size.mip_level_size(mip_level, descriptor.dimension);
+        let row = extent.width * format.block_copy_size(None).unwrap_or(4);
+        let (level, later) = rest.split_at((row * extent.height * extent.depth_or_array_layers) as usize);
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(extent.height) };
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+            level,
+            layout,
+            extent,
+        );
+        rest = later;
+    }
+    texture.create_view(&Default::default())
+}
+
+/// Pipelines that are built when they are first wanted, since most scenes need only a few of them.
+pub(super) struct Variants<K, P = wgpu::RenderPipeline>(std::cell::RefCell<std::collections::HashMap<K, P>>);
+
+impl<K, P> Default for Variants<K, P> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<K: std::hash::Hash + Eq, P: Clone> Variants<K, P> {
+    pub fn get(&self, key: K, build: impl FnOnce() -> P) -> P {
+        self.0.borrow_mut().entry(key).or_insert_with(build).clone()
+    }
+}
+
+/// Sets a pipeline and its bind groups.
+pub(super) fn bind(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, groups: &[&wgpu::BindGroup]) {
+    pass.set_pipeline(pipeline);
+    for (slot, group) in (0..).zip(groups) {
+        pass.set_bind_group(slot, *group, &[]);
+    }
+}
+
+/// A pass of one triangle over the whole target.
+pub(super) fn fill(
+    encoder: &mut wgpu::CommandEncoder,
+    pipeline: &wgpu::RenderPipeline,
+    groups: &[&wgpu::BindGroup],
+    target: Attachments<'_>,
+) {
+    let mut pass = target.begin(encoder);
+    bind(&mut pass, pipeline, groups);
+    pass.draw(0..3, 0..1);
+}
 
 pub(super) const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
@@ -81,13 +184,14 @@ pub(super) fn compute(
     module: &wgpu::ShaderModule,
     entry: &str,
     layout: Option<&wgpu::PipelineLayout>,
+    constants: &[(&str, f64)],
 ) -> wgpu::ComputePipeline {
     gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout,
         module,
         entry_point: Some(entry),
-        compilation_options: Default::default(),
+        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
         cache: None,
     })
 }
@@ -100,6 +204,10 @@ pub(super) struct Recipe<'a> {
     pub buffer: Option<wgpu::VertexBufferLayout<'a>>,
     /// The entry point and its target; none draws depth alone.
     pub fragment: Option<(&'a str, wgpu::TextureFormat)>,
+    /// A second target.
+    pub second: Option<wgpu::TextureFormat>,
+    /// The values of the shader's `override`s.
+    pub constants: &'a [(&'a str, f64)],
     pub blend: Option<wgpu::BlendState>,
     /// The test, and whether to write.
     pub depth: Option<(wgpu::CompareFunction, bool)>,
@@ -108,16 +216,27 @@ pub(super) struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     pub fn new(module: &'a wgpu::ShaderModule, groups: &'a [&'a wgpu::BindGroupLayout]) -> Self {
-        Self { module, groups, vertex: "vertex", buffer: None, fragment: None, blend: None, depth: None, samples: 1 }
+        Self {
+            module,
+            groups,
+            vertex: "vertex",
+            buffer: None,
+            fragment: None,
+            second: None,
+            constants: &[],
+            blend: None,
+            depth: None,
+            samples: 1,
+        }
     }
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let layout = layout(gpu, self.groups);
-        let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState {
-            format,
-            blend: self.blend,
-            write_mask: wgpu::ColorWrites::ALL,
-        })];
+        let formats = self.fragment.map(|(_, format)| format).into_iter().chain(self.second);
+        let target =
+            |format| Some(wgpu::ColorTargetState { format, blend: self.blend, write_mask: wgpu::ColorWrites::ALL });
+        let targets: Vec<_> = formats.map(target).collect();
+        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         let buffers: Vec<_> = self.buffer.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
@@ -126,13 +245,13 @@ impl<'a> Recipe<'a> {
                 module: self.module,
                 entry_point: Some(self.vertex),
                 buffers: &buffers,
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
             },
             fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(entry),
                 targets: &targets,
-                compilation_options: Default::default(),
+                compilation_options: options,
             }),
             primitive: Default::default(),
             depth_stencil: self.depth.map(|(test, write)| wgpu::DepthStencilState {
@@ -153,13 +272,19 @@ impl<'a> Recipe<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Attachments<'a> {
     pub colour: Option<&'a wgpu::TextureView>,
+    /// Never cleared: it is read only where the first says that something was drawn.
+    pub second: Option<&'a wgpu::TextureView>,
     pub resolve: Option<&'a wgpu::TextureView>,
     pub depth: Option<&'a wgpu::TextureView>,
     pub keep_colour: bool,
     pub keep_depth: bool,
 }
 
-impl Attachments<'_> {
+impl<'a> Attachments<'a> {
+    pub fn of(colour: &'a wgpu::TextureView) -> Self {
+        Self { colour: Some(colour), ..Self::default() }
+    }
+
     /// Starts the pass. What is not kept is cleared to zero: clear for colour, and farthest for depth.
     pub fn begin(self, encoder: &mut wgpu::CommandEncoder) -> wgpu::RenderPass<'_> {
         fn ops<V: Default>(keep: bool) -> wgpu::Operations<V> {
@@ -168,14 +293,14 @@ impl Attachments<'_> {
                 store: wgpu::StoreOp::Store,
             }
         }
-        let colour = [self.colour.map(|view| wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: self.resolve,
-            ops: ops(self.keep_colour),
-        })];
+        let attach = |view, resolve_target, keep| {
+            Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops: ops(keep) })
+        };
+        let mut colours = Vec::new();
+        colours.extend(self.colour.map(|view| attach(view, self.resolve, self.keep_colour)));
+        colours.extend(self.second.map(|view| attach(view, None, true)));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: if self.colour.is_some() { &colour } else { &[] },
+            color_attachments: &colours,
             depth_stencil_attachment: self.depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
                 view,
                 depth_ops: Some(ops(self.keep_depth)),

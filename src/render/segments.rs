@@ -1,14 +1,15 @@
-//! Turns frost into the records that `frost.wgsl` reads, a piece at a time as it grows. No GPU is needed here.
+//! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
 use crate::Frost;
-use crate::frost::{Sliver, Vertex};
+use crate::frost::{Sides, Sliver, Veil, Vertex};
+use crate::scene::look::Style;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// How long a segment takes to extend, as a share of the timeline, while its branch's next step is unknown.
 const USUAL_EXTENSION: f32 = 0.003;
 
-/// In place of a level, as in `frost.wgsl`.
+/// In place of a level, as in `segment.wgsl`.
 const GRAIN: u16 = 8;
 const NEEDLE: u16 = 9;
 
@@ -39,6 +40,9 @@ pub(crate) struct Update {
     /// Needles and then grains of haze, which come with the last update, and how many are needles.
     pub(super) rime: (Vec<Segment>, Vec<Taper>),
     pub(super) needles: usize,
+    /// For ice, it comes with the last update, in place of the grains.
+    pub(super) veil: Option<Veil>,
+    pub(super) sides: Sides,
     pub(super) step: f32,
     pub(super) total: usize,
 }
@@ -56,29 +60,58 @@ impl Update {
 }
 
 /// Remembers how much of one growing frost has been sent.
-#[derive(Default)]
 pub(crate) struct Streamer {
+    style: Style,
+    /// For ice, by branch.
+    lineages: Vec<Lineage>,
     sent: usize,
     step: f32,
 }
 
+/// What ice needs to know of a branch. The low half is a number that it shares with its rib, which is the side branch of
+/// a stem that it is part of. Above that is a number of its own, and in the top bit whether it starts at a nucleus.
+#[derive(Clone, Copy)]
+struct Lineage(u32);
+
 impl Streamer {
+    pub fn new(style: Style) -> Self {
+        Self { style, lineages: Vec::new(), sent: 0, step: 0.0 }
+    }
+
+    /// Branches are numbered in the order that they start, so each new one's parent is known.
+    fn trace_lineages(&mut self, frost: &Frost, first: usize) {
+        if first == 0 {
+            self.lineages.clear();
+        }
+        for vertex in (first..frost.vertex_count()).map(|index| frost.vertex(index)) {
+            let Some(parent) = vertex.parent().filter(|_| vertex.steps_behind() == 1) else { continue };
+            let own = vertex.branch().wrapping_mul(0x9e37_79b9) >> 17;
+            let rib = if vertex.level() > 1 { self.lineages[parent.branch() as usize].0 & 0xffff } else { own };
+            self.lineages.push(Lineage(rib | (own << 16) | (u32::from(parent.parent().is_none()) << 31)));
+        }
+    }
+
     /// The points that are new since the last call.
     pub fn news(&mut self, frost: &Frost) -> Update {
         let first = if frost.local_step() == self.step && self.sent <= frost.vertex_count() { self.sent } else { 0 };
         (self.sent, self.step) = (frost.vertex_count(), frost.local_step());
         // Worked out here, once, and not by whichever thread comes first.
         frost.mesh().surface().corner_normals();
+        if self.style == Style::Ice {
+            self.trace_lineages(frost, first);
+        }
         Update {
             first,
             segments: (first..self.sent)
                 .into_par_iter()
                 .with_min_len(1024)
-                .map(|index| segment(frost.vertex(index), frost.local_step()))
+                .map(|index| segment(frost.vertex(index), frost.local_step(), &self.lineages))
                 .collect(),
             tapers: (first..self.sent).map(|index| usual_taper(frost.vertex(index))).collect(),
             rime: Default::default(),
             needles: 0,
+            veil: None,
+            sides: frost.settings().sides,
             step: frost.local_step(),
             total: frost.full_count().max(self.sent),
         }
@@ -92,11 +125,15 @@ impl Streamer {
                 tapers[parent.index()][1] = share(vertex.birth() - parent.birth());
             }
         }
-        let (needles, grains) = (frost.needles(), frost.grains());
+        let needles = frost.needles();
+        let (grains, veil) = match self.style {
+            Style::Ice => (Vec::new(), Some(frost.veil())),
+            Style::Lines => (frost.grains(), None),
+        };
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
         let rime =
             slivers.zip(0..).map(|((sliver, kind), index)| rime(sliver, kind, index, frost.local_step())).unzip();
-        Update { tapers, rime, needles: needles.len(), ..self.news(frost) }
+        Update { tapers, rime, veil, needles: needles.len(), ..self.news(frost) }
     }
 }
 
@@ -108,7 +145,8 @@ fn usual_taper(vertex: Vertex) -> Taper {
     [vertex.steps_ahead(), share(USUAL_EXTENSION)]
 }
 
-fn segment(end: Vertex, step: f32) -> Segment {
+/// `lineages` is empty for lines.
+fn segment(end: Vertex, step: f32, lineages: &[Lineage]) -> Segment {
     let Some(start) = end.parent() else { return bytemuck::Zeroable::zeroed() };
     let offset = end.position() - start.position();
     let arrival = match start.parent() {
@@ -120,7 +158,7 @@ fn segment(end: Vertex, step: f32) -> Segment {
         offset: (offset / step * 32767.0).round().to_array().map(|part| part as i16),
         level: u16::from(end.level()) | (16 << 4),
         normal: pack_direction(end.shading_normal()),
-        arrival: pack_direction(arrival),
+        arrival: lineages.get(end.branch() as usize).map_or_else(|| pack_direction(arrival), |lineage| lineage.0),
         birth: end.steps_behind() - 1,
         frond: end.frond(),
     }

@@ -2,21 +2,25 @@ use super::picture::Picture;
 use super::pipeline::shader;
 use super::*;
 use crate::scene::camera::View;
-use crate::{Model, Progress, Settings};
+use crate::{Mesh, Model, Progress, Settings};
 use glam::Vec2;
 use wgpu::naga;
 
-const PLAIN: PictureOptions = PictureOptions { supersample: 1, transparent: false };
+const PLAIN: PictureOptions = PictureOptions::PLAIN;
 
 fn grown(model: Model, segments: u32) -> (Renderer, Frost) {
     let frost = Frost::grow(&Mesh::embedded(model), &Settings { segments, ..Settings::default() }).unwrap();
     let mut renderer = Renderer::new(Gpu::headless().unwrap());
-    renderer.show(frost.mesh(), Some(&frost));
+    renderer.show(&frost, Style::Lines);
     (renderer, frost)
 }
 
 fn shot(frost: &Frost, view: &View, side: f32) -> Shot {
-    Shot::new(view.camera(frost.mesh().into(), Vec2::splat(side)), Look { glints: 0.0, ..Look::default() }, 1.0)
+    Shot::new(
+        view.camera(frost.mesh().into(), Vec2::splat(side)),
+        Look { style: Style::Lines, glints: 0.0, ..Look::default() },
+        1.0,
+    )
 }
 
 fn take(renderer: &Renderer, shot: &Shot) -> Picture {
@@ -35,17 +39,33 @@ fn difference(a: &Picture, b: &Picture) -> f32 {
 
 #[test]
 fn the_shaders_are_valid_and_their_structs_match_ours() {
-    let sizes = [("Frame", size_of::<uniforms::Uniforms>()), ("Segment", size_of::<segments::Segment>())];
+    let sizes = [
+        ("Frame", size_of::<uniforms::Uniforms>()),
+        ("Ice", size_of::<ice::IceUniforms>()),
+        ("Material", size_of::<ice::MaterialUniforms>()),
+        ("Segment", size_of::<segments::Segment>()),
+    ];
     for source in [
-        shader!("model"),
-        shader!("segment", "frost"),
-        shader!("segment", "cull"),
-        shader!("finish"),
-        shader!("solids"),
+        shader!("lines/model"),
+        shader!("segment", "lines/frost"),
+        shader!("segment", "lines/visible", "cull"),
+        shader!("lines/finish"),
+        shader!("lines/solids"),
+        shader!("ice/common", "ice/host"),
+        shader!("segment", "ice/common", "ice/visible", "cull"),
+        shader!("segment", "ice/common", "ice/blades"),
+        shader!("segment", "ice/common", "ice/world", "ice/hoar"),
+        shader!("ice/common", "ice/world", "ice/shade"),
+        shader!("ice/common", "ice/develop"),
     ] {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
+        naga::valid::Validator::new(
+            naga::valid::ValidationFlags::all(),
+            naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32,
+        )
+        .validate(&module)
+        .unwrap();
         for (_, declared) in module.types.iter() {
             let ours = sizes.iter().find(|(name, _)| declared.name.as_deref() == Some(name));
             assert!(ours.is_none_or(|&(_, size)| size == declared.inner.size(module.to_ctx()) as usize));
@@ -69,7 +89,7 @@ pub(super) fn compute(source: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32;
             .replace("@group(0) @binding(0)", "@group(2) @binding(0)")
             .replace("@group(0) @binding(1)", "@group(0) @binding(0)"),
     );
-    let probe = pipeline::compute(&gpu, &module, "probe", None);
+    let probe = pipeline::compute(&gpu, &module, "probe", None, &[]);
     let stored = filled_buffer(&gpu, Usages::STORAGE | Usages::COPY_SRC, cases);
     let read = buffer(&gpu, Usages::MAP_READ, size_of_val(cases));
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -179,14 +199,14 @@ fn tiles_join_without_a_seam() {
 fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
     let (mut renderer, frost) = grown(Model::Vase, 140_000);
     let shot = shot(&frost, &View::default(), 200.0);
-    let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::default(), vec![]);
+    let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::new(Style::Lines), vec![]);
     let settings = Settings { segments: 140_000, ..Settings::default() };
     Frost::grow_watched(frost.mesh(), &settings, None, &Progress::default(), &mut |part| {
         updates.push(streamer.news(part))
     })
     .unwrap();
     updates.push(streamer.finish(&frost));
-    renderer.show(frost.mesh(), None);
+    renderer.set_model(&ModelData::new(frost.mesh()));
     updates.iter().for_each(|update| renderer.update_frost(update));
     let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();
     assert!(updates.len() - last_start > 10);
@@ -203,7 +223,7 @@ fn an_adapter_without_multisampling_still_draws() {
     let mut gpu = usual.gpu.clone();
     gpu.samples = 1;
     let mut plain = Renderer::new(gpu);
-    plain.show(frost.mesh(), Some(&frost));
+    plain.show(&frost, Style::Lines);
     let shot = shot(&frost, &View::default(), 200.0);
     assert!(difference(&take(&plain, &shot), &take(&usual, &shot)) < 1.0);
 }

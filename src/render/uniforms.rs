@@ -1,13 +1,21 @@
-//! The values that every shader reads, and the lighting set-ups.
+//! The values that every shader reads, and the lights for lines.
 
-use super::frost::FrostState;
-use super::pipeline::{buffer, buffer_binding, group, group_layout};
-use super::{Gpu, Shot, Targets};
-use crate::scene::look::Lighting;
+use super::{Renderer, Shot};
+use crate::base::colour::linear;
+use crate::scene::look::{Lighting, Material};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
 
-/// Segments of a branch that together span fewer pixels than this are drawn as one.
-const LONGEST_RUN: f32 = 5.5;
+const MOST_IN_A_RUN: u32 = 8;
+
+/// The part of a picture that a target holds.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    /// In pixels of the picture.
+    pub corner: Vec2,
+    pub part: Vec2,
+    /// Of the target.
+    pub size: UVec2,
+}
 
 /// Mirrors `Frame` in `common.wgsl`, which describes the fields.
 #[repr(C)]
@@ -37,8 +45,8 @@ pub(super) struct Uniforms {
     exposure: f32,
     see_through: f32,
     material: u32,
-    transparent: u32,
-    supersample: u32,
+    pub transparent: u32,
+    pub supersample: u32,
     aspect: f32,
     backlit: f32,
     point: f32,
@@ -80,44 +88,18 @@ fn lights(lighting: Lighting) -> Lights {
     }
 }
 
-/// Linear light from `0xRRGGBB`.
-fn linear(colour: u32) -> [f32; 4] {
-    let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue, 255].map(crate::base::colour::to_linear)
-}
-
-pub(super) struct UniformBuffer {
-    buffer: wgpu::Buffer,
-    pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
-}
-
-impl UniformBuffer {
-    pub fn new(gpu: &Gpu) -> Self {
-        let buffer = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
-        let layout = group_layout(
-            gpu,
-            wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
-            &[buffer_binding(wgpu::BufferBindingType::Uniform)],
-        );
-        Self { group: group(gpu, &layout, [buffer.as_entire_binding()]), buffer, layout }
+impl Uniforms {
+    /// Says where the region lies in the whole picture, apart from any shift of its projection.
+    pub fn place_tile(&mut self, Region { corner, part, .. }: Region, picture: Vec2) {
+        self.tile = [corner.x / picture.x, corner.y / picture.y, part.x / picture.x, part.y / picture.y];
     }
 
-    #[expect(clippy::too_many_arguments, reason = "this is the one place where all of a frame's inputs meet")]
-    pub fn write(
-        &self,
-        gpu: &Gpu,
-        shot: &Shot,
-        targets: &Targets,
-        tile: Option<UVec2>,
-        transparent: bool,
-        frost: FrostState,
-        is_sheet: bool,
-    ) {
-        let Shot { camera, look, playhead, .. } = shot;
-        let (corner, part) =
-            tile.map_or((Vec2::ZERO, camera.size), |corner| (corner.as_vec2(), targets.size.as_vec2()));
-        let size = (targets.size * targets.quality.supersample).as_vec2();
+    /// Segments of a branch that together span fewer than `longest_run` pixels are drawn as one.
+    pub fn new(renderer: &Renderer, shot: &Shot, Region { corner, part, size }: Region, longest_run: f32) -> Self {
+        let Shot { camera, look, .. } = shot;
+        let frost = renderer.frost.state;
+        let model = renderer.model.as_ref();
+        let size = size.as_vec2();
         // A model is about 1 in radius. Its nearest part decides for all of it, so that a branch is cut into runs one way.
         let finest_pixel = camera.pixel_size((camera.depth(Vec3::ZERO) - 1.0).max(0.0)) * part.y / size.y;
         let lights = lights(look.lighting);
@@ -125,16 +107,16 @@ impl UniformBuffer {
         let wide = |vector: Vec3| vector.extend(0.0).to_array();
         let light =
             |[direction, colour]: [[f32; 3]; 2]| [wide(turn * Vec3::from(direction).normalize()), wide(colour.into())];
-        let uniforms = Uniforms {
+        Self {
             view: Mat4::from_mat3(camera.axes.transpose()).to_cols_array(),
             projection: camera.projection(corner, part).to_cols_array(),
             eye: wide(camera.eye),
             key: light(lights.key),
             rim: light(lights.rim),
             sky: wide(lights.sky.into()),
-            frost_colour: linear(look.frost_color),
-            surface_colour: linear(look.surface_color),
-            background: linear(look.background),
+            frost_colour: wide(linear(look.frost_color)),
+            surface_colour: wide(linear(look.surface_color)),
+            background: wide(linear(look.background)),
             tile: [corner.x / camera.size.x, corner.y / camera.size.y, part.x / camera.size.x, part.y / camera.size.y],
             size: size.to_array(),
             pixel: camera.pixel_size(1.0) * part.y / size.y,
@@ -142,24 +124,27 @@ impl UniformBuffer {
             orthographic: f32::from(u8::from(camera.orthographic)),
             step: frost.step,
             total: frost.total as f32,
-            playhead: *playhead,
+            playhead: shot.playhead,
             thickness: look.thickness,
             glints: look.glints,
             glow: look.glow,
             front: look.front,
             exposure: look.exposure,
-            see_through: if is_sheet { 0.6 } else { 0.0 },
-            material: look.surface as u32,
-            transparent: transparent.into(),
-            supersample: targets.quality.supersample,
+            see_through: if model.is_some_and(|model| model.is_sheet) { 0.6 } else { 0.0 },
+            material: model.map_or(Material::Glass, |model| look.surface_of(&model.mesh)) as u32,
+            transparent: 0,
+            supersample: 1,
             aspect: camera.size.x / camera.size.y,
             haze: look.haze,
             map: shot.map as u32,
             culls: shot.culls.into(),
-            run: if shot.culls { ((LONGEST_RUN * finest_pixel / frost.step) as u32).clamp(1, 8) } else { 1 },
+            run: if shot.culls {
+                ((longest_run * finest_pixel / frost.step) as u32).clamp(1, MOST_IN_A_RUN)
+            } else {
+                1
+            },
             backlit: lights.backlit,
             point: shot.point * size.y / part.y,
-        };
-        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniforms));
+        }
     }
 }

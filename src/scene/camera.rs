@@ -5,8 +5,10 @@ use crate::base::params::settings;
 use crate::geometry::Ray;
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
-/// The tangent of half the field of view across the picture's shorter side: 28° in all.
-const TAN_HALF_VIEW: f32 = 0.25;
+/// Half of the shorter side of a full-frame sensor, in millimetres.
+const HALF_SENSOR: f32 = 12.0;
+/// At a zoom of 1, the picture is this many times the size of the subject.
+const MARGIN: f32 = 1.07;
 const ZOOMS: (f64, f64) = (0.02, 2000.0);
 
 choice! {
@@ -16,11 +18,33 @@ choice! {
     }
 }
 
+impl Up {
+    /// From a frame whose Y is up to the mesh's.
+    pub fn axes(self) -> Mat3 {
+        if self == Self::Z { Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y) } else { Mat3::IDENTITY }
+    }
+}
+
+choice! {
+    pub(crate) enum Fit {
+        Model = "model",
+        Sphere = "sphere",
+    }
+}
+
 settings! {
     /// Relative to the subject's bounding sphere, so that one view suits any model.
     pub(crate) struct View {
         /// The axis that points up in the file. Blender, 3ds Max and most CAD programs use Z.
         up: Up = ("", "Up axis", Choice(Up::NAMES)),
+        /// In millimetres, on a full-frame sensor. The model keeps its size, so a long lens flattens the perspective.
+        focal_length: f32 = ("Lens", "Focal length", Scale(12.0, 400.0)),
+        /// Ice only: the lens's radius, in model radii. A wide lens has a shallow focus.
+        aperture: f32 = ("Lens", "Aperture", Number(0.0, 0.5)),
+        /// Ice only: how far behind the camera's pivot the sharpest plane is, in model radii.
+        focus: f32 = ("Lens", "Focus", Number(-4.0, 4.0)),
+        /// What just fits at a zoom of 1: the model as it turns, or the sphere around it, as in format 1.
+        fit: Fit = ("Camera", "Fit", Choice(Fit::NAMES)),
         /// No perspective: parallel lines stay parallel.
         orthographic: bool = ("Camera", "Orthographic", Switch),
         /// The camera's bearing about the up axis, in degrees. 0 is the front and 90 the right.
@@ -42,6 +66,10 @@ impl Default for View {
     fn default() -> Self {
         Self {
             up: Up::Y,
+            focal_length: 48.0,
+            aperture: 0.0,
+            focus: 0.0,
+            fit: Fit::Model,
             orthographic: false,
             yaw: 20.0,
             pitch: 12.0,
@@ -58,11 +86,19 @@ impl Default for View {
 pub(crate) struct Sphere {
     pub center: Vec3,
     pub radius: f32,
+    /// How far the subject reaches from the upright line through its centre, by [`Up`].
+    pub girths: [f32; 2],
+}
+
+impl Sphere {
+    pub fn new(center: Vec3, radius: f32) -> Self {
+        Self { center, radius, girths: [radius; 2] }
+    }
 }
 
 impl From<&crate::Mesh> for Sphere {
     fn from(mesh: &crate::Mesh) -> Self {
-        Self { center: Vec3::ZERO, radius: mesh.surface().radius }
+        Self { center: Vec3::ZERO, radius: mesh.surface().radius, girths: mesh.surface().girths }
     }
 }
 
@@ -76,6 +112,7 @@ impl View {
     /// Shows the whole subject, from the present direction.
     pub fn frame(&mut self) {
         self.zoom = 1.0;
+        self.focus = 0.0;
         self.set_pivot(Vec3::ZERO);
     }
 
@@ -98,7 +135,13 @@ impl View {
         if !self.orthographic {
             self.zoom = (self.zoom * camera.distance / camera.depth(point)).clamp(ZOOMS.0 as f32, ZOOMS.1 as f32);
         }
+        self.focus = 0.0;
         self.set_pivot((point - camera.subject.center) / camera.subject.radius);
+    }
+
+    /// Makes `point` sharp.
+    pub fn focus_on(&mut self, camera: &Camera, point: Vec3) {
+        self.focus = ((camera.depth(point) - camera.distance) / camera.subject.radius).clamp(-4.0, 4.0);
     }
 
     fn pivot(&self) -> Vec3 {
@@ -112,10 +155,29 @@ impl View {
     /// The camera for a picture of `size` pixels.
     pub fn camera(&self, subject: Sphere, size: Vec2) -> Camera {
         let orbit = Mat3::from_rotation_y(self.yaw.to_radians()) * Mat3::from_rotation_x(-self.pitch.to_radians());
-        let axes = if self.up == Up::Z { Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y) * orbit } else { orbit };
-        let distance = 1.07 * subject.radius / TAN_HALF_VIEW / self.zoom;
+        let axes = self.up.axes() * orbit;
+        let size = size.max(Vec2::ONE);
+        let spread = HALF_SENSOR / self.focal_length;
+        let mut reach = subject.radius;
+        if self.fit == Fit::Model && size.y > size.x {
+            // The shorter side need only hold the model's girth, a little more for what leans toward the camera.
+            reach = (subject.radius * size.x / size.y).max(1.08 * subject.girths[self.up as usize]).min(reach);
+        }
+        // A wide lens comes near enough to see less than half of the sphere, which then looms larger.
+        let distance = MARGIN * reach * (1.0 / spread).max(1.0_f32.hypot(spread) / spread / 1.04) / self.zoom;
         let eye = subject.center + self.pivot() * subject.radius + axes.z_axis * distance;
-        Camera { eye, axes, distance, size: size.max(Vec2::ONE), orthographic: self.orthographic, subject }
+        Camera {
+            eye,
+            axes,
+            distance,
+            size,
+            spread,
+            up: self.up,
+            orthographic: self.orthographic,
+            subject,
+            lens_radius: if self.orthographic { 0.0 } else { self.aperture * subject.radius },
+            focus: (distance + self.focus * subject.radius).max(0.01 * distance),
+        }
     }
 }
 
@@ -128,7 +190,13 @@ pub(crate) struct Camera {
     /// From the eye to the pivot.
     pub distance: f32,
     pub size: Vec2,
+    /// The tangent of half the field of view across the picture's shorter side.
+    pub spread: f32,
+    pub lens_radius: f32,
+    /// The depth that is sharp.
+    pub focus: f32,
     pub orthographic: bool,
+    pub up: Up,
     pub subject: Sphere,
 }
 
@@ -140,7 +208,7 @@ impl Camera {
 
     /// The width of a pixel at a depth.
     pub fn pixel_size(&self, depth: f32) -> f32 {
-        2.0 * TAN_HALF_VIEW * if self.orthographic { self.distance } else { depth } / self.size.min_element()
+        2.0 * self.spread * if self.orthographic { self.distance } else { depth } / self.size.min_element()
     }
 
     /// The least depth that is drawn. An orthographic view cuts nothing away, however far it zooms in.
@@ -199,8 +267,7 @@ mod tests {
 
     #[test]
     fn rays_projection_and_zoom_agree_on_the_point_under_the_cursor() {
-        let (subject, size, pixel) =
-            (Sphere { center: Vec3::ONE, radius: 2.0 }, Vec2::new(800.0, 500.0), Vec2::new(610.0, 120.0));
+        let (subject, size, pixel) = (Sphere::new(Vec3::ONE, 2.0), Vec2::new(800.0, 500.0), Vec2::new(610.0, 120.0));
         for (orthographic, up) in [(false, Up::Y), (true, Up::Y), (false, Up::Z)] {
             let mut view = View { orthographic, up, ..View::default() };
             let camera = view.camera(subject, size);

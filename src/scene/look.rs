@@ -1,12 +1,26 @@
 //! How the frost and its model are drawn. None of it changes the frost itself.
 
+use super::sky;
+use crate::Mesh;
 use crate::base::choice::choice;
 use crate::base::params::settings;
 
+/// The `background` that leaves the backdrop to the environment.
+const USUAL_BACKGROUND: u32 = 0x18222f;
+
+choice! {
+    pub(crate) enum Style {
+        Ice = "ice",
+        Lines = "lines",
+    }
+}
+
 choice! {
     pub(crate) enum Material {
+        Auto = "auto",
         Glass = "glass",
         Metal = "metal",
+        Glaze = "glaze",
         Own = "own",
     }
 }
@@ -20,50 +34,105 @@ choice! {
     }
 }
 
+choice! {
+    pub(crate) enum Backdrop {
+        Auto = "auto",
+        Environment = "environment",
+        Colour = "color",
+    }
+}
+
 settings! {
     pub(crate) struct Look {
-        /// Dark glass, metal, or the model's own vertex and material colours.
+        /// Ice is a layer that bends and scatters the light of the world. Lines are a glowing drawing.
+        style: Style = ("", "Style", Choice(Style::NAMES)),
+        /// What the model is made of. Auto is its own materials if it has any to speak of and the style is ice, and otherwise glass.
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
-        /// The set of lights. They travel with the camera, so every side is well lit.
-        lighting: Lighting = ("", "Lighting", Choice(Lighting::NAMES)),
-        /// Scales the width of every line in the picture.
-        thickness: f32 = ("", "Thickness", Scale(0.25, 4.0)),
-        /// How brightly crystal facets flash as the view turns.
-        glints: f32 = ("", "Glints", Number(0.0, 3.0)),
-        /// The granular haze between fronds.
-        haze: f32 = ("", "Haze", Number(0.0, 2.0)),
+        /// Ice only: the world that lights it. Auto follows `lighting`. A file is an equirectangular picture.
+        environment: String = ("", "Environment", File { names: sky::NAMES, extensions: sky::EXTENSIONS }),
+        /// Turns the light about the model, in degrees.
+        light_angle: f32 = ("", "Light angle", Number(-180.0, 180.0)),
         /// Scales the light in the whole picture.
-        exposure: f32 = ("Light and colour", "Exposure", Scale(0.25, 4.0)),
-        /// Turns the lights about the model, in degrees.
-        light_angle: f32 = ("Light and colour", "Light angle", Number(-180.0, 180.0)),
-        /// The soft halo around frost.
-        glow: f32 = ("Light and colour", "Glow", Number(0.0, 3.0)),
+        exposure: f32 = ("", "Exposure", Scale(0.01, 100.0)),
+        /// Scales the width of every blade or line.
+        thickness: f32 = ("Ice", "Thickness", Scale(0.25, 4.0)),
+        /// Ice only: how much light it scatters. At 0 it is clear.
+        whiteness: f32 = ("Ice", "Whiteness", Number(0.0, 3.0)),
+        /// How brightly crystal facets flash as the view turns.
+        glints: f32 = ("Ice", "Glints", Number(0.0, 3.0)),
+        /// The veil of frozen dew that runs ahead of the fronds and lies between them.
+        haze: f32 = ("Ice", "Haze", Number(0.0, 2.0)),
         /// How brightly the youngest frost shines while it grows.
-        front: f32 = ("Light and colour", "Young front", Number(0.0, 3.0)),
-        /// The colour of fine frost. Stems are whiter.
-        frost_color: u32 = ("Light and colour", "Frost", Colour),
-        /// The tint of the glass or metal.
-        surface_color: u32 = ("Light and colour", "Tint", Colour),
+        front: f32 = ("Ice", "Young front", Number(0.0, 3.0)),
+        /// Ice takes a faint cast of this. Fine lines take all of it.
+        frost_color: u32 = ("Ice", "Frost", Colour),
+        /// The tint of the glass, metal or glaze.
+        surface_color: u32 = ("Set", "Tint", Colour),
+        /// Ice only: what is behind the model. Auto is the environment, until `background` is changed.
+        backdrop: Backdrop = ("Set", "Backdrop", Choice(Backdrop::NAMES)),
+        /// Ice only: how far out of focus the environment is, in degrees.
+        backdrop_blur: f32 = ("Set", "Backdrop blur", Number(0.0, 20.0)),
         /// The colour behind the model.
-        background: u32 = ("Light and colour", "Background", Colour),
+        background: u32 = ("Set", "Background", Colour),
+        /// Ice only: a picture that fills the frame behind the model, in place of any other backdrop.
+        backplate: String = ("Set", "Backplate", File { names: &["none"], extensions: sky::PLATE_EXTENSIONS }),
+        /// Ice only: a solid model stands on a floor, and shades it.
+        floor: bool = ("Set", "Floor", Switch),
+        /// Ice only: the colour of the floor.
+        floor_color: u32 = ("Set", "Floor colour", Colour),
+        /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
+        lighting: Lighting = ("Light and colour", "Lighting", Choice(Lighting::NAMES)),
+        /// The soft halo around what is bright.
+        glow: f32 = ("Light and colour", "Glow", Number(0.0, 3.0)),
+        /// Ice only: the white balance, from cold to warm.
+        warmth: f32 = ("Light and colour", "Warmth", Number(-1.0, 1.0)),
+        /// Ice only: the strength of all colours.
+        saturation: f32 = ("Light and colour", "Saturation", Number(0.0, 2.0)),
     }
 }
 
 impl Default for Look {
     fn default() -> Self {
         Self {
-            surface: Material::Glass,
-            lighting: Lighting::Studio,
+            style: Style::Ice,
+            surface: Material::Auto,
+            environment: "auto".into(),
+            light_angle: 0.0,
+            exposure: 1.0,
             thickness: 1.0,
+            whiteness: 1.0,
             glints: 1.0,
             haze: 0.8,
-            exposure: 1.0,
-            light_angle: 0.0,
-            glow: 1.0,
             front: 1.0,
             frost_color: 0xa9d2ff,
             surface_color: 0x2c5590,
-            background: 0x18222f,
+            backdrop: Backdrop::Auto,
+            backdrop_blur: 3.0,
+            background: USUAL_BACKGROUND,
+            backplate: "none".into(),
+            floor: false,
+            floor_color: 0x4a4f58,
+            lighting: Lighting::Studio,
+            glow: 1.0,
+            warmth: 0.0,
+            saturation: 1.0,
         }
+    }
+}
+
+impl Look {
+    /// Never auto.
+    pub fn surface_of(&self, mesh: &Mesh) -> Material {
+        let surface = mesh.surface();
+        let is_painted = surface.host.materials.is_empty() && !surface.colours.is_empty();
+        match self.surface {
+            Material::Auto if self.style == Style::Ice && (surface.host.is_dressed() || is_painted) => Material::Own,
+            Material::Auto => Material::Glass,
+            chosen => chosen,
+        }
+    }
+
+    pub fn has_plain_backdrop(&self) -> bool {
+        self.backdrop == Backdrop::Colour || (self.backdrop == Backdrop::Auto && self.background != USUAL_BACKGROUND)
     }
 }

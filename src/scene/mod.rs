@@ -3,15 +3,17 @@
 pub(crate) mod camera;
 pub(crate) mod look;
 pub(crate) mod project;
+pub(crate) mod sky;
 pub(crate) mod solids;
+pub(crate) mod tone;
 
 use crate::base::choice::choice;
-use crate::base::files;
+use crate::base::files::{self, Inputs};
 use crate::base::params::{Table, settings, unknown_key};
 use crate::mesh::Source;
 use crate::scene::camera::{Up, View};
 use crate::scene::look::Look;
-use crate::{Preset, Result, Settings, Start};
+use crate::{Mesh, Preset, Result, Settings, Start};
 use std::path::Path;
 
 /// The kinds of file that can be opened.
@@ -136,6 +138,13 @@ impl Scene {
             moment.view.yaw += 360.0 * (frame - 1) as f32 / count as f32;
         }
         moment
+    }
+
+    /// Every file that the scene is made from, given its mesh.
+    pub fn inputs(&self, mesh: &Mesh) -> Inputs {
+        let mut inputs = mesh.inputs().clone();
+        inputs.extend(&sky::WorldRecipe::of(&self.look).inputs());
+        inputs
     }
 
     /// Changes any setting, by its key.

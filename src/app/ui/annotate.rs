@@ -3,9 +3,9 @@
 use crate::app::platform::overlay::Overlay;
 use crate::lab::demos::{Canvas, Part, Report, Stage};
 use crate::lab::draw::{Ink, Mark};
-use crate::render::{OUTPUT, Picture, Renderer, Shot, texture};
+use crate::render::{OUTPUT, Picture, Renderer, Shot, read_back, texture};
 use crate::scene::camera::Camera;
-use crate::scene::look::Look;
+use crate::scene::look::{Look, Style};
 use crate::{Error, Result};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2};
 use glam::{UVec2, Vec3};
@@ -22,6 +22,7 @@ impl Shot {
     /// Takes a demo's solids. The frost is dimmed, so that the marks stand out.
     pub fn of_demo(canvas: &mut Canvas, stage: Stage, point: f32) -> Self {
         let look = Look {
+            style: Style::Lines,
             glints: 0.0,
             front: 0.0,
             glow: 0.0,
@@ -181,6 +182,6 @@ impl Renderer {
                 });
         });
         Overlay::new(&self.gpu, texture.format()).paint(&self.gpu, &context, &mut output, texture, true);
-        self.read_back(texture, picture, UVec2::ZERO)
+        read_back(&self.gpu, &target, &mut picture.pixels, picture.size, UVec2::ZERO)
     }
 }

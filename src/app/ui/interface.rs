@@ -1,27 +1,27 @@
 //! One frame of the whole interface, drawn into any texture. It knows nothing of native windows.
 
-use super::viewport::Viewport;
-use super::{panels, theme};
+use super::easel::Easel;
+use super::{panels, theme, viewport};
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
 use crate::render::Gpu;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(in crate::app) struct Interface {
     pub context: egui::Context,
     overlay: Overlay,
-    viewport: Viewport,
+    easel: Easel,
 }
 
 impl Interface {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         let context = Overlay::context();
         theme::apply(&context);
-        Self { context, overlay: Overlay::new(&gpu, format), viewport: Viewport::new(gpu) }
+        Self { context, overlay: Overlay::new(&gpu, format), easel: Easel::new(gpu) }
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.viewport.renderer.gpu
+        &self.easel.renderer.gpu
     }
 
     /// Returns what egui asks of the platform, and how long the next frame can wait.
@@ -31,12 +31,11 @@ impl Interface {
         input: egui::RawInput,
         target: &wgpu::Texture,
     ) -> (egui::PlatformOutput, Duration) {
-        let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| {
             let view = app.document.scene.view.clone();
-            app.update(&mut self.viewport.renderer);
+            app.update(&mut self.easel.renderer);
             panels::show(ui, app);
-            egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, app, &mut self.overlay));
+            egui::CentralPanel::no_frame().show(ui, |ui| viewport::show(&mut self.easel, ui, app, &mut self.overlay));
             // A scroll of the wheel is a drag too: it moves the camera over many frames.
             let has_moved = app.document.scene.view != view;
             if has_moved {
@@ -46,14 +45,11 @@ impl Interface {
                 ui.ctx().request_repaint_after(delay);
             }
         });
-        let drew_scene = self.viewport.draw();
-        self.overlay.paint(&self.viewport.renderer.gpu, &self.context, &mut output, target, false);
-        if drew_scene {
-            // Software drawing would otherwise queue frames faster than it finishes them. A failure shows next frame.
-            let _ = self.gpu().is_software().then(|| self.gpu().wait());
-            app.panels.frame_time = start.elapsed();
-            self.viewport.learn(app.panels.frame_time);
+        if let Some(took) = self.easel.draw() {
+            app.panels.frame_time = took;
         }
+        self.overlay.paint(&self.easel.renderer.gpu, &self.context, &mut output, target, false);
+
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         (output.platform_output, delay.unwrap_or(Duration::MAX))
     }

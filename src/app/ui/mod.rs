@@ -3,6 +3,7 @@
 pub(crate) mod annotate;
 mod commands;
 pub(super) mod demos;
+mod easel;
 pub(super) mod files;
 pub(super) mod interface;
 pub(super) mod modal;

@@ -69,3 +69,14 @@ pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Spher
         view.pivot_on(&camera, point);
     }
 }
+
+/// While the lens is open, a click on the model makes that point sharp.
+pub(super) fn focus_on_click(response: &Response, view: &mut View, mesh: &Mesh) {
+    let is_focusing = view.aperture > 0.0 && response.clicked() && !response.double_clicked();
+    let Some(at) = response.interact_pointer_pos().filter(|_| is_focusing) else { return };
+    let camera = view.camera(mesh.into(), in_pixels(response, response.rect.size()));
+    let ray = camera.ray(in_pixels(response, at - response.rect.min));
+    if let Some(hit) = mesh.surface().bvh.cast(&ray) {
+        view.focus_on(&camera, ray.at(hit.t));
+    }
+}

@@ -56,7 +56,7 @@ impl Job {
                 frost.save_with(path, &ExportOptions::of(scene, *page), progress)?;
             }
             Export::Maps { folder, side, is_tileable } => {
-                bake::check_folder(folder, mesh.inputs())?;
+                bake::check_folder(folder, &scene.inputs(mesh))?;
                 let frost = if *is_tileable { bake::grow_tile(scene, progress)?.into() } else { self.frost(progress)? };
                 let maps = frost.bake_with(*side, progress)?;
                 maps.save_with(folder, progress)?;
@@ -65,10 +65,11 @@ impl Job {
                 }
             }
             Export::Pictures(order) => {
-                order.check(scene, mesh.inputs())?;
+                order.check(scene, &scene.inputs(mesh))?;
                 // Resizing a window needs its device idle, and a failure there must not end the export.
                 let mut renderer = Renderer::new(self.gpu.another_device()?);
-                renderer.show(mesh, Some(&*self.frost(progress)?));
+                renderer.light(&scene.look, progress)?;
+                renderer.show(&*self.frost(progress)?, scene.look.style);
                 order.fulfil(&renderer, scene, mesh.into(), progress)?;
             }
         }

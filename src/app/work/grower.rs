@@ -3,6 +3,7 @@
 use super::task::{Task, Wake};
 use crate::frost::count_at;
 use crate::render::{Renderer, Streamer, Update};
+use crate::scene::look::Style;
 use crate::{Frost, Mesh, Progress, Result, Settings};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -29,6 +30,8 @@ pub(in crate::app) struct Counts {
 pub(in crate::app) struct Grower {
     /// What the latest growth was started with.
     settings: Option<Settings>,
+    /// Each style has segments of its own on the GPU.
+    style: Option<Style>,
     running: Option<Running>,
     /// The finished frost for `settings`.
     frost: Option<Arc<Frost>>,
@@ -42,8 +45,15 @@ pub(in crate::app) struct Grower {
 
 impl Grower {
     /// Starts growing, unless these settings are grown or growing already. Returns whether it has yet to start.
-    pub fn want(&mut self, mesh: &Mesh, settings: &Settings, known_step: Option<f32>, wake: &Wake) -> bool {
-        if self.settings.as_ref() == Some(settings) {
+    pub fn want(
+        &mut self,
+        mesh: &Mesh,
+        settings: &Settings,
+        known_step: Option<f32>,
+        style: Style,
+        wake: &Wake,
+    ) -> bool {
+        if self.settings.as_ref() == Some(settings) && self.style == Some(style) {
             return false;
         }
         if self
@@ -54,10 +64,11 @@ impl Grower {
             return true;
         }
         (self.settings, self.frost) = (Some(settings.clone()), None);
+        self.style = Some(style);
         let (sender, updates) = channel();
         let (mesh, settings) = (mesh.clone(), settings.clone());
         let task = Task::start(wake, move |progress| {
-            let mut streamer = Streamer::default();
+            let mut streamer = Streamer::new(style);
             // If nobody listens any more, the cancellation is on its way.
             let frost = Frost::grow_watched(&mesh, &settings, known_step, progress, &mut |frost| {
                 drop(sender.send(streamer.news(frost)))

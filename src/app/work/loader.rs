@@ -9,6 +9,8 @@ use crate::{Mesh, Progress, Result};
 #[derive(Default)]
 pub(in crate::app) struct Loader {
     pub mesh: Option<Mesh>,
+    /// About its repairs and its textures.
+    pub warnings: Vec<String>,
     task: Option<Task<(Mesh, ModelData)>>,
     /// Read, and waiting for the document to accept it.
     loaded: Option<(Mesh, ModelData)>,
@@ -40,6 +42,7 @@ impl Loader {
     pub fn show_loaded(&mut self, wake: &Wake) {
         let Some((mesh, model)) = self.loaded.take() else { return };
         self.watch = (!mesh.inputs().is_empty()).then(|| Watch::new(mesh.inputs().clone(), wake));
+        self.warnings = [&mesh.info().warnings, model.warnings()].concat();
         self.mesh = Some(mesh);
         self.model = Some(model);
     }

@@ -2,6 +2,7 @@
 
 pub(super) mod export;
 pub(super) mod grower;
+pub(super) mod lighting;
 pub(super) mod loader;
 pub(super) mod preview;
 pub(super) mod task;

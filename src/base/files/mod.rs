@@ -6,7 +6,7 @@ mod inputs;
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use draft::{Draft, abandon_drafts_and, check_writable, check_writable_folder, write};
 pub(crate) use inputs::{Inputs, Stamp};
@@ -19,6 +19,32 @@ pub(crate) fn extension(path: &Path) -> String {
 /// The folder that holds `path`; `.` for a bare name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that a model in `folder` means by `name`. Exporters write backslashes, other letter cases and paths from
+/// their own disks, so each shorter ending of the path is tried too. If none is there, this is the path as it was given.
+pub(crate) fn find(folder: &Path, name: &str) -> PathBuf {
+    const MOST_PARTS: usize = 16;
+    let name = name.trim_matches('"').replace('\\', "/");
+    let given = folder.join(&name);
+    if given.is_file() {
+        return given;
+    }
+    let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty()).collect();
+    let mut endings: Vec<Vec<&str>> =
+        (parts.len().saturating_sub(MOST_PARTS)..parts.len()).map(|start| parts[start..].into()).collect();
+    endings.extend(parts.last().map(|last| vec!["textures", last]));
+    let follow = |ending: &Vec<&str>| ending.iter().try_fold(folder.to_owned(), |path, part| in_any_case(&path, part));
+    endings.iter().filter_map(follow).find(|path| path.is_file()).unwrap_or(given)
+}
+
+fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    if folder.join(name).exists() {
+        return Some(folder.join(name));
+    }
+    let name = name.to_lowercase();
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name).map(|entry| entry.path()).min()
 }
 
 /// Refuses an output whose extension is not among `known`.

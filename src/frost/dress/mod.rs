@@ -3,3 +3,4 @@
 pub(super) mod nearness;
 pub(super) mod pacing;
 pub(super) mod rime;
+pub(super) mod veil;

@@ -1,6 +1,6 @@
 //! The frost nearest to any point of the surface, and the haze that forms between fronds.
 
-use crate::base::random::Random;
+use crate::base::noise::noise;
 use crate::frost::grow::crowd::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
@@ -119,20 +119,4 @@ impl<'a> Nearness<'a> {
         let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));
         clear_of_moat * fading * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
     }
-}
-
-/// Smooth value noise from 0 to 1, with features a unit apart.
-pub(crate) fn noise(point: Vec3, seed: u32) -> f32 {
-    let (cell, within) = (point.floor(), point - point.floor());
-    let eased = within * within * (3.0 - 2.0 * within);
-    let corner = |index: u32| {
-        let side = glam::UVec3::new(index & 1, (index >> 1) & 1, index >> 2).as_vec3();
-        let key = (cell + side)
-            .as_ivec3()
-            .to_array()
-            .into_iter()
-            .fold(0u64, |key, part| key.rotate_left(21) ^ u64::from(part as u32));
-        Random::new(seed.into(), key).unit() * (side * eased + (1.0 - side) * (1.0 - eased)).element_product()
-    };
-    (0..8).map(corner).sum()
 }

@@ -31,7 +31,7 @@ impl Frost {
                     node.face.normal(surface),
                     (node.position - self.nodes[node.parent as usize].position).normalize_or_zero(),
                 );
-                let clump = crate::frost::noise(node.position * (22.0 / across), settings.seed);
+                let clump = crate::base::noise::noise(node.position * (22.0 / across), settings.seed);
                 let length = settings.hoar_length
                     * across
                     * (0.25 + clump * clump * 1.5)

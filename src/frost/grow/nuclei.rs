@@ -57,7 +57,12 @@ impl<'a> Nuclei<'a> {
                 [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
             let room = |new: &Nucleus| {
                 let same_side = nuclei.all.iter().filter(|old| faces_same_way(old.normal, new.normal));
-                same_side.map(|old| old.position.distance_squared(new.position).to_bits()).min().unwrap_or(u32::MAX)
+                // Small crystals need less room, so more of them crowd together.
+                let scale = rules.scale_at(new.position);
+                same_side
+                    .map(|old| (old.position.distance_squared(new.position) / (scale * scale)).to_bits())
+                    .min()
+                    .unwrap_or(u32::MAX)
             };
             nuclei.all.push(tries.into_iter().max_by_key(room).unwrap_or(tries[0]));
         }
@@ -104,7 +109,7 @@ impl<'a> Nuclei<'a> {
             position,
             face,
             normal: face.normal(self.surface),
-            reach,
+            reach: reach * self.rules.scale_at(position),
             fan: None,
             random,
             awake: false,
@@ -159,14 +164,14 @@ impl<'a> Nuclei<'a> {
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
             .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
-            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius))
+            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius * rules.scale_at(probe.position)))
             .collect();
         bare.sort_by_cached_key(|probe| probe.random.clone().bits());
 
         let (first, mut chosen) = (self.all.len() as u32, Octree::new(self.surface.bounds(), 4.0 * radius));
         for probe in bare {
             let rival = |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
-            if chosen.within(probe.position, 3.2 * radius, rival).is_continue() {
+            if chosen.within(probe.position, 3.2 * radius * rules.scale_at(probe.position), rival).is_continue() {
                 chosen.insert(probe.position, probe.normal);
                 self.all.push(probe);
             }

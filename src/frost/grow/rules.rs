@@ -1,5 +1,6 @@
 //! The settings turned into lengths, for one mesh and one step.
 
+use crate::base::noise::noise;
 use crate::frost::{Settings, Sides};
 use crate::mesh::Surface;
 
@@ -7,6 +8,13 @@ use crate::mesh::Surface;
 const TIGHTEST_GAP: f32 = 2.6;
 /// The coverage at which `spread`, `frond_size` and `moat` apply as they stand.
 const USUAL_COVERAGE: f32 = 0.7;
+
+/// How many patches of large or small crystals lie across the model.
+const DRIFT_PATCHES: f32 = 3.2;
+/// Stretches the noise, which seldom nears its ends.
+const DRIFT_CONTRAST: f32 = 3.5;
+/// At full drift, crystals are up to this many times larger or smaller than usual.
+const WIDEST_DRIFT: f32 = 2.6;
 
 pub(in crate::frost) struct Rules<'a> {
     pub settings: &'a Settings,
@@ -47,6 +55,20 @@ impl<'a> Rules<'a> {
             wake_radius: settings.wake_radius * surface.bounds().size().length(),
             widest_gap: TIGHTEST_GAP + 0.075 * across * bare / (sparse * sparse.sqrt()),
         }
+    }
+}
+
+impl Rules<'_> {
+    /// How large crystals are at a place, beside the usual. Exactly 1 without drift.
+    #[inline]
+    pub fn scale_at(&self, position: glam::Vec3) -> f32 {
+        if self.settings.drift == 0.0 {
+            return 1.0;
+        }
+        // Off the lattice, where value noise would show its grid on a flat model.
+        let place = position * (DRIFT_PATCHES / self.area.sqrt()) + 0.37;
+        let swing = (DRIFT_CONTRAST * (noise(place, self.settings.seed) - 0.5)).clamp(-1.0, 1.0);
+        libm::powf(WIDEST_DRIFT, self.settings.drift * swing)
     }
 }
 

@@ -124,7 +124,7 @@ impl Tip {
         let has_barbs = u32::from(self.level) + 1 < settings.levels;
         let side_length = length * settings.spread;
         let scale = if has_barbs || self.level > 0 { (side_length / PLAIN_LENGTH).sqrt().max(0.5) } else { 1.0 };
-        (settings.gap * scale).max(1.5)
+        (settings.gap * scale * rules.scale_at(self.position).sqrt().sqrt()).max(1.5)
     }
 
     /// How many steps it may take in all. Side branches trace a leaf around their parent as it stands, so a frond

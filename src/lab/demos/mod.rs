@@ -202,7 +202,7 @@ impl Player {
             self.view = View { yaw: 0.0, pitch: 0.0, orthographic: true, up: crate::scene::camera::Up::Y, ..self.view };
         }
         let frame = stage.frame(inputs.mesh);
-        (stage, Sphere { center: frame.local(stage.center), radius: (stage.radius / frame.unit) as f32 })
+        (stage, Sphere::new(frame.local(stage.center), (stage.radius / frame.unit) as f32))
     }
 
     /// Runs a frame for a picture of `size` pixels. `seconds` is the time since the last; none for a still picture.

@@ -47,7 +47,7 @@ pub(super) fn binary(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     for (record, first) in records.iter().zip((0u32..).step_by(3)) {
         let number = |index: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[index]));
         soup.positions.extend([3, 6, 9].map(|start| DVec3::new(number(start), number(start + 1), number(start + 2))));
-        soup.add_face(&[first, first + 1, first + 2], &[], &[])?;
+        soup.add_plain(&[first, first + 1, first + 2])?;
         if first.is_multiple_of(1 << 16) {
             progress.report(first as f32 / 3.0 / records.len() as f32)?;
         }
@@ -79,7 +79,7 @@ fn lines(text: &[u8], progress: &Progress) -> Result<Soup> {
                 corners.push(soup.positions.len() as u32);
                 soup.positions.push(read.into());
             } else if is("endloop") || (is("endfacet") && !corners.is_empty()) {
-                soup.add_face(&corners, &[], &[])?;
+                soup.add_plain(&corners)?;
                 corners.clear();
             }
         }

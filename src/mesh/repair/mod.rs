@@ -7,6 +7,7 @@ mod strays;
 pub(super) mod topology;
 mod weld;
 
+use super::host::Host;
 use super::{Frame, Mesh, MeshInfo, Soup, Surface, area_vector};
 use crate::base::text::counted;
 use crate::geometry::Aabb;
@@ -46,6 +47,12 @@ impl Mesh {
         let mut triangles = gather(&soup.triangles, &order);
         let mut uvs = gather(&soup.uvs, &order);
         let mut colours = gather(&soup.colours, &order);
+        let mut host = Host {
+            materials: std::mem::take(&mut soup.host.materials),
+            material_of: gather(&soup.host.material_of, &order),
+            normals: gather(&soup.host.normals, &order),
+            second_uvs: gather(&soup.host.second_uvs, &order),
+        };
         let inputs = std::mem::take(&mut soup.inputs);
         drop(soup);
         let mut bvh = TriangleBvh::new(&positions, &triangles)?;
@@ -73,6 +80,8 @@ impl Mesh {
             reverse(&mut joints, index);
             reverse(&mut uvs, index);
             reverse(&mut colours, index);
+            reverse(&mut host.normals, index);
+            reverse(&mut host.second_uvs, index);
             links.neighbours[index].swap(0, 2);
         }
         bvh.flip(&sides.flip);
@@ -89,6 +98,7 @@ impl Mesh {
         for index in 1..areas.len() {
             areas[index] += areas[index - 1];
         }
+        let reach = |axes: Vec3| positions.iter().map(|&at| (at * axes).length_squared()).fold(0.0, f32::max).sqrt();
         let has_uvs = uvs.iter().any(|corners| corners[0].is_finite());
         let mut surface = Surface {
             info: MeshInfo { triangles: triangles.len(), area, bounds, parts, has_uvs, warnings },
@@ -97,7 +107,8 @@ impl Mesh {
             patches: sides.patches,
             patch_count: sides.patch_count,
             corner_normals: OnceLock::new(),
-            radius: positions.iter().map(|position| position.length_squared()).fold(0.0, f32::max).sqrt(),
+            radius: reach(Vec3::ONE),
+            girths: [reach(Vec3::new(1.0, 0.0, 1.0)), reach(Vec3::new(1.0, 1.0, 0.0))],
             frame,
             positions,
             triangles,
@@ -105,6 +116,7 @@ impl Mesh {
             normals,
             uvs,
             colours,
+            host,
             areas,
             bvh,
             lanes: sorted.lanes,

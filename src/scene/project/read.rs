@@ -8,6 +8,8 @@ use crate::base::text::{decode, excerpt};
 use crate::frost::Stroke;
 use crate::mesh::Source;
 use crate::scene::Scene;
+use crate::scene::camera::Fit;
+use crate::scene::look::{Look, Material, Style};
 use crate::{Error, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -88,6 +90,11 @@ impl Project {
         text.fill(&mut scene.look, &stored.look)?;
         text.fill(&mut scene.view, &stored.view)?;
         text.fill(&mut scene.output, &stored.output)?;
+        for param in Look::PARAMS {
+            if let Some(file) = param.file(&scene.look).map(|file| folder.join(file)) {
+                (param.set_text)(&mut scene.look, &file.to_string_lossy());
+            }
+        }
         scene.follow_up_axis();
         Ok(Self { record: text.record(&stored, &scene)?, scene })
     }
@@ -95,6 +102,9 @@ impl Project {
 
 /// Says outright what format 1 took for granted.
 fn keep_the_ways_of_format_1(scene: &mut Scene) {
+    scene.look.style = Style::Lines;
+    scene.look.surface = Material::Glass;
+    scene.view.fit = Fit::Sphere;
     scene.growth.settle_step = scene.growth.strokes.is_empty();
     for stroke in &mut scene.growth.strokes {
         if let Stroke::Brush { front_only, .. } = stroke {

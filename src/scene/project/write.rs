@@ -6,6 +6,7 @@ use crate::base::files;
 use crate::base::params::Table;
 use crate::frost::Stroke;
 use crate::mesh::Source;
+use crate::scene::look::Look;
 use crate::{Error, Result};
 use serde::Serialize;
 use std::io::Write;
@@ -23,11 +24,17 @@ impl Project {
         let mut text = format!("{}\nformat = {FORMAT}\n", FIRST_LINES[FORMAT as usize - 1]);
         text += &match &scene.source {
             Source::Embedded(model) => format!("model = \"{}\"\n", model.name()),
-            Source::File(mesh) => format!("mesh = {}\n", quoted_path(mesh, folder)?),
+            Source::File(mesh) => format!("mesh = {}\n", toml::Value::from(portable_path(mesh, folder)?)),
         };
         text += &format!("preset = \"{}\"\n", scene.preset.name());
         text += &section("growth", &scene.growth);
-        text += &section("look", &scene.look);
+        let mut look = scene.look.clone();
+        for param in Look::PARAMS {
+            if let Some(file) = param.file(&scene.look) {
+                (param.set_text)(&mut look, &portable_path(file, folder)?);
+            }
+        }
+        text += &section("look", &look);
         text += &section("view", &scene.view);
         text += &section("output", &scene.output);
         text += &strokes(&scene.growth.strokes)?;
@@ -45,8 +52,11 @@ impl Project {
 fn section(name: &str, values: &impl Table) -> String {
     let mut text = format!("\n[{name}]\n");
     for (key, value) in values.values() {
-        // These values are spelt alike in JSON and TOML.
-        text += &format!("{key} = {value}\n");
+        text += &match value {
+            serde_json::Value::String(value) => format!("{key} = {}\n", toml::Value::from(value)),
+            // Numbers and switches are spelt alike in JSON and TOML.
+            _ => format!("{key} = {value}\n"),
+        };
     }
     text
 }
@@ -63,12 +73,12 @@ fn strokes(strokes: &[Stroke]) -> Result<String> {
     Ok(format!("\n{text}"))
 }
 
-fn quoted_path(file: &Path, folder: &Path) -> Result<String> {
+fn portable_path(file: &Path, folder: &Path) -> Result<String> {
     let path = relative(file, folder);
     let Some(text) = path.to_str() else {
         return Err(Error::invalid(format!("the name {} is not valid Unicode; rename it", path.display())));
     };
-    Ok(toml::Value::from(text.replace(std::path::MAIN_SEPARATOR, "/")).to_string())
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 /// The way from a folder to a file; or the file's whole path, if it is on another drive.

@@ -40,6 +40,14 @@ choice! {
         Mp4 = "MP4",
         Gif = "GIF",
         Frames = "PNG frames",
+        ExrFrames = "EXR frames",
+    }
+}
+
+choice! {
+    pub(crate) enum Still {
+        Png = "PNG",
+        Exr = "EXR",
     }
 }
 
@@ -69,8 +77,12 @@ settings! {
         /// In pixels.
         height: u32 = ("Picture", "Height", Count(16.0, 16384.0)),
         /// Samples along each side of a pixel.
-        supersample: u32 = ("Picture", "Supersample", Count(1.0, 4.0)),
-        /// Leaves the background clear. PNG only.
+        supersample: u32 = ("lines", "Supersample", Count(1.0, 4.0)),
+        /// Samples a pixel. 16 is smooth, and an open lens wants 48 or more.
+        samples: u32 = ("ice", "Samples", Count(1.0, 4096.0)),
+        /// EXR holds linear light, before the filmic curve.
+        still: Still = ("Still", "Format", Choice(Still::NAMES)),
+        /// Leaves the background clear. Not for MP4 or GIF.
         transparent: bool = ("Picture", "Transparent", Switch),
         /// MP4 needs ffmpeg.
         clip: Clip = ("Clip", "Format", Choice(Clip::NAMES)),
@@ -91,6 +103,8 @@ impl Default for Choices {
             width: 1920,
             height: 1080,
             supersample: 2,
+            samples: 24,
+            still: Still::Png,
             transparent: false,
             clip: Clip::Mp4,
             first: 1,
@@ -109,12 +123,13 @@ impl Choices {
                 ["usda", "glb", "ply", "obj", "svg"][self.curves as usize],
                 crate::export::EXTENSIONS,
             ),
-            Tab::Picture => ("Save a picture", "png", &[][..]),
-            Tab::Clip => ("Save a clip", ["mp4", "gif", "png"][self.clip as usize], crate::film::EXTENSIONS),
+            Tab::Picture => ("Save a picture", crate::film::STILLS[self.still as usize], crate::film::STILLS),
+            Tab::Clip => ("Save a clip", ["mp4", "gif", "png", "exr"][self.clip as usize], crate::film::EXTENSIONS),
         };
         let mut extensions = vec![chosen];
         extensions.extend(all.iter().filter(|other| **other != chosen));
-        let middle = if tab == Tab::Clip && self.clip == Clip::Frames { "%04d" } else { "frost" };
+        let middle =
+            if tab == Tab::Clip && matches!(self.clip, Clip::Frames | Clip::ExrFrames) { "%04d" } else { "frost" };
         (title, extensions, Some(format!("-{middle}.{chosen}")))
     }
 }
@@ -162,9 +177,14 @@ fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
         Tab::Textures if choices.tileable && scene.source != Source::Embedded(Model::Pane) => {
             ui.colored_label(ui.visuals().warn_fg_color, "Only the pane can be tileable.");
         }
+        Tab::Picture => {
+            group(ui, choices, scene.look.style.name());
+            group(ui, choices, "Still");
+        }
         Tab::Clip => {
             group(ui, &mut scene.output, "Clip");
             group(ui, choices, "Picture");
+            group(ui, choices, scene.look.style.name());
             fields::row(ui, "Frames", "", |ui| drop(ui.weak(scene.output.frame_count().to_string())));
         }
         _ => {}
@@ -179,7 +199,12 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
     let picture = |path| Order {
         path,
         size: UVec2::new(choices.width, choices.height),
-        options: PictureOptions { supersample: choices.supersample, transparent: choices.transparent },
+        options: PictureOptions {
+            supersample: choices.supersample,
+            samples: Some(choices.samples),
+            transparent: choices.transparent,
+            keeps_light: false,
+        },
         playhead,
         frames: None,
     };
@@ -210,7 +235,7 @@ pub(in crate::app) fn screenshot(app: &mut App) {
     app.start_export(Export::Pictures(Order {
         path,
         size: app.panels.viewport_size.as_uvec2(),
-        options: PictureOptions { supersample: 2, transparent: false },
+        options: PictureOptions { supersample: 2, ..PictureOptions::PLAIN },
         playhead: app.timeline.playhead,
         frames: None,
     }));

@@ -109,6 +109,8 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             choose(ui, &mut index, names, tooltip);
             *value = index as f64;
         }
+        // `file` edits these.
+        Kind::File { .. } => {}
         Kind::Switch => {
             let mut on = *value != 0.0;
             ui.checkbox(&mut on, "").tip(tooltip);

@@ -14,7 +14,7 @@ use std::path::Path;
 pub(super) struct Data<'a> {
     root: &'a Root,
     blob: Option<&'a [u8]>,
-    folder: &'a Path,
+    pub folder: &'a Path,
     /// Each is loaded when it is first needed.
     buffers: Vec<Option<Cow<'a, [u8]>>>,
     pub inputs: Inputs,
@@ -33,6 +33,11 @@ struct Layout {
 
 fn missing(what: &str, index: usize) -> Error {
     Error::invalid(format!("{what} {index} is missing or not valid; export the file again"))
+}
+
+/// The bytes of a data URI.
+pub(super) fn embedded(uri: &str) -> Option<Vec<u8>> {
+    base64::engine::general_purpose::STANDARD_NO_PAD.decode(uri.split_once(";base64,")?.1.trim_end_matches('=')).ok()
 }
 
 impl<'a> Data<'a> {
@@ -94,6 +99,13 @@ impl<'a> Data<'a> {
         Ok(items)
     }
 
+    /// The bytes of a buffer view.
+    pub fn view(&mut self, index: usize) -> Option<&[u8]> {
+        let view = self.root.buffer_views.get(index)?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
+        self.buffer(view.buffer.value()).ok()?.get(start..)?.get(..view.byte_length.0 as usize)
+    }
+
     fn items<const N: usize>(&mut self, layout: Layout) -> Result<Vec<[f64; N]>> {
         let view = self
             .root
@@ -137,11 +149,7 @@ impl<'a> Data<'a> {
                 self.blob.ok_or_else(|| Error::invalid(format!("its binary chunk is missing; {CUT_OFF}")))?.into()
             }
             (None, Some(uri)) if uri.starts_with("data:") => {
-                let encoded = uri.split_once(";base64,").ok_or_else(|| missing("buffer", index))?.1;
-                base64::engine::general_purpose::STANDARD_NO_PAD
-                    .decode(encoded.trim_end_matches('='))
-                    .map_err(|_| missing("buffer", index))?
-                    .into()
+                embedded(uri).ok_or_else(|| missing("buffer", index))?.into()
             }
             (None, Some(uri)) => {
                 // Some exporters leave the name unescaped.

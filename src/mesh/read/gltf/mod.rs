@@ -1,17 +1,21 @@
 //! glTF 2 and GLB. The gltf crate reads the description; `data` reads the arrays, checking every bound.
 
 mod data;
+mod materials;
 
 use super::{CUT_OFF, colour};
 use crate::base::colour::to_srgb;
 use crate::base::text::{decode, excerpt};
-use crate::mesh::Soup;
+use crate::mesh::host::pack_normal;
+use crate::mesh::{Face, Soup};
 use crate::{Error, Progress, Result};
 use data::Data;
-use glam::{DMat4, DQuat, DVec3, Vec2};
+use glam::{DMat3, DMat4, DQuat, DVec3, Vec2};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Node, Root};
+use materials::Materials;
+use serde_json::{Value, json};
 use std::path::Path;
 
 const COMPRESSIONS: &[(&str, &str)] = &[
@@ -22,7 +26,7 @@ const COMPRESSIONS: &[(&str, &str)] = &[
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
     let (description, blob) = if bytes.starts_with(b"glTF") { unpack(bytes)? } else { (bytes, None) };
-    let root = describe(description)?;
+    let (root, looks) = describe(description)?;
     let is_required = |name: &str| root.extensions_required.iter().any(|required| required == name);
     if let Some((name, method)) = COMPRESSIONS.iter().find(|(name, _)| is_required(name)) {
         return Err(Error::invalid(format!(
@@ -47,10 +51,14 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
         soup.warnings
             .push("read one copy of each GPU-instanced mesh; export without instancing to frost them all".into());
     }
+    let mut materials = Materials::new(&looks);
     for (index, &(primitive, transform)) in placed.iter().enumerate() {
         progress.report(index as f32 / placed.len() as f32)?;
-        add(&root, &mut data, primitive, transform, &mut soup)?;
+        let material = primitive.material.map(|material| materials.number_of(material.value(), &mut data));
+        add(&root, &mut data, primitive, material, transform, &mut soup)?;
     }
+    soup.warnings.append(&mut materials.warnings);
+    soup.host.materials = materials.used;
     soup.inputs = data.inputs;
     Ok(soup)
 }
@@ -68,17 +76,19 @@ fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((description, chunk(20 + description.len())))
 }
 
-fn describe(text: &[u8]) -> Result<Root> {
+/// What shapes the surface, and as plain JSON what dresses it.
+fn describe(text: &[u8]) -> Result<(Root, Value)> {
     let mut value = crate::base::json::parse(&decode(text))?;
     if !value["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
         return Err(Error::invalid("not glTF version 2, which alone is read; export it again as glTF 2"));
     }
     // What does not shape the surface must not be able to refuse the file.
-    value.as_object_mut().into_iter().for_each(|parts| {
-        parts.retain(|key, _| {
-            !["animations", "cameras", "images", "samplers", "skins", "textures"].contains(&key.as_str())
-        })
-    });
+    let mut looks = json!({"materials": value["materials"]});
+    if let Some(parts) = value.as_object_mut() {
+        for key in ["animations", "cameras", "images", "samplers", "skins", "textures"] {
+            looks[key] = parts.remove(key).unwrap_or_default();
+        }
+    }
     for scene in value
         .get_mut("scenes")
         .and_then(|scenes| scenes.as_array_mut())
@@ -89,6 +99,7 @@ fn describe(text: &[u8]) -> Result<Root> {
         scene.entry("nodes").or_insert_with(|| Vec::<u32>::new().into());
     }
     serde_json::from_value(value)
+        .map(|root| (root, looks))
         .map_err(|cause| Error::invalid(format!("not valid glTF: {}", excerpt(cause.to_string().as_bytes()))))
 }
 
@@ -151,7 +162,14 @@ fn placed_primitives(root: &Root) -> Result<Vec<(&Primitive, DMat4)>> {
     Ok(placed)
 }
 
-fn add(root: &Root, data: &mut Data, primitive: &Primitive, transform: DMat4, soup: &mut Soup) -> Result<()> {
+fn add(
+    root: &Root,
+    data: &mut Data,
+    primitive: &Primitive,
+    material: Option<u32>,
+    transform: DMat4,
+    soup: &mut Soup,
+) -> Result<()> {
     let Some(positions) = position(primitive) else { return Ok(()) };
     let positions = data.read::<3>(positions.value())?;
     let indices = primitive.indices.map(|indices| data.read::<1>(indices.value())).transpose()?;
@@ -163,8 +181,15 @@ fn add(root: &Root, data: &mut Data, primitive: &Primitive, transform: DMat4, so
     let tints = attribute(Semantic::Colors(0))
         .and_then(|index| data.read::<3>(index).ok())
         .filter(|tints| tints.len() == positions.len());
-    let material = primitive.material.and_then(|index| root.materials.get(index.value()));
-    let base = material.map(|material| material.pbr_metallic_roughness.base_color_factor.0);
+    let second_uvs = attribute(Semantic::TexCoords(1))
+        .and_then(|index| data.read::<2>(index).ok())
+        .filter(|uvs| uvs.len() == positions.len());
+    let normals = attribute(Semantic::Normals)
+        .and_then(|index| data.read::<3>(index).ok())
+        .filter(|normals| normals.len() == positions.len());
+    let turn = DMat3::from_mat4(transform).inverse().transpose();
+    let in_file = primitive.material.and_then(|index| root.materials.get(index.value()));
+    let base = in_file.map(|material| material.pbr_metallic_roughness.base_color_factor.0);
 
     Soup::check_count((soup.positions.len() + positions.len()) as u64 / 3)?;
     let first = soup.positions.len() as u32;
@@ -188,8 +213,11 @@ fn add(root: &Root, data: &mut Data, primitive: &Primitive, transform: DMat4, so
             )));
         }
         // V runs downward in glTF.
-        let uvs =
-            uvs.as_ref().map(|uvs| corners.map(|corner| Vec2::new(uvs[corner][0] as f32, 1.0 - uvs[corner][1] as f32)));
+        let upward =
+            |uvs: &Vec<[f64; 2]>| corners.map(|corner| Vec2::new(uvs[corner][0] as f32, 1.0 - uvs[corner][1] as f32));
+        let (uvs, second_uvs) = (uvs.as_ref().map(upward), second_uvs.as_ref().map(upward));
+        let turned = |normal: [f64; 3]| pack_normal((turn * DVec3::from(normal)).normalize_or_zero().as_vec3());
+        let normals = normals.as_ref().map(|normals| corners.map(|corner| turned(normals[corner])));
         let shade = |corner: usize, channel: usize| {
             to_srgb(
                 tints.as_ref().map_or(1.0, |tints| tints[corner][channel])
@@ -198,11 +226,14 @@ fn add(root: &Root, data: &mut Data, primitive: &Primitive, transform: DMat4, so
         };
         let colours = (tints.is_some() || base.is_some())
             .then(|| corners.map(|corner| colour([0, 1, 2].map(|channel| shade(corner, channel)))));
-        soup.add_face(
-            &corners.map(|corner| first + corner as u32),
-            uvs.as_ref().map_or(&[], |uvs| uvs),
-            colours.as_ref().map_or(&[], |colours| colours),
-        )?;
+        soup.add(Face {
+            corners: &corners.map(|corner| first + corner as u32),
+            uvs: uvs.as_slice().as_flattened(),
+            second_uvs: second_uvs.as_slice().as_flattened(),
+            colours: colours.as_slice().as_flattened(),
+            normals: normals.as_slice().as_flattened(),
+            material,
+        })?;
     }
     Ok(())
 }

@@ -5,11 +5,11 @@ mod materials;
 mod tidy;
 
 use super::{colour, impostor};
-use crate::base::files::Inputs;
 use crate::base::text;
-use crate::mesh::{Colour, Soup};
+use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
+use materials::Library;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -27,9 +27,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     if notes.late_colour {
         (mesh, notes) = parse(&text, true, progress)?;
     }
-    let mut inputs = Inputs::default();
-    let palette = materials::colours(folder, &notes.libraries, &notes.materials, &mut inputs);
-    Ok(Soup { inputs, ..assemble(&mesh, notes, &palette)? })
+    let library = materials::read(folder, &notes.libraries, &notes.materials);
+    assemble(&mesh, notes, library)
 }
 
 fn parse(text: &[u8], coloured: bool, progress: &Progress) -> Result<(tobj::Mesh, Notes)> {
@@ -49,9 +48,13 @@ fn parse(text: &[u8], coloured: bool, progress: &Progress) -> Result<(tobj::Mesh
     })
 }
 
-fn assemble(mesh: &tobj::Mesh, notes: Notes, palette: &[Colour]) -> Result<Soup> {
+fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
+    let palette = library.colours;
     let positions = mesh.positions.as_chunks().0.iter().copied().map(DVec3::from).collect();
     let mut soup = Soup { positions, warnings: notes.warnings, short_faces: notes.short_faces, ..Soup::default() };
+    soup.warnings.extend(library.warnings);
+    soup.inputs = library.inputs;
+    soup.host.materials = library.materials;
     soup.triangles.reserve(mesh.indices.len() / 3);
     let scale = if mesh.vertex_color.iter().any(|&channel| channel > 2.0) { 1.0 / 255.0 } else { 1.0 };
     let tints: Vec<Colour> = mesh.vertex_color.as_chunks().0.iter().map(|rgb| colour(rgb.map(|c| c * scale))).collect();
@@ -70,7 +73,14 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, palette: &[Colour]) -> Result<Soup>
             let fallback = palette.get(usize::from(material)).unwrap_or(&[0; 4]);
             colours.extend(mesh.indices[span.clone()].iter().map(|corner| *own(corner).unwrap_or(fallback)));
         }
-        soup.add_face(&mesh.indices[span], &uvs, &colours)?;
+        soup.add(Face {
+            corners: &mesh.indices[span.clone()],
+            uvs: &uvs,
+            colours: &colours,
+            normals: notes.corner_normals.get(span).unwrap_or_default(),
+            material: (usize::from(material) < palette.len()).then_some(material.into()),
+            second_uvs: &[],
+        })?;
     }
     Ok(soup)
 }

@@ -1,10 +1,11 @@
 //! Rewrites an OBJ as plain `v`, `vt` and `f` lines with valid absolute indices, and finds every fault while the
-//! user's own line numbers are still known. Normals are dropped: shading works them out from the faces.
+//! user's own line numbers are still known. Normals go past tobj, in the notes.
 
 use crate::base::text::{Lines, counted, excerpt, words};
 use crate::mesh::Soup;
+use crate::mesh::host::{PackedNormal, pack_normal};
 use crate::mesh::read::CUT_OFF;
-use crate::mesh::read::number::{Numbers, is_plain, uncommented};
+use crate::mesh::read::number::{Numbers, is_plain, uncommented, word};
 use crate::{Error, Progress, Result};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,8 +15,7 @@ use std::sync::mpsc::SyncSender;
 const PIECE: usize = 1 << 18;
 const NO_MATERIAL: u16 = u16::MAX;
 /// Statements that are part of the format, but say nothing about the surface.
-const IGNORED: &str =
-    "vn vp vc o g s mg l p lod bevel c_interp d_interp maplib usemap shadow_obj trace_obj ctech stech";
+const IGNORED: &str = "vp vc o g s mg l p lod bevel c_interp d_interp maplib usemap shadow_obj trace_obj ctech stech";
 const FREE_FORM: &str = "cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con";
 
 /// What the tidied text leaves out.
@@ -25,14 +25,16 @@ pub(super) struct Notes {
     pub face_materials: Vec<u16>,
     pub materials: HashMap<Vec<u8>, u16>,
     pub libraries: Vec<Vec<u8>>,
+    /// By corner of each face. It is short by any faces at the end that have none.
+    pub corner_normals: Vec<PackedNormal>,
     pub short_faces: usize,
     pub warnings: Vec<String>,
     /// Tidying stopped, because a coloured vertex came after a plain one.
     pub late_colour: bool,
 }
 
-/// A vertex index and a UV index, from 1. A UV of 0 is none.
-type Corner = [u64; 2];
+/// The indices of a vertex, a UV and a normal, from 1. 0 is none.
+type Corner = [u64; 3];
 
 pub(super) struct Tidy {
     sender: SyncSender<Vec<u8>>,
@@ -42,6 +44,9 @@ pub(super) struct Tidy {
     coloured: bool,
     vertices: u64,
     uvs: u64,
+    normals: Vec<PackedNormal>,
+    /// Of the faces that have been passed on.
+    corner_count: usize,
     triangles: u64,
     material: u16,
     corners: Vec<Corner>,
@@ -62,6 +67,8 @@ impl Tidy {
             coloured,
             vertices: 0,
             uvs: 0,
+            normals: Vec::new(),
+            corner_count: 0,
             triangles: 0,
             material: NO_MATERIAL,
             corners: Vec::new(),
@@ -116,6 +123,7 @@ impl Tidy {
         match keyword {
             b"v" | b"V" => return self.vertex(rest),
             b"vt" | b"VT" => self.uv(rest),
+            b"vn" | b"VN" => self.normal(rest),
             b"f" | b"F" | b"fo" => return self.face(rest, line, last),
             _ if among(IGNORED) => {}
             _ if among(FREE_FORM) => self.free_form = true,
@@ -163,6 +171,12 @@ impl Tidy {
         }
     }
 
+    /// One that cannot be read is worked out from the faces, as a missing one is.
+    fn normal(&mut self, rest: &[u8]) {
+        let mut numbers = words(rest).map(|text| word(text).unwrap_or(f64::NAN) as f32);
+        self.normals.push(pack_normal([(); 3].map(|()| numbers.next().unwrap_or(f32::NAN)).into()));
+    }
+
     /// Passes the statement on if it is exactly `count` plain numbers.
     #[inline]
     fn copy_plain(&mut self, keyword: &[u8], rest: &[u8], count: usize) -> bool {
@@ -192,14 +206,15 @@ impl Tidy {
                 Some(0) => return Err("vertex index 0 is not valid: OBJ counts from 1, so add 1 to every index".into()),
                 Some(given) => absolute(given, self.vertices).ok_or_else(|| out_of_range(given, self.vertices))?,
             };
-            self.corners.push([vertex, fields.next().flatten().and_then(|uv| absolute(uv, self.uvs)).unwrap_or(0)]);
+            let mut next = |count: u64| fields.next().flatten().and_then(|given| absolute(given, count)).unwrap_or(0);
+            self.corners.push([vertex, next(self.uvs), next(self.normals.len() as u64)]);
         }
         if self.corners.len() < 3 {
             self.notes.short_faces += 1;
             return if last { Err("the last face has fewer than three corners".into()) } else { Ok(()) };
         }
         self.triangles += self.corners.len() as u64 - 2;
-        if self.corners.iter().any(|&[vertex, uv]| vertex > self.vertices || (uv > self.uvs && self.uvs > 0))
+        if self.corners.iter().any(|&[vertex, uv, _]| vertex > self.vertices || (uv > self.uvs && self.uvs > 0))
             || (self.uvs == 0 && self.corners[0][1] > 0)
         {
             self.waiting.push((line, self.material, self.corners.clone()));
@@ -213,7 +228,12 @@ impl Tidy {
         let mut digits = itoa::Buffer::new();
         self.notes.face_materials.push(material);
         self.out.push(b'f');
-        for &[vertex, uv] in &self.corners {
+        for &[vertex, uv, normal] in &self.corners {
+            if let Some(&normal) = self.normals.get((normal as usize).wrapping_sub(1)) {
+                self.notes.corner_normals.resize(self.corner_count, [0; 3]);
+                self.notes.corner_normals.push(normal);
+            }
+            self.corner_count += 1;
             self.out.push(b' ');
             self.out.extend_from_slice(digits.format(vertex).as_bytes());
             // Before the first `vt`, a face without UVs is given tobj's fallback, which is that same "none".
@@ -233,7 +253,7 @@ impl Tidy {
     fn finish(mut self) -> Result<Notes> {
         Soup::check_count(self.triangles)?;
         for (line, material, corners) in std::mem::take(&mut self.waiting) {
-            if let Some(&[vertex, _]) = corners.iter().find(|corner| corner[0] > self.vertices) {
+            if let Some(&[vertex, ..]) = corners.iter().find(|corner| corner[0] > self.vertices) {
                 return Err(Error::at_line(line, out_of_range(vertex as i64, self.vertices)));
             }
             self.corners = corners;

@@ -5,7 +5,8 @@ mod header;
 use super::number::word;
 use super::{CUT_OFF, colour};
 use crate::base::text::{Lines, decode, excerpt, grouped};
-use crate::mesh::{Colour, Soup};
+use crate::mesh::host::{PackedNormal, pack_normal};
+use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
 use header::{Element, Format, Scalar};
@@ -99,6 +100,7 @@ fn single(row: &[Vec<f64>], property: usize) -> f64 {
 struct Vertices {
     uvs: Vec<Vec2>,
     colours: Vec<Colour>,
+    normals: Vec<PackedNormal>,
 }
 
 pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
@@ -165,7 +167,11 @@ fn read_vertices(
         element.find(&["s", "u", "texture_u", "texture_s"]).zip(element.find(&["t", "v", "texture_v", "texture_t"])),
         colour_of(element),
     );
+    let normal = ["nx", "ny", "nz"].map(|name| element.find(&[name]));
     body.rows(element, progress, |row| {
+        if let [Some(x), Some(y), Some(z)] = normal {
+            vertices.normals.push(pack_normal(DVec3::from([x, y, z].map(|axis| single(row, axis))).as_vec3()));
+        }
         soup.positions.push(DVec3::from([x, y, z].map(|axis| single(row, axis))));
         vertices.uvs.extend(uv.map(|(u, v)| Vec2::new(single(row, u) as f32, single(row, v) as f32)));
         vertices.colours.extend(tint.iter().map(|tint| tint(row)));
@@ -185,7 +191,7 @@ fn read_faces(
         .or_else(|| element.properties.iter().position(|property| property.length.is_some()));
     let Some(list) = lists else { return Ok(()) };
     let (own_uvs, tint, is_strip) = (element.find(&["texcoord"]), colour_of(element), element.name == "tristrips");
-    let (mut corners, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut corners, mut uvs, mut colours, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     body.rows(element, progress, |row| {
         let mut add = |indices: &[f64]| {
             let count = soup.positions.len();
@@ -213,7 +219,12 @@ fn read_faces(
                     .or_else(|| (vertices.colours.len() == count).then(|| vertices.colours[corner as usize]))
             };
             colours.extend(corners.iter().filter_map(own));
-            soup.add_face(&corners, &uvs, &colours).map_err(|cause| cause.to_string())
+            normals.clear();
+            if vertices.normals.len() == count {
+                normals.extend(corners.iter().map(|&corner| vertices.normals[corner as usize]));
+            }
+            let face = Face { corners: &corners, uvs: &uvs, colours: &colours, normals: &normals, ..Face::default() };
+            soup.add(face).map_err(|cause| cause.to_string())
         };
         if !is_strip {
             return add(&row[list]);

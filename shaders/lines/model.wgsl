@@ -1,7 +1,9 @@
 // The model under the frost: a dark surface in a studio of soft boxes.
 
-const METAL: u32 = 1u;
-const OWN_COLOURS: u32 = 2u;
+// By `Material` in src/scene/look.rs.
+const METAL: u32 = 2u;
+const GLAZE: u32 = 3u;
+const OWN_COLOURS: u32 = 4u;
 
 @group(1) @binding(0) var map_sampler: sampler;
 // Its alpha is the arrival time.
@@ -56,8 +58,9 @@ fn fragment(in: Corner, @builtin(front_facing) is_front: bool) -> @location(0) v
     if frame.material == METAL {
         let steel = mix(vec3f(0.36), tint, 0.4);
         colour = studio(mirror, blur + 0.22) * mix(steel, vec3f(0.6), grazing) + 0.06 * steel * light;
-    } else if frame.material == OWN_COLOURS {
-        colour = 0.3 * in.colour / (1.0 + 1.5 * in.colour) * light + studio(mirror, blur + 0.3) * (0.025 + 0.3 * grazing);
+    } else if frame.material >= GLAZE {
+        let paint = select(tint, in.colour, frame.material == OWN_COLOURS);
+        colour = 0.3 * paint / (1.0 + 1.5 * paint) * light + studio(mirror, blur + 0.3) * (0.025 + 0.3 * grazing);
     } else {
         // Light that enters the glass gathers on the side away from the lamp.
         let gathered = pow(saturate(dot(normal, normalize(vec3f(-frame.key.direction.xy, 0.35)))), 4.0);

@@ -1,5 +1,7 @@
 //! Writes the embedded models into `assets/`: `cargo run --release --example make_models`.
 
+mod label;
+
 use glam::DVec2;
 use std::f64::consts::TAU;
 use std::fmt::Write;
@@ -57,6 +59,42 @@ const GOBLET: &[Knot] = &[
     (0.0, 0.079, true, 0.0),
 ];
 
+const BOTTLE: &[Knot] = &[
+    (0.0, 0.016, false, 0.0),
+    (0.014, 0.012, false, 0.0),
+    (0.027, 0.001, false, 0.0),
+    (0.036, 0.002, false, 0.0),
+    (0.041, 0.012, true, 0.0),
+    (0.041, 0.040, true, 0.0),
+    (0.041, 0.075, true, 0.0),
+    (0.041, 0.108, true, 0.0),
+    (0.041, 0.135, false, 0.0),
+    (0.0385, 0.158, false, 0.0),
+    (0.029, 0.184, false, 0.0),
+    (0.0185, 0.211, false, 0.0),
+    (0.0148, 0.238, false, 0.0),
+    (0.0142, 0.256, true, 0.0),
+    (0.0147, 0.2565, true, 0.0),
+    (0.0145, 0.279, true, 0.0),
+    (0.0162, 0.281, true, 0.0),
+    (0.0162, 0.288, true, 0.0),
+    (0.0148, 0.2895, true, 0.0),
+    (0.0146, 0.294, true, 0.0),
+    (0.0130, 0.2955, true, 0.0),
+    (0.0, 0.2955, true, 0.0),
+];
+
+/// The bottle's material at a height, and at a share of the way around from its back.
+fn bottle_material(height: f64, around: f64) -> &'static str {
+    if height > 0.256 {
+        "foil"
+    } else if (0.040..0.108).contains(&height) && (0.375..0.625).contains(&around) {
+        "label"
+    } else {
+        "glass"
+    }
+}
+
 const PANE: &str = "# A window pane, in metres.
 v -0.25 0 0\nv 0.25 0 0\nv 0.25 0.5 0\nv -0.25 0.5 0
 vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
@@ -69,7 +107,7 @@ fn rings(knots: &[Knot]) -> Vec<(DVec2, f64)> {
     let mut rings = vec![(at(0), knots[0].3)];
     for index in 0..knots.len() - 1 {
         let (from, to) = (at(index), at(index + 1));
-        let heading = |k: usize| if knots[k].2 { to - from } else { at(k + 1) - at(k - 1) }.normalize();
+        let heading = |k: usize| if knots[k].2 || k == 0 { to - from } else { at(k + 1) - at(k - 1) }.normalize();
         let [leave, arrive] = [index, index + 1].map(|k| heading(k) * from.distance(to));
         let pieces =
             (leave.angle_to(arrive).abs() / 0.12).max(from.distance(to) / 0.009).ceil().clamp(1.0, 6.0) as usize;
@@ -83,7 +121,12 @@ fn rings(knots: &[Knot]) -> Vec<(DVec2, f64)> {
 }
 
 /// Turns the outline about Y. U runs around, and V along the outline, inside a margin.
-fn lathe(title: &str, knots: &[Knot], sides: usize) -> Result<String, std::fmt::Error> {
+fn lathe(
+    title: &str,
+    knots: &[Knot],
+    sides: usize,
+    material: fn(f64, f64) -> &'static str,
+) -> Result<String, std::fmt::Error> {
     let rings = rings(knots);
     let length: f64 = rings.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum();
     let (mut text, mut travelled) = (format!("# {title}, in metres.\n"), 0.0);
@@ -105,7 +148,12 @@ fn lathe(title: &str, knots: &[Knot], sides: usize) -> Result<String, std::fmt::
         let vertex = if ring == 0 { 1 } else { 2 + (ring - 1) * sides + if ring == last { 0 } else { side % sides } };
         format!(" {vertex}/{}", 1 + ring * (sides + 1) + side)
     };
+    let mut current = "";
     for (ring, side) in (0..last).flat_map(|ring| (0..sides).map(move |side| (ring, side))) {
+        let here = material(rings[ring].0.y.midpoint(rings[ring + 1].0.y), (side as f64 + 0.5) / sides as f64);
+        if std::mem::replace(&mut current, here) != here {
+            writeln!(text, "usemtl {here}")?;
+        }
         let low = if ring == 0 { String::new() } else { corner(ring, side + 1) };
         let high = if ring + 1 == last { String::new() } else { corner(ring + 1, side + 1) };
         writeln!(text, "f{}{low}{high}{}", corner(ring, side), corner(ring + 1, side))?;
@@ -115,7 +163,9 @@ fn lathe(title: &str, knots: &[Knot], sides: usize) -> Result<String, std::fmt::
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let assets = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
-    std::fs::write(assets.join("vase.obj"), lathe("A vase", VASE, 96)?)?;
-    std::fs::write(assets.join("goblet.obj"), lathe("A goblet", GOBLET, 80)?)?;
+    std::fs::write(assets.join("vase.obj"), lathe("A vase", VASE, 96, |_, _| "")?)?;
+    std::fs::write(assets.join("goblet.obj"), lathe("A goblet", GOBLET, 80, |_, _| "")?)?;
+    std::fs::write(assets.join("bottle.obj"), lathe("A bottle", BOTTLE, 96, bottle_material)?)?;
+    label::draw().save(assets.join("label.png"))?;
     Ok(std::fs::write(assets.join("pane.obj"), PANE)?)
 }

@@ -1,8 +1,8 @@
 //! Draws the demos' faces and lines, in the same pass as the model.
 
-use super::Gpu;
-use super::pipeline::{Recipe, filled_buffer, module, shader};
-use super::targets::LIGHT;
+use crate::render::Gpu;
+use crate::render::pipeline::{Recipe, filled_buffer, module, shader};
+use crate::render::targets::LIGHT;
 use crate::scene::solids::Solids;
 use wgpu::{BufferUsages, VertexStepMode};
 
@@ -19,7 +19,7 @@ pub(super) struct SolidsPass([[wgpu::RenderPipeline; 2]; 3]);
 
 impl SolidsPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let (module, groups) = (module(gpu, shader!("solids")), [uniforms]);
+        let (module, groups) = (module(gpu, shader!("lines/solids")), [uniforms]);
         let corner = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
         let wire = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32];
         let kinds = [

@@ -62,10 +62,6 @@ fn tone(light: vec3f) -> vec3f {
     return min(light, vec3f(0.55)) + 0.45 * over / (over + 0.45);
 }
 
-fn to_srgb(colour: vec3f) -> vec3f {
-    return select(1.055 * pow(colour, vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour <= vec3f(0.0031308));
-}
-
 @fragment
 fn compose(in: Corner) -> @location(0) vec4f {
     let at = frame.tile.xy + in.uv * frame.tile.zw;

@@ -1,8 +1,9 @@
 //! The whole-picture passes: the glow, and the final composition.
 
-use super::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, group, group_layout, module, shader};
-use super::targets::{LIGHT, OUTPUT};
-use super::{Gpu, Targets};
+use super::Targets;
+use crate::render::Gpu;
+use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, fill, group, group_layout, module, shader};
+use crate::render::targets::{LIGHT, OUTPUT};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPipeline, TextureView};
 
 pub(super) struct FinishPass {
@@ -16,7 +17,7 @@ pub(super) struct FinishPass {
 impl FinishPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
         let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, TEXTURE, TEXTURE]);
-        let module = module(gpu, shader!("finish"));
+        let module = module(gpu, shader!("lines/finish"));
         let build = |entry, format| {
             Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu)
         };
@@ -37,7 +38,7 @@ impl FinishPass {
     pub fn glow(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &BindGroup, targets: &Targets) {
         let [even, odd] = &targets.glow;
         for (pipeline, [from, to]) in self.glow.iter().zip([[&targets.frost, even], [even, odd], [odd, even]]) {
-            run(encoder, pipeline, [uniforms, &self.inputs(gpu, [from; 3])], to);
+            fill(encoder, pipeline, &[uniforms, &self.inputs(gpu, [from; 3])], Attachments::of(to));
         }
     }
 
@@ -50,18 +51,11 @@ impl FinishPass {
         whole: &Targets,
     ) {
         let inputs = self.inputs(gpu, [&targets.frost, &targets.model, &whole.glow[0]]);
-        run(encoder, &self.compose, [uniforms, &inputs], &targets.output);
+        fill(encoder, &self.compose, &[uniforms, &inputs], Attachments::of(&targets.output));
     }
 
     fn inputs(&self, gpu: &Gpu, textures: [&TextureView; 3]) -> BindGroup {
         let [source, model, glow] = textures.map(BindingResource::TextureView);
         group(gpu, &self.layout, [BindingResource::Sampler(&self.sampler), source, model, glow])
     }
-}
-
-fn run(encoder: &mut CommandEncoder, pipeline: &RenderPipeline, groups: [&BindGroup; 2], target: &TextureView) {
-    let mut pass = Attachments { colour: Some(target), ..Default::default() }.begin(encoder);
-    pass.set_pipeline(pipeline);
-    (0..).zip(groups).for_each(|(slot, group)| pass.set_bind_group(slot, group, &[]));
-    pass.draw(0..3, 0..1);
 }

@@ -1,0 +1,235 @@
+// Lights each pixel once: the model, the veil of dew on it, and the ice over both. Ice has no light of its own, so every
+// term here is a share of the world's, and under an even sky the shares add up to about 1.
+//
+// Lengths on the surface are in steps.
+
+// Whether any of the model lets light through, and whether a layer behind this one has been drawn.
+override HAS_GLASS: bool = false;
+override HAS_FAR_WALL: bool = false;
+// Whether this is that layer. It has no halos.
+override IS_FAR_WALL: bool = false;
+override IS_TRANSPARENT: bool = false;
+
+@group(1) @binding(0) var depths: texture_2d<f32>;
+@group(1) @binding(1) var hosts: texture_2d<u32>;
+@group(1) @binding(2) var plates: texture_2d<u32>;
+@group(1) @binding(3) var halos: texture_2d<f32>;
+// Of the whole picture, with its cover in alpha.
+@group(1) @binding(4) var far_wall: texture_2d<f32>;
+@group(1) @binding(5) var soft_far_wall: texture_2d<f32>;
+
+// The sizes of the grain, whose larger cells are also the beads of dew.
+const FINE_GRAIN: f32 = 0.3;
+const COARSE_GRAIN: f32 = 0.72;
+// How far a facet turns the view through it, for its slope.
+const PRISM: f32 = 0.5;
+// The share of the coarse grains that are mirrors.
+const FLASHES: f32 = 0.05;
+// One sample is never brighter, or a sun in one facet would need thousands to settle.
+const BRIGHTEST: f32 = 60.0;
+// Turns the lattice of grains so that it lines up with no flat face.
+const SKEW: mat3x3f = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
+
+struct Grain {
+    // From its centre, in its own size.
+    offset: vec3f,
+    // Each from -0.5 to 0.5.
+    lots: vec4f,
+}
+
+// The nearest of a jittered lattice of centres. `local` is in the mesh's frame, so grains stay fixed to the surface.
+fn grain_at(local: vec3f, size: f32) -> Grain {
+    let place = SKEW * local / (size * frame.step);
+    let first = floor(place);
+    var nearest = vec4f(0.0, 0.0, 0.0, 9.0);
+    var seed = 0u;
+    for (var corner = 0u; corner < 8u; corner++) {
+        let cell = first + vec3f(vec3u(corner, corner >> 1u, corner >> 2u) & vec3u(1u));
+        let bits = hash_cell(vec3i(cell));
+        let offset = place - cell - 0.7 * (unpack4x8unorm(bits).xyz - 0.5);
+        let is_nearer = dot(offset, offset) < nearest.w;
+        nearest = select(nearest, vec4f(offset, dot(offset, offset)), is_nearer);
+        seed = select(seed, bits, is_nearer);
+    }
+    return Grain(turn(nearest.xyz * SKEW), random(seed) - 0.5);
+}
+
+fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
+    return vector - normal * dot(vector, normal);
+}
+
+fn fresnel(cosine: f32) -> f32 {
+    let rest = 1.0 - saturate(cosine);
+    return rest * rest * rest * rest * rest;
+}
+
+// The ice or dew at one pixel.
+struct Coat {
+    // The share of the pixel that it covers.
+    cover: f32,
+    slope: vec3f,
+    // How much it scatters, looking straight through.
+    depth: f32,
+    // How much of the sky it sees, down in a groove; and how much the model beside it does.
+    openness: f32,
+    unshaded: f32,
+    // How much of the slope has been left out as too fine, from 0 to 1.
+    lost: f32,
+    // How much of a mirror it is, and which way that faces.
+    flash: f32,
+    flash_tilt: vec3f,
+}
+
+// How thick the veil is, from 0 to about 1.
+fn dew_at(local: vec3f, density: f32) -> f32 {
+    let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rg;
+    let patches = swell(local * (13.0 / ice.radius) + 3.0) + 0.5 * swell(local.zxy * (41.0 / ice.radius));
+    let formed = smoothstep(0.0, 0.2, frame.playhead - cell.x - 0.03 * (patches + 1.5)) * smoothstep(0.0, 0.8, cell.y + 0.12 * patches * cell.y);
+    // Growing frost draws the damp from beside it, which leaves a bare moat.
+    let moat = smoothstep(0.02, 0.2, density);
+    return frame.haze * formed * (0.8 + 0.3 * climate(local) + 0.13 * patches) * (1.0 - moat);
+}
+
+fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
+    let plate = unpack_plate(textureLoad(plates, vec2u(pixel), 0).xy);
+    var density = 0.7 * smoothstep(HEIGHTS.x, -0.2, plate.height);
+    if !IS_FAR_WALL {
+        density = textureSampleLevel(halos, clamped, (pixel + 0.5) / (2.0 * vec2f(textureDimensions(halos))), 0.0).r;
+    }
+    let local = frame.eye.xyz + to_local(point);
+    let footprint = footprint_at(point) / sqrt(max(facing, 0.1));
+    let fine = grain_at(local, FINE_GRAIN);
+    let coarse = grain_at(local, COARSE_GRAIN);
+    let fine_seen = resolved(FINE_GRAIN, footprint);
+    let coarse_seen = resolved(COARSE_GRAIN, footprint);
+    let blades_seen = resolved(1.6, footprint);
+
+    // The blades, with ragged edges. From afar they fade into the cover that so dense a frost has.
+    let height = plate.height + 0.2 * fine.lots.w * fine_seen + 0.2 * coarse.lots.w * coarse_seen;
+    let edge = 0.03 + 0.45 * footprint;
+    let mean_cover = 1.0 - exp(-2.3 * frame.thickness * density);
+    let blade = mix(mean_cover, smoothstep(-edge, edge, height), blades_seen);
+    let ridge = mix(0.3, max(height, 0.0), blades_seen);
+    let grain = turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen);
+    let blade_depth = (0.75 * ridge + 0.42 * min(density, 1.2) + 0.08) * max(3.0 * plate.body, 0.8 * (1.0 - blades_seen));
+
+    // The veil: beads of frozen dew, which from afar fade into a mist.
+    let dew = dew_at(local, density);
+    let from_bead = along_surface(coarse.offset, host.normal);
+    let bead_radius = 0.5 * sqrt(dew) * (1.0 + 0.9 * coarse.lots.w);
+    let rim = 0.04 + 0.5 * footprint / COARSE_GRAIN;
+    let beads = smoothstep(-rim, rim, bead_radius - length(from_bead)) * smoothstep(0.0, 0.1, dew);
+    let mist = mix(1.0 - exp(-1.1 * dew), max(beads, 0.3 * min(dew, 1.0)), coarse_seen);
+    let bead_slope = (from_bead / max(bead_radius, 0.1) * 0.8 * beads + 0.5 * grain) * coarse_seen;
+
+    // Between close blades lies a clear film, which fuses them into a plate.
+    let film = 0.6 * smoothstep(0.3, 0.7, density);
+    let under = max(mist, film) * (1.0 - blade);
+    let share = blade / max(blade + under, 1e-4);
+
+    var coat: Coat;
+    let is_on_this_side = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
+    coat.cover = (blade + under) * f32(is_on_this_side && frame.playhead > 0.0);
+    coat.slope = along_surface(mix(mix(0.5 * grain, bead_slope, mist / max(mist + film, 1e-4)), plate.slope + grain, share), host.normal);
+    coat.depth = ice.whiteness * mix(0.05 + 0.3 * mist / max(mist + film, 1e-4), blade_depth, share);
+    coat.openness = mix(1.0, mix(1.0, 0.72 + 0.36 * smoothstep(0.0, 0.55, height), blades_seen), share);
+    coat.lost = 1.0 - 0.5 * (coarse_seen + blades_seen);
+
+    // A blade shades the model on its side away from the light.
+    let near_edge = smoothstep(-0.55, 0.05, plate.height) * blades_seen;
+    let lee = saturate(0.45 - 1.6 * dot(plate.slope, key_light()));
+    coat.unshaded = 1.0 - f32(is_on_this_side) * (0.25 * mean_cover + 0.42 * near_edge * lee);
+
+    let flashes = FLASHES * (1.0 + 4.0 * plate.youth * frame.front);
+    coat.flash = f32(fract(37.0 * coarse.lots.x + 11.0 * coarse.lots.y) < flashes && length(from_bead) < 0.36) * resolved(1.0, footprint);
+    coat.flash_tilt = turn(coarse.lots.yzx) * 3.4;
+    coat.depth *= 1.0 + 0.8 * plate.youth * frame.front;
+    return coat;
+}
+
+// What is seen through the glass at a point. `turned` is how far the ice on it turns the view.
+fn behind(pixel: vec2f, point: vec3f, view: vec3f, host: Host, turned: vec3f, blur: f32) -> vec3f {
+    // A vessel's wall bends the view most where it is seen edge on. A pane's two faces undo each other.
+    let facing = saturate(-dot(view, host.bumped));
+    let inward = along_surface(host.bumped, view) * ice.bend * host.transmission * (0.22 + 0.6 * (1.0 - facing) * (1.0 - facing));
+    let way = view + select(-inward, inward, IS_FAR_WALL) + turned;
+    let world = beyond(point, way, blur);
+    if !HAS_FAR_WALL {
+        return world;
+    }
+    let shift = (-0.45 * inward.xy + 0.06 * turned.xy) * ice.radius / abs(pixel_size(point)) * vec2f(1.0, -1.0);
+    let uv = frame.tile.xy + (pixel + shift) / frame.size * frame.tile.zw;
+    let wall = mix(textureSampleLevel(far_wall, clamped, uv, 0.0), textureSampleLevel(soft_far_wall, clamped, uv, 0.0), blur);
+    // Each facet looks at another part of the world, but at much the same far wall.
+    let own = 0.45 * blur * blur;
+    return mix(wall.rgb + world * (1.0 - wall.a), world * host.colour, own);
+}
+
+// The model's own light, as it is seen under a coat.
+fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -> vec3f {
+    let normal = normalize(host.bumped + 0.25 * coat.cover * coat.slope);
+    let facing = saturate(-dot(view, normal));
+    let roughness = mix(host.roughness, max(host.roughness, 0.42), coat.cover);
+    // A pane of glass has two faces to reflect from.
+    let head_on = mix(vec3f(0.04 + 0.03 * host.transmission), host.colour, host.metallic);
+    let gloss = (head_on + (max(vec3f(1.0 - roughness), head_on) - head_on) * fresnel(facing)) * mix(1.0 - 0.6 * coat.cover, 1.0, host.metallic);
+    let reflected = mirrored(reflect(view, normal), roughness) * host.occlusion;
+    var body = host.colour * irradiance(normal) * host.occlusion * coat.unshaded;
+    var through = vec3f();
+    if HAS_GLASS {
+        let blur = saturate(max(2.5 * host.roughness * host.transmission - 0.3, coat.cover * (0.75 + 0.5 * coat.lost)));
+        through = behind(pixel, point, view, host, -coat.slope * PRISM * smoothstep(0.0, 0.7, coat.cover), blur);
+        // The way through the wall is longer at a slant.
+        let tint = pow(max(host.colour, vec3f(1e-4)), vec3f(0.6 / max(facing, 0.18)));
+        body = mix(body, through * tint, host.transmission);
+    }
+    let surface = body * (1.0 - host.metallic) * (1.0 - gloss) + reflected * gloss * mix(1.0, coat.unshaded, host.metallic) + host.emission;
+    return mix(through, surface, select(1.0, host.opacity, HAS_GLASS));
+}
+
+@fragment
+fn shade(in: Corner) -> @location(0) vec4f {
+    let pixel = in.clip.xy;
+    let point = point_at(pixel, textureLoad(depths, vec2u(pixel), 0).r);
+    let view = -toward_eye(point);
+    var host = unpack_host(textureLoad(hosts, vec2u(pixel), 0));
+    // At an outline, a smooth normal can face a little away.
+    host.normal = normalize(host.normal - view * max(dot(view, host.normal) + 0.02, 0.0));
+    let facing = -dot(view, host.normal);
+    let coat = coat_at(pixel, point, host, facing);
+    let under = host_light(pixel, point, view, host, coat);
+
+    // Scattered light comes from in front; and from behind, if the model lets it through or the ice stands at its outline.
+    let facet = normalize(host.normal + 0.9 * coat.slope);
+    let clear = max(host.transmission * (1.0 - host.metallic), 1.0 - host.opacity);
+    let backlit = max(0.5 * clear, 0.4 * (1.0 - facing) * (1.0 - facing) * (1.0 - facing));
+    let forward = normalize(view - 1.5 * PRISM * coat.slope);
+    let from_behind = mix(sky(forward, HALO_LEVEL), irradiance(forward), 0.25 + 0.25 * coat.lost) * mix(vec3f(1.0), sqrt(sqrt(host.colour)), clear);
+    let from_before = mix(irradiance(facet), sky(reflect(view, facet), HALO_LEVEL), 0.25) * mix(1.0, host.occlusion, 0.7);
+    let scattered = mix(from_before, from_behind, backlit) * ice_tint();
+
+    // Thin ice is clear and thick ice is white, the more so at a slant.
+    let milk = 1.0 - exp(-coat.depth * mix(1.7, 1.15, clear) / max(facing, 0.25));
+    var ice_light = mix(under, scattered, milk) * coat.openness;
+
+    // A flashing facet is a mirror inside the crystal, which may face any way.
+    let mirror = normalize(facet + coat.flash * coat.flash_tilt);
+    let shine = mix(0.025 + 0.5 * fresnel(-dot(view, facet)), 0.3, coat.flash) * frame.glints;
+    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 2.0 * coat.lost), min(shine, 0.9));
+
+    let light = mix(under, ice_light, coat.cover);
+    return vec4f(light * min(BRIGHTEST / max(max(light.r, max(light.g, light.b)) * ice.grade.g, 1e-6), 1.0), 1.0);
+}
+
+// Where there is no model.
+@fragment
+fn background(in: Corner) -> @location(0) vec4f {
+    let origin = point_at(in.clip.xy, 0.0);
+    let way = sky_ray(in.clip.xy);
+    let sight = select(way, vec3f(0.0, 0.0, -1.0), frame.orthographic > 0.5);
+    if IS_TRANSPARENT {
+        // Of the floor, only the shadow is kept.
+        return vec4f(0.0, 0.0, 0.0, select(0.0, floor_along(origin, sight).shade, HAS_FLOOR));
+    }
+    return vec4f(with_floor(read_backdrop(backdrop, backdrop_uv(way)), origin, sight), 1.0);
+}

@@ -1,0 +1,133 @@
+//! What a model looks like under its frost: materials, textures and the file's own normals. None of it affects growth.
+
+mod image;
+
+use glam::{Affine2, Vec2, Vec3};
+pub(crate) use image::{Image, Pixels};
+use std::sync::Arc;
+
+/// A direction with 16 bits an axis. Zero where the file gives none.
+pub(crate) type PackedNormal = [i16; 3];
+
+pub(crate) fn pack_normal(normal: Vec3) -> PackedNormal {
+    (normal.normalize_or_zero() * 32767.0).to_array().map(|part| part as i16)
+}
+
+/// Each list by triangle may be empty, if the file has nothing for it.
+#[derive(Default)]
+pub(crate) struct Host {
+    pub materials: Vec<Material>,
+    /// By triangle: an index into `materials`, or past its end for none.
+    pub material_of: Vec<u32>,
+    /// By triangle.
+    pub normals: Vec<[PackedNormal; 3]>,
+    /// By triangle. V runs upward, as in the first set.
+    pub second_uvs: Vec<[Vec2; 3]>,
+}
+
+/// glTF's metal-roughness model, which the other formats are put into. Colours are linear.
+#[derive(Clone, Debug)]
+pub(crate) struct Material {
+    pub colour: Vec3,
+    /// Whether `colour` is multiplied by the surface's corner colours, which hold a glTF's base factor and an OBJ's `Kd`.
+    pub takes_corner_colours: bool,
+    pub opacity: f32,
+    pub alpha: Alpha,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// For specular-glossiness: the specular colour. `roughness` is then 1 less the glossiness.
+    pub specular: Option<Vec3>,
+    pub transmission: f32,
+    pub emission: Vec3,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    /// By [`Slot`].
+    pub maps: [Option<Map>; Slot::COUNT],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Alpha {
+    Opaque,
+    /// A hole wherever opacity is below this.
+    Mask(f32),
+    Blend,
+}
+
+/// What a texture is for. `host.wgsl` has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Colour,
+    /// Roughness in green and metalness in blue; or specular colour, with glossiness in alpha.
+    Finish,
+    Normal,
+    Occlusion,
+    Emission,
+    /// In red.
+    Transmission,
+    /// In red. An OBJ may keep these apart from its colour and from each other.
+    Opacity,
+    Roughness,
+    Metallic,
+}
+
+impl Slot {
+    pub const COUNT: usize = 9;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    pub image: Arc<Image>,
+    pub uses_second_uvs: bool,
+    /// Of UVs whose V runs downward, as the picture's rows do.
+    pub transform: Affine2,
+    /// Along U and V.
+    pub wrap: [Wrap; 2],
+    /// Whether texels stay square from near, as in pixel art.
+    pub is_blocky: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wrap {
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            colour: Vec3::ONE,
+            takes_corner_colours: true,
+            opacity: 1.0,
+            alpha: Alpha::Opaque,
+            metallic: 0.0,
+            roughness: 0.5,
+            specular: None,
+            transmission: 0.0,
+            emission: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            maps: Default::default(),
+        }
+    }
+}
+
+impl Material {
+    pub fn is_seen_through(&self) -> bool {
+        self.transmission > 0.0 || self.alpha == Alpha::Blend
+    }
+}
+
+impl Map {
+    pub fn plain(image: Arc<Image>) -> Self {
+        Self { image, uses_second_uvs: false, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], is_blocky: false }
+    }
+}
+
+impl Host {
+    /// Whether someone has given the model a look, and not only left it an exporter's one grey material.
+    pub fn is_dressed(&self) -> bool {
+        let is_special = |material: &Material| material.is_seen_through() || material.maps.iter().any(Option::is_some);
+        self.materials.len() > 1 || self.materials.iter().any(is_special)
+    }
+}

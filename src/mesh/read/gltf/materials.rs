@@ -1,0 +1,158 @@
+//! glTF's materials and textures. They are read from the plain JSON, so that an odd one can never refuse the file.
+
+use super::data::Data;
+use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
+use glam::{Affine2, Vec2, Vec3};
+use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const CLAMP_TO_EDGE: u64 = 33071;
+const MIRRORED_REPEAT: u64 = 33648;
+const NEAREST: u64 = 9728;
+
+pub(super) struct Materials<'a> {
+    /// Has the file's `materials`, `textures`, `images` and `samplers`.
+    file: &'a Value,
+    images: HashMap<usize, Option<Arc<Image>>>,
+    /// Those that a face uses, in the order of first use.
+    pub used: Vec<Material>,
+    numbers: HashMap<usize, u32>,
+    pub warnings: Vec<String>,
+}
+
+fn number(value: &Value, otherwise: f32) -> f32 {
+    value.as_f64().map_or(otherwise, |number| number.clamp(-1e6, 1e6) as f32)
+}
+
+fn share(value: &Value, otherwise: f32) -> f32 {
+    number(value, otherwise).clamp(0.0, 1.0)
+}
+
+fn colour(value: &Value, otherwise: f32) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|channel| share(&value[channel], otherwise)))
+}
+
+fn index(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|number| *number >= 0.0).map(|number| number as usize)
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(file: &'a Value) -> Self {
+        Self { file, images: HashMap::new(), used: Vec::new(), numbers: HashMap::new(), warnings: Vec::new() }
+    }
+
+    /// The place in `used` of one of the file's materials.
+    pub fn number_of(&mut self, material: usize, data: &mut Data) -> u32 {
+        if let Some(&number) = self.numbers.get(&material) {
+            return number;
+        }
+        let read = self.read(&self.file["materials"][material], data);
+        self.used.push(read);
+        *self.numbers.entry(material).or_insert(self.used.len() as u32 - 1)
+    }
+
+    fn read(&mut self, json: &Value, data: &mut Data) -> Material {
+        let pbr = &json["pbrMetallicRoughness"];
+        let extensions = &json["extensions"];
+        let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
+        let transmission = &extensions["KHR_materials_transmission"];
+        let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0).clamp(0.0, 1e3);
+        let mut material = Material {
+            opacity: share(&pbr["baseColorFactor"][3], 1.0),
+            alpha: match json["alphaMode"].as_str() {
+                Some("MASK") => Alpha::Mask(number(&json["alphaCutoff"], 0.5)),
+                Some("BLEND") => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            metallic: share(&pbr["metallicFactor"], 1.0),
+            roughness: share(&pbr["roughnessFactor"], 1.0),
+            transmission: share(&transmission["transmissionFactor"], 0.0),
+            emission: colour(&json["emissiveFactor"], 0.0) * strength,
+            normal_scale: number(&json["normalTexture"]["scale"], 1.0),
+            occlusion_strength: share(&json["occlusionTexture"]["strength"], 1.0),
+            ..Material::default()
+        };
+        let mut textures = [
+            (Slot::Colour, &pbr["baseColorTexture"]),
+            (Slot::Finish, &pbr["metallicRoughnessTexture"]),
+            (Slot::Normal, &json["normalTexture"]),
+            (Slot::Occlusion, &json["occlusionTexture"]),
+            (Slot::Emission, &json["emissiveTexture"]),
+            (Slot::Transmission, &transmission["transmissionTexture"]),
+        ];
+        if glossy.is_object() {
+            material.colour = colour(&glossy["diffuseFactor"], 1.0);
+            material.takes_corner_colours = pbr["baseColorFactor"].is_null();
+            material.opacity = share(&glossy["diffuseFactor"][3], 1.0);
+            material.specular = Some(colour(&glossy["specularFactor"], 1.0));
+            material.roughness = 1.0 - share(&glossy["glossinessFactor"], 1.0);
+            textures[0].1 = &glossy["diffuseTexture"];
+            textures[1].1 = &glossy["specularGlossinessTexture"];
+        }
+        for (slot, reference) in textures {
+            material.maps[slot as usize] = self.map(reference, data);
+            // Without its texture, a factor of 1 would flood the model with light.
+            if slot == Slot::Emission && reference.is_object() && material.maps[slot as usize].is_none() {
+                material.emission = Vec3::ZERO;
+            }
+        }
+        material
+    }
+
+    fn map(&mut self, reference: &Value, data: &mut Data) -> Option<Map> {
+        let number_in_file = index(&reference["index"])?;
+        let texture = &self.file["textures"][number_in_file];
+        let sources =
+            [texture, &texture["extensions"]["EXT_texture_webp"], &texture["extensions"]["KHR_texture_basisu"]];
+        let Some(source) = sources.into_iter().find_map(|source| index(&source["source"])) else {
+            self.warnings.push(format!("texture {number_in_file} has no image, and is left out"));
+            return None;
+        };
+        let image = self.images.entry(source).or_insert_with(|| {
+            read_image(&self.file["images"][source], source, data)
+                .map(Arc::new)
+                .map_err(|warning| self.warnings.push(warning))
+                .ok()
+        });
+        let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &self.file["samplers"][sampler]);
+        let wrap = |key: &str| match sampler[key].as_u64() {
+            Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+            Some(MIRRORED_REPEAT) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let moved = &reference["extensions"]["KHR_texture_transform"];
+        let pair = |key: &str, otherwise: f32| Vec2::from([0, 1].map(|axis| number(&moved[key][axis], otherwise)));
+        Some(Map {
+            image: image.clone()?,
+            uses_second_uvs: index(&moved["texCoord"]).or(index(&reference["texCoord"])).unwrap_or(0) > 0,
+            // Its rotation is counter-clockwise in the picture, where V runs downward.
+            transform: Affine2::from_scale_angle_translation(
+                pair("scale", 1.0),
+                -number(&moved["rotation"], 0.0),
+                pair("offset", 0.0),
+            ),
+            wrap: [wrap("wrapS"), wrap("wrapT")],
+            is_blocky: sampler["magFilter"].as_u64() == Some(NEAREST),
+        })
+    }
+}
+
+fn read_image(json: &Value, number: usize, data: &mut Data) -> Result<Image, String> {
+    let name = match json["name"].as_str() {
+        Some(name) => format!("`{}` (image {number})", crate::base::text::excerpt(name.as_bytes())),
+        None => format!("image {number}"),
+    };
+    let bytes = match (json["uri"].as_str(), index(&json["bufferView"])) {
+        (Some(uri), _) if uri.starts_with("data:") => super::data::embedded(uri),
+        (Some(uri), _) => {
+            let unescaped = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+            // Some exporters leave the name unescaped.
+            let name = if data.folder.join(uri).is_file() { uri } else { &unescaped };
+            return Image::find(data.folder, name, &mut data.inputs);
+        }
+        (None, Some(view)) => data.view(view).map(<[u8]>::to_vec),
+        (None, None) => None,
+    };
+    Image::from_bytes(name.clone(), bytes.ok_or_else(|| format!("the texture {name} has no data, and is left out"))?)
+}

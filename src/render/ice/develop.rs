@@ -1,0 +1,132 @@
+//! Averages samples, and makes a picture of their mean, with `ice/develop.wgsl`.
+
+use super::targets::{MEAN, Soft};
+use super::{Sample, Stage, Targets, UniformGroup};
+use crate::render::Gpu;
+use crate::render::pipeline::{
+    Attachments, EXACT_TEXTURE, Recipe, SAMPLER, TEXTURE, Variants, bind, fill, group, group_layout, module, shader,
+    smooth_sampler,
+};
+use crate::render::targets::{LIGHT, OUTPUT};
+use wgpu::{BindingResource, BlendFactor, CommandEncoder, TextureFormat, TextureView};
+
+/// The glow is soft, so the first few samples settle it.
+const GLOW_SAMPLES: u32 = 8;
+
+/// An entry point, and the format that it writes.
+type Entry = (&'static str, TextureFormat);
+
+const ACCUMULATE: Entry = ("accumulate", MEAN);
+const SHRINK: Entry = ("shrink", LIGHT);
+/// Blends into the running mean of what it writes.
+const SHRINK_INTO_MEAN: Entry = ("shrink_into_mean", LIGHT);
+const SOFTEN: Entry = ("soften", LIGHT);
+const DEVELOP: Entry = ("develop", OUTPUT);
+const LINEAR_LIGHT: Entry = ("linear_light", MEAN);
+
+pub(super) struct DevelopPass {
+    module: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    pipelines: Variants<Entry>,
+}
+
+impl DevelopPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            module: module(gpu, shader!("ice/common", "ice/develop")),
+            layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, EXACT_TEXTURE]),
+            sampler: gpu.device.create_sampler(&smooth_sampler([wgpu::AddressMode::ClampToEdge; 2])),
+            pipelines: Variants::default(),
+        }
+    }
+
+    /// Makes a blurred copy of the layer's light.
+    pub fn soften(&self, encoder: &mut CommandEncoder, stage: &Stage, soft: &Soft) {
+        let gpu = &stage.renderer.gpu;
+        self.run(gpu, encoder, stage.uniforms, SHRINK, [&stage.layer.light; 2], &soft.small);
+        self.run(gpu, encoder, stage.uniforms, SOFTEN, [&soft.small; 2], &soft.blurred);
+    }
+
+    pub fn accumulate(&self, encoder: &mut CommandEncoder, stage: &Stage, targets: &Targets, sample: Sample) {
+        let gpu = &stage.renderer.gpu;
+        let light = &stage.layer.light;
+        if sample.corner.is_none() && sample.index < GLOW_SAMPLES {
+            let weight = 1.0 / f64::from(sample.index + 1);
+            let inputs = self.inputs(gpu, [light; 2]);
+            let mut pass =
+                Attachments { keep_colour: sample.index > 0, ..Attachments::of(&targets.glow.small) }.begin(encoder);
+            pass.set_blend_constant(wgpu::Color { r: weight, g: weight, b: weight, a: weight });
+            bind(&mut pass, &self.pipeline(gpu, stage.uniforms, SHRINK_INTO_MEAN), &[&stage.uniforms.group, &inputs]);
+            pass.draw(0..3, 0..1);
+        }
+        if sample.of == 1 {
+            targets.latest.set(None);
+            return;
+        }
+        let earlier = if sample.index == 0 { light } else { targets.mean(gpu) };
+        let next = usize::from(targets.latest.get() == Some(0));
+        self.run(gpu, encoder, stage.uniforms, ACCUMULATE, [light, earlier], &targets.means(gpu)[next]);
+        targets.latest.set(Some(next));
+    }
+
+    /// With `linear`, also writes the light there, as it is before the filmic curve.
+    pub fn finish(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        uniforms: &UniformGroup,
+        targets: &Targets,
+        whole: &Targets,
+        linear: Option<&TextureView>,
+    ) {
+        if std::ptr::eq(targets, whole) {
+            self.run(gpu, encoder, uniforms, SOFTEN, [&whole.glow.small; 2], &whole.glow.blurred);
+        }
+        let inputs = [&whole.glow.blurred, targets.mean(gpu)];
+        self.run(gpu, encoder, uniforms, DEVELOP, inputs, &targets.output);
+        if let Some(linear) = linear {
+            self.run(gpu, encoder, uniforms, LINEAR_LIGHT, inputs, linear);
+        }
+    }
+
+    fn run(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        uniforms: &UniformGroup,
+        entry: Entry,
+        inputs: [&TextureView; 2],
+        target: &TextureView,
+    ) {
+        fill(
+            encoder,
+            &self.pipeline(gpu, uniforms, entry),
+            &[&uniforms.group, &self.inputs(gpu, inputs)],
+            Attachments::of(target),
+        );
+    }
+
+    /// The shader's `filtered` and `exact`.
+    fn inputs(&self, gpu: &Gpu, textures: [&TextureView; 2]) -> wgpu::BindGroup {
+        let [filtered, exact] = textures.map(BindingResource::TextureView);
+        group(gpu, &self.layout, [BindingResource::Sampler(&self.sampler), filtered, exact])
+    }
+
+    fn pipeline(&self, gpu: &Gpu, uniforms: &UniformGroup, entry: Entry) -> wgpu::RenderPipeline {
+        self.pipelines.get(entry, || {
+            let groups = [&uniforms.layout, &self.layout];
+            let mut recipe = Recipe { fragment: Some(entry), ..Recipe::new(&self.module, &groups) };
+            if entry == SHRINK_INTO_MEAN {
+                let mean = wgpu::BlendComponent {
+                    src_factor: BlendFactor::Constant,
+                    dst_factor: BlendFactor::OneMinusConstant,
+                    ..wgpu::BlendComponent::REPLACE
+                };
+                recipe.fragment = Some(SHRINK);
+                recipe.blend = Some(wgpu::BlendState { color: mean, alpha: mean });
+            }
+            recipe.build(gpu)
+        })
+    }
+}

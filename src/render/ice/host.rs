@@ -1,0 +1,92 @@
+//! Draws the model's materials, with `ice/host.wgsl`.
+
+use super::Stage;
+use super::materials::GpuMaterial;
+use super::targets::{DISTANCE, HOST};
+use crate::render::Gpu;
+use crate::render::model::VERTEX;
+use crate::render::pipeline::{
+    Attachments, EXACT_TEXTURE, Recipe, Variants, bind, group, group_layout, module, shader,
+};
+use wgpu::{CommandEncoder, TextureView};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    Nearest,
+    DepthAlone,
+    Behind,
+}
+
+pub(super) struct HostPass {
+    module: wgpu::ShaderModule,
+    nearest: wgpu::BindGroupLayout,
+    /// Also by the material's maps, whether it has holes, and the shader's `PEEL`.
+    pipelines: Variants<(Purpose, u32, bool, u32)>,
+}
+
+impl HostPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            module: module(gpu, shader!("ice/common", "ice/host")),
+            nearest: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[EXACT_TEXTURE]),
+            pipelines: Variants::default(),
+        }
+    }
+
+    pub fn draw_nearest_depth(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: &TextureView) {
+        let targets = Attachments { depth: Some(&stage.layer.depth), ..Attachments::of(nearest) };
+        self.run(encoder, stage, targets, Purpose::DepthAlone, &stage.layer.halo);
+    }
+
+    /// Fills the layer's distance and host: with the nearest surface, or with what is behind the `nearest`.
+    pub fn draw(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: Option<&TextureView>) {
+        let layer = stage.layer;
+        let targets =
+            Attachments { second: Some(&layer.host), depth: Some(&layer.depth), ..Attachments::of(&layer.distance) };
+        let purpose = if nearest.is_some() { Purpose::Behind } else { Purpose::Nearest };
+        self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.halo));
+    }
+
+    /// `nearest` is read only for [`Purpose::Behind`], and may otherwise be any texture.
+    fn run(
+        &self,
+        encoder: &mut CommandEncoder,
+        stage: &Stage,
+        targets: Attachments,
+        purpose: Purpose,
+        nearest: &TextureView,
+    ) {
+        let renderer = stage.renderer;
+        let nearest = group(&renderer.gpu, &self.nearest, [wgpu::BindingResource::TextureView(nearest)]);
+        let mut pass = targets.begin(encoder);
+        let Some(model) = &renderer.model else { return };
+        let surface = stage.shot.look.surface_of(&model.mesh);
+        model.draw(&mut pass, |pass, number| {
+            let material = renderer.ice.materials.shown(surface, number);
+            bind(pass, &self.pipeline(stage, purpose, material), &[&stage.uniforms.group, &material.group, &nearest]);
+        });
+    }
+
+    fn pipeline(&self, stage: &Stage, purpose: Purpose, material: &GpuMaterial) -> wgpu::RenderPipeline {
+        let peel = if purpose == Purpose::Behind { 1 + u32::from(material.is_seen_through) } else { 0 };
+        self.pipelines.get((purpose, material.maps, material.has_holes, peel), || {
+            let is_depth = purpose == Purpose::DepthAlone;
+            Recipe {
+                buffer: Some(VERTEX),
+                fragment: Some((if is_depth { "depth_alone" } else { "fragment" }, DISTANCE)),
+                second: (!is_depth).then_some(HOST),
+                constants: &[
+                    ("MAPS", material.maps.into()),
+                    ("HAS_HOLES", material.has_holes.into()),
+                    ("PEEL", peel.into()),
+                ],
+                depth: Some((wgpu::CompareFunction::Greater, true)),
+                ..Recipe::new(
+                    &self.module,
+                    &[&stage.uniforms.layout, &stage.renderer.ice.materials.layout, &self.nearest],
+                )
+            }
+            .build(&stage.renderer.gpu)
+        })
+    }
+}

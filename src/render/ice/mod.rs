@@ -1,0 +1,194 @@
+//! `style=ice`: frost as a layer of ice on a real surface, in the light of a world.
+//!
+//! One sample of the picture is drawn in four steps: the model's materials, the blades of ice over them, the shading of
+//! each pixel, and the hoar. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
+//! then averaged, each from another point of the pixel and of the lens, and developed.
+
+mod blades;
+mod develop;
+mod floor;
+mod host;
+mod materials;
+mod shade;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod uniforms;
+mod world;
+
+use super::pipeline::{UNIFORM, buffer, group, group_layout};
+use super::uniforms::{Region, Uniforms};
+use super::{Gpu, ModelData, Renderer, Shot};
+use crate::frost::Veil;
+use crate::scene::look::Material;
+use crate::scene::sky::World;
+use glam::{UVec2, Vec2};
+#[cfg(test)]
+pub(super) use materials::MaterialUniforms;
+use targets::Layer;
+pub(crate) use targets::{MEAN, Targets};
+pub(super) use uniforms::IceUniforms;
+
+pub(super) struct Ice {
+    /// For the nearest surface, and for the far wall.
+    near: UniformGroup,
+    far: UniformGroup,
+    host: host::HostPass,
+    materials: materials::Materials,
+    blades: blades::BladePass,
+    shade: shade::ShadePass,
+    develop: develop::DevelopPass,
+    world: world::GpuWorld,
+}
+
+struct UniformGroup {
+    frame: wgpu::Buffer,
+    ice: wgpu::Buffer,
+    layout: wgpu::BindGroupLayout,
+    group: wgpu::BindGroup,
+}
+
+impl UniformGroup {
+    fn new(gpu: &Gpu) -> Self {
+        let layout =
+            group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &[UNIFORM; 2]);
+        let [frame, ice] = [size_of::<Uniforms>(), size_of::<IceUniforms>()]
+            .map(|size| buffer(gpu, wgpu::BufferUsages::UNIFORM, size));
+        Self { group: group(gpu, &layout, [frame.as_entire_binding(), ice.as_entire_binding()]), frame, ice, layout }
+    }
+}
+
+/// One of the samples of a picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// From 0, which starts the mean afresh.
+    pub index: u32,
+    /// How many the picture will be seen with. The more there are, the finer the detail that each can keep.
+    pub of: u32,
+    /// Of the tile, in the picture. None if the targets hold the whole picture, at any size.
+    pub corner: Option<UVec2>,
+    pub is_transparent: bool,
+}
+
+impl Sample {
+    pub fn whole(index: u32, of: u32) -> Self {
+        Self { index, of, corner: None, is_transparent: false }
+    }
+
+    fn region(&self, shot: &Shot, targets: &Targets) -> Region {
+        match self.corner {
+            Some(corner) => Region { corner: corner.as_vec2(), part: targets.size.as_vec2(), size: targets.size },
+            None => Region { corner: Vec2::ZERO, part: shot.camera.size, size: targets.size },
+        }
+    }
+}
+
+/// What a shot needs of the shaders. Each combination has pipelines of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Features {
+    has_glass: bool,
+    has_far_wall: bool,
+    has_floor: bool,
+    has_plate: bool,
+    is_transparent: bool,
+}
+
+/// All that the passes of one layer share.
+struct Stage<'a> {
+    renderer: &'a Renderer,
+    shot: &'a Shot,
+    features: Features,
+    is_far_wall: bool,
+    uniforms: &'a UniformGroup,
+    layer: &'a Layer,
+}
+
+impl Ice {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            near: UniformGroup::new(gpu),
+            far: UniformGroup::new(gpu),
+            host: host::HostPass::new(gpu),
+            materials: materials::Materials::new(gpu),
+            blades: blades::BladePass::new(gpu),
+            shade: shade::ShadePass::new(gpu),
+            develop: develop::DevelopPass::new(gpu),
+            world: world::GpuWorld::new(gpu),
+        }
+    }
+
+    pub fn set_model(&mut self, gpu: &Gpu, model: &ModelData) {
+        self.materials.set_model(gpu, model);
+        self.world.forget_model(gpu);
+    }
+
+    pub fn set_world(&mut self, gpu: &Gpu, world: &World) {
+        self.world.set(gpu, world);
+    }
+
+    pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
+        self.world.set_veil(gpu, veil);
+    }
+}
+
+impl Renderer {
+    fn features(&self, shot: &Shot, sample: Sample) -> Features {
+        let model = self.model.as_ref();
+        let has_glass = model.is_some_and(|model| match shot.look.surface_of(&model.mesh) {
+            Material::Own => model.mesh.surface().host.materials.iter().any(|material| material.is_seen_through()),
+            surface => surface == Material::Glass,
+        });
+        let is_solid = model.is_some_and(|model| !model.is_sheet);
+        Features {
+            has_glass,
+            has_far_wall: has_glass && is_solid,
+            has_floor: shot.look.floor && is_solid,
+            has_plate: self.ice.world.plate_size.is_some(),
+            is_transparent: sample.is_transparent,
+        }
+    }
+
+    /// Adds a sample to the mean that `targets` holds.
+    pub fn sample_ice(&self, shot: &Shot, targets: &Targets, sample: Sample) {
+        let Self { gpu, ice, .. } = self;
+        let features = self.features(shot, sample);
+        ice.materials.follow(gpu, &shot.look);
+        let world = ice.world.group(gpu, self.model.as_ref().filter(|_| features.has_floor), shot.camera.up);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+
+        let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
+        if let Some(far) = far {
+            let stage =
+                Stage { renderer: self, shot, features, is_far_wall: true, uniforms: &ice.far, layer: &far.layer };
+            uniforms::write(
+                &stage,
+                Region { corner: Vec2::ZERO, part: shot.camera.size, size: far.layer.size },
+                sample,
+            );
+            ice.host.draw_nearest_depth(&mut encoder, &stage, &far.nearest);
+            ice.host.draw(&mut encoder, &stage, Some(&far.nearest));
+            ice.blades.draw(&mut encoder, &stage);
+            ice.shade.draw(&mut encoder, &stage, &world, None);
+            ice.develop.soften(&mut encoder, &stage, &far.soft);
+        }
+
+        let stage =
+            Stage { renderer: self, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near };
+        uniforms::write(&stage, sample.region(shot, targets), sample);
+        ice.host.draw(&mut encoder, &stage, None);
+        ice.blades.draw(&mut encoder, &stage);
+        ice.blades.draw_halos(&mut encoder, &stage);
+        ice.shade.draw(&mut encoder, &stage, &world, far);
+        ice.blades.draw_hoar(&mut encoder, &stage, &world);
+        ice.develop.accumulate(&mut encoder, &stage, targets, sample);
+        gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Turns the mean so far into `targets.output`. It must follow a [`Renderer::sample_ice`] of the same targets.
+    /// `whole` holds the whole picture, for the glow; it has been developed already unless it is `targets` itself.
+    pub fn develop_ice(&self, targets: &Targets, whole: &Targets, linear: Option<&wgpu::TextureView>) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.ice.develop.finish(&self.gpu, &mut encoder, &self.ice.near, targets, whole, linear);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+}

@@ -1,0 +1,77 @@
+//! Lights a layer, with `ice/shade.wgsl`. The depth test gives each pixel to either the model's shader or the backdrop's.
+
+use super::targets::FarWall;
+use super::{Features, Stage};
+use crate::render::Gpu;
+use crate::render::pipeline::{
+    Attachments, EXACT_TEXTURE, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind, group, group_layout, module, shader,
+};
+use crate::render::targets::LIGHT;
+use wgpu::CompareFunction;
+
+/// An entry point, and the test that finds its pixels from the far plane.
+type Entry = (&'static str, CompareFunction);
+
+const MODEL: Entry = ("shade", CompareFunction::Less);
+const BACKGROUND: Entry = ("background", CompareFunction::GreaterEqual);
+
+pub(super) struct ShadePass {
+    module: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    /// Also by whether it is for the far wall.
+    pipelines: Variants<(Entry, Features, bool)>,
+}
+
+impl ShadePass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let types = [EXACT_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE];
+        Self {
+            module: module(gpu, shader!("ice/common", "ice/world", "ice/shade")),
+            layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types),
+            pipelines: Variants::default(),
+        }
+    }
+
+    pub fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &Stage,
+        world: &wgpu::BindGroup,
+        far: Option<&FarWall>,
+    ) {
+        let layer = stage.layer;
+        // Without a far wall, any textures will do.
+        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
+        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall];
+        let textures = group(&stage.renderer.gpu, &self.layout, textures.map(wgpu::BindingResource::TextureView));
+        let mut pass =
+            Attachments { depth: Some(&layer.depth), keep_depth: true, ..Attachments::of(&layer.light) }.begin(encoder);
+        let entries: &[Entry] = if stage.is_far_wall { &[MODEL] } else { &[MODEL, BACKGROUND] };
+        for &entry in entries {
+            bind(&mut pass, &self.pipeline(stage, entry), &[&stage.uniforms.group, &textures, world]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+
+    fn pipeline(&self, stage: &Stage, entry: Entry) -> wgpu::RenderPipeline {
+        let Stage { features, is_far_wall, renderer, .. } = *stage;
+        self.pipelines.get((entry, features, is_far_wall), || {
+            let constants = [
+                ("HAS_GLASS", features.has_glass),
+                ("HAS_FAR_WALL", features.has_far_wall && !is_far_wall),
+                ("IS_FAR_WALL", is_far_wall),
+                ("HAS_FLOOR", features.has_floor),
+                ("HAS_PLATE", features.has_plate),
+                ("IS_TRANSPARENT", features.is_transparent),
+            ];
+            Recipe {
+                vertex: "cover",
+                fragment: Some((entry.0, LIGHT)),
+                constants: &constants.map(|(name, is_on)| (name, is_on.into())),
+                depth: Some((entry.1, false)),
+                ..Recipe::new(&self.module, &[&stage.uniforms.layout, &self.layout, &renderer.ice.world.layout])
+            }
+            .build(&renderer.gpu)
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! The textures that a picture of ice, or one tile of it, is drawn into.
+
+use super::Sample;
+use crate::render::targets::{DEPTH, LIGHT, OUTPUT, texture};
+use crate::render::{Gpu, Shot};
+use glam::UVec2;
+use std::cell::{Cell, OnceCell};
+use wgpu::{TextureFormat, TextureView};
+
+/// How far in front of the eye the model is, and 0 where there is none. GL cannot read a depth buffer as it tests it.
+pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Float;
+/// A packed `Host` and a packed `Plate`, as in `ice/common.wgsl`.
+pub(super) const HOST: TextureFormat = TextureFormat::Rgba32Uint;
+pub(super) const PLATE: TextureFormat = TextureFormat::Rg32Uint;
+pub(super) const HALO: TextureFormat = TextureFormat::R16Float;
+/// Half floats would stop changing after a few hundred samples.
+pub(crate) const MEAN: TextureFormat = TextureFormat::Rgba32Float;
+
+/// The shorter side of a blurred copy. Being fixed, it makes the blur look the same at every picture size.
+const SOFT_SIDE: f32 = 120.0;
+const LARGEST_FAR_WALL: f32 = 1600.0;
+
+pub(super) struct Layer {
+    pub size: UVec2,
+    pub depth: TextureView,
+    pub distance: TextureView,
+    pub host: TextureView,
+    pub plate: TextureView,
+    /// Of the highest blade so far.
+    pub rank: TextureView,
+    pub halo: TextureView,
+    pub light: TextureView,
+}
+
+/// A small copy of a picture, and the same blurred.
+pub(super) struct Soft {
+    pub small: TextureView,
+    pub blurred: TextureView,
+}
+
+/// What is behind glass. It is always of the whole picture, since a tile looks past its own edges.
+pub(super) struct FarWall {
+    pub layer: Layer,
+    /// The distance to the surface in front of it.
+    pub nearest: TextureView,
+    pub soft: Soft,
+}
+
+pub(crate) struct Targets {
+    pub size: UVec2,
+    pub output: TextureView,
+    pub(super) near: Layer,
+    pub(super) glow: Soft,
+    far: OnceCell<FarWall>,
+    /// The running mean goes back and forth between these.
+    means: OnceCell<[TextureView; 2]>,
+    /// Which of them has it. None while it is the one sample in `near.light`.
+    pub(super) latest: Cell<Option<usize>>,
+}
+
+impl Layer {
+    fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let [depth, distance, host, plate, rank, light] =
+            [DEPTH, DISTANCE, HOST, PLATE, DEPTH, LIGHT].map(|format| texture(gpu, size, format, 1));
+        Self { size, depth, distance, host, plate, rank, light, halo: texture(gpu, (size + 1) / 2, HALO, 1) }
+    }
+}
+
+impl Soft {
+    fn new(gpu: &Gpu, picture: UVec2) -> Self {
+        let size = (picture.as_vec2() * SOFT_SIDE / picture.min_element() as f32).as_uvec2().min(UVec2::splat(1024));
+        Self { small: texture(gpu, size, LIGHT, 1), blurred: texture(gpu, size, LIGHT, 1) }
+    }
+}
+
+impl Targets {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.largest_texture()));
+        Self {
+            size,
+            output: texture(gpu, size, OUTPUT, 1),
+            near: Layer::new(gpu, size),
+            glow: Soft::new(gpu, size),
+            far: OnceCell::new(),
+            means: OnceCell::new(),
+            latest: Cell::new(None),
+        }
+    }
+
+    pub(super) fn far_wall(&self, gpu: &Gpu, shot: &Shot, sample: Sample) -> &FarWall {
+        self.far.get_or_init(|| {
+            let whole = if sample.corner.is_some() { shot.camera.size } else { self.size.as_vec2() };
+            let size = (whole * (LARGEST_FAR_WALL / whole.max_element()).min(0.5)).ceil().as_uvec2();
+            FarWall {
+                layer: Layer::new(gpu, size),
+                nearest: texture(gpu, size, DISTANCE, 1),
+                soft: Soft::new(gpu, size),
+            }
+        })
+    }
+
+    pub(super) fn means(&self, gpu: &Gpu) -> &[TextureView; 2] {
+        self.means.get_or_init(|| [(); 2].map(|()| texture(gpu, self.size, MEAN, 1)))
+    }
+
+    /// The mean of the samples so far.
+    pub(super) fn mean(&self, gpu: &Gpu) -> &TextureView {
+        self.latest.get().map_or(&self.near.light, |latest| &self.means(gpu)[latest])
+    }
+}

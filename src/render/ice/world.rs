@@ -1,0 +1,104 @@
+//! The textures that `ice/world.wgsl` reads: the sky, the backdrop, the floor's shadow and the veil.
+
+use super::floor::{self, Plane};
+use crate::frost::Veil;
+use crate::render::Gpu;
+use crate::render::model::GpuModel;
+use crate::render::pipeline::{SAMPLER, TEXTURE, filled_texture, group, group_layout, smooth_sampler};
+use crate::render::targets::LIGHT;
+use crate::scene::camera::Up;
+use crate::scene::sky::{Panorama, World};
+use glam::{UVec2, UVec3, Vec2, Vec3};
+use half::f16;
+use rayon::prelude::*;
+use std::cell::OnceCell;
+use wgpu::{AddressMode, BindingResource, TextureFormat, TextureView};
+
+const VOLUME: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D3,
+    multisampled: false,
+};
+
+pub(super) struct GpuWorld {
+    pub layout: wgpu::BindGroupLayout,
+    pub harmonics: [Vec3; 9],
+    pub plate_size: Option<Vec2>,
+    pub has_fixed_backdrop: bool,
+    /// In local coordinates.
+    pub veil_origin: Vec3,
+    pub veil_size: Vec3,
+    /// The first repeats around the horizon.
+    samplers: [wgpu::Sampler; 2],
+    /// The light, the backdrop and the soft backdrop.
+    skies: [TextureView; 3],
+    veil: TextureView,
+    /// By [`Up`], traced when first wanted.
+    shadows: [OnceCell<TextureView>; 2],
+}
+
+/// Each panorama is a level, half the size of the last.
+fn upload(gpu: &Gpu, levels: &[Panorama]) -> TextureView {
+    let halves = |light: &Vec3| light.min(Vec3::splat(f16::MAX.into())).extend(1.0).to_array().map(f16::from_f32);
+    let texels: Vec<[f16; 4]> = levels.par_iter().flat_map(|level| &level.texels).map(halves).collect();
+    filled_texture(gpu, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
+}
+
+fn no_veil(gpu: &Gpu) -> TextureView {
+    filled_texture(gpu, UVec3::new(1, 1, 2), 1, TextureFormat::Rg8Unorm, &[0; 4])
+}
+
+impl GpuWorld {
+    /// All is dark until a world is set.
+    pub fn new(gpu: &Gpu) -> Self {
+        let dark = upload(gpu, &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
+        let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME];
+        let sampler = |around| gpu.device.create_sampler(&smooth_sampler([around, AddressMode::ClampToEdge]));
+        Self {
+            layout: group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
+            harmonics: [Vec3::ZERO; 9],
+            plate_size: None,
+            has_fixed_backdrop: false,
+            veil_origin: Vec3::ZERO,
+            veil_size: Vec3::ONE,
+            samplers: [AddressMode::Repeat, AddressMode::ClampToEdge].map(sampler),
+            skies: [dark.clone(), dark.clone(), dark],
+            veil: no_veil(gpu),
+            shadows: Default::default(),
+        }
+    }
+
+    pub fn set(&mut self, gpu: &Gpu, world: &World) {
+        self.harmonics = world.harmonics;
+        self.plate_size = world.has_plate().then(|| world.backdrop[0].size.as_vec2());
+        self.has_fixed_backdrop = world.has_fixed_backdrop();
+        self.skies = [&world.light[..], &world.backdrop[..1], &world.backdrop[1..]].map(|levels| upload(gpu, levels));
+    }
+
+    pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
+        let cells: Vec<[f16; 2]> = veil.cells.iter().map(|cell| cell.map(f16::from_f32)).collect();
+        self.veil = filled_texture(gpu, veil.size, 1, TextureFormat::Rg16Float, bytemuck::cast_slice(&cells));
+        self.veil_origin = veil.origin;
+        self.veil_size = veil.size.as_vec3() * veil.cell;
+    }
+
+    pub fn forget_model(&mut self, gpu: &Gpu) {
+        self.veil = no_veil(gpu);
+        self.shadows = Default::default();
+    }
+
+    /// `standing` is the model, if it stands on a floor.
+    pub fn group(&self, gpu: &Gpu, standing: Option<&GpuModel>, up: Up) -> wgpu::BindGroup {
+        let shadow = standing.map(|model| {
+            self.shadows[up as usize].get_or_init(|| {
+                let texels = Plane::under(&model.mesh, up).shadow(&model.mesh);
+                let size = UVec2::splat(floor::SIDE as u32).extend(1);
+                filled_texture(gpu, size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened())
+            })
+        });
+        let textures = self.skies.iter().chain([shadow.unwrap_or(&self.skies[2]), &self.veil]);
+        let resources =
+            self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));
+        group(gpu, &self.layout, resources)
+    }
+}

@@ -1,0 +1,114 @@
+//! `style=lines`: frost as a glowing drawing.
+//!
+//! The model is drawn first, multisampled. Frost goes into a layer of its own that adds up coverage, tested against
+//! the model's depth. A last pass lays one over the other, adds the glow, and encodes to sRGB.
+
+mod finish;
+mod model;
+mod solids;
+mod targets;
+
+use super::frost::{Culling, GpuFrost};
+use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, bind, buffer, group, group_layout, module, shader};
+use super::targets::LIGHT;
+use super::uniforms::{Region, Uniforms};
+use super::{Gpu, Map, Preview, Renderer, Shot};
+use crate::scene::solids::Solids;
+use glam::{UVec2, Vec2};
+pub(crate) use targets::{Quality, Targets};
+
+/// Segments of a branch that together span fewer pixels than this are drawn as one.
+const LONGEST_RUN: f32 = 5.5;
+
+pub(super) struct Lines {
+    uniforms: wgpu::Buffer,
+    layout: wgpu::BindGroupLayout,
+    group: wgpu::BindGroup,
+    model: model::ModelPass,
+    culling: Culling,
+    drawing: wgpu::RenderPipeline,
+    finish: finish::FinishPass,
+    /// Made on first use, since most runs never need it.
+    solids: std::cell::OnceCell<solids::SolidsPass>,
+}
+
+impl Lines {
+    pub fn new(gpu: &Gpu, frost: &GpuFrost) -> Self {
+        let uniforms = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
+        let layout = group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &[UNIFORM]);
+        let drawing = Recipe {
+            fragment: Some(("fragment", LIGHT)),
+            blend: Some(ADDING),
+            depth: Some((wgpu::CompareFunction::GreaterEqual, false)),
+            ..Recipe::new(&module(gpu, shader!("segment", "lines/frost")), &[&layout, &frost.layouts.drawing])
+        }
+        .build(gpu);
+        Self {
+            group: group(gpu, &layout, [uniforms.as_entire_binding()]),
+            model: model::ModelPass::new(gpu, &layout),
+            culling: frost.culling(gpu, &module(gpu, shader!("segment", "lines/visible", "cull")), &layout, &[]),
+            finish: finish::FinishPass::new(gpu, &layout),
+            solids: Default::default(),
+            uniforms,
+            layout,
+            drawing,
+        }
+    }
+
+    pub fn set_preview(&mut self, gpu: &Gpu, preview: &Preview) {
+        self.model.set_preview(gpu, preview);
+    }
+}
+
+impl Renderer {
+    /// Draws the whole picture into `targets.output`.
+    pub fn draw_lines(&self, shot: &Shot, targets: &Targets) {
+        self.draw_part(shot, targets, None, false);
+    }
+
+    /// With `tile`, draws only the pixels from that corner, and takes the glow from an earlier whole picture.
+    pub(super) fn draw_part(&self, shot: &Shot, targets: &Targets, tile: Option<(UVec2, &Targets)>, transparent: bool) {
+        let Self { gpu, lines, frost, .. } = self;
+        let region = Region {
+            corner: tile.map_or(Vec2::ZERO, |(corner, _)| corner.as_vec2()),
+            part: if tile.is_some() { targets.size.as_vec2() } else { shot.camera.size },
+            size: targets.size * targets.quality.supersample,
+        };
+        let mut uniforms = Uniforms::new(self, shot, region, LONGEST_RUN);
+        uniforms.transparent = transparent.into();
+        uniforms.supersample = targets.quality.supersample;
+        gpu.queue.write_buffer(&lines.uniforms, 0, bytemuck::bytes_of(&uniforms));
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        lines.model.draw(
+            &mut encoder,
+            &lines.group,
+            targets,
+            self.model.as_ref().filter(|_| shot.shows_model),
+            |pass| {
+                if *shot.solids != Solids::default() {
+                    let solids = lines.solids.get_or_init(|| solids::SolidsPass::new(gpu, &lines.layout));
+                    solids.draw(gpu, pass, &shot.solids, targets.multisampled.is_some());
+                }
+            },
+        );
+
+        let mut shown = Vec::new();
+        if shot.map == Map::Off && shot.playhead > 0.0 {
+            shown = frost.born_by(shot.playhead);
+            shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains() } else { frost.needles() });
+        }
+        frost.cull(&mut encoder, &lines.culling, &lines.group, &shown);
+        let layer = Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of(&targets.frost) };
+        let mut pass = layer.begin(&mut encoder);
+        bind(&mut pass, &lines.drawing, &[&lines.group]);
+        frost.draw(&mut pass, &shown);
+        drop(pass);
+
+        if tile.is_none() {
+            lines.finish.glow(gpu, &mut encoder, &lines.group, targets);
+        }
+        lines.finish.compose(gpu, &mut encoder, &lines.group, targets, tile.map_or(targets, |(_, whole)| whole));
+        gpu.queue.submit([encoder.finish()]);
+    }
+}

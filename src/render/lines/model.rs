@@ -1,0 +1,94 @@
+//! Draws the model under the lines.
+
+use super::Targets;
+use crate::render::model::{GpuModel, VERTEX};
+use crate::render::pipeline::{
+    Attachments, Recipe, SAMPLER, TEXTURE, bind, filled_texture, group, group_layout, module, shader, smooth_sampler,
+};
+use crate::render::targets::LIGHT;
+use crate::render::{Gpu, Preview};
+
+pub(super) struct ModelPass {
+    plain: wgpu::RenderPipeline,
+    multisampled: wgpu::RenderPipeline,
+    depth_only: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    preview: wgpu::BindGroup,
+}
+
+impl ModelPass {
+    pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
+        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE]);
+        let (module, groups) = (module(gpu, shader!("lines/model")), [uniforms, &layout]);
+
+        let depth_only = Recipe {
+            buffer: Some(VERTEX),
+            depth: Some((wgpu::CompareFunction::Greater, true)),
+            ..Recipe::new(&module, &groups)
+        };
+        let plain = Recipe { fragment: Some(("fragment", LIGHT)), ..depth_only.clone() };
+        let multisampled = Recipe { samples: gpu.samples, ..plain.clone() }.build(gpu);
+        Self {
+            plain: plain.build(gpu),
+            multisampled,
+            depth_only: depth_only.build(gpu),
+            preview: preview_group(gpu, &layout, &Preview::blank()),
+            layout,
+        }
+    }
+
+    pub fn set_preview(&mut self, gpu: &Gpu, preview: &Preview) {
+        self.preview = preview_group(gpu, &self.layout, preview);
+    }
+
+    /// Fills `targets.model`, and `targets.depth` for the frost to be tested against. `also` draws into the same pass.
+    pub fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        uniforms: &wgpu::BindGroup,
+        targets: &Targets,
+        shown: Option<&GpuModel>,
+        also: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) {
+        let model = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
+            bind(pass, pipeline, &[uniforms, &self.preview]);
+            if let Some(model) = shown {
+                model.draw(pass, |_, _| {});
+            }
+        };
+        let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };
+        let (attachments, pipeline) = match &targets.multisampled {
+            Some([colour, depth]) => {
+                model(&mut depth_only.begin(encoder), &self.depth_only);
+                (
+                    Attachments {
+                        colour: Some(colour),
+                        resolve: Some(&targets.model),
+                        depth: Some(depth),
+                        ..depth_only
+                    },
+                    &self.multisampled,
+                )
+            }
+            None => (Attachments { colour: Some(&targets.model), ..depth_only }, &self.plain),
+        };
+        let mut pass = attachments.begin(encoder);
+        model(&mut pass, pipeline);
+        also(&mut pass);
+    }
+}
+
+fn preview_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, Preview(levels): &Preview) -> wgpu::BindGroup {
+    let bytes: Vec<u8> = levels.iter().flat_map(|(_, texels)| texels.as_flattened()).copied().collect();
+    let size = glam::UVec2::splat(levels[0].0 as u32).extend(1);
+    let view = filled_texture(gpu, size, levels.len(), wgpu::TextureFormat::Rgba8UnormSrgb, &bytes);
+    let sampler = smooth_sampler([wgpu::AddressMode::Repeat; 2]);
+    group(
+        gpu,
+        layout,
+        [
+            wgpu::BindingResource::Sampler(&gpu.device.create_sampler(&sampler)),
+            wgpu::BindingResource::TextureView(&view),
+        ],
+    )
+}

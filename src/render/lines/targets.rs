@@ -1,0 +1,48 @@
+//! The textures that one picture, or one tile of it, is drawn into.
+
+use crate::render::Gpu;
+use crate::render::targets::{DEPTH, LIGHT, OUTPUT, texture};
+use glam::UVec2;
+use wgpu::TextureView;
+
+/// The glow's shorter side. Being fixed, it makes the glow look the same at every picture size.
+const GLOW_SIDE: f32 = 240.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quality {
+    pub multisample: bool,
+    /// Samples along each side of a pixel.
+    pub supersample: u32,
+}
+
+pub(crate) struct Targets {
+    /// Of `output`.
+    pub size: UVec2,
+    pub quality: Quality,
+    pub output: TextureView,
+    pub(super) model: TextureView,
+    pub(super) depth: TextureView,
+    /// Colour and depth.
+    pub(super) multisampled: Option<[TextureView; 2]>,
+    pub(super) frost: TextureView,
+    pub(super) glow: [TextureView; 2],
+}
+
+impl Targets {
+    pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
+        let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.largest_texture() / quality.supersample));
+        let inner = size * quality.supersample;
+        let glow = (size.as_vec2() * GLOW_SIDE / size.min_element() as f32).as_uvec2().min(UVec2::splat(2048));
+        Self {
+            size,
+            quality,
+            output: texture(gpu, size, OUTPUT, 1),
+            model: texture(gpu, inner, LIGHT, 1),
+            depth: texture(gpu, inner, DEPTH, 1),
+            multisampled: (quality.multisample && gpu.samples > 1)
+                .then(|| [LIGHT, DEPTH].map(|format| texture(gpu, inner, format, gpu.samples))),
+            frost: texture(gpu, inner, LIGHT, 1),
+            glow: [(); 2].map(|()| texture(gpu, glow, LIGHT, 1)),
+        }
+    }
+}
