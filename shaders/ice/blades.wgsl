@@ -25,9 +25,9 @@ fn taper_at(ahead: f32) -> f32 {
     return 1.0 - 0.7 * exp2(-0.95 * max(ahead, 0.0));
 }
 
-// The arms of a nucleus are broad at the root, and close the hole that their first ribs leave.
-fn root_at(behind: f32, segment: Segment) -> f32 {
-    return 1.0 + 1.1 * exp2(-0.3 * behind) * f32(segment.arrival >> 31u);
+// The arms of a nucleus spread out at the root, and close the hole that their first ribs leave.
+fn root_at(behind: f32, ahead: f32, segment: Segment) -> f32 {
+    return 1.0 + 5.0 * exp2(-0.028 * behind * behind) * smoothstep(2.0, 30.0, ahead) * f32(segment.arrival >> 31u);
 }
 
 // A corner of a quad around a line from `start` to `end`, with this much room in pixels at its ends and its sides.
@@ -76,7 +76,7 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let rib = random((segment.arrival & 0xffffu) + 0x10000u) * 2.0 - 1.0;
     let damp = climate(local);
     let scale = frame.thickness * full_half_width(level_of(segment)) * (0.6 + 0.4 * ripeness) * exp2(0.36 * damp + 0.22 * frond.w + 0.2 * rib.w);
-    let widths = scale * vec2f(taper_at(ahead) * root_at(behind, segment), taper_at(ahead - run) * root_at(behind + run, segment));
+    let widths = scale * vec2f(taper_at(ahead) * root_at(behind, ahead, segment), taper_at(ahead - run) * root_at(behind + run, ahead - run, segment));
 
     let footprint = footprint_at(start);
     // A frond is one crystal, so all of it leans one way; but a long one bends as it goes.
@@ -120,7 +120,9 @@ fn blade_fragment(in: Blade) -> Layer {
     let detail = resolved(0.5, footprint);
     let distance = length(vec3f(past, across, over));
     let outward = saturate(distance / half_width);
-    let height = half_width * (1.0 + detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6)) - distance;
+    let rim = half_width * (1.0 + detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6));
+    // A broad root lies flat, under the ribs.
+    let height = (rim - distance) * select(1.0, min(1.2 * frame.thickness / half_width, 1.0), rim > distance);
     if depth == 0.0 || height < -SKIRT - 0.5 * footprint {
         discard;
     }

@@ -5,7 +5,7 @@
 
 // A blade's length as a share of its needle's, and its half-width as a share of its own length.
 const LENGTHS: vec2f = vec2f(0.22, 0.6);
-const SLENDERNESS: f32 = 0.2;
+const SLENDERNESS: f32 = 0.17;
 // The share of the timeline over which it grows.
 const SPROUTING: f32 = 0.12;
 
@@ -14,8 +14,8 @@ struct Feather {
     // From its foot to its tip, and from -1 to 1 across it.
     @location(0) place: vec2f,
     // The light from each half of it. The last numbers are how much of its barbs can be seen, and its lot.
-    @location(1) @interpolate(flat) left: vec4f,
-    @location(2) @interpolate(flat) right: vec4f,
+    @location(1) left: vec4f,
+    @location(2) right: vec4f,
 }
 
 @vertex
@@ -46,11 +46,12 @@ fn hoar_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy
 
     // Deep in the fur little light comes from behind; at the outline it all does.
     let outline = 1.0 - saturate(dot(normal, eye));
-    let backlit = 0.12 + 0.45 * outline * outline;
-    let behind = sky(-eye + 0.9 * scatter, HALO_LEVEL - 0.5);
+    let backlit = (0.16 + 0.6 * outline * outline) * (0.35 + 0.65 * place.x);
+    let behind = sky(-eye + 0.7 * scatter, HALO_LEVEL - 0.8);
+    let tint = ice_tint() * (1.0 + 0.4 * more.x);
     let flash = sky(reflect(-eye, normalize(face + 2.0 * scatter.zxy)), FLASH_LEVEL) * min(0.3 * frame.glints, 0.9) * f32(lots.x * more.y > 0.14);
-    let left = mix(irradiance(normalize(normal + 0.5 * face - 0.6 * across)), behind, backlit) * ice_tint() + flash;
-    let right = mix(irradiance(normalize(normal + 0.5 * face + 0.6 * across)), behind, backlit) * ice_tint();
+    let left = mix(irradiance(normalize(normal + 0.5 * face - 0.6 * across)), behind, backlit) * tint + flash;
+    let right = mix(irradiance(normalize(normal + 0.5 * face + 0.6 * across)), behind, backlit) * tint;
     let barbs = resolved(0.16 * length, finest);
     return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(60.0)), barbs), vec4f(right, lots.y));
 }
@@ -65,5 +66,5 @@ fn hoar_fragment(in: Feather) -> @location(0) vec4f {
         discard;
     }
     let light = select(in.right.rgb, in.left.rgb, in.place.y < 0.0);
-    return vec4f(light * (0.62 + 0.55 * along) * (1.0 + 0.3 * in.left.w * (barb - 0.5)), 1.0);
+    return vec4f(light * (0.55 + 0.7 * along) * (1.0 + 0.3 * in.left.w * (barb - 0.5)), 1.0);
 }

@@ -84,10 +84,10 @@ struct Coat {
 fn dew_at(local: vec3f, density: f32) -> f32 {
     let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rg;
     let patches = swell(local * (13.0 / ice.radius) + 3.0) + 0.5 * swell(local.zxy * (41.0 / ice.radius));
-    let formed = smoothstep(0.0, 0.2, frame.playhead - cell.x - 0.03 * (patches + 1.5)) * smoothstep(0.0, 0.8, cell.y + 0.12 * patches * cell.y);
+    let formed = smoothstep(0.0, 0.3, frame.playhead - cell.x - 0.045 * (patches + 1.6)) * smoothstep(0.2, 1.0, cell.y + 0.15 * patches * cell.y);
     // Growing frost draws the damp from beside it, which leaves a bare moat.
-    let moat = smoothstep(0.02, 0.2, density);
-    return frame.haze * formed * (0.8 + 0.3 * climate(local) + 0.13 * patches) * (1.0 - moat);
+    let moat = smoothstep(0.0, 0.3, density);
+    return frame.haze * formed * max(0.62 + 0.36 * climate(local) + 0.17 * patches, 0.1) * (1.0 - moat);
 }
 
 fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
@@ -119,7 +119,7 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     let bead_radius = 0.5 * sqrt(dew) * (1.0 + 0.9 * coarse.lots.w);
     let rim = 0.04 + 0.5 * footprint / COARSE_GRAIN;
     let beads = smoothstep(-rim, rim, bead_radius - length(from_bead)) * smoothstep(0.0, 0.1, dew);
-    let mist = mix(1.0 - exp(-1.1 * dew), max(beads, 0.3 * min(dew, 1.0)), coarse_seen);
+    let mist = mix(1.0 - exp(-0.9 * dew), max(beads, 0.2 * min(dew, 1.0)), coarse_seen);
     let bead_slope = (from_bead / max(bead_radius, 0.1) * 0.8 * beads + 0.5 * grain) * coarse_seen;
 
     // Between close blades lies a clear film, which fuses them into a plate.
@@ -131,14 +131,15 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     let is_on_this_side = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
     coat.cover = (blade + under) * f32(is_on_this_side && frame.playhead > 0.0);
     coat.slope = along_surface(mix(mix(0.5 * grain, bead_slope, mist / max(mist + film, 1e-4)), plate.slope + grain, share), host.normal);
-    coat.depth = ice.whiteness * mix(0.05 + 0.3 * mist / max(mist + film, 1e-4), blade_depth, share);
+    coat.depth = ice.whiteness * mix(0.03 + 0.27 * mist / max(mist + film, 1e-4), blade_depth, share);
     coat.openness = mix(1.0, mix(1.0, 0.72 + 0.36 * smoothstep(0.0, 0.55, height), blades_seen), share);
     coat.lost = 1.0 - 0.5 * (coarse_seen + blades_seen);
 
     // A blade shades the model on its side away from the light.
     let near_edge = smoothstep(-0.55, 0.05, plate.height) * blades_seen;
     let lee = saturate(0.45 - 1.6 * dot(plate.slope, key_light()));
-    coat.unshaded = 1.0 - f32(is_on_this_side) * (0.25 * mean_cover + 0.42 * near_edge * lee);
+    // Under a blade, the ice gives back what it takes.
+    coat.unshaded = 1.0 - f32(is_on_this_side) * (0.24 * mean_cover + 0.42 * near_edge * lee) * (1.0 - 0.85 * blade);
 
     let flashes = FLASHES * (1.0 + 4.0 * plate.youth * frame.front);
     coat.flash = f32(fract(37.0 * coarse.lots.x + 11.0 * coarse.lots.y) < flashes && length(from_bead) < 0.36) * resolved(1.0, footprint);
@@ -151,13 +152,14 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
 fn behind(pixel: vec2f, point: vec3f, view: vec3f, host: Host, turned: vec3f, blur: f32) -> vec3f {
     // A vessel's wall bends the view most where it is seen edge on. A pane's two faces undo each other.
     let facing = saturate(-dot(view, host.bumped));
-    let inward = along_surface(host.bumped, view) * ice.bend * host.transmission * (0.22 + 0.6 * (1.0 - facing) * (1.0 - facing));
-    let way = view + select(-inward, inward, IS_FAR_WALL) + turned;
+    let outward = along_surface(host.bumped, view) * ice.bend * host.transmission * (0.1 + 0.75 * (1.0 - facing) * (1.0 - facing));
+    // The far wall is hollow toward the eye, so its normal leans the other way.
+    let way = view + select(outward, -outward, IS_FAR_WALL) + turned;
     let world = beyond(point, way, blur);
     if !HAS_FAR_WALL {
         return world;
     }
-    let shift = (-0.45 * inward.xy + 0.06 * turned.xy) * ice.radius / abs(pixel_size(point)) * vec2f(1.0, -1.0);
+    let shift = (-0.3 * outward.xy + 0.06 * turned.xy) * ice.radius / abs(pixel_size(point)) * vec2f(1.0, -1.0);
     let uv = frame.tile.xy + (pixel + shift) / frame.size * frame.tile.zw;
     let wall = mix(textureSampleLevel(far_wall, clamped, uv, 0.0), textureSampleLevel(soft_far_wall, clamped, uv, 0.0), blur);
     // Each facet looks at another part of the world, but at much the same far wall.
@@ -177,7 +179,7 @@ fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -
     var body = host.colour * irradiance(normal) * host.occlusion * coat.unshaded;
     var through = vec3f();
     if HAS_GLASS {
-        let blur = saturate(max(2.5 * host.roughness * host.transmission - 0.3, coat.cover * (0.75 + 0.5 * coat.lost)));
+        let blur = saturate(max(2.5 * host.roughness * host.transmission - 0.3, smoothstep(0.0, 0.62, coat.cover)));
         through = behind(pixel, point, view, host, -coat.slope * PRISM * smoothstep(0.0, 0.7, coat.cover), blur);
         // The way through the wall is longer at a slant.
         let tint = pow(max(host.colour, vec3f(1e-4)), vec3f(0.6 / max(facing, 0.18)));
@@ -201,15 +203,17 @@ fn shade(in: Corner) -> @location(0) vec4f {
 
     // Scattered light comes from in front; and from behind, if the model lets it through or the ice stands at its outline.
     let facet = normalize(host.normal + 0.9 * coat.slope);
-    let clear = max(host.transmission * (1.0 - host.metallic), 1.0 - host.opacity);
-    let backlit = max(0.5 * clear, 0.4 * (1.0 - facing) * (1.0 - facing) * (1.0 - facing));
+    let clear = max(host.transmission * (1.0 - host.metallic) * dot(host.colour, vec3f(0.33)), 1.0 - host.opacity);
+    let backlit = max(0.6 * clear, 0.4 * (1.0 - facing) * (1.0 - facing) * (1.0 - facing));
     let forward = normalize(view - 1.5 * PRISM * coat.slope);
-    let from_behind = mix(sky(forward, HALO_LEVEL), irradiance(forward), 0.25 + 0.25 * coat.lost) * mix(vec3f(1.0), sqrt(sqrt(host.colour)), clear);
-    let from_before = mix(irradiance(facet), sky(reflect(view, facet), HALO_LEVEL), 0.25) * mix(1.0, host.occlusion, 0.7);
-    let scattered = mix(from_before, from_behind, backlit) * ice_tint();
+    let from_behind = mix(sky(forward, HALO_LEVEL - 0.8 + 0.8 * coat.lost), irradiance(forward), 0.15 + 0.3 * coat.lost) * mix(vec3f(1.0), sqrt(sqrt(host.colour)), host.transmission);
+    let from_before = mix(irradiance(facet), sky(reflect(view, facet), HALO_LEVEL - 0.5), 0.2 + 0.2 * clear) * mix(1.0, host.occlusion, 0.7);
+    // What passes through comes back from a pale model, so ice is never duller than what it lies on.
+    let returned = 1.0 + 0.22 * host.colour * (1.0 - host.transmission) * (1.0 - host.metallic);
+    let scattered = mix(from_before, from_behind, backlit) * ice_tint() * returned;
 
     // Thin ice is clear and thick ice is white, the more so at a slant.
-    let milk = 1.0 - exp(-coat.depth * mix(1.7, 1.15, clear) / max(facing, 0.25));
+    let milk = 1.0 - exp(-coat.depth * mix(1.35, select(0.85, 0.55, IS_FAR_WALL), clear) / max(facing, 0.25));
     var ice_light = mix(under, scattered, milk) * coat.openness;
 
     // A flashing facet is a mirror inside the crystal, which may face any way.

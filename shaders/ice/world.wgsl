@@ -83,8 +83,9 @@ fn floor_along(origin: vec3f, way: vec3f) -> Floor {
     let place = (ice.to_shadow * vec4f(origin + way * (height / max(descent, 1e-4)), 1.0)).xy;
     let is_hit = f32(descent > 1e-4 && ice.floor.w > 0.0);
     let out = length(place - 0.5);
-    let hidden = dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights) * (1.0 - smoothstep(0.3, 0.5, out));
-    return Floor(is_hit * exp2(-2.2 * out * out), is_hit * hidden);
+    let open = 1.0 - dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights);
+    let hidden = (1.0 - open * sqrt(open)) * (1.0 - smoothstep(0.3, 0.5, out));
+    return Floor(is_hit * exp2(-3.0 * out * out), is_hit * hidden);
 }
 
 fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {

@@ -12,13 +12,15 @@ use super::work::lighting::Lighting;
 use super::work::loader::Loader;
 use super::work::preview::BakePreview;
 use super::work::task::{Task, Wake};
+use crate::base::files::extension;
 use crate::mesh::Source;
 use crate::render::{Gpu, Renderer};
 use crate::scene::FileKind;
 use crate::scene::camera::View;
 use crate::scene::look::Style;
+use crate::scene::sky;
 use crate::{Error, Frost, Progress, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -101,8 +103,19 @@ impl App {
         if FileKind::of(&path).is_for_a_demo() {
             self.document.recent.add(&path);
             self.demos.read(path, &self.wake);
+        } else if sky::EXTENSIONS.contains(&extension(&path).as_str()) {
+            self.use_picture("environment", &path);
+        } else if sky::PLATE_EXTENSIONS.contains(&extension(&path).as_str()) {
+            self.use_picture("backplate", &path);
         } else {
             self.send(Event::Intend(Intent::Open(Source::File(path))));
+        }
+    }
+
+    /// Makes a file the value of a setting.
+    pub fn use_picture(&mut self, key: &str, path: &Path) {
+        if let Err(error) = self.document.scene.set(key, &path.to_string_lossy()) {
+            self.report(Err(error));
         }
     }
 

@@ -174,7 +174,7 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    /// The project that was named, or a new one, with the options applied. If they change the growth it has no record of its frost.
+    /// The project that was named, or a new one, with the options applied.
     pub fn project(&self) -> Result<Project> {
         let mut project = match self.file.as_deref().map(|path| (path, FileKind::of(path))) {
             Some((path, FileKind::Project)) => Project::load(path)?,
@@ -183,8 +183,8 @@ impl Recipe {
         };
         let saved = project.scene.growth.clone();
         self.apply(&mut project.scene)?;
-        if project.scene.growth != saved {
-            project.record = None;
+        if let Some(record) = &mut project.record {
+            record.is_overridden = project.scene.growth != saved;
         }
         Ok(project)
     }
@@ -203,6 +203,15 @@ impl Recipe {
             return Err(Error::invalid(format!("its mesh, {}, is missing; {advice}", mesh.display())).in_file(path));
         }
         Ok(project)
+    }
+
+    /// Whether nothing has been asked for, so that the window may show what it likes.
+    pub fn is_blank(&self) -> bool {
+        self.file.is_none()
+            && self.preset.is_none()
+            && self.seed.is_none()
+            && self.segments.is_none()
+            && self.set.is_empty()
     }
 
     /// The file, if it is for a demo and holds no mesh.

@@ -20,7 +20,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<
     files::check_writable(path)?;
     let grown = Grown::new(recipe, &project, |mesh| mesh.inputs().check_output(path))?;
     if FileKind::of(path) == FileKind::Project {
-        Project { scene: project.scene, record: Some(Record::of(&grown.frost)) }.save(path)?;
+        Project { record: Some(Record::of(&grown.frost)), ..project }.save(path)?;
         return grown.until(playhead).print(json);
     }
     let grown = grown.until(playhead);

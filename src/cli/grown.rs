@@ -30,6 +30,7 @@ impl Grown {
             with_bar(|progress| Frost::grow_watched(&mesh, &project.scene.growth, step, progress, &mut |_| {}))?;
         let grow_seconds = loaded.elapsed().as_secs_f64();
         warn(frost.shortfall().as_slice());
+        warn(frost.idle_strokes().as_slice());
 
         let mismatch = project.record.and_then(|record| record.mismatch(&frost));
         if let (Some(mismatch), Some(path)) = (mismatch, &recipe.file) {

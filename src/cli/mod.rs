@@ -14,6 +14,7 @@ mod query;
 mod render;
 
 use crate::Result;
+use crate::scene::gallery::EXAMPLES;
 use args::{Cli, Command};
 use clap::Parser;
 use std::process::ExitCode;
@@ -35,7 +36,10 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
             cli.recipe.start_threads()?;
-            crate::app::run(cli.recipe.project()?, cli.recipe.progress()?, cli.recipe.file, cli.demo.part()?)
+            let demo = cli.demo.part()?;
+            let project =
+                if cli.recipe.is_blank() && demo.is_none() { EXAMPLES[0].project()? } else { cli.recipe.project()? };
+            crate::app::run(project, cli.recipe.progress()?, cli.recipe.file, demo)
         }
         Some(Command::Bake { recipe, output, size, tileable, json }) => {
             bake::run(&recipe, &output, &size, tileable, json)

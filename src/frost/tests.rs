@@ -160,3 +160,40 @@ fn an_anchor_gives_its_point_back() {
         assert!((glam::Mat3::from_cols(a, b, c) * anchor.weights).distance(vertex.position()) < 1e-5);
     }
 }
+
+#[test]
+fn a_stroke_far_from_the_mesh_is_reported() {
+    assert_eq!(on_pane(vec![brush(Effect::Never, 0.0)], &[]).idle_strokes(), None);
+    assert!(on_pane(vec![brush(Effect::Never, 9.0)], &[]).idle_strokes().unwrap().starts_with("left out 1 stroke far"));
+}
+
+#[test]
+fn drift_makes_crystals_uneven_from_place_to_place() {
+    // The spread of the logarithm of how many nuclei each sixteenth of the pane has.
+    let unevenness = |drift: &str| {
+        let small = [("segments", "60000"), ("frond_size", "0.06"), ("nuclei", "400"), ("drift", drift)];
+        let mut counts = [1.0f64; 16];
+        for point in on_pane(vec![], &small).points().filter(|point| point.parent.is_none()) {
+            let cell = ((point.position.truncate() + dvec2(0.25, 0.0)) * 7.999).as_usizevec2();
+            counts[cell.x + 4 * cell.y] += 1.0;
+        }
+        let mean = counts.iter().map(|count| count.ln()).sum::<f64>() / 16.0;
+        (counts.iter().map(|count| (count.ln() - mean).powi(2)).sum::<f64>() / 16.0).sqrt()
+    };
+    assert!(unevenness("1") > 2.5 * unevenness("0"), "{} against {}", unevenness("1"), unevenness("0"));
+}
+
+#[test]
+fn the_veil_comes_before_the_frost_and_keeps_out_of_a_brushed_place() {
+    let frost = on_pane(vec![brush(Effect::Never, 0.0)], &[]);
+    let veil = frost.veil();
+    let cell_at = |point: Vec3| {
+        let cell = ((point - veil.origin) / veil.cell).as_uvec3();
+        veil.cells[(cell.x + veil.size.x * (cell.y + veil.size.y * cell.z)) as usize]
+    };
+    for vertex in frost.vertices().filter(|vertex| vertex.birth() > 0.2 && vertex.position().x.abs() > 0.25) {
+        let [arrival, thickness] = cell_at(vertex.position());
+        assert!(arrival < vertex.birth() && thickness > 0.9);
+    }
+    assert_eq!(cell_at(Vec3::ZERO)[1], 0.0);
+}

@@ -6,20 +6,12 @@ use super::targets::DEPTH;
 /// The text of a shader in `shaders/`, with the shared part in front.
 macro_rules! shader {
     ($($name:literal),+) => {
-        concat!("//@common\n", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/common.wgsl")) $(, "//@", $name, "\n", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")))+)
+        concat!(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/common.wgsl")) $(, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")))+)
     };
 }
 pub(super) use shader;
 
 pub(super) fn module(gpu: &Gpu, source: &str) -> wgpu::ShaderModule {
-    let hot: String = source
-        .lines()
-        .filter_map(|line| {
-            std::fs::read_to_string(format!("{}/{}.wgsl", std::env::var("FW_SHADERS").ok()?, line.strip_prefix("//@")?))
-                .ok()
-        })
-        .collect(); // HOT
-    let source = if hot.is_empty() { source } else { &hot }; // HOT
     gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),

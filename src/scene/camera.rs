@@ -9,6 +9,8 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 const HALF_SENSOR: f32 = 12.0;
 /// At a zoom of 1, the picture is this many times the size of the subject.
 const MARGIN: f32 = 1.07;
+/// How much of that margin a near sphere may use up.
+const LOOMING: f32 = 1.04;
 const ZOOMS: (f64, f64) = (0.02, 2000.0);
 
 choice! {
@@ -158,13 +160,15 @@ impl View {
         let axes = self.up.axes() * orbit;
         let size = size.max(Vec2::ONE);
         let spread = HALF_SENSOR / self.focal_length;
-        let mut reach = subject.radius;
+        // How far away a sphere of radius 1 fills a view. A wide lens sees less than half of it, which looms larger.
+        let to_fill = |spread: f32| (1.0 / spread).max(1.0_f32.hypot(spread) / spread / LOOMING);
+        let mut distance = MARGIN * subject.radius * to_fill(spread);
         if self.fit == Fit::Model && size.y > size.x {
-            // The shorter side need only hold the model's girth, a little more for what leans toward the camera.
-            reach = (subject.radius * size.x / size.y).max(1.08 * subject.girths[self.up as usize]).min(reach);
+            // The shorter side need only hold the model's girth, and a little more for what leans toward the camera.
+            let across = 1.08 * subject.girths[self.up as usize] * to_fill(spread);
+            distance = distance.min(MARGIN * across.max(subject.radius * to_fill(spread * size.y / size.x)));
         }
-        // A wide lens comes near enough to see less than half of the sphere, which then looms larger.
-        let distance = MARGIN * reach * (1.0 / spread).max(1.0_f32.hypot(spread) / spread / 1.04) / self.zoom;
+        let distance = distance / self.zoom;
         let eye = subject.center + self.pivot() * subject.radius + axes.z_axis * distance;
         Camera {
             eye,
@@ -264,6 +268,20 @@ impl Camera {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tall_model_fills_a_portrait_picture_and_stays_inside_it() {
+        let mesh = crate::Mesh::embedded(crate::Model::Bottle);
+        let filled = |fit: Fit, focal_length: f32| {
+            let camera = View { fit, focal_length, ..View::default() }.camera((&mesh).into(), Vec2::new(540.0, 960.0));
+            let pixels = mesh.surface().positions.iter().map(|&at| camera.project(at).unwrap() / camera.size);
+            let [low, high] = pixels.fold([Vec2::MAX, Vec2::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+            assert!(low.min_element() > 0.0 && high.max_element() < 1.0, "{low} {high}");
+            high.y - low.y
+        };
+        assert!(filled(Fit::Model, 48.0) > 0.82 && filled(Fit::Model, 200.0) > 0.82 && filled(Fit::Model, 24.0) > 0.7);
+        assert!(filled(Fit::Sphere, 48.0) < 0.55);
+    }
 
     #[test]
     fn rays_projection_and_zoom_agree_on_the_point_under_the_cursor() {

@@ -1,6 +1,7 @@
 //! The recipe for a picture: which mesh, how frost grows on it, and how it is shown.
 
 pub(crate) mod camera;
+pub(crate) mod gallery;
 pub(crate) mod look;
 pub(crate) mod project;
 pub(crate) mod sky;
@@ -145,6 +146,20 @@ impl Scene {
         let mut inputs = mesh.inputs().clone();
         inputs.extend(&sky::WorldRecipe::of(&self.look).inputs());
         inputs
+    }
+
+    /// The table of a project that has this key.
+    pub fn table_of(key: &str) -> Option<&'static str> {
+        fn has<S: Table>(key: &str) -> bool {
+            S::keys().any(|known| known == key)
+        }
+        let tables = [
+            ("growth", has::<Settings>(key)),
+            ("look", has::<Look>(key)),
+            ("view", has::<View>(key)),
+            ("output", has::<Output>(key)),
+        ];
+        tables.into_iter().find(|table| table.1).map(|table| table.0)
     }
 
     /// Changes any setting, by its key.

@@ -22,7 +22,7 @@ fn a_changed_mesh_is_named_in_the_summary_and_fails_when_strict() {
     fs::write(path.join("t.obj"), TETRAHEDRON.replace("v 2 0 0", "v 3 0 0")).unwrap();
     let mismatch = &json(path, "grow a.frost --json")["mismatch"];
     assert_eq!((&mismatch["cause"], &mismatch["saved_hash"]), (&"mesh".into(), &saved["hash"]));
-    for command in ["grow a.frost -o a.ply", "render a.frost -o a.png"] {
+    for command in ["grow a.frost -o a.ply", "render a.frost -o a.png", "grow a.frost --segments 3000"] {
         let message = refusal(run(path, &format!("{command} --strict")));
         assert!(message.contains("a.frost: the frost is not the one") && message.contains("the mesh has changed"));
     }

@@ -1,6 +1,5 @@
 //! Undo and redo. Frost is a function of the scene, so going back is only restoring an earlier one.
 
-use crate::mesh::Source;
 use crate::scene::Scene;
 use crate::scene::camera::View;
 
@@ -17,13 +16,6 @@ pub(in crate::app) struct History {
 impl History {
     pub fn starting_at(scene: &Scene) -> Self {
         Self { present: scene.clone(), ..Self::default() }
-    }
-
-    /// Every step is on this mesh from now on, since an earlier one may be gone.
-    pub fn replace_source(&mut self, source: &Source) {
-        for scene in self.past.iter_mut().chain(&mut self.future).chain([&mut self.present]) {
-            scene.source = source.clone();
-        }
     }
 
     /// Ends an edit, if there was one. A whole drag is one step, so this is called only between drags.

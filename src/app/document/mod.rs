@@ -13,7 +13,7 @@ mod tests;
 
 use crate::base::files::Stamp;
 use crate::mesh::Source;
-use crate::scene::project::Record;
+use crate::scene::project::{Comments, Record};
 use crate::scene::{FileKind, Scene};
 use crate::{Error, Frost, Mesh, Settings};
 pub(super) use event::{Answer, Effect, Event, Intent, Opening, Prompt, Wanted};
@@ -57,8 +57,10 @@ pub(super) struct Document {
     load: Option<Load>,
     has_mesh: bool,
     reload_is_due: bool,
-    /// What the project's file says that these settings grow, until that has been checked.
+    /// What the project's file says that these settings grow.
     expected: Option<(Settings, Record)>,
+    /// Of the project's file.
+    comments: Comments,
     /// The latest that grew on the present mesh.
     frost: Option<Arc<Frost>>,
     export: Export,
@@ -89,8 +91,8 @@ impl Document {
             Event::Save => self.save(None),
             Event::SaveAs => self.ask_where_to_save(None),
             Event::Reload => self.reload_is_due = true,
-            Event::Undo => self.history.undo(&mut self.scene),
-            Event::Redo => self.history.redo(&mut self.scene),
+            Event::Undo => self.travel(History::undo),
+            Event::Redo => self.travel(History::redo),
             Event::EditEnded => {
                 self.history.note(&self.scene);
                 self.keep_recovery_copy();
@@ -224,12 +226,31 @@ impl Document {
         }
     }
 
+    /// Undo or redo, which may go back to another mesh.
+    fn travel(&mut self, step: fn(&mut History, &mut Scene)) {
+        let source = self.scene.source.clone();
+        step(&mut self.history, &mut self.scene);
+        if self.scene.source != source {
+            self.reload_is_due = true;
+            self.frost = None;
+        }
+    }
+
     fn grown(&mut self, frost: Arc<Frost>) {
-        if let Some((_, record)) = self.expected.take_if(|(settings, _)| settings == frost.settings())
+        if matches!(self.load, Some(Load::Own)) {
+            // It grew on a mesh that is on its way out.
+            return;
+        }
+        let mut warning = frost.idle_strokes().filter(|_| self.frost.is_none());
+        if let Some((_, record)) = self.expected.as_ref().filter(|(settings, _)| settings == frost.settings())
             && let Some(mismatch) = record.mismatch(&frost)
         {
-            self.effects.push(Effect::Report(Err(Error::invalid(mismatch.to_string()))));
+            // The file no longer describes what is on show.
+            warning = Some(mismatch.to_string());
+            self.expected = None;
+            self.saved = None;
         }
+        self.effects.extend(warning.map(|warning| Effect::Report(Err(Error::invalid(warning)))));
         self.frost = Some(frost);
     }
 }

@@ -130,6 +130,7 @@ impl Document {
             self.recent.add(path);
         }
         self.scene = project.scene;
+        self.comments = project.comments;
         self.path = path;
         self.stamp = stamp;
         self.saved = (!is_changed).then(|| self.scene.clone());
@@ -149,7 +150,7 @@ impl Document {
     }
 
     fn replace_mesh(&mut self, source: Source) {
-        self.history.replace_source(&source);
+        self.history.note(&self.scene);
         self.scene.source = source;
         self.expected = None;
     }

@@ -2,12 +2,14 @@
 //!
 //! Each window holds a lock beside its copy. A copy whose lock is free belongs to a window that never closed.
 
-use crate::base::files;
+use crate::base::files::{self, Stamp};
+use crate::mesh::Source;
 use crate::scene::Scene;
-use crate::scene::project::Project;
+use crate::scene::project::{Comments, Project};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[derive(Default)]
 pub(in crate::app) struct Recovery {
@@ -22,6 +24,9 @@ pub(in crate::app) struct Orphan {
     pub copy: PathBuf,
     /// The project file that it was a later state of.
     pub original: Option<PathBuf>,
+    /// The name of that project or its mesh, and how long ago it was kept.
+    pub title: String,
+    pub age: Duration,
     _lock: File,
 }
 
@@ -54,7 +59,10 @@ impl Recovery {
             }
             let original =
                 fs::read_to_string(copy.with_extension("path")).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
-            Some(Orphan { copy, original, _lock: held })
+            let source = original.clone().map(Source::File).or_else(|| Some(Project::load(&copy).ok()?.scene.source));
+            let title = source.map(|source| source.title()).unwrap_or_default();
+            let age = Stamp::of(&copy).and_then(|stamp| stamp.modified?.elapsed().ok()).unwrap_or_default();
+            Some(Orphan { copy, original, title, age, _lock: held })
         });
         let copy = folder.join(format!(
             "{:020}-{}.frost",
@@ -66,7 +74,7 @@ impl Recovery {
 
     /// Keeps a copy of the work, a later state of `original`; or with none, drops the copy. Returns whether it could. A
     /// failure is not worth interrupting the user for.
-    pub fn keep(&mut self, work: Option<&Scene>, original: Option<&Path>) -> bool {
+    pub fn keep(&mut self, work: Option<&Scene>, comments: &Comments, original: Option<&Path>) -> bool {
         let Some((copy, _)) = &self.copy else { return work.is_none() };
         let Some(scene) = work else {
             if self.kept.take().is_some() {
@@ -80,7 +88,7 @@ impl Recovery {
         let original = original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
         let original = original.to_str().unwrap_or_default();
         let is_written = files::write(&copy.with_extension("path"), |out| out.write_all(original.as_bytes())).is_ok()
-            && Project::from(scene.clone()).save(copy).is_ok();
+            && (Project { comments: comments.clone(), ..scene.clone().into() }).save(copy).is_ok();
         self.kept = Some((scene.clone(), is_written));
         is_written
     }

@@ -33,11 +33,13 @@ impl Document {
     }
 
     pub(super) fn write(&mut self, path: PathBuf, then: Option<Intent>) {
-        if let Err(error) = (Project { scene: self.scene.clone(), record: self.record() }).save(&path) {
+        let project = Project { scene: self.scene.clone(), record: self.record(), comments: self.comments.clone() };
+        if let Err(error) = project.save(&path) {
             return self.effects.push(Effect::Report(Err(error)));
         }
         self.effects.push(Effect::Report(Ok(format!("Saved {}", path.display()))));
         self.recent.add(&path);
+        self.expected = project.record.map(|record| (project.scene.growth, record));
         self.stamp = Stamp::of(&path);
         self.path = Some(path);
         self.saved = Some(self.scene.clone());
@@ -51,7 +53,7 @@ impl Document {
     fn record(&self) -> Option<Record> {
         match (&self.frost, &self.expected) {
             (Some(frost), _) if *frost.settings() == self.scene.growth => Some(Record::of(frost)),
-            (_, Some((settings, record))) if *settings == self.scene.growth => Some(*record),
+            (_, Some((settings, record))) if *settings == self.scene.growth && !record.is_overridden => Some(*record),
             _ => None,
         }
     }
@@ -59,6 +61,6 @@ impl Document {
     /// Returns whether the work would now outlive a crash.
     pub(super) fn keep_recovery_copy(&mut self) -> bool {
         let unsaved = self.is_unsaved().then_some(&self.scene);
-        self.recovery.keep(unsaved, self.path.as_deref())
+        self.recovery.keep(unsaved, &self.comments, self.path.as_deref())
     }
 }

@@ -228,8 +228,30 @@ fn replacing_the_mesh_keeps_the_project_its_strokes_and_its_undo_steps() {
     assert_eq!((&desk.document.scene.source, desk.document.scene.growth.strokes.len()), (&revised, 1));
     assert_eq!(desk.document.path(), Some(&*desk.path("a.frost")));
     desk.send(Event::Undo);
-    assert_eq!((&desk.document.scene.source, desk.document.scene.growth.strokes.len()), (&revised, 0));
-    assert!(desk.document.is_unsaved());
+    desk.send(Event::MeshLoaded);
+    assert_eq!((&desk.shown, desk.document.scene.growth.strokes.len()), (&Some(Source::Embedded(Model::Pane)), 1));
+    desk.send(Event::Undo);
+    assert!(!desk.document.is_unsaved());
+}
+
+#[test]
+fn a_re_export_that_changes_the_saved_frost_is_reported_and_leaves_the_project_unsaved() {
+    let mut desk = Desk::new();
+    desk.document.scene.growth.segments = 500;
+    let growth = desk.document.scene.growth.clone();
+    let grown = |model| Event::Grown(Frost::grow(&Mesh::embedded(model), &growth).unwrap().into());
+    desk.send(grown(Model::Vase));
+    desk.send(Event::Save);
+    desk.send(Event::Chose { path: desk.path("new.frost"), may_replace: false });
+    for (model, is_changed) in [(Model::Vase, false), (Model::Pane, true)] {
+        desk.send(Event::Reload);
+        desk.send(Event::MeshLoaded);
+        let effects = desk.document.handle(grown(model));
+        assert_eq!(
+            (matches!(effects[..], [Effect::Report(Err(_))]), desk.document.is_unsaved()),
+            (is_changed, is_changed)
+        );
+    }
 }
 
 #[test]

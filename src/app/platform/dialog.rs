@@ -3,7 +3,7 @@
 use crate::app::ui::modal;
 use crate::app::work::task::{Task, Wake};
 use crate::base::files;
-use crate::film::Sequence;
+use crate::film::{self, Sequence};
 use egui::{Key, ScrollArea, TextEdit};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,6 +20,8 @@ pub(in crate::app) struct Question {
     pub folder: PathBuf,
     /// The name to offer for a new file. None asks for an existing one.
     pub new_name: Option<String>,
+    /// Whether it names numbered frames.
+    pub is_sequence: bool,
 }
 
 pub(in crate::app) enum Answer {
@@ -140,7 +142,14 @@ impl Dialog {
             }
             cancelled = ui.button("Cancel").clicked();
             if let Some(name) = self.to_replace.as_deref().and_then(Path::file_name) {
-                ui.colored_label(ui.visuals().warn_fg_color, format!("{} exists.", name.display()));
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!(
+                        "{} exists{}.",
+                        name.display(),
+                        if name.to_string_lossy().contains('%') { " as frames" } else { "" }
+                    ),
+                );
             }
         });
         if cancelled {
@@ -169,14 +178,20 @@ impl Dialog {
     }
 
     fn with_extension(&self, path: PathBuf) -> PathBuf {
-        let Question { new_name, extensions, .. } = &self.question;
-        match extensions.first() {
+        let Question { new_name, extensions, is_sequence, .. } = &self.question;
+        let path = match extensions.first() {
             // Added, not swapped: the `v2` of `shot.v2` is part of its name.
             Some(usual) if new_name.is_some() && !extensions.contains(&files::extension(&path).as_str()) => {
                 path.with_added_extension(usual)
             }
             _ => path,
+        };
+        if *is_sequence && Sequence::named(&path).is_none() && film::STILLS.contains(&files::extension(&path).as_str())
+        {
+            let stem = path.file_stem().unwrap_or_default().display();
+            return path.with_file_name(format!("{stem}-%04d.{}", files::extension(&path)));
         }
+        path
     }
 
     fn enter(&mut self, folder: PathBuf) {

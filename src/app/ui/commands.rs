@@ -49,6 +49,7 @@ pub(in crate::app) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Hel
 
 pub(in crate::app) const COMMANDS: &[Command] = &[
     action("File", "Open…", ctrl(Key::O), open),
+    action("File", "Examples…", key(Key::G), |app| app.panels.shows_gallery = true),
     action("File", "Replace mesh…", None, |app| files::ask(app, Purpose::ReplaceMesh)),
     action("File", "Reload", key(Key::F5), |app| app.send(Event::Reload)),
     action("File", "Save project", ctrl(Key::S), |app| app.send(Event::Save)),

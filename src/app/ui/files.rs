@@ -5,8 +5,10 @@ use crate::app::document::{Event, Intent};
 use crate::app::platform::dialog::{Answer, Dialog, Question};
 use crate::app::state::App;
 use crate::base::files;
+use crate::base::params::{Kind, Table};
 use crate::mesh::{self, Source};
 use crate::scene::FileKind;
+use crate::scene::look::Look;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +17,8 @@ pub(in crate::app) enum Purpose {
     ReplaceMesh,
     FindMesh,
     SaveProject,
+    /// For the setting of the look that has this key.
+    Picture(&'static str),
     Export(export::Tab),
 }
 
@@ -31,10 +35,20 @@ pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
         Purpose::ReplaceMesh => ("Replace the mesh", mesh::EXTENSIONS.into(), None),
         Purpose::FindMesh => ("Find the project's mesh", mesh::EXTENSIONS.into(), None),
         Purpose::SaveProject => ("Save the project", vec!["frost"], Some(".frost".into())),
+        Purpose::Picture(key) => ("Choose a picture", extensions_of(key).into(), None),
         Purpose::Export(tab) => app.panels.export_choices.naming(tab),
     };
+    let is_sequence = purpose == Purpose::Export(export::Tab::Clip);
     let new_name = ending.map(|ending| format!("{stem}{ending}"));
-    app.panels.dialog = Some((Dialog::new(Question { title, extensions, folder, new_name }, &app.wake), purpose));
+    app.panels.dialog =
+        Some((Dialog::new(Question { title, extensions, folder, new_name, is_sequence }, &app.wake), purpose));
+}
+
+fn extensions_of(key: &str) -> &'static [&'static str] {
+    match Look::PARAMS.iter().find(|param| param.key == key).map(|param| param.kind) {
+        Some(Kind::File { extensions, .. }) => extensions,
+        _ => &[],
+    }
 }
 
 /// Shows the dialog, if one is open, and opens any file that was dropped on the window.
@@ -61,6 +75,7 @@ fn use_file(app: &mut App, purpose: Purpose, path: PathBuf) {
         Purpose::Open => app.open(path),
         Purpose::ReplaceMesh => app.send(Event::Intend(Intent::ReplaceMesh(Source::File(path)))),
         Purpose::FindMesh | Purpose::SaveProject => app.send(Event::Chose { path, may_replace: true }),
+        Purpose::Picture(key) => app.use_picture(key, &path),
         Purpose::Export(tab) => app.start_export(export::to_path(app, tab, path)),
     }
 }

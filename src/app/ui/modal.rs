@@ -12,6 +12,8 @@ struct Showing {
     since: f64,
     first_pass: u64,
     last_pass: u64,
+    /// The last pass with a click or typing in it. A field takes the focus one pass after its click.
+    edited: u64,
 }
 
 pub(in crate::app) struct Reply<T> {
@@ -26,6 +28,11 @@ pub(in crate::app) fn is_fresh_press(context: &Context, wanted: Key) -> bool {
     context.input(|input| input.events.iter().any(is_it))
 }
 
+/// On a slow machine, the click on a field, the typing and the Enter may all arrive in one frame.
+fn is_editing(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Paste(_) | Event::PointerButton { .. })
+}
+
 pub(in crate::app) fn show<T>(
     context: &Context,
     title: &str,
@@ -36,12 +43,17 @@ pub(in crate::app) fn show<T>(
     let now = context.input(|input| input.time);
     let pass = context.cumulative_pass_nr();
     let earlier = context.data(|data| data.get_temp::<Showing>(id)).filter(|showing| showing.last_pass + 1 >= pass);
-    let showing =
-        Showing { last_pass: pass, ..earlier.unwrap_or(Showing { since: now, first_pass: pass, last_pass: pass }) };
+    let mut showing = Showing {
+        last_pass: pass,
+        ..earlier.unwrap_or(Showing { since: now, first_pass: pass, last_pass: pass, edited: 0 })
+    };
+    if context.input(|input| input.events.iter().any(is_editing)) {
+        showing.edited = pass;
+    }
     context.data_mut(|data| data.insert_temp(id, showing));
     let was_seen = now - showing.since >= GLANCE && pass - showing.first_pass >= PASSES_TO_APPEAR;
     // Asked before the contents run, since Enter takes the focus from the field that it ends.
-    let was_typing = context.text_edit_focused();
+    let was_typing = context.text_edit_focused() || pass <= showing.edited + 1;
 
     let modal = egui::Modal::new(id).show(context, |ui| {
         ui.set_width(width);

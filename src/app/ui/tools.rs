@@ -72,6 +72,14 @@ impl Sight<'_> {
         self.mesh.surface().bvh.cast(&ray).map(|hit| self.mesh.frame().source(ray.at(hit.t)))
     }
 
+    /// Where growth puts a stroke's points, which may have been made on another version of the mesh.
+    fn on_surface(&self, points: &[DVec3]) -> Vec<DVec3> {
+        points
+            .iter()
+            .filter_map(|&point| Some(self.mesh.frame().source(self.mesh.surface().nearest(point)?.1)))
+            .collect()
+    }
+
     /// The pixel of a point of the surface, unless it is hidden.
     fn pixel_of(&self, point: DVec3) -> Option<Vec2> {
         let pixel = self.camera.project(self.mesh.frame().local(point))?;
@@ -252,11 +260,12 @@ fn nuclei(settings: &Settings, frost: Option<&Frost>) -> Vec<(DVec3, Option<usiz
 
 fn show(stroke: &Stroke, sight: &Sight, draw: &mut Drawing) {
     match stroke {
-        Stroke::Scratch { points } => points
+        Stroke::Scratch { points } => sight
+            .on_surface(points)
             .chunk_by(|a, b| [a, b].iter().all(|&&end| sight.pixel_of(end).is_some()))
             .for_each(|run| draw.path(run, Ink::YELLOW, 2.0)),
         Stroke::Brush { effect, radius, points, .. } => {
-            for &at in points.iter().filter(|&&at| sight.pixel_of(at).is_some()) {
+            for at in sight.on_surface(points).into_iter().filter(|&at| sight.pixel_of(at).is_some()) {
                 draw.dot(at, ink_of(*effect).faded(0.07), (radius / sight.point_size(at)) as f32);
             }
         }

@@ -76,3 +76,25 @@ impl Stroke {
         }
     }
 }
+
+impl crate::Frost {
+    /// A warning, if strokes do nothing because they are far from the mesh, or leave no frost at all.
+    pub(crate) fn idle_strokes(&self) -> Option<String> {
+        let is_lost =
+            |points: &[DVec3]| !points.is_empty() && points.iter().all(|&at| self.mesh.surface().nearest(at).is_none());
+        let is_idle = |stroke: &&Stroke| match stroke {
+            Stroke::Nucleus { at } => is_lost(&[*at]),
+            Stroke::Scratch { points } | Stroke::Brush { points, .. } => is_lost(points),
+            _ => false,
+        };
+        let count = self.settings.strokes.iter().filter(is_idle).count();
+        if count > 0 {
+            let strokes = crate::base::text::counted(count, "stroke");
+            return Some(format!(
+                "left out {strokes} far from the mesh; strokes keep their place, so a mesh that has moved leaves them behind"
+            ));
+        }
+        (self.nodes.is_empty() && !self.settings.strokes.is_empty())
+            .then(|| "the strokes leave no place for frost to start".into())
+    }
+}

@@ -11,7 +11,7 @@ use crate::render::targets::LIGHT;
 use wgpu::{BindGroup, CommandEncoder};
 
 /// The blades in the tuft of one needle.
-const TUFT: f64 = 4.0;
+const TUFT: f64 = 5.0;
 
 /// In the order of `LIST` in `ice/visible.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -20,7 +20,7 @@ const HALO_STRIDE: f32 = 3.0;
 /// The cosine at which a segment has turned away from the eye.
 const HORIZON: f32 = 0.15;
 /// The share of the light that a glass model takes from the floor, beside an opaque one.
-const GLASS_SHADOW: f32 = 0.62;
+const GLASS_SHADOW: f32 = 0.85;
 
 /// Mirrors `Ice` in `ice/common.wgsl`, which describes the fields.
 #[repr(C)]

@@ -3,6 +3,7 @@
 //! A file may leave settings out, and they then take its preset's values. What it may not do is hold anything that
 //! this release would drop on saving, so an unknown key or a newer format is refused.
 
+mod comments;
 mod read;
 mod record;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 mod write;
 
 use super::Scene;
+pub(crate) use comments::Comments;
 pub(crate) use record::{Mismatch, Record};
 
 /// The format that is written. Every earlier one is read.
@@ -26,10 +28,11 @@ pub(crate) struct Project {
     pub scene: Scene,
     /// None if it was written by hand, or saved before its frost had grown.
     pub record: Option<Record>,
+    pub comments: Comments,
 }
 
 impl From<Scene> for Project {
     fn from(scene: Scene) -> Self {
-        Self { scene, record: None }
+        Self { scene, record: None, comments: Comments::default() }
     }
 }

@@ -1,7 +1,7 @@
 //! From the text of a project, in any released format, to its scene.
 
 use super::record::{Basis, recipe_fingerprint};
-use super::{FIRST_LINES, FORMAT, Project, Record};
+use super::{Comments, FIRST_LINES, FORMAT, Project, Record};
 use crate::base::files;
 use crate::base::params::Table;
 use crate::base::text::{decode, excerpt};
@@ -70,6 +70,9 @@ impl Project {
         let mut stored = text.stored()?;
         let source = match (&stored.mesh, &stored.model) {
             (Some(mesh), None) => Source::File(folder.join(mesh)),
+            (None, Some(model)) if model.get_ref().contains('.') => {
+                return Err(text.fault(model.span().start, "`model` names an embedded model; for a file, write `mesh`"));
+            }
             (None, Some(model)) => Source::Embedded(text.named(model)?),
             _ => return Err(Error::invalid("a project names either a `mesh` or an embedded `model`")),
         };
@@ -79,7 +82,7 @@ impl Project {
         }
         for stroke in std::mem::take(&mut stored.strokes) {
             if !stroke.get_ref().is_sound() {
-                return Err(text.fault(stroke.span().start, "this stroke has a number that cannot be used"));
+                return Err(text.fault(stroke.span().start, "this stroke has a number that cannot be used: a `radius` must be over 0, points must be finite, and an `outline` needs three"));
             }
             scene.growth.strokes.push(stroke.into_inner());
         }
@@ -96,7 +99,7 @@ impl Project {
             }
         }
         scene.follow_up_axis();
-        Ok(Self { record: text.record(&stored, &scene)?, scene })
+        Ok(Self { record: text.record(&stored, &scene)?, scene, comments: Comments::of(text.0) })
     }
 }
 
@@ -122,7 +125,10 @@ impl Text<'_> {
     fn stored(self) -> Result<Stored> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
         let unreadable = |cause: toml::de::Error| {
-            let said = format!("the project is damaged or mistyped: {}", cause.message().trim());
+            let mut said = format!("the project is damaged or mistyped: {}", cause.message().trim());
+            if self.0.lines().any(|line| line.trim() == "[strokes]") {
+                said += "; each stroke starts with [[strokes]], in double brackets";
+            }
             match cause.span() {
                 Some(span) => self.fault(span.start, said),
                 None => Error::invalid(said),
@@ -159,7 +165,10 @@ impl Text<'_> {
             };
             let Some(assigned) = values.assign(key, &text) else {
                 let key = excerpt(key.as_bytes());
-                let advice = "`frostwork settings` lists each table's keys, and a newer Frostwork may have more";
+                let advice = match Scene::table_of(&key) {
+                    Some(table) => format!("it belongs under [{table}]"),
+                    None => "`frostwork settings` lists the keys, and a newer Frostwork may have more".into(),
+                };
                 return Err(
                     self.fault(value.span().start, format!("there is no setting `{key}` in this table; {advice}"))
                 );
@@ -178,7 +187,7 @@ impl Text<'_> {
     fn record(self, stored: &Stored, scene: &Scene) -> Result<Option<Record>> {
         let frost = &stored.frost;
         let Some(hash) = self.hash(frost.hash.as_ref())? else { return Ok(None) };
-        let mut record = Record { hash, basis: None };
+        let mut record = Record { hash, basis: None, is_overridden: false };
         if let (Some(step), Some(mesh)) = (frost.step, self.hash(frost.mesh.as_ref())?) {
             let recipe = recipe_fingerprint(&scene.growth, |key| stored.growth.contains_key(key), step);
             record.basis = Some(Basis { step, mesh, is_edited: self.hash(frost.recipe.as_ref())? != Some(recipe) });

@@ -11,6 +11,8 @@ pub(crate) struct Record {
     pub hash: u64,
     /// Format 1 has none.
     pub(super) basis: Option<Basis>,
+    /// Whether other settings have been asked for since it was read, so that only the mesh can be checked.
+    pub is_overridden: bool,
 }
 
 /// What the frost was grown from.
@@ -44,12 +46,13 @@ pub(crate) struct Mismatch {
 impl Record {
     pub fn of(frost: &Frost) -> Self {
         let basis = Basis { step: frost.step(), mesh: frost.mesh().fingerprint(), is_edited: false };
-        Self { hash: frost.hash(), basis: Some(basis) }
+        Self { hash: frost.hash(), basis: Some(basis), is_overridden: false }
     }
 
     /// The saved step in local units, if it still holds for this mesh.
     pub fn step_on(&self, mesh: &Mesh) -> Option<f32> {
-        let basis = self.basis.filter(|basis| !basis.is_edited && basis.mesh == mesh.fingerprint())?;
+        let basis =
+            self.basis.filter(|basis| !basis.is_edited && !self.is_overridden && basis.mesh == mesh.fingerprint())?;
         Some((basis.step / mesh.frame().unit) as f32)
     }
 
@@ -60,6 +63,9 @@ impl Record {
             Some(basis) if basis.is_edited => Cause::Edit,
             Some(_) => Cause::Program,
         };
+        if self.is_overridden && cause != Cause::Mesh {
+            return None;
+        }
         Some(Mismatch { cause, saved: self.hash, grown: frost.hash() }).filter(|found| found.saved != found.grown)
     }
 }

@@ -20,7 +20,7 @@ fn grown(scene: &Scene) -> Frost {
 /// The first format's sample, saved in the present one with its frost.
 fn saved_text() -> String {
     let scene = parse(FIRST_FORMAT).unwrap().scene;
-    Project { record: Some(Record::of(&grown(&scene))), scene }.text(Path::new(HERE)).unwrap()
+    Project { record: Some(Record::of(&grown(&scene))), ..scene.into() }.text(Path::new(HERE)).unwrap()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_project_moves_with_its_mesh_and_regrows_the_same_frost() {
     std::fs::write(&mesh, include_str!("../../../assets/pane.obj")).unwrap();
     let mut scene = parse(FIRST_FORMAT).unwrap().scene;
     (scene.source, scene.growth.curl) = (Source::File(mesh), 100.0 / 3.0);
-    Project { record: Some(Record::of(&grown(&scene))), scene }.save(&old.join("shots/a.frost")).unwrap();
+    Project { record: Some(Record::of(&grown(&scene))), ..scene.into() }.save(&old.join("shots/a.frost")).unwrap();
     std::fs::rename(&old, &new).unwrap();
     let project = Project::load(&new.join("shots/a.frost")).unwrap();
     let (record, frost) = (project.record.unwrap(), grown(&project.scene));
@@ -68,7 +68,7 @@ fn a_project_moves_with_its_mesh_and_regrows_the_same_frost() {
 fn another_frost_names_its_cause() {
     let text = saved_text();
     let cause = |text: &str, model: Model| {
-        let Project { scene, record } = parse(text).unwrap();
+        let Project { scene, record, .. } = parse(text).unwrap();
         let (mesh, record) = (Mesh::embedded(model), record.unwrap());
         let mismatch = record.mismatch(&Frost::grow(&mesh, &scene.growth).unwrap());
         (mismatch.map(|mismatch| mismatch.cause), record.step_on(&mesh).is_some())
@@ -104,4 +104,47 @@ fn a_newer_cut_or_damaged_project_is_refused() {
             assert!(parsed.map_or(true, |project| project.scene.growth.check_ranges().is_ok()));
         }
     }
+}
+
+#[test]
+fn comments_outlive_saving_again_and_again() {
+    let text = "# For the client\nformat = 2\nmesh = 'a #1.obj' # revised\n[growth] # tuned\n# Do not touch\nseed = 4 # approved\n\
+        [[strokes]]\nkind = 'scratch'\npoints = [\n[0, 0, 0], # from\n[1, 0, 0]]\n# The end";
+    let saved = parse(text).unwrap().text(Path::new(HERE)).unwrap();
+    for kept in [
+        "# For the client\nformat",
+        "a #1.obj\" # revised\n",
+        "[growth] # tuned\n",
+        "# Do not touch\nseed = 4 # approved\n",
+        "# from\npoints",
+        "# The end\n",
+    ] {
+        assert!(saved.contains(kept), "{kept}: {saved}");
+    }
+    assert_eq!(parse(&saved).unwrap().text(Path::new(HERE)).unwrap(), saved);
+}
+
+#[test]
+fn a_slip_of_the_hand_is_answered_with_the_fix() {
+    for (slip, fix) in [
+        ("model = 'a.obj'", "write `mesh`"),
+        (
+            "model = 'pane'\n[growth]\nhaze = 1",
+            "line 4: there is no setting `haze` in this table; it belongs under [look]",
+        ),
+        ("model = 'pane'\n[strokes]\nkind = 'nucleus'", "[[strokes]]"),
+    ] {
+        let said = parse(&format!("format = 2\n{slip}")).unwrap_err().to_string();
+        assert!(said.contains(fix), "{said}");
+    }
+}
+
+#[test]
+fn pictures_are_named_from_the_projects_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "format = 2\nmodel = 'pane'\n[look]\nenvironment = 'skies/a.exr'";
+    let project = Project::parse(text, folder.path()).unwrap();
+    assert_eq!(Path::new(&project.scene.look.environment), folder.path().join("skies/a.exr"));
+    let moved = project.text(&folder.path().join("shots")).unwrap();
+    assert!(moved.contains("environment = \"../skies/a.exr\"") && moved.contains("backplate = \"none\""));
 }

@@ -45,7 +45,7 @@ impl Project {
             text += &format!("step = {:?}\nmesh = \"{:016x}\"\nrecipe = \"{recipe:016x}\"\n", basis.step, basis.mesh);
         }
         let hash = self.record.map(|record| format!("{:016x}", record.hash)).unwrap_or_default();
-        Ok(text + &format!("hash = \"{hash}\"\n"))
+        Ok(self.comments.put_into(&format!("{text}hash = \"{hash}\"\n")))
     }
 }
 

@@ -61,7 +61,7 @@ fn around(way: Vec3, count: f32, seed: u32) -> f32 {
 /// Soft boxes around a dark blue sweep.
 fn studio(way: Vec3) -> Vec3 {
     let at = angles(way);
-    let sweep = vec3(0.016, 0.024, 0.04) + vec3(0.035, 0.06, 0.1) * glow(way, toward(-16.0, -4.0), 17.0);
+    let sweep = vec3(0.009, 0.013, 0.021) + vec3(0.02, 0.038, 0.068) * glow(way, toward(-16.0, -6.0), 14.0);
     let ceiling = vec3(0.3, 0.34, 0.4) * ramp(15.0, 70.0, at.y);
     let fill = vec3(0.2, 0.22, 0.26) * ramp(0.1, 0.9, way.z) * ramp(-50.0, 10.0, at.y);
     let soft_box = |center: Vec2, half: Vec2| {
@@ -132,9 +132,9 @@ fn street() -> Sky {
     let mut random = Random::new(11, 0);
     let lamp = |index: usize| Lamp {
         way: toward(137.5 * index as f32, -5.0 + 12.0 * (random.signed() + random.signed())),
-        light: COLOURS[random.below(COLOURS.len())] * (4.0 + 45.0 * random.unit().powi(3)),
+        light: COLOURS[random.below(COLOURS.len())] * (1.5 + 34.0 * random.unit().powi(3)),
     };
-    let lamps: Vec<Lamp> = (0..190).map(lamp).collect();
+    let lamps: Vec<Lamp> = (0..330).map(lamp).collect();
     Box::new(move |way| {
         let at = angles(way);
         let night = vec3(0.008, 0.014, 0.034) + vec3(0.05, 0.075, 0.15) * ramp(15.0, 60.0, at.y);
@@ -154,12 +154,12 @@ fn street() -> Sky {
 fn room() -> Sky {
     let mut random = Random::new(5, 0);
     let bulb = |index: usize| {
-        let bearing = 4.6 * index as f32 + 2.0 * random.signed();
+        let bearing = 2.4 * index as f32 + 2.0 * random.signed();
         let sag = 11.0 * (bearing.to_radians() * 4.0).sin().abs() + 3.0 * random.signed();
         let height = if index.is_multiple_of(3) { -7.0 } else { 9.0 };
-        Lamp { way: toward(bearing, height - sag), light: vec3(1.0, 0.58, 0.22) * (7.0 + 26.0 * random.unit().powi(2)) }
+        Lamp { way: toward(bearing, height - sag), light: vec3(1.0, 0.58, 0.22) * (1.5 + 24.0 * random.unit().powi(3)) }
     };
-    let bulbs: Vec<Lamp> = (0..78).map(bulb).collect();
+    let bulbs: Vec<Lamp> = (0..150).map(bulb).collect();
     Box::new(move |way| {
         let at = angles(way);
         let walls = vec3(0.05, 0.025, 0.013) * (0.3 + 1.3 * ramp(0.3, 0.7, clouds(way * vec3(3.5, 2.0, 3.5), 17)));

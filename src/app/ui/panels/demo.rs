@@ -1,6 +1,6 @@
 //! The panel of the demos.
 
-use super::fields::{self, heading, pick};
+use super::fields::{self, heading};
 use crate::app::state::App;
 use crate::app::ui::annotate;
 use crate::app::ui::demos;
@@ -53,15 +53,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
 
 /// Buttons in rows of three, or of two for two or four.
 fn grid(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
-    let across = if matches!(names.len(), 2 | 4) { 2 } else { 3 };
-    let rows = ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        let row = |(row, names): (usize, &[&str])| {
-            Some(row * across + pick(ui, names, current.and_then(|index| index.checked_sub(row * across)), "")?)
-        };
-        names.chunks(across).enumerate().filter_map(row).last()
-    });
-    rows.inner
+    fields::grid(ui, names, if matches!(names.len(), 2 | 4) { 2 } else { 3 }, current, "")
 }
 
 /// Steps through the lines of an open query file.

@@ -44,6 +44,20 @@ pub(super) fn pick(ui: &mut Ui, names: &[&str], current: Option<usize>, tooltip:
     line.inner
 }
 
+/// Like [`pick`], in rows of so many.
+pub(super) fn grid(ui: &mut Ui, names: &[&str], across: usize, current: Option<usize>, tooltip: &str) -> Option<usize> {
+    let mut clicked = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for (first, names) in (0..).step_by(across).zip(names.chunks(across)) {
+            if let Some(index) = pick(ui, names, current.and_then(|index| index.checked_sub(first)), tooltip) {
+                clicked = Some(first + index);
+            }
+        }
+    });
+    clicked
+}
+
 /// The settings of one group.
 pub(super) fn group<S: Table>(ui: &mut Ui, values: &mut S, name: &str) {
     S::PARAMS.iter().filter(|param| param.group == name).for_each(|param| field(ui, values, param));
@@ -58,11 +72,48 @@ pub(super) fn folds<S: Table>(ui: &mut Ui, values: &mut S) {
 
 pub(super) fn field<S>(ui: &mut Ui, values: &mut S, param: &Param<S>) {
     let tooltip = format!("{}\n\n--set {}=…", param.help, param.key);
+    if let Kind::File { names, .. } = param.kind {
+        return row(ui, param.label, &tooltip, |ui| name_or_file(ui, values, param, names, &tooltip));
+    }
     let mut value = (param.get)(values);
     row(ui, param.label, &tooltip, |ui| edit(ui, &mut value, param.kind, &tooltip));
     if value != (param.get)(values) {
         (param.set)(values, value);
     }
+}
+
+fn file_request() -> egui::Id {
+    egui::Id::unique("file request")
+}
+
+/// The key of a setting whose "File…" has just been picked.
+pub(super) fn take_file_request(ui: &Ui) -> Option<&'static str> {
+    ui.data_mut(|data| data.remove_temp(file_request()))
+}
+
+/// A list of the names, which ends with a way to choose a file.
+fn name_or_file<S>(ui: &mut Ui, values: &mut S, param: &Param<S>, names: &[&str], tooltip: &str) {
+    let current = (param.text)(values).to_owned();
+    let shown = match param.file(values) {
+        Some(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        None => capitalised(&current),
+    };
+    let list = egui::ComboBox::from_id_salt(param.key)
+        .width(ui.available_width())
+        .height(400.0)
+        .truncate()
+        .selected_text(shown);
+    let entries = |ui: &mut Ui| {
+        for name in names {
+            if ui.selectable_label(current == *name, capitalised(name)).clicked() {
+                (param.set_text)(values, name);
+            }
+        }
+        if ui.selectable_label(false, "File…").clicked() {
+            ui.data_mut(|data| data.insert_temp(file_request(), param.key));
+        }
+    };
+    list.show_ui(ui, entries).response.tip(tooltip);
 }
 
 pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
@@ -109,7 +160,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             choose(ui, &mut index, names, tooltip);
             *value = index as f64;
         }
-        // `file` edits these.
+        // These are not numbers.
         Kind::File { .. } => {}
         Kind::Switch => {
             let mut on = *value != 0.0;

@@ -9,7 +9,8 @@ const MOUSE: &[(&str, &str)] = &[
     ("Right-drag, or Shift+drag", "Pan"),
     ("Scroll or pinch", "Zoom at the cursor"),
     ("Double-click", "Orbit around that point"),
-    ("Drop a file", "Open it"),
+    ("Click", "Focus there, if the lens has an aperture"),
+    ("Drop a file", "Open it, or use it as the sky or backplate"),
 ];
 
 pub(super) fn show(context: &egui::Context, open: &mut bool) {

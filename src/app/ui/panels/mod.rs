@@ -3,6 +3,7 @@
 mod demo;
 pub(in crate::app) mod export;
 mod fields;
+mod gallery;
 mod help;
 mod menu;
 mod prompt;
@@ -21,6 +22,7 @@ use std::time::Duration;
 pub(in crate::app) struct Panels {
     pub shows_panels: bool,
     pub shows_help: bool,
+    pub shows_gallery: bool,
     pub notice: Option<Notice>,
     pub dialog: Option<(Dialog, Purpose)>,
     /// While the export dialog is open.
@@ -36,6 +38,7 @@ impl Default for Panels {
         Self {
             shows_panels: true,
             shows_help: false,
+            shows_gallery: false,
             notice: None,
             dialog: None,
             export_tab: None,
@@ -48,7 +51,7 @@ impl Default for Panels {
 
 impl Panels {
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some() || self.export_tab.is_some()
+        self.dialog.is_some() || self.export_tab.is_some() || self.shows_gallery
     }
 }
 
@@ -66,6 +69,7 @@ pub(in crate::app) fn show(ui: &mut egui::Ui, app: &mut App) {
     }
     super::files::show(ui.ctx(), app);
     export::show(ui.ctx(), app);
+    gallery::show(ui.ctx(), app);
     prompt::show(ui.ctx(), app);
     help::show(ui.ctx(), &mut app.panels.shows_help);
 }
@@ -94,9 +98,12 @@ pub(in crate::app) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App, 
     }
     if app.panels.shows_panels {
         let tool = if app.demos.is_open { super::tools::Tool::Orbit } else { app.tools.tool };
+        let can_focus =
+            !app.demos.is_open && tool == super::tools::Tool::Orbit && app.document.scene.view.aperture > 0.0;
         let hint = format!(
-            "{}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help",
-            if is_flat { "Drag a shape" } else { tool.hint() }
+            "{}{}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help",
+            if is_flat { "Drag a shape" } else { tool.hint() },
+            if can_focus { "  ·  click to focus" } else { "" }
         );
         let text = painter.layout_no_wrap(hint, font, faint);
         let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(12.0, -10.0), text.size());

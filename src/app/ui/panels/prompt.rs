@@ -3,6 +3,7 @@
 use crate::app::document::{Answer, Event, Prompt};
 use crate::app::state::App;
 use crate::app::ui::modal;
+use crate::base::text::counted;
 use egui::Button;
 
 pub(super) fn show(context: &egui::Context, app: &mut App) {
@@ -47,10 +48,16 @@ fn words(prompt: &Prompt, project: Option<&std::path::Path>) -> (&'static str, S
             ("Replace the file?", format!("Something else has changed {} since this window read it.", path.display()))
         }
         Prompt::Replace { path, .. } => ("Replace the file?", format!("{} exists.", path.display())),
-        Prompt::Recover(_) => (
-            "Restore unsaved work?",
-            "Frostwork did not close properly last time, and kept a copy of your work.".into(),
-        ),
+        Prompt::Recover(orphan) => {
+            let age = match orphan.age.as_secs() as usize / 60 {
+                minutes @ ..120 => counted(minutes, "minute"),
+                minutes @ ..2880 => counted(minutes / 60, "hour"),
+                minutes => counted(minutes / 1440, "day"),
+            };
+            let text =
+                format!("Frostwork did not close properly, and kept your work on {} from {age} ago.", orphan.title);
+            ("Restore unsaved work?", text)
+        }
         Prompt::MissingMesh(opening) => {
             let mesh = opening.project.scene.source.path().display();
             ("Where is the mesh?", format!("The project's mesh is no longer at {mesh}."))

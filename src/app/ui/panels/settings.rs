@@ -16,6 +16,10 @@ use crate::{Model, Preset, Settings};
 use egui::{CollapsingHeader, RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    let examples = ui.add_sized([ui.available_width(), 22.0], egui::Button::new("Examples…"));
+    if examples.on_hover_text("Finished scenes to start from (G)").clicked() {
+        app.panels.shows_gallery = true;
+    }
     model(ui, app);
     ui.add_space(4.0);
     ui.separator();
@@ -28,7 +32,12 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
     fields::group(ui, &mut app.document.scene.look, "");
     fields::folds(ui, &mut app.document.scene.look);
-    CollapsingHeader::new("Camera").show_unindented(ui, |ui| fields::group(ui, &mut app.document.scene.view, "Camera"));
+    for group in ["Lens", "Camera"] {
+        CollapsingHeader::new(group).show_unindented(ui, |ui| fields::group(ui, &mut app.document.scene.view, group));
+    }
+    if let Some(key) = fields::take_file_request(ui) {
+        files::ask(app, Purpose::Picture(key));
+    }
     ui.separator();
     if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
         app.panels.export_tab = Some(super::export::Tab::Curves);
@@ -69,12 +78,13 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
             counted(info.parts, "part"),
             if info.has_uvs { "with UVs" } else { "no UVs" }
         ));
-        if !info.warnings.is_empty() {
-            let title = RichText::new(counted(info.warnings.len(), "repair note")).color(ui.visuals().warn_fg_color);
+        let warnings = &app.loader.warnings;
+        if !warnings.is_empty() {
+            let title = RichText::new(counted(warnings.len(), "note")).color(ui.visuals().warn_fg_color);
             CollapsingHeader::new(title)
                 .id_salt("repairs")
                 .default_open(true)
-                .show(ui, |ui| info.warnings.iter().for_each(|warning| drop(ui.small(warning))));
+                .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
         fields::field(ui, &mut app.document.scene.view, &View::PARAMS[0]);
         if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
@@ -91,9 +101,10 @@ fn growth(ui: &mut Ui, app: &mut App) {
             ..Settings::preset(app.document.scene.preset)
         };
     }
-    if let Some(index) = pick(
+    if let Some(index) = fields::grid(
         ui,
         Preset::NAMES,
+        5,
         Some(app.document.scene.preset as usize),
         "A pattern to start from. Detail, seed and strokes are kept",
     ) {

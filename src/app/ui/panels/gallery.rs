@@ -1,0 +1,63 @@
+//! The examples, as pictures to click.
+
+use crate::app::document::{Event, Intent, Opening};
+use crate::app::state::App;
+use crate::app::ui::modal;
+use crate::scene::gallery::{EXAMPLES, Example};
+use egui::{Button, Context, Id, TextureHandle, Ui, vec2};
+
+const ACROSS: usize = 4;
+/// In points, where the window has room.
+const WIDEST: f32 = 220.0;
+const GAP: f32 = 8.0;
+
+pub(super) fn show(context: &Context, app: &mut App) {
+    if !std::mem::take(&mut app.panels.shows_gallery) || app.document.is_asking() {
+        return;
+    }
+    let width = ((context.content_rect().width() - 60.0) / ACROSS as f32 - GAP).clamp(40.0, WIDEST);
+    let mut chosen = None;
+    let reply = modal::show(context, "Examples", ACROSS as f32 * (width + GAP) - GAP, |ui| {
+        for row in EXAMPLES.chunks(ACROSS) {
+            ui.horizontal_top(|ui| {
+                for example in row {
+                    if card(ui, example, width) {
+                        chosen = Some(example);
+                    }
+                }
+            });
+        }
+        ui.button("Close").clicked()
+    });
+    match chosen.map(Example::project) {
+        Some(Ok(project)) => app.send(Event::Intend(Intent::Adopt(Opening::untitled(project).into()))),
+        Some(Err(error)) => app.report(Err(error)),
+        None => app.panels.shows_gallery = !reply.inner && !reply.is_escaped,
+    }
+}
+
+/// Returns whether it was clicked.
+fn card(ui: &mut Ui, example: &Example, width: f32) -> bool {
+    let card = ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        let picture = egui::Image::new(&thumbnail(ui.ctx(), example)).fit_to_exact_size(vec2(width, 0.75 * width));
+        let picture = ui.add(picture.corner_radius(4).sense(egui::Sense::click()));
+        let title = ui.add_sized([width, 22.0], Button::new(example.title).truncate());
+        (picture | title).on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+    });
+    card.inner
+}
+
+/// Decoded once, and kept by the context.
+fn thumbnail(context: &Context, example: &Example) -> TextureHandle {
+    let id = Id::unique(example.title);
+    if let Some(kept) = context.data(|data| data.get_temp(id)) {
+        return kept;
+    }
+    let picture = image::load_from_memory(example.thumbnail)
+        .map_or_else(|_| image::RgbImage::new(1, 1), |picture| picture.into_rgb8());
+    let size = [picture.width(), picture.height()].map(|side| side as usize);
+    let texture = context.load_texture(example.title, egui::ColorImage::from_rgb(size, &picture), Default::default());
+    context.data_mut(|data| data.insert_temp(id, texture.clone()));
+    texture
+}
