@@ -75,6 +75,12 @@ fn frames(inputs: &Inputs) -> Outcome {
             number("difference")
         );
         timing::faster(&work, number("seconds"), "drawing every segment", number("seconds_unculled"));
+        timing::longer(
+            &format!("One sample of ice, {segments} segments"),
+            number("seconds_ice"),
+            "lines",
+            number("seconds"),
+        );
     }
     Ok(())
 }

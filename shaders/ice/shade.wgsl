@@ -84,9 +84,9 @@ struct Coat {
 fn dew_at(local: vec3f, density: f32) -> f32 {
     let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rg;
     let patches = swell(local * (13.0 / ice.radius) + 3.0) + 0.5 * swell(local.zxy * (41.0 / ice.radius));
-    let formed = smoothstep(0.0, 0.3, frame.playhead - cell.x - 0.045 * (patches + 1.6)) * smoothstep(0.2, 1.0, cell.y + 0.15 * patches * cell.y);
+    let formed = smoothstep(0.0, 0.3, frame.playhead - cell.x - 0.045 * (patches + 1.6)) * smoothstep(0.05, 1.1, cell.y + 0.22 * patches * cell.y);
     // Growing frost draws the damp from beside it, which leaves a bare moat.
-    let moat = smoothstep(0.0, 0.3, density);
+    let moat = mix(smoothstep(0.0, 0.3, density), smoothstep(0.15, 0.8, density), smoothstep(4.0, 7.0, ice.halo_radius));
     return frame.haze * formed * max(0.62 + 0.36 * climate(local) + 0.17 * patches, 0.1) * (1.0 - moat);
 }
 
@@ -106,7 +106,7 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
 
     // The blades, with ragged edges. From afar they fade into the cover that so dense a frost has.
     let height = plate.height + 0.2 * fine.lots.w * fine_seen + 0.2 * coarse.lots.w * coarse_seen;
-    let edge = 0.03 + 0.45 * footprint;
+    let edge = 0.03 + 0.35 * footprint;
     let mean_cover = 1.0 - exp(-2.3 * frame.thickness * density);
     let blade = mix(mean_cover, smoothstep(-edge, edge, height), blades_seen);
     let ridge = mix(0.3, max(height, 0.0), blades_seen);
@@ -172,8 +172,8 @@ fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -
     let normal = normalize(host.bumped + 0.25 * coat.cover * coat.slope);
     let facing = saturate(-dot(view, normal));
     let roughness = mix(host.roughness, max(host.roughness, 0.42), coat.cover);
-    // A pane of glass has two faces to reflect from.
-    let head_on = mix(vec3f(0.04 + 0.03 * host.transmission), host.colour, host.metallic);
+    // What the far wall reflects has a near wall to cross twice.
+    let head_on = mix(vec3f(select(0.04, 0.012, IS_FAR_WALL)), host.colour, host.metallic);
     let gloss = (head_on + (max(vec3f(1.0 - roughness), head_on) - head_on) * fresnel(facing)) * mix(1.0 - 0.6 * coat.cover, 1.0, host.metallic);
     let reflected = mirrored(reflect(view, normal), roughness) * host.occlusion;
     var body = host.colour * irradiance(normal) * host.occlusion * coat.unshaded;
@@ -207,19 +207,19 @@ fn shade(in: Corner) -> @location(0) vec4f {
     let backlit = max(0.6 * clear, 0.4 * (1.0 - facing) * (1.0 - facing) * (1.0 - facing));
     let forward = normalize(view - 1.5 * PRISM * coat.slope);
     let from_behind = mix(sky(forward, HALO_LEVEL - 0.8 + 0.8 * coat.lost), irradiance(forward), 0.15 + 0.3 * coat.lost) * mix(vec3f(1.0), sqrt(sqrt(host.colour)), host.transmission);
-    let from_before = mix(irradiance(facet), sky(reflect(view, facet), HALO_LEVEL - 0.5), 0.2 + 0.2 * clear) * mix(1.0, host.occlusion, 0.7);
+    let from_before = mix(irradiance(facet), sky(reflect(view, facet), HALO_LEVEL - 0.5 + 1.7 * coat.lost), 0.2 + 0.2 * clear) * mix(1.0, host.occlusion, 0.7);
     // What passes through comes back from a pale model, so ice is never duller than what it lies on.
     let returned = 1.0 + 0.22 * host.colour * (1.0 - host.transmission) * (1.0 - host.metallic);
     let scattered = mix(from_before, from_behind, backlit) * ice_tint() * returned;
 
     // Thin ice is clear and thick ice is white, the more so at a slant.
-    let milk = 1.0 - exp(-coat.depth * mix(1.35, select(0.85, 0.55, IS_FAR_WALL), clear) / max(facing, 0.25));
+    let milk = 1.0 - exp(-coat.depth * mix(1.35, select(0.95, 0.3, IS_FAR_WALL), clear) / max(facing, 0.25));
     var ice_light = mix(under, scattered, milk) * coat.openness;
 
     // A flashing facet is a mirror inside the crystal, which may face any way.
     let mirror = normalize(facet + coat.flash * coat.flash_tilt);
     let shine = mix(0.025 + 0.5 * fresnel(-dot(view, facet)), 0.3, coat.flash) * frame.glints;
-    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 2.0 * coat.lost), min(shine, 0.9));
+    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));
 
     let light = mix(under, ice_light, coat.cover);
     return vec4f(light * min(BRIGHTEST / max(max(light.r, max(light.g, light.b)) * ice.grade.g, 1e-6), 1.0), 1.0);

@@ -23,17 +23,17 @@ fn shot(frost: &Frost, view: &View, side: f32) -> Shot {
     )
 }
 
-fn take(renderer: &Renderer, shot: &Shot) -> Picture {
+pub(super) fn take(renderer: &Renderer, shot: &Shot) -> Picture {
     renderer.picture(shot, PLAIN, &Progress::default()).unwrap()
 }
 
 /// The mean of the green channel, in linear light.
-fn light(picture: &Picture) -> f32 {
+pub(super) fn light(picture: &Picture) -> f32 {
     picture.pixels.iter().map(|pixel| crate::base::colour::to_linear(pixel[1])).sum::<f32>()
         / picture.pixels.len() as f32
 }
 
-fn difference(a: &Picture, b: &Picture) -> f32 {
+pub(super) fn difference(a: &Picture, b: &Picture) -> f32 {
     a.pixels.iter().zip(&b.pixels).map(|(a, b)| f32::from(a[1].abs_diff(b[1]))).sum::<f32>() / a.pixels.len() as f32
 }
 

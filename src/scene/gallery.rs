@@ -23,9 +23,9 @@ macro_rules! example {
 
 /// The window opens on the first.
 pub(crate) const EXAMPLES: &[Example] = &[
+    example!("sunrise", "Sunrise"),
     example!("night-window", "Night window"),
     example!("cider", "Ice cider"),
-    example!("sunrise", "Sunrise"),
     example!("vase", "Vase in the wood"),
     example!("glaze", "Red glaze"),
     example!("rime", "Rime"),
@@ -36,5 +36,19 @@ pub(crate) const EXAMPLES: &[Example] = &[
 impl Example {
     pub fn project(&self) -> Result<Project> {
         Project::parse(self.text, Path::new("."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_opens_and_has_a_thumbnail() {
+        for example in EXAMPLES {
+            example.project().unwrap();
+            let thumbnail = image::load_from_memory(example.thumbnail).unwrap();
+            assert_eq!(thumbnail.width() * 3, thumbnail.height() * 4, "{}", example.title);
+        }
     }
 }

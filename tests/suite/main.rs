@@ -9,6 +9,8 @@ mod judge;
 mod layers;
 #[cfg(all(feature = "app", unix))]
 mod manual;
+#[cfg(feature = "app")]
+mod materials;
 mod navigation;
 #[cfg(feature = "app")]
 mod outputs;

@@ -46,12 +46,14 @@ fn crate_root() {
     implements!(Error: Debug + Send + Sync);
 
     let _ = |this: Model| matches!(this, Model::Vase | Model::Goblet | Model::Pane);
+    let _: Model = Model::Bottle;
     let _: &'static [Model] = Model::ALL;
     let _: fn(Model) -> &'static str = Model::name;
     implements!(Model: Clone + Copy + Debug + Default + PartialEq + Eq + FromStr + Send + Sync);
 
     let _ =
         |this: Preset| matches!(this, Preset::Fern | Preset::Feather | Preset::Stars | Preset::Classic | Preset::Hoar);
+    let _: [Preset; 4] = [Preset::Plumes, Preset::Flurry, Preset::Blades, Preset::Rime];
     let _: &'static [Preset] = Preset::ALL;
     let _: fn(Preset) -> &'static str = Preset::name;
     implements!(Preset: Clone + Copy + Debug + Default + PartialEq + Eq + FromStr + Send + Sync);
@@ -153,6 +155,8 @@ fn crate_root() {
     let _: fn(Settings) -> f32 = |this| this.wind_z;
     let _: fn(Settings) -> f32 = |this| this.hoar;
     let _: fn(Settings) -> f32 = |this| this.hoar_length;
+    let _: fn(Settings) -> f32 = |this| this.drift;
+    let _: fn(Settings) -> bool = |this| this.settle_step;
     let _: fn(Preset) -> Settings = Settings::preset;
     let _: fn(&mut Settings, &str, &str) -> Result<()> = Settings::set;
     implements!(Settings: Clone + Debug + Default + PartialEq + Send + Sync);

@@ -99,7 +99,17 @@ fn copied(saved: &Saved) -> tempfile::TempDir {
 
 #[test]
 fn format_1_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
-    for saved in saved("format-1") {
+    assert_kept("format-1");
+}
+
+/// These pictures are also the references that guard the look of ice.
+#[test]
+fn format_2_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
+    assert_kept("format-2");
+}
+
+fn assert_kept(format: &str) {
+    for saved in saved(format) {
         let folder = copied(&saved);
         json(folder.path(), "grow saved.frost -o again.frost --json");
         for project in ["saved.frost", "again.frost"] {

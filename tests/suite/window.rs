@@ -170,3 +170,20 @@ fn a_clip_export_outlives_resizing_the_window() {
     });
     assert!(resizes > 5);
 }
+
+#[test]
+fn the_first_scene_is_ice_that_grows_refines_and_sleeps() {
+    let mut desktop = Desktop::new();
+    desktop.launch_as_typed("");
+    desktop.press("End windowsize WINDOW 640 360");
+    desktop.rest();
+    let area = [20, 150, 290, 270];
+    let grain = |pixels: &[[u8; 3]]| pixels.windows(2).filter(|pair| pair[0][1].abs_diff(pair[1][1]) > 8).count();
+    let iced = desktop.pixels(area);
+    desktop.act("key Home");
+    assert!(grain(&iced) > 4000 && grain(&desktop.pixels(area)) < 400, "{}", grain(&iced));
+    desktop.act("key End");
+    assert!(desktop.pixels(area) == iced, "refining ends in the same picture");
+    desktop.press("ctrl+q");
+    assert!(desktop.exit_status().success());
+}

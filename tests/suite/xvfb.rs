@@ -82,7 +82,12 @@ impl Desktop {
         self.folder().join(name)
     }
 
+    /// In lines, which come to rest at once and are easy to count.
     pub fn launch(&mut self, args: &str) {
+        self.launch_as_typed(&format!("{args} --set style=lines"));
+    }
+
+    pub fn launch_as_typed(&mut self, args: &str) {
         self.app = None;
         let mut command = crate::cli::program(self.folder(), args);
         for name in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"] {

@@ -39,6 +39,8 @@ impl Bench {
     fn new() -> Self {
         let mut scene = Scene::default();
         scene.growth.segments = 2000;
+        // Ice would refine for many frames after each step.
+        scene.look.style = crate::scene::look::Style::Lines;
         let document = Document::start(Opening::untitled(scene.into()), Recent::default(), Recovery::default(), None);
         let app = App::new(document, Some(0.6), Arc::new(|| {}));
         let folder = tempfile::tempdir().unwrap();

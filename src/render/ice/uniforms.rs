@@ -8,11 +8,11 @@ use crate::render::uniforms::{Region, Uniforms};
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use std::f32::consts::TAU;
 
-/// In pixels of a layer: segments of a branch that together span less are drawn as one blade.
+/// In footprints: segments of a branch that together span less are drawn as one blade.
 const LONGEST_RUN: f32 = 5.5;
 /// The least footprint, in pixels, however many samples there are.
 const FINEST_FOOTPRINT: f32 = 0.22;
-/// A halo's radius: in steps, and at least in pixels.
+/// A halo's radius: in steps, and at least in footprints.
 const HALO_RADIUS: f32 = 3.8;
 const HALO_PIXELS: f32 = 5.0;
 /// At the usual radius, one segment in this many has a halo.
@@ -85,11 +85,12 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let Stage { renderer, features, .. } = stage;
     let (shot, moved) = jittered(stage.shot, region, sample.index);
     let Shot { camera, look, .. } = &shot;
-    let mut frame = Uniforms::new(renderer, &shot, moved, LONGEST_RUN);
+    let mut frame = Uniforms::new(renderer, &shot, moved, LONGEST_RUN * sample.footprint());
     frame.place_tile(region, camera.size);
 
     let world = &renderer.ice.world;
     let frost = renderer.frost.state;
+    let footprint = sample.footprint();
     let wide = |vector: Vec3| vector.extend(0.0).to_array();
     let from_sky = camera.up.axes() * Mat3::from_rotation_y(look.light_angle.to_radians());
     let up = camera.up.axes().y_axis;
@@ -97,7 +98,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let to_local = Mat4::from_mat3_translation(camera.axes, camera.eye);
     let grade = look.exposure * white_balance(look.warmth);
     let pixel = camera.pixel_size(camera.distance) * region.part.y / region.size.y as f32;
-    let halo_radius = (HALO_PIXELS * pixel / frost.step).max(HALO_RADIUS);
+    let halo_radius = (HALO_PIXELS * footprint * pixel / frost.step).max(HALO_RADIUS);
     let plate = world.plate_size.unwrap_or(Vec2::ONE);
 
     // The nearest surface shows the frost on its far side only if it is glass. The far wall shows frost that faces away.
@@ -127,7 +128,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         .to_array(),
         facings,
         sides: [Sides::Back, Sides::Front].map(|other| f32::from(frost.sides != other)),
-        footprint: (1.0 / (sample.of as f32).sqrt()).max(FINEST_FOOTPRINT),
+        footprint,
         lens_radius: if sample.of > 1 { camera.lens_radius } else { 0.0 },
         focus: camera.focus,
         whiteness: look.whiteness,
@@ -140,4 +141,11 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     };
     renderer.gpu.queue.write_buffer(&stage.uniforms.frame, 0, bytemuck::bytes_of(&frame));
     renderer.gpu.queue.write_buffer(&stage.uniforms.ice, 0, bytemuck::bytes_of(&ice));
+}
+
+impl Sample {
+    /// In pixels: the finest detail that it keeps.
+    fn footprint(&self) -> f32 {
+        (1.0 / (self.of as f32).sqrt()).max(FINEST_FOOTPRINT)
+    }
 }
