@@ -128,7 +128,7 @@ fn blade_fragment(in: Blade) -> Layer {
     }
 
     let away = in.along.xyz * past + in.across.xyz * across;
-    let roof = away / max(distance, 1e-3) * mix(0.3, 0.85, outward) * resolved(1.6, footprint);
+    let roof = away / max(distance, 1e-3) * mix(0.3, 0.85, outward) * resolved(1.3, footprint);
     let flank = (in.along.xyz - in.across.xyz * side) * select(-0.13, 0.3, phase > 0.7);
     let facet = (flank + 0.55 * crystal.xyz) * detail;
     let rest = unpack4x8unorm(in.rest.y);

@@ -84,7 +84,7 @@ struct Coat {
 fn dew_at(local: vec3f, density: f32) -> f32 {
     let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rg;
     let patches = swell(local * (13.0 / ice.radius) + 3.0) + 0.5 * swell(local.zxy * (41.0 / ice.radius));
-    let formed = smoothstep(0.0, 0.3, frame.playhead - cell.x - 0.045 * (patches + 1.6)) * smoothstep(0.05, 1.1, cell.y + 0.22 * patches * cell.y);
+    let formed = smoothstep(0.0, 0.22, frame.playhead * (1.0 + 0.12 * patches) - cell.x) * smoothstep(0.05, 1.1, cell.y + 0.22 * patches * cell.y);
     // Growing frost draws the damp from beside it, which leaves a bare moat.
     let moat = mix(smoothstep(0.0, 0.3, density), smoothstep(0.15, 0.8, density), smoothstep(4.0, 7.0, ice.halo_radius));
     return frame.haze * formed * max(0.62 + 0.36 * climate(local) + 0.17 * patches, 0.1) * (1.0 - moat);
@@ -102,16 +102,16 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     let coarse = grain_at(local, COARSE_GRAIN);
     let fine_seen = resolved(FINE_GRAIN, footprint);
     let coarse_seen = resolved(COARSE_GRAIN, footprint);
-    let blades_seen = resolved(1.6, footprint);
+    let blades_seen = resolved(1.3, footprint);
 
     // The blades, with ragged edges. From afar they fade into the cover that so dense a frost has.
     let height = plate.height + 0.2 * fine.lots.w * fine_seen + 0.2 * coarse.lots.w * coarse_seen;
     let edge = 0.03 + 0.35 * footprint;
-    let mean_cover = 1.0 - exp(-2.3 * frame.thickness * density);
+    let mean_cover = 1.0 - exp(-1.7 * frame.thickness * density);
     let blade = mix(mean_cover, smoothstep(-edge, edge, height), blades_seen);
     let ridge = mix(0.3, max(height, 0.0), blades_seen);
     let grain = turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen);
-    let blade_depth = (0.75 * ridge + 0.42 * min(density, 1.2) + 0.08) * max(3.0 * plate.body, 0.8 * (1.0 - blades_seen));
+    let blade_depth = (0.75 * ridge + 0.42 * min(density, 1.2) + 0.08) * max(3.0 * plate.body, 0.55 * (1.0 - blades_seen));
 
     // The veil: beads of frozen dew, which from afar fade into a mist.
     let dew = dew_at(local, density);
@@ -132,7 +132,7 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     coat.cover = (blade + under) * f32(is_on_this_side && frame.playhead > 0.0);
     coat.slope = along_surface(mix(mix(0.5 * grain, bead_slope, mist / max(mist + film, 1e-4)), plate.slope + grain, share), host.normal);
     coat.depth = ice.whiteness * mix(0.03 + 0.27 * mist / max(mist + film, 1e-4), blade_depth, share);
-    coat.openness = mix(1.0, mix(1.0, 0.72 + 0.36 * smoothstep(0.0, 0.55, height), blades_seen), share);
+    coat.openness = mix(1.0, mix(0.86, 0.72 + 0.36 * smoothstep(0.0, 0.55, height), blades_seen), share);
     coat.lost = 1.0 - 0.5 * (coarse_seen + blades_seen);
 
     // A blade shades the model on its side away from the light.

@@ -10,10 +10,10 @@ use glam::{IVec3, UVec3, Vec3};
 const CELLS: f32 = 150_000.0;
 const LONGEST_SIDE: f32 = 160.0;
 /// Dew forms at this share of the time at which frost does, and so runs ahead of it.
-const LEAD: f32 = 0.85;
+const LEAD: f32 = 0.61;
 /// As shares of the square root of the model's area: how far dew spreads over the whole timeline, and how far from any
 /// frost it has faded away.
-const SPEED: f32 = 0.42;
+const SPEED: f32 = 0.58;
 const REACH: f32 = 0.13;
 /// Places tried for a stroke that keeps frost out.
 const PAINT_SAMPLES: usize = 60_000;

@@ -80,7 +80,7 @@ fn under_an_even_sky_ice_and_glass_give_back_the_skys_own_light() {
 
 #[test]
 fn ice_is_bright_against_dark_ground_and_dark_against_bright_sky() {
-    let sky = two_tone_sky(255, 2);
+    let sky = two_tone_sky(255, 3);
     let studio = Studio::new(Model::Pane, with(8000), white_under(&sky, Material::Glass));
     let [bare, iced] = [0.0, 1.0].map(|playhead| studio.take(&close(), 96.0, playhead));
     let band = |picture: &Picture, row: usize| {
@@ -92,7 +92,7 @@ fn ice_is_bright_against_dark_ground_and_dark_against_bright_sky() {
 #[test]
 fn at_the_start_the_model_is_bare_and_then_it_whitens() {
     let look = Look { surface: Material::Glaze, ..Look::default() };
-    let [one, other] = [Preset::Fern.settings(), Preset::Rime.settings()]
+    let [one, other] = [Settings::preset(Preset::Fern), Settings::preset(Preset::Rime)]
         .map(|settings| Studio::new(Model::Vase, Settings { segments: 6000, ..settings }, look.clone()));
     let [bare, part, whole] = [0.0, 0.4, 1.0].map(|playhead| one.take(&View::default(), 96.0, playhead));
     assert!(bare.pixels == other.take(&View::default(), 96.0, 0.0).pixels);
@@ -150,7 +150,7 @@ fn an_open_lens_keeps_the_plane_of_focus_sharp_and_the_focus_moves() {
 #[test]
 fn hoar_breaks_the_outline() {
     let covered = |hoar| {
-        let settings = Settings { segments: 20_000, hoar, ..Preset::Rime.settings() };
+        let settings = Settings { segments: 20_000, hoar, ..Settings::preset(Preset::Rime) };
         let studio = Studio::new(Model::Vase, settings, Look { surface: Material::Metal, ..Look::default() });
         let options = PictureOptions { transparent: true, ..PictureOptions::PLAIN };
         let picture =
