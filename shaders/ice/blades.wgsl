@@ -27,7 +27,7 @@ fn taper_at(ahead: f32) -> f32 {
 
 // The arms of a nucleus spread out at the root, and close the hole that their first ribs leave.
 fn root_at(behind: f32, ahead: f32, segment: Segment) -> f32 {
-    return 1.0 + 5.0 * exp2(-0.028 * behind * behind) * smoothstep(2.0, 30.0, ahead) * f32(segment.arrival >> 31u);
+    return 1.0 + 4.0 * exp2(-0.028 * behind * behind) * smoothstep(2.0, 30.0, ahead) * f32(segment.arrival >> 31u);
 }
 
 // A corner of a quad around a line from `start` to `end`, with this much room in pixels at its ends and its sides.
@@ -120,7 +120,7 @@ fn blade_fragment(in: Blade) -> Layer {
     let detail = resolved(0.5, footprint);
     let distance = length(vec3f(past, across, over));
     let outward = saturate(distance / half_width);
-    let rim = half_width * (1.0 + detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6));
+    let rim = half_width + min(half_width, 1.6 * frame.thickness) * detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6);
     // A broad root lies flat, under the ribs.
     let height = (rim - distance) * select(1.0, min(1.2 * frame.thickness / half_width, 1.0), rim > distance);
     if depth == 0.0 || height < -SKIRT - 0.5 * footprint {
@@ -130,9 +130,11 @@ fn blade_fragment(in: Blade) -> Layer {
     let away = in.along.xyz * past + in.across.xyz * across;
     let roof = away / max(distance, 1e-3) * mix(0.3, 0.85, outward) * resolved(1.3, footprint);
     let flank = (in.along.xyz - in.across.xyz * side) * select(-0.13, 0.3, phase > 0.7);
-    let facet = (flank + 0.55 * crystal.xyz) * detail;
+    // A root is too broad for rows of crystals, and has only the grain.
+    let root = smoothstep(1.5, 2.6, half_width / frame.thickness);
+    let facet = (flank + 0.55 * crystal.xyz) * detail * (1.0 - 0.85 * root);
     let rest = unpack4x8unorm(in.rest.y);
-    let plate = Plate(roof + facet + in.tilt.xyz, height, rest.x, rest.y, rest.z);
+    let plate = Plate(roof + facet + in.tilt.xyz, height, mix(rest.x, max(rest.x, 0.45), root), rest.y, rest.z);
     return Layer(pack_plate(plate), 0.5 + 0.4 * height / (8.0 + abs(height)));
 }
 

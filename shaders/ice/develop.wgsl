@@ -8,7 +8,9 @@
 const CONTRAST: f32 = 1.35;
 const KNEE: f32 = 0.33;
 const CEILING: f32 = 1.03;
-const SPILL: f32 = 0.12;
+// A channel is full by this much light. A share of any more spills into all three, which takes bright colours to white.
+const FULL: f32 = 6.0;
+const SPILL: f32 = 0.2;
 // The share of the light that the lens scatters, at a glow of 1.
 const GLOW: f32 = 0.05;
 
@@ -56,7 +58,7 @@ fn soften(in: Place) -> @location(0) vec4f {
 }
 
 fn film(light: vec3f) -> vec3f {
-    let spilt = light + SPILL * max(max(light.r, max(light.g, light.b)) - 1.0, 0.0);
+    let spilt = light + SPILL * max(max(light.r, max(light.g, light.b)) - FULL, 0.0);
     let raised = pow(max(spilt, vec3f(1e-8)), vec3f(CONTRAST));
     return min(CEILING * raised / (raised + KNEE), vec3f(1.0));
 }

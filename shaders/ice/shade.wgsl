@@ -24,7 +24,7 @@ const COARSE_GRAIN: f32 = 0.72;
 // How far a facet turns the view through it, for its slope.
 const PRISM: f32 = 0.5;
 // The share of the coarse grains that are mirrors.
-const FLASHES: f32 = 0.05;
+const FLASHES: f32 = 0.08;
 // One sample is never brighter, or a sun in one facet would need thousands to settle.
 const BRIGHTEST: f32 = 60.0;
 // Turns the lattice of grains so that it lines up with no flat face.
@@ -213,12 +213,12 @@ fn shade(in: Corner) -> @location(0) vec4f {
     let scattered = mix(from_before, from_behind, backlit) * ice_tint() * returned;
 
     // Thin ice is clear and thick ice is white, the more so at a slant.
-    let milk = 1.0 - exp(-coat.depth * mix(1.35, select(0.95, 0.3, IS_FAR_WALL), clear) / max(facing, 0.25));
+    let milk = 1.0 - exp(-coat.depth * mix(1.15, select(0.95, 0.3, IS_FAR_WALL), clear) / max(facing, 0.25));
     var ice_light = mix(under, scattered, milk) * coat.openness;
 
     // A flashing facet is a mirror inside the crystal, which may face any way.
     let mirror = normalize(facet + coat.flash * coat.flash_tilt);
-    let shine = mix(0.025 + 0.5 * fresnel(-dot(view, facet)), 0.3, coat.flash) * frame.glints;
+    let shine = mix(0.025 + 0.5 * fresnel(-dot(view, facet)), 0.45, coat.flash) * frame.glints;
     ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));
 
     let light = mix(under, ice_light, coat.cover);

@@ -85,7 +85,8 @@ fn floor_along(origin: vec3f, way: vec3f) -> Floor {
     let out = length(place - 0.5);
     let open = 1.0 - dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights);
     let hidden = (1.0 - open * sqrt(open)) * (1.0 - smoothstep(0.3, 0.5, out));
-    return Floor(is_hit * exp2(-3.0 * out * out), is_hit * hidden);
+    // A backplate has a floor of its own, which takes only the shadow.
+    return Floor(select(is_hit * exp2(-3.0 * out * out), 0.0, HAS_PLATE), is_hit * hidden);
 }
 
 fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {

@@ -13,6 +13,9 @@ const MARGIN: f32 = 1.07;
 const LOOMING: f32 = 1.04;
 const ZOOMS: (f64, f64) = (0.02, 2000.0);
 
+/// Between the points that autofocus measures, as a share of the picture's shorter side.
+const AUTOFOCUS_SPACING: f32 = 0.05;
+
 choice! {
     pub(crate) enum Up {
         Y = "y",
@@ -43,7 +46,9 @@ settings! {
         focal_length: f32 = ("Lens", "Focal length", Scale(12.0, 400.0)),
         /// Ice only: the lens's radius, in model radii. A wide lens has a shallow focus.
         aperture: f32 = ("Lens", "Aperture", Number(0.0, 0.5)),
-        /// Ice only: how far behind the camera's pivot the sharpest plane is, in model radii.
+        /// Ice only: focuses on the model at the middle of the picture. A click on the model turns it off.
+autofocus: bool = ("Lens", "Autofocus", Switch),
+/// Ice only: how far the sharpest plane is behind what autofocus finds, or else the pivot, in model radii.
         focus: f32 = ("Lens", "Focus", Number(-4.0, 4.0)),
         /// What just fits at a zoom of 1: the model as it turns, or the sphere around it, as in format 1.
         fit: Fit = ("Camera", "Fit", Choice(Fit::NAMES)),
@@ -70,6 +75,7 @@ impl Default for View {
             up: Up::Y,
             focal_length: 48.0,
             aperture: 0.0,
+            autofocus: true,
             focus: 0.0,
             fit: Fit::Model,
             orthographic: false,
@@ -115,6 +121,7 @@ impl View {
     pub fn frame(&mut self) {
         self.zoom = 1.0;
         self.focus = 0.0;
+        self.autofocus = true;
         self.set_pivot(Vec3::ZERO);
     }
 
@@ -143,6 +150,7 @@ impl View {
 
     /// Makes `point` sharp.
     pub fn focus_on(&mut self, camera: &Camera, point: Vec3) {
+        self.autofocus = false;
         self.focus = ((camera.depth(point) - camera.distance) / camera.subject.radius).clamp(-4.0, 4.0);
     }
 
@@ -180,6 +188,7 @@ impl View {
             orthographic: self.orthographic,
             subject,
             lens_radius: if self.orthographic { 0.0 } else { self.aperture * subject.radius },
+            autofocus: self.autofocus,
             focus: (distance + self.focus * subject.radius).max(0.01 * distance),
         }
     }
@@ -199,12 +208,32 @@ pub(crate) struct Camera {
     pub lens_radius: f32,
     /// The depth that is sharp.
     pub focus: f32,
+    /// Whether `focus` has yet to be moved to the model, by [`Camera::focused_on`].
+    pub autofocus: bool,
     pub orthographic: bool,
     pub up: Up,
     pub subject: Sphere,
 }
 
 impl Camera {
+    /// Autofocus takes the median depth of a few points about the middle, so that a thin part or a hole does not pull it.
+    pub fn focused_on(mut self, mesh: &crate::Mesh) -> Self {
+        if !std::mem::take(&mut self.autofocus) || self.lens_radius == 0.0 {
+            return self;
+        }
+        let mut depths = Vec::new();
+        for point in 0..25 {
+            let offset = Vec2::new((point % 5) as f32, (point / 5) as f32) - 2.0;
+            let ray = self.ray(self.size / 2.0 + offset * AUTOFOCUS_SPACING * self.size.min_element());
+            depths.extend(mesh.surface().bvh.cast(&ray).map(|hit| self.depth(ray.at(hit.t))));
+        }
+        depths.sort_by(f32::total_cmp);
+        if let Some(depth) = depths.get(depths.len() / 2) {
+            self.focus = (self.focus + depth - self.distance).max(0.01 * self.distance);
+        }
+        self
+    }
+
     /// How far in front of the eye a point is.
     pub fn depth(&self, point: Vec3) -> f32 {
         (self.eye - point).dot(self.axes.z_axis)

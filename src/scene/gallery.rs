@@ -1,5 +1,6 @@
 //! The example projects, which are embedded in the program. `scripts/pictures` draws their thumbnails.
 
+use super::Scene;
 use super::project::Project;
 use crate::Result;
 use std::path::Path;
@@ -32,6 +33,12 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("flurry", "Flurry"),
     example!("macro", "Close-up"),
 ];
+
+/// Whether the growth and the look are an example's, untouched.
+pub(crate) fn has_settings_of(scene: &Scene) -> bool {
+    let mut examples = EXAMPLES.iter().filter_map(|example| example.project().ok());
+    examples.any(|example| example.scene.growth == scene.growth && example.scene.look == scene.look)
+}
 
 impl Example {
     pub fn project(&self) -> Result<Project> {

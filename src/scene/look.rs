@@ -67,19 +67,19 @@ settings! {
         /// Ice takes a faint cast of this. Fine lines take all of it.
         frost_color: u32 = ("Ice", "Frost", Colour),
         /// The tint of the glass, metal or glaze.
-        surface_color: u32 = ("Set", "Tint", Colour),
+        surface_color: u32 = ("Tint, backdrop and floor", "Tint", Colour),
         /// Ice only: what is behind the model. Auto is the environment, until `background` is changed.
-        backdrop: Backdrop = ("Set", "Backdrop", Choice(Backdrop::NAMES)),
+        backdrop: Backdrop = ("Tint, backdrop and floor", "Backdrop", Choice(Backdrop::NAMES)),
         /// Ice only: how far out of focus the environment is, in degrees.
-        backdrop_blur: f32 = ("Set", "Backdrop blur", Number(0.0, 20.0)),
+        backdrop_blur: f32 = ("Tint, backdrop and floor", "Backdrop blur", Number(0.0, 20.0)),
         /// The colour behind the model.
-        background: u32 = ("Set", "Background", Colour),
+        background: u32 = ("Tint, backdrop and floor", "Background", Colour),
         /// Ice only: a picture that fills the frame behind the model, in place of any other backdrop.
-        backplate: String = ("Set", "Backplate", File { names: &["none"], extensions: sky::PLATE_EXTENSIONS }),
+        backplate: String = ("Tint, backdrop and floor", "Backplate", File { names: &["none"], extensions: sky::PLATE_EXTENSIONS }),
         /// Ice only: a solid model stands on a floor, and shades it.
-        floor: bool = ("Set", "Floor", Switch),
+        floor: bool = ("Tint, backdrop and floor", "Floor", Switch),
         /// Ice only: the colour of the floor.
-        floor_color: u32 = ("Set", "Floor colour", Colour),
+        floor_color: u32 = ("Tint, backdrop and floor", "Floor colour", Colour),
         /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
         lighting: Lighting = ("Light and colour", "Lighting", Choice(Lighting::NAMES)),
         /// The soft halo around what is bright.

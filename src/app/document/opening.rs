@@ -5,8 +5,9 @@ use super::recovery::Orphan;
 use super::{Document, Effect, Intent, Opening, Prompt, is_project};
 use crate::base::files::Stamp;
 use crate::mesh::Source;
-use crate::scene::Scene;
+use crate::scene::look::Material;
 use crate::scene::project::Project;
+use crate::scene::{Scene, gallery};
 
 /// Why a mesh is being loaded.
 pub(super) enum Load {
@@ -142,9 +143,17 @@ impl Document {
         }
     }
 
-    /// Starts new work with the same settings. Strokes belong to the mesh that they were made on.
+    /// Starts new work with the same settings. Strokes belong to the mesh that they were made on, and an example's
+    /// settings to its own model.
     fn switch_mesh(&mut self, source: Source) {
         let mut scene = Scene { source, growth: self.scene.growth.without_strokes(), ..self.scene.clone() };
+        if matches!((&self.scene.source, &scene.source), (Source::Embedded(_), Source::File(_))) {
+            if gallery::has_settings_of(&self.scene) {
+                scene = Scene { source: scene.source, ..Scene::default() };
+            }
+            // A stand-in's surface would hide the file's own.
+            scene.look.surface = Material::Auto;
+        }
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
     }

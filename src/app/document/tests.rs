@@ -298,3 +298,16 @@ fn quitting_during_an_export_waits_or_stops_it_and_stays_for_an_error() {
         assert_eq!(desk.has_quit, !has_failed);
     }
 }
+
+#[test]
+fn a_file_does_not_take_on_an_examples_settings() {
+    let mut desk = Desk::new();
+    let example = crate::scene::gallery::EXAMPLES.iter().find(|example| example.title == "Red glaze").unwrap();
+    desk.send(Event::Intend(Intent::Adopt(Opening::untitled(example.project().unwrap()).into())));
+    desk.send(Event::MeshLoaded);
+    assert!(desk.document.scene.look.floor);
+    let source = Source::File(desk.path("own.obj"));
+    desk.send(Event::Intend(Intent::Open(source.clone())));
+    desk.send(Event::MeshLoaded);
+    assert!(desk.document.scene == Scene { source, ..Scene::default() });
+}

@@ -138,7 +138,8 @@ pub(in crate::app) fn obey_keys(context: &egui::Context, app: &mut App) {
         let Some(keys) = command.keys else { continue };
         let is_arrow = matches!(keys.logical_key, Key::ArrowLeft | Key::ArrowRight);
         // One command may open a dialog, which then has the keyboard.
-        if !app.is_asking() && !(is_arrow && has_focus) && context.input_mut(|input| input.consume_shortcut(&keys)) {
+        let is_taken = app.is_asking() || (is_arrow && has_focus);
+        if !is_taken && context.input_mut(|input| input.consume_shortcut(&keys)) {
             (command.run)(app);
         }
     }

@@ -23,7 +23,7 @@ const SAMPLES: u32 = 48;
 const SLOW_SAMPLES: u32 = 12;
 
 enum Canvas {
-    Lines(lines::Targets),
+    Lines(Box<lines::Targets>),
     Ice(Box<ice::Targets>),
 }
 
@@ -105,11 +105,11 @@ impl Easel {
         let gpu = &self.renderer.gpu;
         let canvas = match format.style {
             Style::Ice => Canvas::Ice(ice::Targets::new(gpu, format.size).into()),
-            Style::Lines => Canvas::Lines(lines::Targets::new(
+            Style::Lines => Canvas::Lines(Box::new(lines::Targets::new(
                 gpu,
                 format.size,
                 Quality { multisample: !format.is_draft, supersample: 1 },
-            )),
+            ))),
         };
         let output = match &canvas {
             Canvas::Ice(targets) => &targets.output,

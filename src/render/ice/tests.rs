@@ -148,6 +148,15 @@ fn an_open_lens_keeps_the_plane_of_focus_sharp_and_the_focus_moves() {
 }
 
 #[test]
+fn autofocus_finds_the_near_side_of_a_solid() {
+    let studio = Studio::new(Model::Vase, with(60_000), Look { surface: Material::Glaze, ..Look::default() });
+    let [sharp, automatic, on_pivot] = [(0.0, true), (0.05, true), (0.05, false)].map(|(aperture, autofocus)| {
+        detail(&studio.take(&View { aperture, autofocus, zoom: 3.0, ..View::default() }, 96.0, 1.0), 38..58)
+    });
+    assert!(automatic > 0.7 * sharp && on_pivot < 0.5 * sharp, "{sharp}, {automatic}, {on_pivot}");
+}
+
+#[test]
 fn hoar_breaks_the_outline() {
     let covered = |hoar| {
         let settings = Settings { segments: 20_000, hoar, ..Settings::preset(Preset::Rime) };
@@ -163,14 +172,17 @@ fn hoar_breaks_the_outline() {
 
 #[test]
 fn a_plain_backdrop_has_the_colour_that_was_asked_for() {
-    let look = Look { backdrop: Backdrop::Colour, background: 0x3070b0, exposure: 2.0, glow: 0.0, ..Look::default() };
-    let corner = Studio::new(Model::Vase, with(500), look).take(&View::default(), 48.0, 1.0).pixels[0];
-    assert!(corner.iter().zip([0x30, 0x70, 0xb0, 255]).all(|(seen, asked)| seen.abs_diff(asked) <= 1), "{corner:?}");
+    for background in [0x3070b0, 0xff8000] {
+        let look = Look { backdrop: Backdrop::Colour, background, exposure: 2.0, glow: 0.0, ..Look::default() };
+        let corner = Studio::new(Model::Vase, with(500), look).take(&View::default(), 48.0, 1.0).pixels[0];
+        let asked = &background.to_be_bytes()[1..];
+        assert!(corner.iter().zip(asked).all(|(seen, asked)| seen.abs_diff(*asked) <= 1), "{corner:?}");
+    }
 }
 
 #[test]
 fn the_filmic_curve_and_its_inverse_agree() {
-    let shown = [Vec3::ZERO, Vec3::splat(0.02), Vec3::new(0.1, 0.4, 0.7), Vec3::new(0.9, 0.8, 0.6), Vec3::ONE];
+    let shown = [Vec3::ZERO, Vec3::splat(0.02), Vec3::new(0.1, 0.4, 0.7), Vec3::X, Vec3::ONE];
     let lights = shown.map(|colour| light_for(colour).extend(0.0).to_array());
     let results = compute(shader!("ice/common", "ice/develop"), "vec4f(film(it.rgb), 0.0)", &lights);
     for (colour, result) in shown.into_iter().zip(results) {

@@ -65,10 +65,10 @@ fn halton(mut index: u32, base: u32) -> f32 {
 
 /// The shot from this sample's point of the lens, and its region moved to this sample's point of the pixel. The first
 /// sample is at the middle of both.
-fn jittered(shot: &Shot, mut region: Region, index: u32) -> (Shot, Region) {
+fn jittered(mut shot: Shot, mut region: Region, index: u32) -> (Shot, Region) {
     let in_pixel = Vec2::from([5, 7].map(|base| (halton(index, base) + 0.5).fract() - 0.5));
     let in_lens = Vec2::from_angle(TAU * halton(index, 3)) * halton(index, 2).sqrt() * shot.camera.lens_radius;
-    let mut shot = shot.clone();
+
     shot.camera.eye += shot.camera.axes * in_lens.extend(0.0);
     region.corner += in_pixel * region.part / region.size.as_vec2();
     // What is in focus stays where it was.
@@ -83,7 +83,11 @@ fn white_balance(warmth: f32) -> Vec3 {
 
 pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let Stage { renderer, features, .. } = stage;
-    let (shot, moved) = jittered(stage.shot, region, sample.index);
+    let mut shot = stage.shot.clone();
+    if let Some(model) = &renderer.model {
+        shot.camera = shot.camera.focused_on(&model.mesh);
+    }
+    let (shot, moved) = jittered(shot, region, sample.index);
     let Shot { camera, look, .. } = &shot;
     let mut frame = Uniforms::new(renderer, &shot, moved, LONGEST_RUN * sample.footprint());
     frame.place_tile(region, camera.size);

@@ -103,7 +103,7 @@ impl Default for Choices {
             width: 1920,
             height: 1080,
             supersample: 2,
-            samples: 24,
+            samples: 16,
             still: Still::Png,
             transparent: false,
             clip: Clip::Mp4,
@@ -136,6 +136,7 @@ impl Choices {
 
 pub(super) fn show(context: &egui::Context, app: &mut App) {
     let Some(mut tab) = app.panels.export_tab.take().filter(|_| !app.document.is_asking()) else { return };
+    app.panels.last_export_tab = tab;
     let mut is_confirmed = false;
     let mut is_cancelled = false;
     let reply = modal::show(context, "Export", 380.0, |ui| {

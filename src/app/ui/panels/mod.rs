@@ -27,6 +27,7 @@ pub(in crate::app) struct Panels {
     pub dialog: Option<(Dialog, Purpose)>,
     /// While the export dialog is open.
     pub export_tab: Option<export::Tab>,
+    last_export_tab: export::Tab,
     pub export_choices: export::Choices,
     pub frame_time: Duration,
     /// In pixels.
@@ -42,6 +43,7 @@ impl Default for Panels {
             notice: None,
             dialog: None,
             export_tab: None,
+            last_export_tab: export::Tab::Curves,
             export_choices: export::Choices::default(),
             frame_time: Duration::ZERO,
             viewport_size: glam::Vec2::ONE,

@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
     ui.separator();
     if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
-        app.panels.export_tab = Some(super::export::Tab::Curves);
+        app.panels.export_tab = Some(app.panels.last_export_tab);
     }
     let mut map = app.preview.wanted as usize;
     let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
