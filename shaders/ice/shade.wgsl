@@ -25,6 +25,8 @@ const COARSE_GRAIN: f32 = 0.72;
 const PRISM: f32 = 0.5;
 // The share of the coarse grains that are mirrors.
 const FLASHES: f32 = 0.08;
+// The share of the light that they and the finer facets give, taken together.
+const MEAN_FLASH: f32 = 0.04;
 // One sample is never brighter, or a sun in one facet would need thousands to settle.
 const BRIGHTEST: f32 = 60.0;
 // Turns the lattice of grains so that it lines up with no flat face.
@@ -218,8 +220,9 @@ fn shade(in: Corner) -> @location(0) vec4f {
 
     // A flashing facet is a mirror inside the crystal, which may face any way.
     let mirror = normalize(facet + coat.flash * coat.flash_tilt);
-    let shine = mix(0.025 + 0.5 * fresnel(-dot(view, facet)), 0.45, coat.flash) * frame.glints;
-    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));
+    let shine = mix(0.025 + 0.5 * fresnel(max(-dot(view, facet), 0.6 * coat.lost)), 0.45, coat.flash) * frame.glints;
+    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));    // Mirrors too small to see show the mean of the sky.
+    ice_light = mix(ice_light, ice.harmonics[0].rgb, MEAN_FLASH * frame.glints * min(2.0 * coat.lost, 1.0));
 
     let light = mix(under, ice_light, coat.cover);
     return vec4f(light * min(BRIGHTEST / max(max(light.r, max(light.g, light.b)) * ice.grade.g, 1e-6), 1.0), 1.0);
