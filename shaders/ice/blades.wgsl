@@ -14,6 +14,8 @@ const TEETH: f32 = 1.9;
 const TOOTH_DEPTH: f32 = 0.5;
 // The share of the timeline over which a blade fills out.
 const RIPENING: f32 = 0.25;
+// In footprints.
+const SHORTEST_TWIG: f32 = 1.9;
 
 // Stems are no wider than their ribs.
 fn full_half_width(level: u32) -> f32 {
@@ -89,7 +91,10 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let flatness = 0.5 + 0.5 * saturate(abs(dot(normal, eye)) / max(length(cross(along, eye)), 1e-3));
     let reach = (max(widths.x, widths.y) * (1.0 + 0.4 * TOOTH_DEPTH) + SKIRT + 0.5 * footprint) * frame.step / abs(pixel_size(start));
     let span = run * length(offset);
-    let clip = quad_corner(corner, start, start + along * span * frame.step, reach * vec2f(0.8, flatness));
+    let quad = quad_corner(corner, start, start + along * span * frame.step, reach * vec2f(0.8, flatness));
+    // A twig too short to see is left to the halos. Each goes at a distance of its own, so that none is seen to.
+    let shortest = footprint * (SHORTEST_TWIG + fract(f32(segment.arrival >> 16u) * 0.001) - 0.5);
+    let clip = select(quad, vec4f(2.0, 2.0, 0.5, 1.0), level_of(segment) > 1u && behind + f32(taper & 0xffffu) + 1.0 < shortest);
     let rest = vec3u(bitcast<u32>(footprint), pack4x8unorm(vec4f(body / 3.0, youth, rib.w * 0.5 + 0.5, 0.0)), segment.arrival >> 16u);
     return Blade(clip, vec4f(start, span), vec4f(along, widths.x), vec4f(across, widths.y), vec4f(tilt, behind), rest);
 }

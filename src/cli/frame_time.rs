@@ -13,21 +13,25 @@ use glam::UVec2;
 use std::time::{Duration, Instant};
 
 const SIZE: UVec2 = UVec2::new(1920, 1080);
-/// Each way of drawing is repeated for this long, and at least this often. Its fastest frame counts.
-const PATIENCE: Duration = Duration::from_secs(3);
-const FEWEST_FRAMES: usize = 3;
+/// The ways of drawing take turns for this long, and at least this often, so that a busy spell slows all alike.
+const PATIENCE: Duration = Duration::from_secs(9);
+const FEWEST_FRAMES: usize = 5;
 
-/// In seconds.
-fn fastest(gpu: &Gpu, draw: impl Fn()) -> Result<f64> {
+/// The fastest frame of each, in seconds.
+fn fastest<const N: usize>(gpu: &Gpu, ways: [&dyn Fn(); N]) -> Result<[f64; N]> {
     let first = Instant::now();
-    let mut times = Vec::new();
-    while first.elapsed() < PATIENCE || times.len() < FEWEST_FRAMES {
-        let start = Instant::now();
-        draw();
-        gpu.wait()?;
-        times.push(start.elapsed().as_secs_f64());
+    let mut best = [f64::MAX; N];
+    let mut rounds = 0;
+    while first.elapsed() < PATIENCE || rounds < FEWEST_FRAMES {
+        for (draw, best) in ways.iter().zip(&mut best) {
+            let start = Instant::now();
+            draw();
+            gpu.wait()?;
+            *best = best.min(start.elapsed().as_secs_f64());
+        }
+        rounds += 1;
     }
-    Ok(times.into_iter().fold(f64::MAX, f64::min))
+    Ok(best)
 }
 
 pub(super) fn run(recipe: &Recipe) -> Result<()> {
@@ -43,24 +47,24 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     renderer.show(&frost, Style::Lines);
     // As the window draws while the view turns, but at full size.
     let targets = lines::Targets::new(&gpu, SIZE, Quality { multisample: !gpu.is_software(), supersample: 1 });
-    let measure = |culls: bool| -> Result<_> {
-        let shot = Shot { culls, ..shot(Style::Lines) };
-        let picture = renderer.picture(&shot, PictureOptions::PLAIN, &Progress::default())?;
-        Ok((fastest(&gpu, || renderer.draw_lines(&shot, &targets))?, picture.pixels))
-    };
-    let (seconds, culled) = measure(true)?;
-    let (seconds_unculled, whole) = measure(false)?;
+    let [culled_shot, whole_shot] = [true, false].map(|culls| Shot { culls, ..shot(Style::Lines) });
+    let culled = renderer.picture(&culled_shot, PictureOptions::PLAIN, &Progress::default())?.pixels;
+    let whole = renderer.picture(&whole_shot, PictureOptions::PLAIN, &Progress::default())?.pixels;
     let difference =
         culled.iter().zip(&whole).map(|(a, b)| f64::from(a[1].abs_diff(b[1]))).sum::<f64>() / whole.len() as f64;
 
-    let shot = shot(Style::Ice);
-    renderer.light(&shot.look, &Progress::default())?;
-    renderer.show(&frost, Style::Ice);
-    let targets = ice::Targets::new(&gpu, SIZE);
-    let seconds_ice = fastest(&gpu, || {
-        renderer.sample_ice(&shot, &targets, Sample::whole(0, 1));
-        renderer.develop_ice(&targets, &targets, None);
-    })?;
+    let ice_shot = shot(Style::Ice);
+    let mut ice_renderer = Renderer::new(gpu.clone());
+    ice_renderer.light(&ice_shot.look, &Progress::default())?;
+    ice_renderer.show(&frost, Style::Ice);
+    let ice_targets = ice::Targets::new(&gpu, SIZE);
+    let draw_culled = || renderer.draw_lines(&culled_shot, &targets);
+    let draw_whole = || renderer.draw_lines(&whole_shot, &targets);
+    let draw_ice = || {
+        ice_renderer.sample_ice(&ice_shot, &ice_targets, Sample::whole(0, 1));
+        ice_renderer.develop_ice(&ice_targets, &ice_targets, None);
+    };
+    let [seconds, seconds_unculled, seconds_ice] = fastest(&gpu, [&draw_culled, &draw_whole, &draw_ice])?;
     let summary = serde_json::json!({
         "adapter": gpu.adapter.get_info().name,
         "seconds": seconds,

@@ -83,16 +83,26 @@ impl GpuFrost {
         gpu: &Gpu,
         module: &wgpu::ShaderModule,
         uniforms: &wgpu::BindGroupLayout,
+        depths: Option<&wgpu::BindGroupLayout>,
         constants: &[(&str, f64)],
     ) -> Culling {
-        let layout = layout(gpu, &[uniforms, &self.layouts.culling]);
+        let groups: Vec<_> = [uniforms, &self.layouts.culling].into_iter().chain(depths).collect();
+        let layout = layout(gpu, &groups);
         ["mark", "gather"].map(|entry| compute(gpu, module, entry, Some(&layout), constants))
     }
 
     /// Makes the lists that the next [`GpuFrost::draw`] of this part takes.
-    pub fn cull(&self, encoder: &mut wgpu::CommandEncoder, culling: &Culling, uniforms: &wgpu::BindGroup, part: &Part) {
+    pub fn cull(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        culling: &Culling,
+        uniforms: &wgpu::BindGroup,
+        depths: Option<&wgpu::BindGroup>,
+        part: &Part,
+    ) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, uniforms, &[]);
+        pass.set_bind_group(2, depths, &[]);
         for pipeline in culling {
             pass.set_pipeline(pipeline);
             for (chunk, count) in part {

@@ -35,7 +35,7 @@ impl BladePass {
             culling: module(gpu, shader!("segment", "ice/common", "ice/visible", "cull")),
             blades: module(gpu, shader!("segment", "ice/common", "ice/blades")),
             hoar: module(gpu, shader!("segment", "ice/common", "ice/world", "ice/hoar")),
-            distances: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[EXACT_TEXTURE]),
+            distances: group_layout(gpu, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &[EXACT_TEXTURE]),
             pipelines: Variants::default(),
         }
     }
@@ -58,16 +58,15 @@ impl BladePass {
                 keep_depth: true,
                 ..Attachments::of(&stage.layer.light)
             };
-            self.run(encoder, stage, Shape::Hoar, &needles, over, world);
+            self.run(encoder, stage, Shape::Hoar, &needles, over, Some(world));
         }
     }
 
     fn draw_segments(&self, encoder: &mut CommandEncoder, stage: &Stage, shape: Shape, targets: Attachments) {
-        let distances =
-            group(&stage.renderer.gpu, &self.distances, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
-        self.run(encoder, stage, shape, &stage.renderer.frost.born_by(stage.shot.playhead), targets, &distances);
+        self.run(encoder, stage, shape, &stage.renderer.frost.born_by(stage.shot.playhead), targets, None);
     }
 
+    /// Hoar is lit by the `world`. The others read the distances to the model instead.
     fn run(
         &self,
         encoder: &mut CommandEncoder,
@@ -75,15 +74,17 @@ impl BladePass {
         shape: Shape,
         part: &Part,
         targets: Attachments,
-        textures: &BindGroup,
+        world: Option<&BindGroup>,
     ) {
+        let distances =
+            group(&stage.renderer.gpu, &self.distances, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
         let frost = &stage.renderer.frost;
         let (culling, drawing) = self.pipelines.get(shape, || self.build(stage, shape));
-        frost.cull(encoder, &culling, &stage.uniforms.group, part);
+        frost.cull(encoder, &culling, &stage.uniforms.group, Some(&distances), part);
         let mut pass = targets.begin(encoder);
         pass.set_pipeline(&drawing);
         pass.set_bind_group(0, &stage.uniforms.group, &[]);
-        pass.set_bind_group(2, textures, &[]);
+        pass.set_bind_group(2, world.unwrap_or(&distances), &[]);
         frost.draw(&mut pass, part);
     }
 
@@ -111,7 +112,13 @@ impl BladePass {
         };
         let constants = [("LIST", f64::from(shape as u8)), ("COPIES", if shape == Shape::Hoar { TUFT } else { 1.0 })];
         (
-            renderer.frost.culling(&renderer.gpu, &self.culling, &stage.uniforms.layout, &constants),
+            renderer.frost.culling(
+                &renderer.gpu,
+                &self.culling,
+                &stage.uniforms.layout,
+                Some(&self.distances),
+                &constants,
+            ),
             recipe.build(&renderer.gpu),
         )
     }

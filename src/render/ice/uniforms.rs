@@ -9,13 +9,13 @@ use glam::{Mat3, Mat4, Vec2, Vec3};
 use std::f32::consts::TAU;
 
 /// In footprints: segments of a branch that together span less are drawn as one blade.
-const LONGEST_RUN: f32 = 5.5;
+const LONGEST_RUN: f32 = 7.5;
 /// The least footprint, in pixels, however many samples there are.
 const FINEST_FOOTPRINT: f32 = 0.22;
 /// A halo's radius: in steps, and at least in footprints.
 const HALO_RADIUS: f32 = 3.8;
 const HALO_PIXELS: f32 = 5.0;
-/// At the usual radius, one segment in this many has a halo.
+/// At the usual radius, one segment in this many has a halo. A single sample makes do with fewer.
 const HALO_STRIDE: f32 = 3.0;
 /// The cosine at which a segment has turned away from the eye.
 const HORIZON: f32 = 0.15;
@@ -139,7 +139,8 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         radius: camera.subject.radius,
         bend: f32::from(features.has_far_wall),
         halo_radius,
-        halo_stride: (HALO_STRIDE * (halo_radius / HALO_RADIUS).powi(2)).min(1e4) as u32,
+        halo_stride: ((HALO_STRIDE + 2.0 * footprint * footprint) * (halo_radius / HALO_RADIUS).powi(2)).min(1e4)
+            as u32,
         weight: 1.0 / (sample.index + 1) as f32,
         padding: 0.0,
     };

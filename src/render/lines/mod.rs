@@ -46,7 +46,7 @@ impl Lines {
         Self {
             group: group(gpu, &layout, [uniforms.as_entire_binding()]),
             model: model::ModelPass::new(gpu, &layout),
-            culling: frost.culling(gpu, &module(gpu, shader!("segment", "lines/visible", "cull")), &layout, &[]),
+            culling: frost.culling(gpu, &module(gpu, shader!("segment", "lines/visible", "cull")), &layout, None, &[]),
             finish: finish::FinishPass::new(gpu, &layout),
             solids: Default::default(),
             uniforms,
@@ -98,7 +98,7 @@ impl Renderer {
             shown = frost.born_by(shot.playhead);
             shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains() } else { frost.needles() });
         }
-        frost.cull(&mut encoder, &lines.culling, &lines.group, &shown);
+        frost.cull(&mut encoder, &lines.culling, &lines.group, None, &shown);
         let layer = Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of(&targets.frost) };
         let mut pass = layer.begin(&mut encoder);
         bind(&mut pass, &lines.drawing, &[&lines.group]);
