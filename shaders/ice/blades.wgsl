@@ -5,7 +5,7 @@
 
 @group(1) @binding(1) var<storage, read> tapers: array<u32>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
-@group(2) @binding(0) var depths: texture_2d<f32>;
+@group(2) @binding(0) var depths: texture_2d<u32>;
 
 // How far past its edge a blade is recorded, for its ragged rim and its shadow.
 const SKIRT: f32 = 0.45;
@@ -106,7 +106,7 @@ struct Layer {
 
 @fragment
 fn blade_fragment(in: Blade) -> Layer {
-    let depth = textureLoad(depths, vec2u(in.clip.xy), 0).r;
+    let depth = depth_at(depths, vec2u(in.clip.xy));
     let footprint = bitcast<f32>(in.rest.x);
     let offset = (point_at(in.clip.xy, depth) - in.start.xyz) / frame.step;
     let along = dot(offset, in.along.xyz);
@@ -165,7 +165,7 @@ fn halo_vertex(@builtin(vertex_index) corner: u32) -> Halo {
 @fragment
 fn halo_fragment(in: Halo) -> @location(0) vec4f {
     let pixel = min(floor(in.clip.xy) * 2.0, frame.size - 1.0);
-    let offset = (point_at(pixel + 0.5, textureLoad(depths, vec2u(pixel), 0).r) - in.center.xyz) / (ice.halo_radius * frame.step);
+    let offset = (point_at(pixel + 0.5, depth_at(depths, vec2u(pixel))) - in.center.xyz) / (ice.halo_radius * frame.step);
     let falloff = saturate(1.0 - dot(offset, offset));
     return vec4f(in.center.w * falloff * falloff);
 }

@@ -62,6 +62,11 @@ fn to_local(direction: vec3f) -> vec3f {
     return (vec4f(direction, 0.0) * frame.view).xyz;
 }
 
+// Depths are stored as their bits, since not every adapter can draw into 32-bit floats.
+fn depth_at(depths: texture_2d<u32>, pixel: vec2u) -> f32 {
+    return bitcast<f32>(textureLoad(depths, pixel, 0).r);
+}
+
 // The point that a pixel's centre shows at a depth.
 fn point_at(pixel: vec2f, depth: f32) -> vec3f {
     let screen = (pixel / frame.size * 2.0 - 1.0) * vec2f(1.0, -1.0);

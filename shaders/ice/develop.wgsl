@@ -72,8 +72,8 @@ fn graded(in: Place) -> vec4f {
 }
 
 @fragment
-fn linear_light(in: Place) -> @location(0) vec4f {
-    return graded(in);
+fn linear_light(in: Place) -> @location(0) vec4u {
+    return bitcast<vec4u>(graded(in));
 }
 
 @fragment

@@ -61,7 +61,7 @@ struct Material {
 @group(1) @binding(17) var metallic_map: texture_2d<f32>;
 @group(1) @binding(18) var metallic_sampler: sampler;
 // The depth of the nearest surface, for peeling.
-@group(2) @binding(0) var nearest: texture_2d<f32>;
+@group(2) @binding(0) var nearest: texture_2d<u32>;
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -130,7 +130,7 @@ fn from_specular(host: ptr<function, Host>, finish: vec4f) {
 }
 
 struct Targets {
-    @location(0) depth: f32,
+    @location(0) depth: u32,
     @location(1) host: vec4u,
 }
 
@@ -158,16 +158,16 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
     if HAS_HOLES && opacity < material.cutoff {
         discard;
     }
-    if PEEL != 0u && -in.point.z < textureLoad(nearest, vec2u(in.clip.xy), 0).r + 1e-4 * ice.radius {
+    if PEEL != 0u && -in.point.z < depth_at(nearest, vec2u(in.clip.xy)) + 1e-4 * ice.radius {
         discard;
     }
-    return Targets(-in.point.z, pack_host(host));
+    return Targets(bitcast<u32>(-in.point.z), pack_host(host));
 }
 
 @fragment
-fn depth_alone(in: Fragment) -> @location(0) f32 {
+fn depth_alone(in: Fragment) -> @location(0) u32 {
     if HAS_HOLES && (material.colour * read(COLOUR, colour_map, colour_sampler, in.uvs)).a < material.cutoff {
         discard;
     }
-    return -in.point.z;
+    return bitcast<u32>(-in.point.z);
 }

@@ -10,7 +10,7 @@ override HAS_FAR_WALL: bool = false;
 override IS_FAR_WALL: bool = false;
 override IS_TRANSPARENT: bool = false;
 
-@group(1) @binding(0) var depths: texture_2d<f32>;
+@group(1) @binding(0) var depths: texture_2d<u32>;
 @group(1) @binding(1) var hosts: texture_2d<u32>;
 @group(1) @binding(2) var plates: texture_2d<u32>;
 @group(1) @binding(3) var halos: texture_2d<f32>;
@@ -194,7 +194,7 @@ fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -
 @fragment
 fn shade(in: Corner) -> @location(0) vec4f {
     let pixel = in.clip.xy;
-    let point = point_at(pixel, textureLoad(depths, vec2u(pixel), 0).r);
+    let point = point_at(pixel, depth_at(depths, vec2u(pixel)));
     let view = -toward_eye(point);
     var host = unpack_host(textureLoad(hosts, vec2u(pixel), 0));
     // At an outline, a smooth normal can face a little away.

@@ -3,7 +3,7 @@
 // What they are listed for: blades, halos or hoar.
 override LIST: u32 = 0u;
 
-@group(2) @binding(0) var depths: texture_2d<f32>;
+@group(2) @binding(0) var depths: texture_2d<u32>;
 
 // Below this cosine a surface slopes too steeply for its depth to say whether a segment lies on it.
 const STEEP: f32 = 0.3;
@@ -12,10 +12,10 @@ const STEEP: f32 = 0.3;
 fn is_on_layer(start: vec3f, reach: f32) -> bool {
     let center = on_screen(start, 0.0).xy * vec2f(1.0, -1.0) + 0.5 * frame.size;
     let pixels = 1.0 + 0.7 * reach / abs(pixel_size(start));
-    var gap = abs(textureLoad(depths, vec2u(clamp(center, vec2f(), frame.size - 1.0)), 0).r + start.z);
+    var gap = abs(depth_at(depths, vec2u(clamp(center, vec2f(), frame.size - 1.0))) + start.z);
     for (var corner = 0u; corner < 4u; corner++) {
         let pixel = center + pixels * (2.0 * vec2f(f32(corner & 1u), f32(corner >> 1u)) - 1.0);
-        gap = min(gap, abs(textureLoad(depths, vec2u(clamp(pixel, vec2f(), frame.size - 1.0)), 0).r + start.z));
+        gap = min(gap, abs(depth_at(depths, vec2u(clamp(pixel, vec2f(), frame.size - 1.0))) + start.z));
     }
     let is_at_edge = any(center < vec2f(pixels)) || any(center > frame.size - pixels);
     return is_at_edge || gap < 1.5 * pixels * abs(pixel_size(start)) / STEEP;

@@ -65,10 +65,9 @@ fn backdrop_uv(way: vec3f) -> vec2f {
 }
 
 fn read_backdrop(picture: texture_2d<f32>, uv: vec2f) -> vec3f {
-    if HAS_PLATE {
-        return textureSampleLevel(picture, clamped, uv, 0.0).rgb * ice.backdrop_gain.rgb;
-    }
-    return textureSampleLevel(picture, around, uv, 0.0).rgb * ice.backdrop_gain.rgb;
+    // A plate must not wrap, and OpenGL allows a texture only one sampler.
+    let margin = select(0.0, 0.5 / f32(textureDimensions(picture).x), HAS_PLATE);
+    return textureSampleLevel(picture, around, vec2f(clamp(uv.x, margin, 1.0 - margin), uv.y), 0.0).rgb * ice.backdrop_gain.rgb;
 }
 
 struct Floor {

@@ -122,7 +122,7 @@ impl Renderer {
             whole
         });
         let targets = ice::Targets::new(&self.gpu, size.min(UVec2::splat(side)));
-        let linear = options.keeps_light.then(|| texture(&self.gpu, targets.size, ice::MEAN, 1));
+        let linear = options.keeps_light.then(|| texture(&self.gpu, targets.size, ice::LINEAR, 1));
         let mut picture = Picture::blank(size);
         let corners = tile_corners(size, side);
         for (done, &corner) in corners.iter().enumerate() {

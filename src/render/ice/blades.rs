@@ -5,7 +5,7 @@ use super::targets::{HALO, PLATE};
 use crate::render::Gpu;
 use crate::render::frost::{Culling, Part};
 use crate::render::pipeline::{
-    ADDING, Attachments, EXACT_TEXTURE, Recipe, Variants, group, group_layout, module, shader,
+    ADDING, Attachments, PACKED_TEXTURE, Recipe, Variants, group, group_layout, module, shader,
 };
 use crate::render::targets::LIGHT;
 use wgpu::{BindGroup, CommandEncoder};
@@ -35,7 +35,7 @@ impl BladePass {
             culling: module(gpu, shader!("segment", "ice/common", "ice/visible", "cull")),
             blades: module(gpu, shader!("segment", "ice/common", "ice/blades")),
             hoar: module(gpu, shader!("segment", "ice/common", "ice/world", "ice/hoar")),
-            distances: group_layout(gpu, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &[EXACT_TEXTURE]),
+            distances: group_layout(gpu, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &[PACKED_TEXTURE]),
             pipelines: Variants::default(),
         }
     }

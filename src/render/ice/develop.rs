@@ -1,6 +1,6 @@
 //! Averages samples, and makes a picture of their mean, with `ice/develop.wgsl`.
 
-use super::targets::{MEAN, Soft};
+use super::targets::{LINEAR, Soft, mean_format};
 use super::{Sample, Stage, Targets, UniformGroup};
 use crate::render::Gpu;
 use crate::render::pipeline::{
@@ -16,13 +16,12 @@ const GLOW_SAMPLES: u32 = 8;
 /// An entry point, and the format that it writes.
 type Entry = (&'static str, TextureFormat);
 
-const ACCUMULATE: Entry = ("accumulate", MEAN);
 const SHRINK: Entry = ("shrink", LIGHT);
 /// Blends into the running mean of what it writes.
 const SHRINK_INTO_MEAN: Entry = ("shrink_into_mean", LIGHT);
 const SOFTEN: Entry = ("soften", LIGHT);
 const DEVELOP: Entry = ("develop", OUTPUT);
-const LINEAR_LIGHT: Entry = ("linear_light", MEAN);
+const LINEAR_LIGHT: Entry = ("linear_light", LINEAR);
 
 pub(super) struct DevelopPass {
     module: wgpu::ShaderModule,
@@ -66,7 +65,14 @@ impl DevelopPass {
         }
         let earlier = if sample.index == 0 { light } else { targets.mean(gpu) };
         let next = usize::from(targets.latest.get() == Some(0));
-        self.run(gpu, encoder, stage.uniforms, ACCUMULATE, [light, earlier], &targets.means(gpu)[next]);
+        self.run(
+            gpu,
+            encoder,
+            stage.uniforms,
+            ("accumulate", mean_format(gpu)),
+            [light, earlier],
+            &targets.means(gpu)[next],
+        );
         targets.latest.set(Some(next));
     }
 

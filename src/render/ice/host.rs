@@ -6,7 +6,7 @@ use super::targets::{DISTANCE, HOST};
 use crate::render::Gpu;
 use crate::render::model::VERTEX;
 use crate::render::pipeline::{
-    Attachments, EXACT_TEXTURE, Recipe, Variants, bind, group, group_layout, module, shader,
+    Attachments, PACKED_TEXTURE, Recipe, Variants, bind, group, group_layout, module, shader,
 };
 use wgpu::{CommandEncoder, TextureView};
 
@@ -28,14 +28,14 @@ impl HostPass {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             module: module(gpu, shader!("ice/common", "ice/host")),
-            nearest: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[EXACT_TEXTURE]),
+            nearest: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[PACKED_TEXTURE]),
             pipelines: Variants::default(),
         }
     }
 
     pub fn draw_nearest_depth(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: &TextureView) {
         let targets = Attachments { depth: Some(&stage.layer.depth), ..Attachments::of(nearest) };
-        self.run(encoder, stage, targets, Purpose::DepthAlone, &stage.layer.halo);
+        self.run(encoder, stage, targets, Purpose::DepthAlone, &stage.layer.plate);
     }
 
     /// Fills the layer's distance and host: with the nearest surface, or with what is behind the `nearest`.
@@ -44,10 +44,10 @@ impl HostPass {
         let targets =
             Attachments { second: Some(&layer.host), depth: Some(&layer.depth), ..Attachments::of(&layer.distance) };
         let purpose = if nearest.is_some() { Purpose::Behind } else { Purpose::Nearest };
-        self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.halo));
+        self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.plate));
     }
 
-    /// `nearest` is read only for [`Purpose::Behind`], and may otherwise be any texture.
+    /// `nearest` is read only for [`Purpose::Behind`], and may otherwise be any packed texture.
     fn run(
         &self,
         encoder: &mut CommandEncoder,

@@ -26,7 +26,7 @@ use glam::{UVec2, Vec2};
 #[cfg(test)]
 pub(super) use materials::MaterialUniforms;
 use targets::Layer;
-pub(crate) use targets::{MEAN, Targets};
+pub(crate) use targets::{LINEAR, Targets};
 pub(super) use uniforms::IceUniforms;
 
 pub(super) struct Ice {

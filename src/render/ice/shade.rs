@@ -4,7 +4,7 @@ use super::targets::FarWall;
 use super::{Features, Stage};
 use crate::render::Gpu;
 use crate::render::pipeline::{
-    Attachments, EXACT_TEXTURE, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind, group, group_layout, module, shader,
+    Attachments, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind, group, group_layout, module, shader,
 };
 use crate::render::targets::LIGHT;
 use wgpu::CompareFunction;
@@ -24,7 +24,7 @@ pub(super) struct ShadePass {
 
 impl ShadePass {
     pub fn new(gpu: &Gpu) -> Self {
-        let types = [EXACT_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE];
+        let types = [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE];
         Self {
             module: module(gpu, shader!("ice/common", "ice/world", "ice/shade")),
             layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types),

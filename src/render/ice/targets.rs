@@ -8,13 +8,21 @@ use std::cell::{Cell, OnceCell};
 use wgpu::{TextureFormat, TextureView};
 
 /// How far in front of the eye the model is, and 0 where there is none. GL cannot read a depth buffer as it tests it.
-pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Float;
+pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Uint;
 /// A packed `Host` and a packed `Plate`, as in `ice/common.wgsl`.
 pub(super) const HOST: TextureFormat = TextureFormat::Rgba32Uint;
 pub(super) const PLATE: TextureFormat = TextureFormat::Rg32Uint;
 pub(super) const HALO: TextureFormat = TextureFormat::R16Float;
 /// Half floats would stop changing after a few hundred samples.
-pub(crate) const MEAN: TextureFormat = TextureFormat::Rgba32Float;
+const MEAN: TextureFormat = TextureFormat::Rgba32Float;
+/// The bits of four floats.
+pub(crate) const LINEAR: TextureFormat = TextureFormat::Rgba32Uint;
+
+/// Some OpenGL drivers draw only into half floats, which hold the mean of fewer samples.
+pub(super) fn mean_format(gpu: &Gpu) -> TextureFormat {
+    let usages = gpu.adapter.get_texture_format_features(MEAN).allowed_usages;
+    if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { MEAN } else { LIGHT }
+}
 
 /// The shorter side of a blurred copy. Being fixed, it makes the blur look the same at every picture size.
 const SOFT_SIDE: f32 = 120.0;
@@ -100,7 +108,7 @@ impl Targets {
     }
 
     pub(super) fn means(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.means.get_or_init(|| [(); 2].map(|()| texture(gpu, self.size, MEAN, 1)))
+        self.means.get_or_init(|| [(); 2].map(|()| texture(gpu, self.size, mean_format(gpu), 1)))
     }
 
     /// The mean of the samples so far.
