@@ -87,8 +87,24 @@ fn random(seed: u32) -> vec4f {
 // A unit vector from a point of the unfolded octahedron.
 fn unfold(flat: vec2f) -> vec3f {
     let z = 1.0 - abs(flat.x) - abs(flat.y);
-    let fold = max(-z, 0.0);
-    return normalize(vec3f(flat + select(vec2f(fold), vec2f(-fold), flat >= vec2f(0.0)), z));
+    let crease = max(-z, 0.0);
+    return normalize(vec3f(flat + select(vec2f(crease), vec2f(-crease), flat >= vec2f(0.0)), z));
+}
+
+// The inverse of `unfold`.
+fn fold(direction: vec3f) -> vec2f {
+    let point = direction / dot(abs(direction), vec3f(1.0));
+    let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f(0.0));
+    return select(folded, point.xy, point.z >= 0.0);
+}
+
+// A unit quaternion.
+fn unpack_rotation(packed: vec2u) -> vec4f {
+    return normalize(vec4f(unpack2x16snorm(packed.x), unpack2x16snorm(packed.y)));
+}
+
+fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
 fn unpack_direction(packed: u32) -> vec3f {

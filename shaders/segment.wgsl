@@ -16,6 +16,14 @@ struct Segment {
     frond_and_birth: u32,
 }
 
+// What a pose does to a triangle, or to the surface under a segment. Mirrors `GpuStrain` in src/render/riding/mod.rs.
+struct Strain {
+    turn: vec2u,
+    most: f32,
+    least: f32,
+}
+
+// In the pose, if there is one.
 @group(1) @binding(0) var<storage, read> segments: array<Segment>;
 
 // Mirrors `CHUNK` in src/render/store.rs.
@@ -28,6 +36,15 @@ const SPECK: f32 = 0.2;
 
 fn level_of(segment: Segment) -> u32 {
     return (segment.offset_z_and_level >> 16u) & 15u;
+}
+
+fn start_of(segment: Segment) -> vec3f {
+    return vec3f(segment.x, segment.y, segment.z);
+}
+
+// To its end, as a share of `length_of`.
+fn offset_of(segment: Segment) -> vec3f {
+    return vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x);
 }
 
 fn length_of(segment: Segment) -> f32 {

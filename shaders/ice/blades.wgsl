@@ -1,11 +1,14 @@
 // Fuses segments into a layer of ice. Each is a roof-shaped blade, and the depth test keeps the highest over each
 // pixel's point of the model. A second, sparser pass adds up soft halos, which say how much frost is near.
 //
-// Lengths here are in steps.
+// Lengths here are in steps. In a pose, only a quad's corners are posed: all else is as the camera would see it at rest.
 
 @group(1) @binding(1) var<storage, read> tapers: array<u32>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
+@group(1) @binding(3) var<storage, read> resting: array<Segment>;
+@group(1) @binding(4) var<storage, read> strains: array<Strain>;
 @group(2) @binding(0) var depths: texture_2d<u32>;
+@group(2) @binding(1) var rests: texture_2d<u32>;
 
 // How far past its edge a blade is recorded, for its ragged rim and its shadow.
 const SKIRT: f32 = 0.45;
@@ -32,6 +35,30 @@ fn root_at(behind: f32, ahead: f32, segment: Segment) -> f32 {
     return 1.0 + 4.0 * exp2(-0.028 * behind * behind) * smoothstep(2.0, 30.0, ahead) * f32(segment.arrival >> 31u);
 }
 
+// A segment at rest, given the one that is `seen`.
+fn at_rest(index: u32, seen: Segment) -> Segment {
+    if IS_POSED {
+        return resting[index % CHUNK];
+    }
+    return seen;
+}
+
+// How many times wider than at rest it may be.
+fn stretch_of(index: u32) -> f32 {
+    if IS_POSED {
+        return strains[index % CHUNK].most;
+    }
+    return 1.0;
+}
+
+// The model's point at a pixel, at rest.
+fn surface_at(pixel: vec2f, depth: f32) -> vec3f {
+    if IS_POSED {
+        return to_camera(unpack_rest(textureLoad(rests, vec2u(pixel), 0)).local);
+    }
+    return point_at(pixel, depth);
+}
+
 // A corner of a quad around a line from `start` to `end`, with this much room in pixels at its ends and its sides.
 fn quad_corner(corner: u32, start: vec3f, end: vec3f, room: vec2f) -> vec4f {
     let a = on_screen(start, 0.0).xy;
@@ -56,12 +83,13 @@ struct Blade {
 @vertex
 fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let index = visible[corner >> 2u];
-    let segment = segments[index % CHUNK];
+    let seen = segments[index % CHUNK];
+    let segment = at_rest(index, seen);
     let taper = tapers[index % CHUNK];
-    let local = vec3f(segment.x, segment.y, segment.z);
+    let local = start_of(segment);
     let start = to_camera(local);
     let normal = turn(unpack_direction(segment.normal));
-    let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
+    let offset = turn(offset_of(segment));
     let along = normalize(offset);
     let across = normalize(cross(normal, along) + 1e-6);
 
@@ -80,18 +108,22 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let scale = frame.thickness * full_half_width(level_of(segment)) * (0.6 + 0.4 * ripeness) * exp2(0.36 * damp + 0.22 * frond.w + 0.2 * rib.w);
     let widths = scale * vec2f(taper_at(ahead) * root_at(behind, ahead, segment), taper_at(ahead - run) * root_at(behind + run, ahead - run, segment));
 
-    let footprint = footprint_at(start);
+    let seen_start = to_camera(start_of(seen));
+    let footprint = footprint_at(seen_start);
     // A frond is one crystal, so all of it leans one way; but a long one bends as it goes.
     let bending = sin(local.yzx * (9.0 / ice.radius) + frond.zxy * 3.0);
     let tilt = turn(0.44 * frond.xyz + 0.1 * bending + 0.2 * rib.xyz * resolved(3.0, footprint));
     let body = (0.4 + 0.6 * ripeness) * exp2(0.55 * damp + 0.6 * frond.w + 0.2 * rib.w) * (0.7 + 0.3 * taper_at(0.2 * ahead));
     let youth = (1.0 - settled) * exp2(-age * 30.0);
 
-    let eye = toward_eye(start);
-    let flatness = 0.5 + 0.5 * saturate(abs(dot(normal, eye)) / max(length(cross(along, eye)), 1e-3));
-    let reach = (max(widths.x, widths.y) * (1.0 + 0.4 * TOOTH_DEPTH) + SKIRT + 0.5 * footprint) * frame.step / abs(pixel_size(start));
+    let eye = toward_eye(seen_start);
+    let seen_offset = turn(offset_of(seen)) * length_of(seen);
+    let facing = dot(turn(unpack_direction(seen.normal)), eye);
+    let flatness = 0.5 + 0.5 * saturate(abs(facing) / max(length(cross(normalize(seen_offset), eye)), 1e-3));
+    let room = (max(widths.x, widths.y) * (1.0 + 0.4 * TOOTH_DEPTH) + SKIRT + 0.5 * footprint) * stretch_of(index);
+    let reach = room * frame.step / abs(pixel_size(seen_start));
     let span = run * length(offset);
-    let quad = quad_corner(corner, start, start + along * span * frame.step, reach * vec2f(0.8, flatness));
+    let quad = quad_corner(corner, seen_start, seen_start + seen_offset * run, reach * vec2f(0.8, flatness));
     // A twig too short to see is left to the halos. Each goes at a distance of its own, so that none is seen to.
     let shortest = footprint * (SHORTEST_TWIG + fract(f32(segment.arrival >> 16u) * 0.001) - 0.5);
     let clip = select(quad, vec4f(2.0, 2.0, 0.5, 1.0), level_of(segment) > 1u && behind + f32(taper & 0xffffu) + 1.0 < shortest);
@@ -108,7 +140,7 @@ struct Layer {
 fn blade_fragment(in: Blade) -> Layer {
     let depth = depth_at(depths, vec2u(in.clip.xy));
     let footprint = bitcast<f32>(in.rest.x);
-    let offset = (point_at(in.clip.xy, depth) - in.start.xyz) / frame.step;
+    let offset = (surface_at(in.clip.xy, depth) - in.start.xyz) / frame.step;
     let along = dot(offset, in.along.xyz);
     let across = dot(offset, in.across.xyz);
     // A chord sinks a little under a curved surface, which is no distance across it.
@@ -153,19 +185,19 @@ struct Halo {
 fn halo_vertex(@builtin(vertex_index) corner: u32) -> Halo {
     let index = visible[corner >> 2u];
     let segment = segments[index % CHUNK];
-    let center = to_camera(vec3f(segment.x, segment.y, segment.z));
+    let center = to_camera(start_of(segment));
     let faded_in = saturate(age_of(segment, index) * 80.0 + smoothstep(0.95, 1.0, frame.playhead));
     // The kernel's integral is a third of its disc's area.
     let density = f32(ice.halo_stride) * faded_in * 3.0 / (3.14159 * ice.halo_radius * ice.halo_radius);
-    let reach = 0.92 * ice.halo_radius * frame.step / abs(pixel_size(center));
-    return Halo(quad_corner(corner, center, center, vec2f(reach)), vec4f(center, density));
+    let reach = 0.92 * ice.halo_radius * stretch_of(index) * frame.step / abs(pixel_size(center));
+    return Halo(quad_corner(corner, center, center, vec2f(reach)), vec4f(to_camera(start_of(at_rest(index, segment))), density));
 }
 
 // Its target is half the size of the others.
 @fragment
 fn halo_fragment(in: Halo) -> @location(0) vec4f {
     let pixel = min(floor(in.clip.xy) * 2.0, frame.size - 1.0);
-    let offset = (point_at(pixel + 0.5, depth_at(depths, vec2u(pixel))) - in.center.xyz) / (ice.halo_radius * frame.step);
+    let offset = (surface_at(pixel + 0.5, depth_at(depths, vec2u(pixel))) - in.center.xyz) / (ice.halo_radius * frame.step);
     let falloff = saturate(1.0 - dot(offset, offset));
     return vec4f(in.center.w * falloff * falloff);
 }

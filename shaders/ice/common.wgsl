@@ -102,14 +102,35 @@ fn climate(local: vec3f) -> f32 {
 
 // A unit vector as a point of the unfolded octahedron, in the low 24 bits.
 fn pack_normal(normal: vec3f) -> u32 {
-    let point = normal / dot(abs(normal), vec3f(1.0));
-    let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f(0.0));
-    let bits = vec2u(select(folded, point.xy, point.z >= 0.0) * 2047.0 + 2047.5);
+        let bits = vec2u(fold(normal) * 2047.0 + 2047.5);
     return bits.x | (bits.y << 12u);
 }
 
 fn unpack_normal(packed: u32) -> vec3f {
     return unfold(vec2f(vec2u(packed, packed >> 12u) & vec2u(4095u)) / 2047.0 - 1.0);
+}
+
+// Whether the model is in a pose. The ice is then worked out where each point lies at rest, and turned into the pose.
+override IS_POSED: bool = false;
+
+// Where a pixel's point of the model is at rest, in the mesh's frame; and how the pose has turned it, in the camera's.
+struct Rest {
+    local: vec3f,
+    turn: mat3x3f,
+}
+
+// A coordinate at rest is within this of 0, and has 24 bits.
+const REST_RANGE: f32 = 2.0;
+
+fn pack_rest(local: vec3f, x_axis: vec3f, y_axis: vec3f) -> vec4u {
+    let place = vec3u(saturate(local / (2.0 * REST_RANGE) + 0.5) * 16777215.0);
+    return vec4u((place << vec3u(8u)) | ((vec3u(pack_normal(x_axis)) >> vec3u(0u, 8u, 16u)) & vec3u(255u)), pack_normal(y_axis));
+}
+
+fn unpack_rest(packed: vec4u) -> Rest {
+    let x_axis = unpack_normal(dot(packed.xyz & vec3u(255u), vec3u(1u, 256u, 65536u)));
+    let y_axis = unpack_normal(packed.w);
+    return Rest((vec3f(packed.xyz >> vec3u(8u)) / 16777215.0 - 0.5) * 2.0 * REST_RANGE, mat3x3f(x_axis, y_axis, cross(x_axis, y_axis)));
 }
 
 // The model at one pixel.

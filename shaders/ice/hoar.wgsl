@@ -2,6 +2,7 @@
 
 @group(1) @binding(1) var<storage, read> tapers: array<u32>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
+@group(1) @binding(4) var<storage, read> strains: array<Strain>;
 
 // A blade's length as a share of its needle's, and its half-width as a share of its own length.
 const LENGTHS: vec2f = vec2f(0.22, 0.6);
@@ -18,6 +19,14 @@ struct Feather {
     @location(2) right: vec4f,
 }
 
+// From a direction at rest to the camera's frame.
+fn carried(index: u32, direction: vec3f) -> vec3f {
+    if IS_POSED {
+        return turn(rotate(unpack_rotation(strains[index % CHUNK].turn), direction));
+    }
+    return turn(direction);
+}
+
 @vertex
 fn hoar_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy: u32) -> Feather {
     let index = visible[corner >> 2u];
@@ -25,12 +34,12 @@ fn hoar_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy
     let lots = random(index * 16u + copy * 2u) - 0.5;
     let more = random(index * 16u + copy * 2u + 1u) - 0.5;
     let normal = turn(unpack_direction(segment.normal));
-    let needle = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
-    let way = normalize(needle + 1.3 * turn(lots.xyz));
+    let needle = turn(offset_of(segment));
+    let way = normalize(needle + 1.3 * carried(index, lots.xyz));
     let grown = smoothstep(0.0, SPROUTING, age_of(segment, index) + SPROUTING * smoothstep(0.85, 1.0, frame.playhead));
     let length = length_of(segment) * mix(LENGTHS.x, LENGTHS.y, (lots.w + 0.5) * (lots.w + 0.5)) * grown;
-    let scatter = turn(more.xyz);
-    let foot = to_camera(vec3f(segment.x, segment.y, segment.z)) + (scatter - normal * dot(scatter, normal)) * 1.6 * frame.step;
+    let scatter = carried(index, more.xyz);
+    let foot = to_camera(start_of(segment)) + (scatter - normal * dot(scatter, normal)) * 1.6 * frame.step;
 
     // It is turned mostly toward the eye, so that none is a mere line.
     let eye = toward_eye(foot);

@@ -17,6 +17,7 @@ override IS_TRANSPARENT: bool = false;
 // Of the whole picture, with its cover in alpha.
 @group(1) @binding(4) var far_wall: texture_2d<f32>;
 @group(1) @binding(5) var soft_far_wall: texture_2d<f32>;
+@group(1) @binding(6) var rests: texture_2d<u32>;
 
 // The sizes of the grain, whose larger cells are also the beads of dew.
 const FINE_GRAIN: f32 = 0.3;
@@ -31,6 +32,21 @@ const MEAN_FLASH: f32 = 0.04;
 const BRIGHTEST: f32 = 60.0;
 // Turns the lattice of grains so that it lines up with no flat face.
 const SKEW: mat3x3f = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
+
+fn rest_at(pixel: vec2f, point: vec3f) -> Rest {
+    if IS_POSED {
+        return unpack_rest(textureLoad(rests, vec2u(pixel), 0));
+    }
+    return Rest(frame.eye.xyz + to_local(point), mat3x3f());
+}
+
+// From a direction at rest into the pose.
+fn carried(rest: Rest, direction: vec3f) -> vec3f {
+    if IS_POSED {
+        return rest.turn * direction;
+    }
+    return direction;
+}
 
 struct Grain {
     // From its centre, in its own size.
@@ -93,12 +109,14 @@ fn dew_at(local: vec3f, density: f32) -> f32 {
 }
 
 fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
-    let plate = unpack_plate(textureLoad(plates, vec2u(pixel), 0).xy);
+    let rest = rest_at(pixel, point);
+    var plate = unpack_plate(textureLoad(plates, vec2u(pixel), 0).xy);
+    plate.slope = carried(rest, plate.slope);
     var density = 0.7 * smoothstep(HEIGHTS.x, -0.2, plate.height);
     if !IS_FAR_WALL {
         density = textureSampleLevel(halos, clamped, (pixel + 0.5) / (2.0 * vec2f(textureDimensions(halos))), 0.0).r;
     }
-    let local = frame.eye.xyz + to_local(point);
+    let local = rest.local;
     let footprint = footprint_at(point) / sqrt(max(facing, 0.1));
     let fine = grain_at(local, FINE_GRAIN);
     let coarse = grain_at(local, COARSE_GRAIN);
@@ -112,12 +130,12 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     let mean_cover = 1.0 - exp(-1.7 * frame.thickness * density);
     let blade = mix(mean_cover, smoothstep(-edge, edge, height), blades_seen);
     let ridge = mix(0.3, max(height, 0.0), blades_seen);
-    let grain = turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen);
+    let grain = carried(rest, turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen));
     let blade_depth = (0.75 * ridge + 0.42 * min(density, 1.2) + 0.08) * max(3.0 * plate.body, 0.55 * (1.0 - blades_seen));
 
     // The veil: beads of frozen dew, which from afar fade into a mist.
     let dew = dew_at(local, density);
-    let from_bead = along_surface(coarse.offset, host.normal);
+    let from_bead = along_surface(carried(rest, coarse.offset), host.normal);
     let bead_radius = 0.5 * sqrt(dew) * (1.0 + 0.9 * coarse.lots.w);
     let rim = 0.04 + 0.5 * footprint / COARSE_GRAIN;
     let beads = smoothstep(-rim, rim, bead_radius - length(from_bead)) * smoothstep(0.0, 0.1, dew);
@@ -145,7 +163,7 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
 
     let flashes = FLASHES * (1.0 + 4.0 * plate.youth * frame.front);
     coat.flash = f32(fract(37.0 * coarse.lots.x + 11.0 * coarse.lots.y) < flashes && length(from_bead) < 0.36) * resolved(1.0, footprint);
-    coat.flash_tilt = turn(coarse.lots.yzx) * 3.4;
+    coat.flash_tilt = carried(rest, turn(coarse.lots.yzx)) * 3.4;
     coat.depth *= 1.0 + 0.8 * plate.youth * frame.front;
     return coat;
 }
@@ -221,7 +239,8 @@ fn shade(in: Corner) -> @location(0) vec4f {
     // A flashing facet is a mirror inside the crystal, which may face any way.
     let mirror = normalize(facet + coat.flash * coat.flash_tilt);
     let shine = mix(0.025 + 0.5 * fresnel(max(-dot(view, facet), 0.6 * coat.lost)), 0.45, coat.flash) * frame.glints;
-    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));    // Mirrors too small to see show the mean of the sky.
+    ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));
+    // Mirrors too small to see show the mean of the sky.
     ice_light = mix(ice_light, ice.harmonics[0].rgb, MEAN_FLASH * frame.glints * min(2.0 * coat.lost, 1.0));
 
     let light = mix(under, ice_light, coat.cover);

@@ -27,7 +27,7 @@ fn is_visible(slot: u32) -> bool {
     if (LIST == 0u && !leads(segment)) || (LIST == 1u && place % ice.halo_stride != 0u) || length_of(segment) == 0.0 {
         return false;
     }
-    let start = to_camera(vec3f(segment.x, segment.y, segment.z));
+    let start = to_camera(start_of(segment));
     let facing = dot(turn(unpack_direction(segment.normal)), toward_eye(start));
     // Hoar shows over the horizon.
     let is_facing = facing > ice.facings.x - select(0.0, 0.4, LIST == 2u) && facing < ice.facings.y;

@@ -53,8 +53,8 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     // Toward the end of the timeline all frost comes of age.
     let settled = smoothstep(0.8, 1.0, frame.playhead);
     let maturity = saturate(age / 0.12 + settled);
-    let offset = turn(vec3f(unpack2x16snorm(segment.offset_xy), unpack2x16snorm(segment.offset_z_and_level).x));
-    var start = to_camera(vec3f(segment.x, segment.y, segment.z));
+    let offset = turn(offset_of(segment));
+    var start = to_camera(start_of(segment));
     var end = start + offset * (run * length_of(segment) * max(grown, settled * settled * settled * settled));
     let steps = distance(start, end) / frame.step;
     let eye = toward_eye(start);

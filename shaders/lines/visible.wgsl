@@ -5,7 +5,7 @@ fn is_visible(slot: u32) -> bool {
     if !leads(segment) {
         return false;
     }
-    let start = to_camera(vec3f(segment.x, segment.y, segment.z));
+    let start = to_camera(start_of(segment));
     let pixel = pixel_size(start);
     let facing = dot(turn(unpack_direction(segment.normal)), toward_eye(start));
     // Its length, and more than any line's half-width.

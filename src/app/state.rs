@@ -13,7 +13,7 @@ use super::work::loader::Loader;
 use super::work::preview::BakePreview;
 use super::work::task::{Task, Wake};
 use crate::base::files::extension;
-use crate::mesh::Source;
+use crate::mesh::{Pose, Source};
 use crate::render::{Gpu, Renderer};
 use crate::scene::FileKind;
 use crate::scene::camera::View;
@@ -36,6 +36,8 @@ pub(super) struct App {
     /// Gives the message to show when it is done.
     export: Option<Task<String>>,
     pub timeline: Timeline,
+    /// Of the model at the playhead. None at rest.
+    pub pose: Option<Arc<Pose>>,
     pub tools: Tools,
     pub demos: Demos,
     pub panels: Panels,
@@ -54,6 +56,7 @@ impl App {
             preview: BakePreview::default(),
             export: None,
             timeline: Timeline::new(playhead),
+            pose: None,
             tools: Tools::default(),
             demos: Demos::default(),
             panels: Panels::default(),
@@ -161,9 +164,25 @@ impl App {
         if let Err(error) = self.preview.follow(self.grower.frost(&self.document.scene.growth), renderer, &self.wake) {
             self.report(Err(error));
         }
-        let is_held =
-            !self.shows_frost() || self.grower.is_behind(self.timeline.playhead) || self.lighting.progress().is_some();
+        // A stroke is made on one pose.
+        let is_drawn_on = self.pose.is_some() && self.tools.has_pointer();
+        let is_held = !self.shows_frost()
+            || is_drawn_on
+            || self.grower.is_behind(self.timeline.playhead)
+            || self.lighting.progress().is_some();
         self.timeline.advance(Instant::now(), self.document.scene.output.duration, is_held);
+    }
+
+    /// The seconds from the first frame to the playhead.
+    pub fn elapsed(&self) -> f64 {
+        self.document.scene.output.elapsed_at(self.timeline.playhead)
+    }
+
+    /// Poses the model for the playhead. A clip that it does not have leaves it at rest, and the panel says so.
+    pub fn follow_animation(&mut self) {
+        let output = &self.document.scene.output;
+        let pose = |mesh| output.pose(mesh, self.elapsed(), self.pose.as_ref()).ok().flatten();
+        self.pose = self.loader.mesh.as_ref().and_then(pose);
     }
 
     /// Regrows if the panels changed a growth setting. Returns how long the next frame can wait, if anything is moving.

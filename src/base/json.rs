@@ -26,6 +26,74 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value> {
     })
 }
 
+/// Adds the line to an error that a [`Field`] of this text gave. That takes a search, so it is done only for one that is shown.
+pub(crate) fn with_line(error: Error, text: &[u8]) -> Error {
+    let Error::Invalid(cause) = &error else { return error };
+    match cause.split_once(": ").and_then(|(path, _)| offset_of(path, text)) {
+        Some(offset) => Error::at_line(crate::base::text::Lines::new(&text[..=offset]).count(), cause),
+        None => error,
+    }
+}
+
+/// Where the value at a path such as `nodes[3].scale` starts, in a text that is valid JSON.
+fn offset_of(wanted: &str, text: &[u8]) -> Option<usize> {
+    /// An object or a list that is open, with the length of its own path.
+    enum Open {
+        Object(usize),
+        List(usize, usize),
+    }
+    let mut open = Vec::new();
+    let mut path = String::new();
+    let mut is_at_key = false;
+    let mut next = 0;
+    while let Some(&byte) = text.get(next) {
+        let start = next;
+        next = if byte == b'"' { end_of_string(text, start) } else { start + 1 };
+        match byte {
+            b':' | ..=b' ' => continue,
+            b'}' | b']' => drop(open.pop()),
+            b',' => match open.last_mut()? {
+                Open::Object(_) => is_at_key = true,
+                Open::List(length, index) => {
+                    *index += 1;
+                    path.truncate(*length);
+                    path += &format!("[{index}]");
+                }
+            },
+            b'"' if std::mem::take(&mut is_at_key) => {
+                let Open::Object(length) = *open.last()? else { continue };
+                path.truncate(length);
+                path += if length > 0 { "." } else { "" };
+                path += &String::from_utf8_lossy(text.get(start + 1..next - 1)?);
+            }
+            _ if path == wanted => return Some(start),
+            b'{' => {
+                open.push(Open::Object(path.len()));
+                is_at_key = true;
+            }
+            b'[' => {
+                open.push(Open::List(path.len(), 0));
+                path += "[0]";
+            }
+            _ => {}
+        }
+        is_at_key &= byte != b'}';
+    }
+    None
+}
+
+/// Just past the closing quote of the string that opens at `start`.
+pub(crate) fn end_of_string(text: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    while let Some(found) = text.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if text[at + found] == b'"' {
+            return at + found + 1;
+        }
+        at += found + 2;
+    }
+    text.len()
+}
+
 /// The number of items in the longest list of a text, which takes no memory to find. Parsed, an item takes 72 bytes.
 pub(crate) fn longest_list(text: &[u8]) -> usize {
     /// Past serde_json's own limit, so that deeper text is refused anyway.
@@ -65,6 +133,10 @@ pub(crate) struct Field<'a> {
 impl<'a> Field<'a> {
     pub fn root(value: &'a Value) -> Self {
         Self { value, path: String::new() }
+    }
+
+    pub fn value(&self) -> &'a Value {
+        self.value
     }
 
     /// The same value, under a name that the reader will know better.
@@ -118,6 +190,22 @@ impl<'a> Field<'a> {
         strange.map(|(_, member)| format!("ignored the unknown key `{}`", excerpt(member.path.as_bytes()))).collect()
     }
 
+    /// How many items the list under `key` has. None if there is no such list.
+    pub fn count(&self, key: &str) -> usize {
+        self.value[key].as_array().map_or(0, Vec::len)
+    }
+
+    /// One item of the list under `key`, which is null if there is none.
+    pub fn item(&self, key: &str, index: usize) -> Self {
+        let list = self.child(key, &self.value[key]);
+        Self { value: &list.value[index], path: format!("{}[{index}]", list.path) }
+    }
+
+    /// Each item of the list under `key`, if there is one.
+    pub fn items<'b>(&'b self, key: &'b str) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + 'b {
+        (0..self.count(key)).map(move |index| self.item(key, index))
+    }
+
     /// Reads each item of a list of at most `most`.
     pub fn list<T>(&self, most: usize, mut read: impl FnMut(&Self) -> Result<T>) -> Result<Vec<T>> {
         let items = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
@@ -145,6 +233,20 @@ impl<'a> Field<'a> {
             .as_f64()
             .filter(|number| number.abs() <= LARGEST_NUMBER)
             .ok_or_else(|| self.expected("a number within ±1e30"))
+    }
+
+    /// It may be written as `3.0`.
+    pub fn whole(&self) -> Result<u64> {
+        let number = self.value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        number.map(|number| number as u64).ok_or_else(|| self.expected("a whole number, 0 or more"))
+    }
+
+    /// A place in a list of `count`.
+    pub fn index(&self, count: usize) -> Result<usize> {
+        match self.whole()? {
+            index if index < count as u64 => Ok(index as usize),
+            index => Err(self.fault(format!("index {index} is out of range, with {count} to choose from"))),
+        }
     }
 
     pub fn within(&self, low: f64, high: f64) -> Result<f64> {

@@ -15,6 +15,8 @@ pub(crate) enum Kind {
     Choice(&'static [&'static str]),
     Switch,
     Colour,
+    /// Any one line of text, such as a name from the model.
+    Text,
     /// Text, not a number: one of the names, or the path of a file with one of the extensions.
     File {
         names: &'static [&'static str],
@@ -32,7 +34,7 @@ pub(crate) struct Param<S> {
     pub kind: Kind,
     pub get: fn(&S) -> f64,
     pub set: fn(&mut S, f64),
-    /// In place of `get` and `set`, for a [`Kind::File`].
+    /// In place of `get` and `set`, for [`Kind::Text`] and [`Kind::File`].
     pub text: fn(&S) -> &str,
     pub set_text: fn(&mut S, &str),
 }
@@ -139,6 +141,7 @@ impl Kind {
             Self::Choice(names) => format!("one of {}", names.join(", ")),
             Self::Switch => "true or false".into(),
             Self::Colour => "a colour such as #a0c8ff".into(),
+            Self::Text => "text".into(),
             Self::File { names, extensions } => format!("{}, or a .{} file", names.join(", "), extensions.join(", .")),
         }
     }
@@ -147,7 +150,7 @@ impl Kind {
         match self {
             Self::Number(low, high) | Self::Scale(low, high) => (low..=high).contains(&value),
             Self::Count(low, high) => (low..=high).contains(&value) && value.fract() == 0.0,
-            Self::Choice(_) | Self::Switch | Self::Colour | Self::File { .. } => true,
+            Self::Choice(_) | Self::Switch | Self::Colour | Self::Text | Self::File { .. } => true,
         }
     }
 
@@ -186,6 +189,10 @@ impl Kind {
 
 impl<S> Param<S> {
     pub fn assign(&self, values: &mut S, text: &str) -> Result<()> {
+        if let Kind::Text = self.kind {
+            (self.set_text)(values, text);
+            return Ok(());
+        }
         let Kind::File { names, extensions } = self.kind else {
             (self.set)(values, self.kind.parse(self.key, text)?);
             return Ok(());
@@ -203,7 +210,7 @@ impl<S> Param<S> {
     /// The text that [`Param::assign`] reads back.
     pub fn show(&self, values: &S) -> String {
         match self.kind {
-            Kind::File { .. } => (self.text)(values).into(),
+            Kind::Text | Kind::File { .. } => (self.text)(values).into(),
             kind => kind.format((self.get)(values)),
         }
     }

@@ -96,3 +96,26 @@ pub(crate) fn grouped(number: usize) -> String {
 pub(crate) fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
+
+/// Users' names in backquotes, for a message. A long list is cut short.
+pub(crate) fn listed(names: &[String]) -> String {
+    const MOST: usize = 40;
+    let shown: Vec<String> = names.iter().take(MOST).map(|name| format!("`{}`", excerpt(name.as_bytes()))).collect();
+    match names.len().saturating_sub(MOST) {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), grouped(more)),
+    }
+}
+
+/// UTF-8 where it is valid. Any other byte is taken as Latin-1, which is what most such names are in.
+pub(crate) fn readable(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text.into()
+}

@@ -162,6 +162,12 @@ pub(super) struct Recipe {
     /// The moment of the growth, from 0 to 1 [default: 1]
     #[arg(long, value_name = "0..1")]
     progress: Option<String>,
+    /// Pose the model and its frost in this clip, by its name or its number from 0. `frostwork info` lists them
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// The moment of the animation, which a rendered clip starts at [default: 0]
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<String>,
     /// How many threads to use. The frost is the same with any number [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<String>,
@@ -223,7 +229,9 @@ impl Recipe {
         if let Some(name) = &self.preset {
             scene.choose(name.parse::<Preset>()?);
         }
-        for (key, value) in [("seed", &self.seed), ("segments", &self.segments)] {
+        for (key, value) in
+            [("seed", &self.seed), ("segments", &self.segments), ("animation", &self.animation), ("time", &self.time)]
+        {
             if let Some(value) = value {
                 scene.set(key, value)?;
             }
@@ -232,6 +240,9 @@ impl Recipe {
             let (key, value) =
                 pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
             scene.set(key.trim(), value)?;
+        }
+        if self.time.is_some() && scene.output.animation == crate::scene::NO_ANIMATION {
+            return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
         }
         scene.follow_up_axis();
         scene.growth.check_ranges()

@@ -42,7 +42,9 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let frost = Grown::new(recipe, &project, |_| Ok(()))?.frost;
     let camera = project.scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
     let playhead = recipe.progress()?.unwrap_or(1.0);
-    let shot = |style| Shot::new(camera, Look { style, ..project.scene.look.clone() }, playhead);
+    let pose = project.scene.output.pose(frost.mesh(), 0.0, None)?;
+    let shot =
+        |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..project.scene.look.clone() }, playhead);
 
     renderer.show(&frost, Style::Lines);
     // As the window draws while the view turns, but at full size.

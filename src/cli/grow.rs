@@ -14,7 +14,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<
     let project = recipe.frost_project()?;
     let playhead = recipe.progress()?.unwrap_or(1.0);
     let Some(path) = output else {
-        return Grown::new(recipe, &project, |_| Ok(()))?.until(playhead).print(json);
+        return Grown::new(recipe, &project, |_| Ok(()))?.until(playhead).posed(&project.scene)?.print(json);
     };
     files::check_extension(path, &[export::EXTENSIONS, &["frost"]].concat())?;
     files::check_writable(path)?;
@@ -23,7 +23,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, json: bool) -> Result<
         Project { record: Some(Record::of(&grown.frost)), ..project }.save(path)?;
         return grown.until(playhead).print(json);
     }
-    let grown = grown.until(playhead);
+    let grown = grown.until(playhead).posed(&project.scene)?;
     let options = ExportOptions::of(&project.scene, ExportOptions::default().page);
     with_bar(|progress| grown.frost.save_with(path, &options, progress))?;
     grown.print(json)

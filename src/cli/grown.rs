@@ -23,6 +23,7 @@ impl Grown {
         let start = Instant::now();
         let mesh = with_bar(|progress| project.scene.source.load(progress))?;
         warn(&mesh.info().warnings);
+        project.scene.output.clip_of(&mesh).map_err(|error| error.in_file(project.scene.source.path()))?;
         accept(&mesh)?;
         let loaded = Instant::now();
         let step = project.record.and_then(|record| record.step_on(&mesh));
@@ -51,6 +52,12 @@ impl Grown {
 
     pub fn until(self, playhead: f32) -> Self {
         Self { frost: self.frost.until(playhead), ..self }
+    }
+
+    /// In the pose that the scene starts with.
+    pub fn posed(self, scene: &Scene) -> Result<Self> {
+        let pose = scene.output.pose(self.frost.mesh(), 0.0, None)?;
+        Ok(Self { frost: self.frost.posed(pose), ..self })
     }
 
     pub fn print(&self, json: bool) -> Result<()> {

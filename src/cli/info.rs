@@ -3,8 +3,9 @@
 use super::console::{print, warn, with_bar};
 use crate::Result;
 use crate::base::params::Table;
-use crate::base::text::grouped;
+use crate::base::text::{grouped, listed};
 use crate::mesh::Source;
+use crate::mesh::rig::Clip;
 use crate::scene::{FileKind, Scene};
 use serde_json::json;
 use std::path::Path;
@@ -25,19 +26,30 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
             "bounds": [info.bounds.min, info.bounds.max],
             "parts": info.parts,
             "has_uvs": info.has_uvs,
-            "warnings": info.warnings,
+            "materials": info.materials,
+        "objects": info.objects,
+        "animations": info.animations,
+        "warnings": info.warnings,
         });
         return print(&summary.to_string());
     }
     let repairs = if info.warnings.is_empty() { "none".into() } else { info.warnings.join("\n           ") };
+    let names = |names: &[String]| if names.is_empty() { "none".into() } else { listed(names) };
+    let clip = |(number, clip): (usize, &Clip)| {
+        format!("{number}: {} ({:.2} s)", listed(std::slice::from_ref(&clip.name)), clip.duration)
+    };
+    let clips: Vec<String> = mesh.rig().clips.iter().enumerate().map(clip).collect();
     print(&format!(
-        "triangles  {}\narea       {}\nbounds     {} to {}\nparts      {}\nUVs        {}\nrepairs    {repairs}",
+        "triangles  {}\narea       {}\nbounds     {} to {}\nparts      {}\nUVs        {}\nmaterials  {}\nobjects    {}\nanimations {}\nrepairs    {repairs}",
         grouped(info.triangles),
         info.area as f32,
         info.bounds.min,
         info.bounds.max,
         grouped(info.parts),
         if info.has_uvs { "yes" } else { "no" },
+        names(&info.materials),
+        names(&info.objects),
+        if clips.is_empty() { "none".into() } else { clips.join("\n           ") },
     ))
 }
 

@@ -31,6 +31,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
             ..PictureOptions::PLAIN
         },
         playhead: recipe.progress()?.unwrap_or(1.0),
+        elapsed: 0.0,
         frames: options.frames()?,
     };
     order.check(&project.scene, &Default::default())?;
@@ -51,7 +52,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
         Some(player) => {
             draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?.save(&order.path)
         }
-        None => order.fulfil(&renderer, &project.scene, frost.mesh().into(), progress),
+        None => order.fulfil(&renderer, &project.scene, frost.mesh(), progress),
     })?;
     if is_demo && !options.json { Ok(()) } else { grown.until(order.playhead).print(options.json) }
 }

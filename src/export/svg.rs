@@ -23,7 +23,7 @@ pub(super) fn write(
         let pixel = camera.project(position).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmple(camera.size).all())?;
         let to_eye = camera.ray(pixel).origin - position;
         let sight = Ray::new(position + to_eye.normalize_or_zero() * 0.05 * step, to_eye).ok()?;
-        frost.mesh().surface().bvh.cast(&sight).is_none_or(|hit| hit.t > 1.0).then_some(pixel)
+        frost.figure().bvh().cast(&sight).is_none_or(|hit| hit.t > 1.0).then_some(pixel)
     };
     let pixels: Vec<Option<Vec2>> = (0..frost.vertex_count()).into_par_iter().map(seen).collect();
 

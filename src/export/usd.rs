@@ -50,7 +50,7 @@ pub(super) fn write(
     });
     begin(out, "Frost", curves.iter().map(|curve| curve.len()), vertices, progress)?;
     array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
-    array(out, "int[] primvars:branch", 0..frost.branch_count(), "uniform", progress)?;
+    array(out, "int[] primvars:branch", curves.iter().map(|curve| curve.branch()), "uniform", progress)?;
     writeln!(out, "    }}")?;
 
     let needles = frost.needles();

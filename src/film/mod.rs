@@ -7,9 +7,8 @@ mod still;
 
 use crate::base::files::{self, Inputs};
 use crate::render::{Picture, PictureOptions, Renderer, Shot};
-use crate::scene::camera::Sphere;
 use crate::scene::{Moment, Scene};
-use crate::{Error, Progress, Result};
+use crate::{Error, Mesh, Progress, Result};
 use glam::UVec2;
 pub(crate) use sequence::Sequence;
 use std::ops::RangeInclusive;
@@ -27,6 +26,8 @@ pub(crate) struct Order {
     pub options: PictureOptions,
     /// The moment of a still picture or a turntable, and where growth ends.
     pub playhead: f32,
+    /// The seconds from the first frame to a still picture, for the model's animation.
+    pub elapsed: f64,
     /// Counted from 1. None for all.
     pub frames: Option<RangeInclusive<u32>>,
 }
@@ -80,21 +81,22 @@ impl Order {
     }
 
     /// Draws the model and frost that the renderer holds, as the scene shows them.
-    pub fn fulfil(&self, renderer: &Renderer, scene: &Scene, subject: Sphere, progress: &Progress) -> Result<()> {
+    pub fn fulfil(&self, renderer: &Renderer, scene: &Scene, mesh: &Mesh, progress: &Progress) -> Result<()> {
         progress.begin("Drawing")?;
-        let shot = |Moment { view, playhead }| {
-            Shot::new(view.camera(subject, self.size.as_vec2()), scene.look.clone(), playhead)
+        let shot = |Moment { view, playhead, elapsed }| -> Result<Shot> {
+            let camera = view.camera(mesh.into(), self.size.as_vec2());
+            Ok(Shot::of(mesh, scene.output.pose(mesh, elapsed, None)?, camera, scene.look.clone(), playhead))
         };
         let options = PictureOptions { keeps_light: files::extension(&self.path) == "exr", ..self.options };
         if self.is_still() {
-            let moment = Moment { view: scene.view.clone(), playhead: self.playhead };
-            return renderer.picture(&shot(moment), options, progress)?.save(&self.path);
+            let moment = Moment { view: scene.view.clone(), playhead: self.playhead, elapsed: self.elapsed };
+            return renderer.picture(&shot(moment)?, options, progress)?.save(&self.path);
         }
         let frames = self.frames_of(scene);
         let (first, last) = frames.clone().into_inner();
         let draw = |number: u32| -> Result<Picture> {
             progress.check()?;
-            renderer.picture(&shot(scene.at(number, self.playhead)), options, &progress.silenced())
+            renderer.picture(&shot(scene.at(number, self.playhead))?, options, &progress.silenced())
         };
         let pictures = frames.clone().map(|number| {
             progress.report((number - first) as f32 / (last - first + 1) as f32)?;

@@ -21,7 +21,7 @@ use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
 
 use direct::paint::Paint;
-pub(crate) use direct::strokes::{Effect, Lens, Stroke};
+pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
 pub(crate) use dress::nearness::Nearness;
 pub(crate) use dress::pacing::count_at;
 pub(crate) use dress::rime::Sliver;
@@ -29,7 +29,7 @@ pub(crate) use dress::veil::Veil;
 pub(crate) use grow::replay::{Replay, Step};
 use grow::walk::Face;
 pub use settings::{Preset, Settings, Sides, Start};
-pub(crate) use view::Vertex;
+pub(crate) use view::{Anchor, Vertex};
 
 /// No point or branch.
 const NONE: u32 = u32::MAX;
@@ -47,6 +47,8 @@ pub struct Frost {
     step: f32,
     /// The number of points when finished, which `nodes` may be a prefix of. An estimate while it grows.
     full_count: usize,
+    /// Where the points are in a pose, if it has been given one.
+    riding: Option<std::sync::Arc<dress::riding::Riding>>,
 }
 
 /// One point of the frost, in the mesh file's own coordinates and units.
@@ -164,7 +166,7 @@ impl Frost {
 
     /// The number of segments: one for each point that has a parent.
     pub fn segment_count(&self) -> usize {
-        self.nodes.len() - self.nucleus_count()
+        self.vertices().filter(|vertex| vertex.parent().is_some()).count()
     }
 
     /// The number of branches, stems included.

@@ -1,10 +1,10 @@
 //! What the user chooses about growth.
 
 use super::{Paint, Stroke};
+use crate::Mesh;
 use crate::Result;
 use crate::base::choice::choice;
 use crate::base::params::{Table, settings, unknown_key};
-use crate::mesh::Surface;
 use glam::Vec3;
 
 choice! {
@@ -318,8 +318,8 @@ impl Settings {
         Vec3::new(self.wind_x, self.wind_y, self.wind_z)
     }
 
-    pub(super) fn paint<'a>(&self, surface: &'a Surface) -> Option<Paint<'a>> {
-        Paint::new(surface, &self.strokes, self.sides)
+    pub(super) fn paint<'a>(&self, mesh: &'a Mesh) -> Option<Paint<'a>> {
+        Paint::new(mesh, &self.strokes, self.sides)
     }
 
     /// Changes the setting named `key`, reading `value` as `--set` does.

@@ -45,6 +45,7 @@ fn the_brush_and_the_lasso_keep_frost_out_and_the_eraser_lets_it_back() {
     };
     let lens = Lens { eye: dvec3(0.0, 0.25, 2.0), right: DVec3::X, up: DVec3::Y, orthographic: false };
     let lasso = Stroke::Lasso {
+        pose: None,
         lens,
         outline: [(-0.06, -0.11), (0.05, -0.11), (0.05, 0.11), (-0.05, 0.11), (-0.05, -0.12)]
             .map(|(x, y)| dvec2(x, y))
@@ -118,7 +119,11 @@ fn no_haze_forms_on_a_sheet_just_under_a_lassoed_one() {
     let mesh = Mesh::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]]).unwrap();
     let lens = Lens { eye: dvec3(0.5, 0.5, 2.0), right: DVec3::X, up: DVec3::Y, orthographic: true };
     let outline = [(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3), (-0.3, -0.31)].map(|(x, y)| dvec2(x, y)).into();
-    let settings = Settings { segments: 10_000, strokes: vec![Stroke::Lasso { lens, outline }], ..Settings::default() };
+    let settings = Settings {
+        segments: 10_000,
+        strokes: vec![Stroke::Lasso { pose: None, lens, outline }],
+        ..Settings::default()
+    };
     let grains = Frost::grow(&mesh, &settings).unwrap().grains();
     let is_inside = |grain: &&Sliver| (mesh.frame().source(grain.ends[0]) - 0.5).truncate().abs().max_element() < 0.29;
     assert!(grains.len() > 100);
@@ -132,7 +137,7 @@ fn one_wide_dab_does_not_widen_the_search_among_fine_ones() {
     let grid = (0..2500).map(|index| dvec3(f64::from(index % 50) / 100.0 - 0.25, f64::from(index / 50) / 100.0, 0.0));
     let fine = dabs(0.01, grid.collect());
     let searched = |strokes: &[Stroke]| {
-        Paint::new(mesh.surface(), strokes, Sides::Front).unwrap().dabs_searched(Vec3::new(0.003, 0.001, 0.0))
+        Paint::new(&mesh, strokes, Sides::Front).unwrap().dabs_searched(Vec3::new(0.003, 0.001, 0.0))
     };
     assert_eq!(searched(&[fine.clone(), dabs(0.4, vec![dvec3(0.0, 0.25, 0.0)])]), searched(&[fine]) + 1);
 }

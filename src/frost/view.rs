@@ -5,7 +5,9 @@
 use super::dress::pacing;
 use super::{Branch, Frost, NONE, Node, Point, Settings, Stop};
 use crate::Mesh;
+use crate::mesh::Figure;
 use glam::Vec3;
+use std::ops::Range;
 
 /// One point of a frost, which ends a segment unless it is a nucleus.
 #[derive(Clone, Copy)]
@@ -26,6 +28,11 @@ pub(crate) struct Anchor {
 impl Frost {
     pub(crate) fn mesh(&self) -> &Mesh {
         &self.mesh
+    }
+
+    /// Its mesh, in its pose.
+    pub(crate) fn figure(&self) -> Figure<'_> {
+        Figure { mesh: &self.mesh, pose: self.riding.as_ref().map(|riding| &*riding.pose) }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -66,7 +73,7 @@ impl Frost {
         (self.branches[branch].length, self.branches[branch].stop)
     }
 
-    /// The frost as one polyline a branch.
+    /// The frost as one polyline a branch, or more where a branch is torn.
     pub(crate) fn curves(&self) -> Curves<'_> {
         let grown = || self.nodes.iter().zip(0..).filter(|(node, _)| node.parent != NONE);
         let mut starts = vec![0; self.branches.len() + 1];
@@ -82,7 +89,17 @@ impl Frost {
             indices[slot - 1] = node.parent;
             indices[slot] = index;
         }
-        Curves { frost: self, starts, indices }
+        let mut spans = Vec::with_capacity(self.branches.len());
+        for ends in starts.windows(2) {
+            let mut start = ends[0];
+            for slot in ends[0] + 1..=ends[1] {
+                if slot == ends[1] || self.vertex(indices[slot] as usize).parent().is_none() {
+                    spans.extend((slot - start > 1).then_some(start..slot));
+                    start = slot;
+                }
+            }
+        }
+        Curves { frost: self, spans, indices }
     }
 }
 
@@ -93,26 +110,35 @@ impl Vertex<'_> {
 
     #[inline]
     pub fn position(self) -> Vec3 {
-        self.node.position
+        self.frost.riding.as_ref().map_or(self.node.position, |riding| riding.positions[self.index])
+    }
+
+    /// From a direction at rest.
+    #[inline]
+    fn turned(self, direction: Vec3) -> Vec3 {
+        match &self.frost.riding {
+            Some(riding) => riding.pose.strains[self.node.face.triangle() as usize].turn * direction,
+            None => direction,
+        }
     }
 
     /// Of its face, on the side that the frost is on.
     #[inline]
     pub fn normal(self) -> Vec3 {
-        self.node.face.normal(self.frost.mesh.surface())
+        self.turned(self.node.face.normal(self.frost.mesh.surface()))
     }
 
     /// Good to about half a degree, and quicker than [`Vertex::normal`].
     #[inline]
     pub fn rough_normal(self) -> Vec3 {
-        self.node.rough_normal()
+        self.turned(self.node.rough_normal())
     }
 
     /// Smooth over curves, and crisp at creases.
     pub fn shading_normal(self) -> Vec3 {
         let Anchor { triangle, weights } = self.anchor();
         let normal = self.frost.mesh.surface().smooth_normal(triangle, weights);
-        if self.node.face.is_front() { normal } else { -normal }
+        self.turned(if self.node.face.is_front() { normal } else { -normal })
     }
 
     pub fn anchor(self) -> Anchor {
@@ -120,10 +146,11 @@ impl Vertex<'_> {
         Anchor { triangle, weights: self.frost.mesh.surface().weights(triangle, self.node.position) }
     }
 
-    /// `None` for a nucleus.
+    /// `None` for a nucleus, and where a pose has torn the segment.
     #[inline]
     pub fn parent(self) -> Option<Self> {
-        (self.node.parent != NONE).then(|| self.frost.vertex(self.node.parent as usize))
+        let is_torn = self.frost.riding.as_ref().is_some_and(|riding| riding.is_torn[self.index]);
+        (self.node.parent != NONE && !is_torn).then(|| self.frost.vertex(self.node.parent as usize))
     }
 
     /// From 0 to 1.
@@ -184,7 +211,7 @@ impl Vertex<'_> {
 
 pub(crate) struct Curves<'a> {
     frost: &'a Frost,
-    starts: Vec<usize>,
+    spans: Vec<Range<usize>>,
     indices: Vec<u32>,
 }
 
@@ -198,7 +225,7 @@ pub(crate) struct Curve<'a> {
 impl Curves<'_> {
     /// In the order of the branches.
     pub fn iter(&self) -> impl Iterator<Item = Curve<'_>> + Clone {
-        self.starts.windows(2).map(|ends| Curve { frost: self.frost, indices: &self.indices[ends[0]..ends[1]] })
+        self.spans.iter().map(|span| Curve { frost: self.frost, indices: &self.indices[span.clone()] })
     }
 }
 
@@ -209,6 +236,10 @@ impl<'a> Curve<'a> {
 
     pub fn at(self, order: usize) -> Vertex<'a> {
         self.frost.vertex(self.indices[order] as usize)
+    }
+
+    pub fn branch(self) -> u32 {
+        self.at(1).branch()
     }
 
     pub fn level(self) -> u8 {

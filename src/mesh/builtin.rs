@@ -18,8 +18,8 @@ choice! {
         Goblet = "goblet",
         /// A flat square window pane, whose UVs fill the unit square.
         Pane = "pane",
-/// A green glass bottle with a paper label and a foil cap.
-Bottle = "bottle",
+        /// A green glass bottle with a paper label and a foil cap.
+        Bottle = "bottle",
     }
 }
 
@@ -36,7 +36,9 @@ impl Mesh {
         read::bytes(text, Path::new("embedded.obj"), &progress)
             .and_then(|mut soup| {
                 if model == Model::Bottle {
-                    soup.host.materials = bottle_materials();
+                    for (material, dressed) in soup.host.materials.iter_mut().zip(bottle_materials()) {
+                        *material = Material { name: std::mem::take(&mut material.name), ..dressed };
+                    }
                 }
                 Self::repair(soup, &progress)
             })

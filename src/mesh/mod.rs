@@ -5,6 +5,7 @@ pub(crate) mod host;
 mod rays;
 mod read;
 mod repair;
+pub(crate) mod rig;
 mod sample;
 mod shading;
 mod soup;
@@ -22,6 +23,7 @@ pub use builtin::Model;
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
+pub(crate) use rig::{Figure, Pose};
 pub(crate) use soup::{Colour, Face, Soup};
 pub(crate) use source::Source;
 
@@ -43,6 +45,12 @@ pub struct MeshInfo {
     pub parts: usize,
     /// Whether any face has texture coordinates.
     pub has_uvs: bool,
+    /// The names of the materials that its faces use.
+    pub materials: Vec<String>,
+    /// The names of its objects that have faces.
+    pub objects: Vec<String>,
+    /// The names of its animation clips.
+    pub animations: Vec<String>,
     /// One sentence for each kind of repair or doubt.
     pub warnings: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
 use super::host::{Host, PackedNormal};
+use super::rig::Rig;
 use crate::base::files::Inputs;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::text::{counted, grouped};
@@ -25,6 +26,7 @@ pub(crate) struct Face<'a> {
     pub colours: &'a [Colour],
     pub normals: &'a [PackedNormal],
     pub material: Option<u32>,
+    pub object: Option<u32>,
 }
 
 #[derive(Default)]
@@ -105,6 +107,27 @@ impl Soup {
             self.host.material_of.resize(index, u32::MAX);
             self.host.material_of.push(material);
         }
+        if let Some(object) = face.object {
+            self.host.object_of.resize(index, u32::MAX);
+            self.host.object_of.push(object);
+        }
+    }
+
+    /// Keeps the rig that placed the positions, if anything moves it.
+    pub fn set_rig(&mut self, mut rig: Rig) {
+        let mut taken = std::collections::HashSet::new();
+        for (number, clip) in rig.clips.iter_mut().enumerate() {
+            if clip.name.trim().is_empty() {
+                clip.name = format!("clip {number}");
+            }
+            while !taken.insert(clip.name.clone()) {
+                clip.name += &format!(" ({number})");
+            }
+        }
+        if !rig.clips.is_empty() {
+            self.host.rig_vertices.clone_from(&self.triangles);
+            self.host.rig = rig;
+        }
     }
 
     /// Ends reading. Returns the bounds and the area of the faces.
@@ -127,6 +150,7 @@ impl Soup {
         complete(&mut self.host.second_uvs, count, [Vec2::NAN; 3]);
         complete(&mut self.host.normals, count, [[0; 3]; 3]);
         complete(&mut self.host.material_of, count, u32::MAX);
+        complete(&mut self.host.object_of, count, u32::MAX);
         let (mut bounds, mut area) = (DAabb::EMPTY, 0.0);
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|corner| self.positions[corner as usize]);

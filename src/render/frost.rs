@@ -4,9 +4,10 @@
 //! issues three commands a chunk, and never looks at a segment.
 
 use super::pipeline::{compute, filled_buffer, layout};
-use super::store::{CHUNK, Chunk, Layouts, Store};
-use super::{Gpu, Update};
+use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
+use super::{Gpu, Shot, Update};
 use crate::frost::{Sides, count_at};
+use crate::scene::look::Style;
 
 /// The segments that one workgroup of `cull.wgsl` covers.
 const WORKGROUP: usize = 64 * 32;
@@ -17,15 +18,17 @@ pub(super) struct FrostState {
     /// The points in the finished frost.
     pub total: usize,
     pub sides: Sides,
+    /// What its segments were made for.
+    pub style: Style,
 }
 
-const NO_FROST: FrostState = FrostState { step: 1.0, total: 0, sides: Sides::Front };
+const NO_FROST: FrostState = FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines };
 
 /// The two steps of `cull.wgsl`: mark, then gather.
 pub(super) type Culling = [wgpu::ComputePipeline; 2];
 
 /// Chunks, each with how many of its segments to take.
-pub(super) type Part<'a> = Vec<(&'a Chunk, usize)>;
+pub(super) type Part<'a> = Vec<(&'a Bindings, usize)>;
 
 pub(super) struct GpuFrost {
     pub layouts: Layouts,
@@ -36,6 +39,10 @@ pub(super) struct GpuFrost {
     /// Needles, then grains.
     rime: Store,
     needles: usize,
+}
+
+fn part<'a>(store: &'a Store, most: usize, shot: &Shot) -> Part<'a> {
+    store.prefix(most).map(|(chunk, count)| (chunk.bindings(shot.pose.is_some()), count)).collect()
 }
 
 impl GpuFrost {
@@ -59,22 +66,27 @@ impl GpuFrost {
     }
 
     pub fn update(&mut self, gpu: &Gpu, update: &Update) {
-        self.state = FrostState { step: update.step, total: update.total, sides: update.sides };
+        self.state = FrostState { step: update.step, total: update.total, sides: update.sides, style: update.style };
         self.needles = update.needles;
-        self.segments.write(gpu, &self.layouts, update.first, &update.segments, &update.tapers);
-        self.rime.write(gpu, &self.layouts, 0, &update.rime.0, &update.rime.1);
+        self.segments.write(gpu, &self.layouts, update.first, &update.lines);
+        self.rime.write(gpu, &self.layouts, 0, &update.rime);
     }
 
-    pub fn born_by(&self, playhead: f32) -> Part<'_> {
-        self.segments.prefix(count_at(playhead, self.state.total)).collect()
+    pub fn born_by(&self, shot: &Shot) -> Part<'_> {
+        part(&self.segments, count_at(shot.playhead, self.state.total), shot)
     }
 
-    pub fn needles(&self) -> Part<'_> {
-        self.rime.prefix(self.needles).collect()
+    pub fn needles(&self, shot: &Shot) -> Part<'_> {
+        part(&self.rime, self.needles, shot)
     }
 
-    pub fn needles_and_grains(&self) -> Part<'_> {
-        self.rime.prefix(usize::MAX).collect()
+    pub fn needles_and_grains(&self, shot: &Shot) -> Part<'_> {
+        part(&self.rime, usize::MAX, shot)
+    }
+
+    /// Every chunk, with how many segments it holds.
+    pub fn chunks(&self) -> impl Iterator<Item = (&Chunk, usize)> {
+        self.segments.prefix(usize::MAX).chain(self.rime.prefix(usize::MAX))
     }
 
     /// `module` is `cull.wgsl` with an `is_visible`.

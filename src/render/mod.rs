@@ -8,6 +8,7 @@ mod model;
 mod picture;
 mod pipeline;
 mod preview;
+mod riding;
 mod segments;
 mod store;
 mod targets;
@@ -16,11 +17,12 @@ mod tests;
 mod textures;
 mod uniforms;
 
+use crate::mesh::{Figure, Pose};
 use crate::scene::camera::Camera;
 use crate::scene::look::{Look, Style};
 use crate::scene::sky::{World, WorldRecipe};
 use crate::scene::solids::Solids;
-use crate::{Frost, Progress, Result};
+use crate::{Frost, Mesh, Progress, Result};
 use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
@@ -37,6 +39,8 @@ pub(crate) struct Shot {
     pub camera: Camera,
     pub look: Look,
     pub playhead: f32,
+    /// Of the renderer's model. None at rest.
+    pub pose: Option<Arc<Pose>>,
     pub shows_model: bool,
     /// A baked map to show in place of the frost.
     pub map: Map,
@@ -48,11 +52,18 @@ pub(crate) struct Shot {
 }
 
 impl Shot {
+    /// Of a model, which the lens is focused on.
+    pub fn of(mesh: &Mesh, pose: Option<Arc<Pose>>, camera: Camera, look: Look, playhead: f32) -> Self {
+        let camera = camera.focused_on(Figure { mesh, pose: pose.as_deref() });
+        Self { pose, ..Self::new(camera, look, playhead) }
+    }
+
     pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
         Self {
             camera,
             look,
             playhead,
+            pose: None,
             shows_model: true,
             map: Map::Off,
             culls: true,

@@ -1,7 +1,7 @@
 //! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
 use crate::Frost;
-use crate::frost::{Sides, Sliver, Veil, Vertex};
+use crate::frost::{Anchor, Sides, Sliver, Veil, Vertex};
 use crate::scene::look::Style;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -27,21 +27,45 @@ pub(super) struct Segment {
     frond: u16,
 }
 
+/// Mirrors `Anchors` in `pose.wgsl`: where a segment's start and end are fixed to the surface.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Anchors {
+    weights: [[f32; 2]; 2],
+    triangles: [u32; 2],
+}
+
+impl Anchors {
+    fn new(ends: [Anchor; 2]) -> Self {
+        Self { weights: ends.map(|end| [end.weights.y, end.weights.z]), triangles: ends.map(|end| end.triangle) }
+    }
+}
+
+/// What is sent of some segments. The last two lists may be empty.
+#[derive(Default)]
+pub(super) struct Records {
+    pub segments: Vec<Segment>,
+    /// For the last so many of all that have been sent.
+    pub tapers: Vec<Taper>,
+    /// One for each segment, if the model has a clip.
+    pub anchors: Vec<Anchors>,
+}
+
 /// What depends on the future of a segment's branch: the steps still to come, and the time until the next.
 pub(super) type Taper = [u16; 2];
 
 /// News of the frost for the GPU.
 pub(crate) struct Update {
-    /// The index of the first of `segments`. At 0, the frost starts afresh.
+    /// The index of the first of `lines`. At 0, the frost starts afresh.
     pub(super) first: usize,
-    pub(super) segments: Vec<Segment>,
-    /// For the last so many points. They are estimates, until the last update sends them all.
-    pub(super) tapers: Vec<Taper>,
+    /// Their tapers are estimates, until the last update sends them all.
+    pub(super) lines: Records,
     /// Needles and then grains of haze, which come with the last update, and how many are needles.
-    pub(super) rime: (Vec<Segment>, Vec<Taper>),
+    pub(super) rime: Records,
     pub(super) needles: usize,
     /// For ice, it comes with the last update, in place of the grains.
     pub(super) veil: Option<Veil>,
+    pub(super) style: Style,
     pub(super) sides: Sides,
     pub(super) step: f32,
     pub(super) total: usize,
@@ -55,7 +79,7 @@ impl Update {
 
     /// The number of points sent so far.
     pub fn count(&self) -> usize {
-        self.first + self.segments.len()
+        self.first + self.lines.segments.len()
     }
 }
 
@@ -100,15 +124,18 @@ impl Streamer {
         if self.style == Style::Ice {
             self.trace_lineages(frost, first);
         }
+        let new = || (first..frost.vertex_count()).into_par_iter().with_min_len(1024).map(|index| frost.vertex(index));
+        let anchors = |end: Vertex| Anchors::new([end.parent().unwrap_or(end), end].map(Vertex::anchor));
+        let lines = Records {
+            segments: new().map(|vertex| segment(vertex, frost.local_step(), &self.lineages)).collect(),
+            tapers: new().map(usual_taper).collect(),
+            anchors: if can_move(frost) { new().map(anchors).collect() } else { Vec::new() },
+        };
         Update {
             first,
-            segments: (first..self.sent)
-                .into_par_iter()
-                .with_min_len(1024)
-                .map(|index| segment(frost.vertex(index), frost.local_step(), &self.lineages))
-                .collect(),
-            tapers: (first..self.sent).map(|index| usual_taper(frost.vertex(index))).collect(),
-            rime: Default::default(),
+            lines,
+            style: self.style,
+            rime: Records::default(),
             needles: 0,
             veil: None,
             sides: frost.settings().sides,
@@ -131,10 +158,23 @@ impl Streamer {
             Style::Lines => (frost.grains(), None),
         };
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
-        let rime =
-            slivers.zip(0..).map(|((sliver, kind), index)| rime(sliver, kind, index, frost.local_step())).unzip();
-        Update { tapers, rime, veil, needles: needles.len(), ..self.news(frost) }
+        let mut rime = Records::default();
+        for ((sliver, kind), index) in slivers.zip(0..) {
+            let (segment, taper) = sliver_record(sliver, kind, index, frost.local_step());
+            rime.segments.push(segment);
+            rime.tapers.push(taper);
+            if can_move(frost) {
+                let weights = frost.mesh().surface().weights(sliver.triangle, sliver.ends[0]);
+                rime.anchors.push(Anchors::new([Anchor { triangle: sliver.triangle, weights }; 2]));
+            }
+        }
+        let news = self.news(frost);
+        Update { lines: Records { tapers, ..news.lines }, rime, veil, needles: needles.len(), ..news }
     }
+}
+
+fn can_move(frost: &Frost) -> bool {
+    !frost.mesh().rig().clips.is_empty()
 }
 
 fn share(of_timeline: f32) -> u16 {
@@ -164,7 +204,7 @@ fn segment(end: Vertex, step: f32, lineages: &[Lineage]) -> Segment {
     }
 }
 
-fn rime(sliver: &Sliver, kind: u16, index: u32, step: f32) -> (Segment, Taper) {
+fn sliver_record(sliver: &Sliver, kind: u16, index: u32, step: f32) -> (Segment, Taper) {
     let offset = (sliver.ends[1] - sliver.ends[0]) / step;
     let sixteenths = (offset.length() * 16.0).ceil().clamp(1.0, 4095.0);
     let segment = Segment {

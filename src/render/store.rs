@@ -2,8 +2,9 @@
 
 use super::Gpu;
 use super::pipeline::{buffer, buffer_binding, group, group_layout};
-use super::segments::{Segment, Taper};
-use wgpu::{BufferBindingType, BufferUsages, ShaderStages};
+use super::riding::GpuStrain;
+use super::segments::{Anchors, Records, Segment, Taper};
+use wgpu::{BindGroup, Buffer, BufferBindingType, BufferUsages, ShaderStages};
 
 /// Mirrored in `segment.wgsl`.
 pub(super) const CHUNK: usize = 1 << 17;
@@ -11,46 +12,79 @@ pub(super) const CHUNK: usize = 1 << 17;
 pub(super) struct Layouts {
     pub culling: wgpu::BindGroupLayout,
     pub drawing: wgpu::BindGroupLayout,
+    pub posing: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
         let [read, write] = [true, false].map(|read_only| buffer_binding(BufferBindingType::Storage { read_only }));
+        let range = buffer_binding(BufferBindingType::Uniform);
         Self {
-            culling: group_layout(
-                gpu,
-                ShaderStages::COMPUTE,
-                &[read, buffer_binding(BufferBindingType::Uniform), write, write, write],
-            ),
-            drawing: group_layout(gpu, ShaderStages::VERTEX, &[read; 3]),
+            culling: group_layout(gpu, ShaderStages::COMPUTE, &[read, range, write, write, write]),
+            drawing: group_layout(gpu, ShaderStages::VERTEX, &[read; 5]),
+            posing: group_layout(gpu, ShaderStages::COMPUTE, &[read, read, write, write]),
         }
     }
 }
 
-pub(super) struct Chunk {
-    segments: wgpu::Buffer,
-    tapers: wgpu::Buffer,
-    /// Its first index, and how many it holds.
-    range: wgpu::Buffer,
+/// A chunk as the passes see it: at rest, or posed.
+pub(super) struct Bindings {
     /// The arguments of its draw, which the culling writes.
-    pub draw: wgpu::Buffer,
-    pub culling: wgpu::BindGroup,
-    pub drawing: wgpu::BindGroup,
+    pub draw: Buffer,
+    pub culling: BindGroup,
+    pub drawing: BindGroup,
+}
+
+/// What a chunk has besides, on a model with a clip.
+pub(super) struct Riding {
+    anchors: Buffer,
+    /// `pose.wgsl` writes these from the segments at rest.
+    #[cfg(test)]
+    pub segments: Buffer,
+    pub posing: BindGroup,
+    bindings: Bindings,
+}
+
+pub(super) struct Chunk {
+    segments: Buffer,
+    tapers: Buffer,
+    /// Its first index, and how many it holds.
+    range: Buffer,
+    bindings: Bindings,
+    pub riding: Option<Riding>,
 }
 
 impl Chunk {
-    fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let sizes = [size_of::<Segment>() * CHUNK, size_of::<Taper>() * CHUNK, CHUNK / 8, size_of::<u32>() * CHUNK];
-        let [segments, tapers, masks, visible] = sizes.map(|size| buffer(gpu, BufferUsages::STORAGE, size));
-        let (range, draw) =
-            (buffer(gpu, BufferUsages::UNIFORM, 16), buffer(gpu, BufferUsages::STORAGE | BufferUsages::INDIRECT, 20));
-        let culling = group(
-            gpu,
-            &layouts.culling,
-            [&segments, &range, &masks, &visible, &draw].map(wgpu::Buffer::as_entire_binding),
-        );
-        let drawing = group(gpu, &layouts.drawing, [&segments, &tapers, &visible].map(wgpu::Buffer::as_entire_binding));
-        Self { segments, tapers, range, draw, culling, drawing }
+    fn new(gpu: &Gpu, layouts: &Layouts, can_move: bool) -> Self {
+        let storage = |size: usize| buffer(gpu, BufferUsages::STORAGE | BufferUsages::COPY_SRC, size);
+        let [segments, tapers, visible] =
+            [size_of::<Segment>(), size_of::<Taper>(), size_of::<u32>()].map(|size| storage(size * CHUNK));
+        let masks = storage(CHUNK / 8);
+        let range = buffer(gpu, BufferUsages::UNIFORM, 16);
+        let draw = buffer(gpu, BufferUsages::STORAGE | BufferUsages::INDIRECT, 20);
+        let bound = |layout, buffers: &[&Buffer]| group(gpu, layout, buffers.iter().map(|it| it.as_entire_binding()));
+        let bindings = |seen: &Buffer, strains: &Buffer| Bindings {
+            draw: draw.clone(),
+            culling: bound(&layouts.culling, &[seen, &range, &masks, &visible, &draw]),
+            drawing: bound(&layouts.drawing, &[seen, &tapers, &visible, &segments, strains]),
+        };
+        let riding = can_move.then(|| {
+            let sizes = [size_of::<Anchors>(), size_of::<Segment>(), size_of::<GpuStrain>()];
+            let [anchors, posed, strains] = sizes.map(|size| storage(size * CHUNK));
+            Riding {
+                posing: bound(&layouts.posing, &[&segments, &anchors, &posed, &strains]),
+                bindings: bindings(&posed, &strains),
+                anchors,
+                #[cfg(test)]
+                segments: posed,
+            }
+        });
+        // At rest no strain is read, so any buffer will do.
+        Self { bindings: bindings(&segments, &segments), riding, segments, tapers, range }
+    }
+
+    pub fn bindings(&self, is_posed: bool) -> &Bindings {
+        self.riding.as_ref().filter(|_| is_posed).map_or(&self.bindings, |riding| &riding.bindings)
     }
 }
 
@@ -61,14 +95,17 @@ pub(super) struct Store {
 }
 
 impl Store {
-    /// Writes segments from `first` on, and the tapers of the last so many.
-    pub fn write(&mut self, gpu: &Gpu, layouts: &Layouts, first: usize, segments: &[Segment], tapers: &[Taper]) {
+    /// Writes segments from `first` on. All that a store is given are of one model.
+    pub fn write(&mut self, gpu: &Gpu, layouts: &Layouts, first: usize, records: &Records) {
+        let Records { segments, tapers, anchors } = records;
         self.count = first + segments.len();
         let needed = self.count.div_ceil(CHUNK);
         // One spare is kept, so that dragging a slider makes no new buffers.
-        self.chunks.resize_with(self.chunks.len().clamp(needed, needed + 1), || Chunk::new(gpu, layouts));
-        self.fill(gpu, first, segments, |chunk| &chunk.segments);
-        self.fill(gpu, self.count - tapers.len(), tapers, |chunk| &chunk.tapers);
+        let kept = self.chunks.len().clamp(needed, needed + 1);
+        self.chunks.resize_with(kept, || Chunk::new(gpu, layouts, !anchors.is_empty()));
+        self.fill(gpu, first, segments, |chunk| Some(&chunk.segments));
+        self.fill(gpu, first, anchors, |chunk| chunk.riding.as_ref().map(|riding| &riding.anchors));
+        self.fill(gpu, self.count - tapers.len(), tapers, |chunk| Some(&chunk.tapers));
         for (index, chunk) in self.chunks.iter().enumerate().take(needed).skip(first / CHUNK) {
             let range = [index * CHUNK, (self.count - index * CHUNK).min(CHUNK)].map(|number| number as u32);
             gpu.queue.write_buffer(&chunk.range, 0, bytemuck::bytes_of(&range));
@@ -80,16 +117,15 @@ impl Store {
         gpu: &Gpu,
         mut first: usize,
         mut items: &[T],
-        buffer: fn(&Chunk) -> &wgpu::Buffer,
+        buffer: fn(&Chunk) -> Option<&Buffer>,
     ) {
         while !items.is_empty() {
             let (here, rest) = items.split_at(items.len().min(CHUNK - first % CHUNK));
-            gpu.queue.write_buffer(
-                buffer(&self.chunks[first / CHUNK]),
-                (first % CHUNK * size_of::<T>()) as u64,
-                bytemuck::cast_slice(here),
-            );
-            (first, items) = (first + here.len(), rest);
+            if let Some(buffer) = buffer(&self.chunks[first / CHUNK]) {
+                gpu.queue.write_buffer(buffer, (first % CHUNK * size_of::<T>()) as u64, bytemuck::cast_slice(here));
+            }
+            first += here.len();
+            items = rest;
         }
     }
 

@@ -44,11 +44,15 @@ fn the_shaders_are_valid_and_their_structs_match_ours() {
         ("Ice", size_of::<ice::IceUniforms>()),
         ("Material", size_of::<ice::MaterialUniforms>()),
         ("Segment", size_of::<segments::Segment>()),
+        ("Anchors", size_of::<segments::Anchors>()),
+        ("Strain", size_of::<riding::GpuStrain>()),
     ];
     for source in [
         shader!("lines/model"),
         shader!("segment", "lines/frost"),
         shader!("segment", "lines/visible", "cull"),
+        shader!("segment", "pose"),
+        shader!("ice/common", "ice/rest"),
         shader!("lines/finish"),
         shader!("lines/solids"),
         shader!("ice/common", "ice/host"),
@@ -210,7 +214,10 @@ fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
     updates.iter().for_each(|update| renderer.update_frost(update));
     let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();
     assert!(updates.len() - last_start > 10);
-    assert_eq!(updates[last_start..].iter().map(|update| update.segments.len()).sum::<usize>(), frost.vertex_count());
+    assert_eq!(
+        updates[last_start..].iter().map(|update| update.lines.segments.len()).sum::<usize>(),
+        frost.vertex_count()
+    );
     assert!(take(&renderer, &shot).pixels == whole.pixels);
 }
 

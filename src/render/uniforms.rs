@@ -89,6 +89,11 @@ fn lights(lighting: Lighting) -> Lights {
 }
 
 impl Uniforms {
+    /// For a pass that reads nothing else.
+    pub fn of_step(step: f32) -> Self {
+        Self { step, ..bytemuck::Zeroable::zeroed() }
+    }
+
     /// Says where the region lies in the whole picture, apart from any shift of its projection.
     pub fn place_tile(&mut self, Region { corner, part, .. }: Region, picture: Vec2) {
         self.tile = [corner.x / picture.x, corner.y / picture.y, part.x / picture.x, part.y / picture.y];

@@ -47,8 +47,8 @@ settings! {
         /// Ice only: the lens's radius, in model radii. A wide lens has a shallow focus.
         aperture: f32 = ("Lens", "Aperture", Number(0.0, 0.5)),
         /// Ice only: focuses on the model at the middle of the picture. A click on the model turns it off.
-autofocus: bool = ("Lens", "Autofocus", Switch),
-/// Ice only: how far the sharpest plane is behind what autofocus finds, or else the pivot, in model radii.
+        autofocus: bool = ("Lens", "Autofocus", Switch),
+        /// Ice only: how far the sharpest plane is behind what autofocus finds, or else the pivot, in model radii.
         focus: f32 = ("Lens", "Focus", Number(-4.0, 4.0)),
         /// What just fits at a zoom of 1: the model as it turns, or the sphere around it, as in format 1.
         fit: Fit = ("Camera", "Fit", Choice(Fit::NAMES)),
@@ -217,7 +217,7 @@ pub(crate) struct Camera {
 
 impl Camera {
     /// Autofocus takes the median depth of a few points about the middle, so that a thin part or a hole does not pull it.
-    pub fn focused_on(mut self, mesh: &crate::Mesh) -> Self {
+    pub fn focused_on(mut self, figure: crate::mesh::Figure) -> Self {
         if !std::mem::take(&mut self.autofocus) || self.lens_radius == 0.0 {
             return self;
         }
@@ -225,7 +225,7 @@ impl Camera {
         for point in 0..25 {
             let offset = Vec2::new((point % 5) as f32, (point / 5) as f32) - 2.0;
             let ray = self.ray(self.size / 2.0 + offset * AUTOFOCUS_SPACING * self.size.min_element());
-            depths.extend(mesh.surface().bvh.cast(&ray).map(|hit| self.depth(ray.at(hit.t))));
+            depths.extend(figure.bvh().cast(&ray).map(|hit| self.depth(ray.at(hit.t))));
         }
         depths.sort_by(f32::total_cmp);
         if let Some(depth) = depths.get(depths.len() / 2) {

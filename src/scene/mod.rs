@@ -11,11 +11,13 @@ pub(crate) mod tone;
 use crate::base::choice::choice;
 use crate::base::files::{self, Inputs};
 use crate::base::params::{Table, settings, unknown_key};
-use crate::mesh::Source;
+use crate::mesh::rig::Clip;
+use crate::mesh::{Pose, Source};
 use crate::scene::camera::{Up, View};
 use crate::scene::look::Look;
 use crate::{Mesh, Preset, Result, Settings, Start};
 use std::path::Path;
+use std::sync::Arc;
 
 /// The kinds of file that can be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,9 @@ choice! {
     }
 }
 
+/// The `animation` that leaves the model at rest.
+pub(crate) const NO_ANIMATION: &str = "none";
+
 settings! {
     pub(crate) struct Output {
         /// How long the growth takes to play, and how long a clip is, in seconds.
@@ -60,6 +65,14 @@ settings! {
         fps: f32 = ("Clip", "Frame rate", Number(1.0, 120.0)),
         /// What a clip shows: the growth, one turn around the model, or both.
         motion: Motion = ("Clip", "Motion", Choice(Motion::NAMES)),
+        /// The model's clip that plays under the frost, by its name or its number from 0; or none, for the rest pose.
+        animation: String = ("", "Animation", Text),
+        /// The moment of the animation that a picture or an export shows, and that a clip starts at, in seconds.
+        time: f32 = ("Animation", "Start at", Number(0.0, 3600.0)),
+        /// How fast the animation plays. At 0 it holds one pose.
+        animation_speed: f32 = ("Animation", "Speed", Number(0.0, 4.0)),
+        /// Whether the animation starts again when it ends, or holds its last pose.
+        animation_loops: bool = ("Animation", "Repeat", Switch),
         /// For USD: the length of one of the mesh file's units, in metres.
         meters_per_unit: f32 = ("Curves", "Metres a unit", Scale(0.001, 1000.0)),
     }
@@ -67,13 +80,44 @@ settings! {
 
 impl Default for Output {
     fn default() -> Self {
-        Self { duration: 10.0, fps: 30.0, motion: Motion::Growth, meters_per_unit: 1.0 }
+        Self {
+            duration: 10.0,
+            fps: 30.0,
+            motion: Motion::Growth,
+            animation: NO_ANIMATION.into(),
+            time: 0.0,
+            animation_speed: 1.0,
+            animation_loops: true,
+            meters_per_unit: 1.0,
+        }
     }
 }
 
 impl Output {
     pub fn frame_count(&self) -> u32 {
         ((self.duration * self.fps).round() as u32).max(1)
+    }
+
+    /// The seconds from the first frame to a share of the way to the last.
+    pub fn elapsed_at(&self, share: f32) -> f64 {
+        f64::from(share) * f64::from(self.frame_count() - 1) / f64::from(self.fps)
+    }
+
+    /// The number of the mesh's clip that plays, if any does.
+    pub fn clip_of(&self, mesh: &Mesh) -> Result<Option<usize>> {
+        if self.animation.is_empty() || self.animation == NO_ANIMATION {
+            return Ok(None);
+        }
+        Clip::find(&mesh.info().animations, &self.animation).map(Some)
+    }
+
+    /// The model so many seconds after the first frame, or `None` if it is at rest. `last` is used again if it is that pose.
+    pub fn pose(&self, mesh: &Mesh, elapsed: f64, last: Option<&Arc<Pose>>) -> Result<Option<Arc<Pose>>> {
+        let Some(clip) = self.clip_of(mesh)? else { return Ok(None) };
+        let played = f64::from(self.time) + elapsed * f64::from(self.animation_speed);
+        let seconds = mesh.time_in(clip, played, self.animation_loops);
+        let same = last.filter(|last| last.mesh().is(mesh) && last.clip == clip && last.seconds == seconds);
+        Ok(Some(same.cloned().unwrap_or_else(|| Pose::new(mesh, clip, seconds).into())))
     }
 }
 
@@ -92,6 +136,8 @@ pub(crate) struct Scene {
 pub(crate) struct Moment {
     pub view: View,
     pub playhead: f32,
+    /// The seconds since the first frame.
+    pub elapsed: f64,
 }
 
 impl Scene {
@@ -130,7 +176,8 @@ impl Scene {
     /// What a frame of the clip shows, counted from 1. `end` is the moment that growth stops at.
     pub fn at(&self, frame: u32, end: f32) -> Moment {
         let count = self.output.frame_count();
-        let mut moment = Moment { view: self.view.clone(), playhead: end };
+        let elapsed = f64::from(frame - 1) / f64::from(self.output.fps);
+        let mut moment = Moment { view: self.view.clone(), playhead: end, elapsed };
         // Growth ends on the last frame; a turn ends one frame later, so that it loops.
         if self.output.motion != Motion::Turntable && count > 1 {
             moment.playhead *= (frame - 1) as f32 / (count - 1) as f32;

@@ -35,6 +35,21 @@ fn binary_stl(header: &str) -> Vec<u8> {
     format!("{header:80}").bytes().chain(12u32.to_le_bytes()).chain(solid().corners().flat_map(record)).collect()
 }
 
+fn counting(count: u32) -> Vec<u8> {
+    let mut bytes = binary_stl("x");
+    bytes[80..84].copy_from_slice(&count.to_le_bytes());
+    bytes
+}
+
+/// Its body starts with the byte of a line feed, which is the last bit of the first coordinate.
+fn with_bare_returns() -> Vec<u8> {
+    let mut bytes = ply("binary_little_endian");
+    let body = bytes.windows(11).position(|it| it == b"end_header\n").unwrap() + 11;
+    bytes[..body].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b'\r');
+    bytes[body] = b'\n';
+    bytes
+}
+
 fn text_stl() -> String {
     let facet = |corners: [DVec3; 3]| {
         format!(
@@ -141,6 +156,18 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.obj", [b"o \x95\\\n", BOX.as_bytes(), b"# caf\xe9"].concat()),
         ("a.STL", binary_stl("solid but binary")),
         ("a.stl", [binary_stl("solid"), vec![0; 7]].concat()),
+        ("a.stl", [binary_stl("x"), vec![0; 150]].concat()),
+        ("a.stl", [binary_stl("x"), b"Written by an exporter that signs its work. ".repeat(3)].concat()),
+        ("a.stl", counting(0)),
+        ("a.stl", counting(5)),
+        ("a.stl", [counting(11), b"\r\n".into()].concat()),
+        ("a.stl", counting(13)),
+        ("a.stl", counting(0x2020_2020)),
+        ("a.stl", counting(u32::MAX)),
+        ("a.stl", text_stl().replace("end", "end ").into()),
+        ("a.ply", String::from_utf8(ply("ascii")).unwrap().replace(" 9\n", " 9 0 1\n").into()),
+        ("a.ply", String::from_utf8(ply("ascii")).unwrap().replace(" 9\n", "\n9\n").into()),
+        ("a.ply", with_bare_returns()),
         ("a.stl", text_stl().into()),
         ("a.stl", text_stl().to_uppercase().replace('.', ",").replace('\n', "\r\n").into()),
         ("a.ply", ply("ascii")),
@@ -159,6 +186,7 @@ fn every_format_and_dialect_gives_the_same_area() {
     for (index, (name, bytes)) in samples().into_iter().enumerate() {
         let mesh = load(name, &bytes).unwrap_or_else(|error| panic!("sample {index}: {error}"));
         assert!((mesh.info().area - AREA).abs() < 1e-9, "sample {index}: {mesh:?}");
+        assert!(!mesh.info().warnings.iter().any(|warning| warning.contains("cut off")), "sample {index}: {mesh:?}");
     }
 }
 
@@ -194,11 +222,13 @@ fn refusals_name_the_cause_and_the_users_own_line() {
             "over the limit of 50,000,000 triangles",
         ),
         ("a.gltf", promising(gltf(None).into(), "[1,2]", "[1,0]"), "cycle"),
-        (
-            "a.gltf",
-            promising(gltf(None).into(), "{", r#"{"extensionsRequired": ["KHR_draco_mesh_compression"],"#),
-            "Draco",
-        ),
+("a.stl", binary_stl("x")[..284].into(), "promises 12 triangles, and the file holds 4"),
+("a.ply", promising(ply("ascii"), " 9\n", "\n"), "line 12: this row has fewer values"),
+("a.ply", promising(promising(ply("ascii"), "uchar red", "float f_dc_0"), "face 12", "face 0"), "Gaussian splats"),
+("a.ply", b"ply\nformat binary_little_endian 1.0\nelement chunk 1\nproperty float min_x\nelement vertex 9\nproperty uint packed_position\nend_header\n".into(), "Gaussian splats"),
+("a.usdz", b"PK\x03\x04".into(), "USD scene, which is not read, packed as USDZ or not; export it"),
+("a.zip", b"PK\x03\x04 _rels/.rels 3D/3dmodel.model".into(), "3MF file"),
+("a.zip", b"PK\x03\x04 scene.usdc scene.glb".into(), "unpack it"),
     ];
     for (name, bytes, said) in cases {
         let message = load(name, &bytes).unwrap_err().to_string();

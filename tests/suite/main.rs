@@ -1,9 +1,14 @@
 //! Tests through the public API, the command line and the real window. One program, so that it links once.
 
+#[cfg(feature = "app")]
+mod animation;
 mod bvh;
 #[cfg(feature = "app")]
 mod cli;
+mod fbx;
 mod formats;
+mod gltf_cases;
+mod gltf_file;
 mod growth;
 mod judge;
 mod layers;

@@ -40,6 +40,7 @@ fn studio() -> tempfile::TempDir {
     for name in ["teapot.obj", "prop.obj"] {
         fs::write(folder.path().join(name), include_str!("../../assets/pane.obj")).unwrap();
     }
+    fs::write(folder.path().join("arm.fbx"), include_bytes!("../models/arm.fbx")).unwrap();
     fs::write(folder.path().join("shot.frost"), "format = 2\nmodel = 'pane'").unwrap();
     folder
 }

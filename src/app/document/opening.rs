@@ -154,6 +154,8 @@ impl Document {
             // A stand-in's surface would hide the file's own.
             scene.look.surface = Material::Auto;
         }
+        scene.output.animation = crate::scene::NO_ANIMATION.into();
+        scene.output.time = 0.0;
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
     }

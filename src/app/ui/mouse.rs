@@ -1,7 +1,7 @@
 //! What the mouse does over the picture.
 
-use crate::Mesh;
 use crate::lab::demos::Pointer;
+use crate::mesh::Figure;
 use crate::scene::camera::{Sphere, View};
 use egui::{Event, PointerButton, Response};
 use glam::Vec2;
@@ -44,7 +44,7 @@ pub(in crate::app) fn pointer(response: &Response) -> Pointer {
 }
 
 /// Orbits, pans and zooms.
-pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Sphere, mesh: Option<&Mesh>, drag: Drag) {
+pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Sphere, figure: Option<Figure>, drag: Drag) {
     let camera = view.camera(subject, in_pixels(response, response.rect.size()));
     let moved = in_pixels(response, response.drag_delta());
     let (shift, scroll, pinch) =
@@ -59,7 +59,7 @@ pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Spher
     let Some(pixel) = response.hover_pos().map(|at| in_pixels(response, at - response.rect.min)) else { return };
     let under_pointer = || {
         let ray = camera.ray(pixel);
-        mesh?.surface().bvh.cast(&ray).map(|hit| ray.at(hit.t))
+        figure?.bvh().cast(&ray).map(|hit| ray.at(hit.t))
     };
     let factor = (scroll * 0.004).exp() * pinch;
     if factor != 1.0 {
@@ -71,12 +71,12 @@ pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Spher
 }
 
 /// While the lens is open, a click on the model makes that point sharp.
-pub(super) fn focus_on_click(response: &Response, view: &mut View, mesh: &Mesh) {
+pub(super) fn focus_on_click(response: &Response, view: &mut View, figure: Figure) {
     let is_focusing = view.aperture > 0.0 && response.clicked() && !response.double_clicked();
     let Some(at) = response.interact_pointer_pos().filter(|_| is_focusing) else { return };
-    let camera = view.camera(mesh.into(), in_pixels(response, response.rect.size()));
+    let camera = view.camera(figure.mesh.into(), in_pixels(response, response.rect.size()));
     let ray = camera.ray(in_pixels(response, at - response.rect.min));
-    if let Some(hit) = mesh.surface().bvh.cast(&ray) {
+    if let Some(hit) = figure.bvh().cast(&ray) {
         view.focus_on(&camera, ray.at(hit.t));
     }
 }

@@ -36,6 +36,13 @@ impl Timeline {
         if !self.playing && self.playhead >= 1.0 { self.restart() } else { self.playing = !self.playing }
     }
 
+    /// Plays on, or from the start if it has ended.
+    pub fn resume(&mut self) {
+        if !self.playing {
+            self.toggle();
+        }
+    }
+
     pub fn restart(&mut self) {
         (self.playhead, self.playing, self.last) = (0.0, true, None);
     }

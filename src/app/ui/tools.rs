@@ -2,10 +2,11 @@
 
 use crate::base::choice::choice;
 use crate::base::params::settings;
-use crate::frost::{Effect, Lens, Stroke};
+use crate::frost::{Effect, Instant, Lens, Stroke};
 use crate::geometry::planar::Lasso;
 use crate::lab::demos::Pointer;
 use crate::lab::draw::{Drawing, Ink, circle};
+use crate::mesh::{Figure, Pose};
 use crate::scene::camera::Camera;
 use crate::{Frost, Mesh, Settings};
 use glam::{DVec2, DVec3, Vec2, Vec3};
@@ -58,32 +59,41 @@ impl Default for Tools {
     }
 }
 
-/// The model as the camera shows it.
+/// The model as the camera shows it. Strokes are places on the model at rest, whatever pose it is seen in.
 pub(in crate::app) struct Sight<'a> {
     pub mesh: &'a Mesh,
+    pub pose: Option<&'a Pose>,
     pub camera: Camera,
     /// Pixels to an interface point.
     pub scale: f32,
 }
 
 impl Sight<'_> {
+    fn figure(&self) -> Figure<'_> {
+        Figure { mesh: self.mesh, pose: self.pose }
+    }
+
+    /// At rest.
     fn under(&self, pixel: Vec2) -> Option<DVec3> {
-        let ray = self.camera.ray(pixel);
-        self.mesh.surface().bvh.cast(&ray).map(|hit| self.mesh.frame().source(ray.at(hit.t)))
+        self.figure().rest_point(&self.camera.ray(pixel)).map(|(_, point)| self.mesh.frame().source(point))
     }
 
-    /// Where growth puts a stroke's points, which may have been made on another version of the mesh.
+    /// Where a stroke's point is seen. It may have been made on another version of the mesh, so it goes to the nearest surface.
+    fn placed(&self, point: DVec3) -> Option<DVec3> {
+        let (triangle, nearest) = self.mesh.surface().nearest(point)?;
+        Some(self.mesh.frame().source(self.figure().carry(triangle, nearest)))
+    }
+
     fn on_surface(&self, points: &[DVec3]) -> Vec<DVec3> {
-        points
-            .iter()
-            .filter_map(|&point| Some(self.mesh.frame().source(self.mesh.surface().nearest(point)?.1)))
-            .collect()
+        points.iter().filter_map(|&point| self.placed(point)).collect()
     }
 
-    /// The pixel of a point of the surface, unless it is hidden.
+    /// The pixel of a point of the surface as it is seen, unless it is hidden.
     fn pixel_of(&self, point: DVec3) -> Option<Vec2> {
-        let pixel = self.camera.project(self.mesh.frame().local(point))?;
-        self.under(pixel).filter(|seen| seen.distance(point) < 0.01 * self.mesh.frame().unit).map(|_| pixel)
+        let local = self.mesh.frame().local(point);
+        let pixel = self.camera.project(local)?;
+        let ray = self.camera.ray(pixel);
+        self.figure().bvh().cast(&ray).filter(|hit| ray.at(hit.t).distance(local) < 0.01).map(|_| pixel)
     }
 
     /// The length of an interface point at a place.
@@ -144,8 +154,10 @@ impl Tools {
                     .iter()
                     .filter(|stroke| matches!(stroke, Stroke::Scratch { .. }))
                     .for_each(|stroke| show(stroke, sight, &mut draw));
-                for &(at, placed) in nuclei.iter().filter(|nucleus| sight.pixel_of(nucleus.0).is_some()) {
-                    draw.knob(at, if placed.is_some() { Ink::YELLOW } else { Ink::GREY }, false);
+                for &(at, stroke) in &nuclei {
+                    if let Some(at) = sight.placed(at).filter(|&at| sight.pixel_of(at).is_some()) {
+                        draw.knob(at, if stroke.is_some() { Ink::YELLOW } else { Ink::GREY }, false);
+                    }
                 }
             }
             Tool::Brush => {
@@ -194,7 +206,7 @@ impl Tools {
             Tool::Brush => Some(Stroke::Brush {
                 effect: self.brush.effect,
                 front_only: false,
-                radius: f64::from(self.brush.radius) * sight.point_size(*points.first()?),
+                radius: f64::from(self.brush.radius) * sight.point_size(sight.placed(*points.first()?)?),
                 points,
             }),
             Tool::Lasso => {
@@ -212,7 +224,11 @@ impl Tools {
                     .chain(self.drag.first())
                     .filter_map(|&pixel| lens.place_of(sight.in_space(pixel)))
                     .collect();
-                Some(Stroke::Lasso { lens, outline })
+                let instant = |pose: &Pose| Instant {
+                    animation: sight.mesh.info().animations[pose.clip].clone(),
+                    time: pose.seconds,
+                };
+                Some(Stroke::Lasso { lens, outline, pose: sight.pose.map(instant) })
             }
             Tool::Orbit | Tool::Wind => None,
         }
@@ -225,8 +241,12 @@ impl Tools {
         settings: &mut Settings,
         nuclei: &[(DVec3, Option<usize>)],
     ) {
-        let is_clicked =
-            |at: DVec3| sight.pixel_of(at).is_some_and(|pixel| pixel.distance(self.drag[0]) <= GRAB * sight.scale);
+        let is_clicked = |at: DVec3| {
+            sight
+                .placed(at)
+                .and_then(|at| sight.pixel_of(at))
+                .is_some_and(|pixel| pixel.distance(self.drag[0]) <= GRAB * sight.scale)
+        };
         let scratch = settings.strokes.iter().position(
             |stroke| matches!(stroke, Stroke::Scratch { points } if points.iter().any(|&point| is_clicked(point))),
         );

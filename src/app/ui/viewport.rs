@@ -3,10 +3,10 @@
 use super::easel::Easel;
 use super::mouse::{Drag, focus_on_click, pointer, steer};
 use super::tools::{Sight, Tool};
-use crate::Mesh;
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
 use crate::app::ui::annotate;
+use crate::mesh::{Figure, Mesh};
 use crate::render::{Map, PictureOptions, Renderer, Shot};
 use crate::scene::camera::Sphere;
 use crate::scene::look::Style;
@@ -41,18 +41,21 @@ pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay:
 /// Lets the mouse steer the camera or direct the frost, and paints what the tool shows.
 fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
     let (subject, pointer) = (mesh.map_or(Sphere::new(Vec3::ZERO, 1.0), Sphere::from), pointer(response));
+    app.follow_animation();
+    let pose = app.pose.clone();
+    let figure = mesh.map(|mesh| Figure { mesh, pose: pose.as_deref() });
     let is_taken =
         app.tools.has_pointer() || (app.tools.tool != Tool::Orbit && (pointer.pressed_at.is_some() || pointer.clicked));
-    steer(response, &mut app.document.scene.view, subject, mesh, if is_taken { Drag::IsTaken } else { Drag::Orbits });
-    if let Some(mesh) = mesh.filter(|_| app.tools.tool == Tool::Orbit) {
-        focus_on_click(response, &mut app.document.scene.view, mesh);
+    steer(response, &mut app.document.scene.view, subject, figure, if is_taken { Drag::IsTaken } else { Drag::Orbits });
+    if let Some(figure) = figure.filter(|_| app.tools.tool == Tool::Orbit) {
+        focus_on_click(response, &mut app.document.scene.view, figure);
     }
     let camera = app.document.scene.view.camera(subject, app.panels.viewport_size);
-    if let Some(mesh) = mesh.filter(|_| app.tools.tool != Tool::Orbit) {
+    if let Some(Figure { mesh, pose }) = figure.filter(|_| app.tools.tool != Tool::Orbit) {
         let (frost, had_pointer) = (app.grower.frost(&app.document.scene.growth).cloned(), app.tools.has_pointer());
         let drawing = app.tools.run(
             pointer,
-            &Sight { mesh, camera, scale: pointer.scale },
+            &Sight { mesh, pose, camera, scale: pointer.scale },
             &mut app.document.scene.growth,
             frost.as_deref(),
         );
@@ -70,8 +73,12 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
             response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
     }
-    let mut shot =
-        Shot { map: app.preview.shown, ..Shot::new(camera, app.document.scene.look.clone(), app.timeline.playhead) };
+    let look = app.document.scene.look.clone();
+    let mut shot = match mesh {
+        Some(mesh) => Shot::of(mesh, pose, camera, look, app.timeline.playhead),
+        None => Shot::new(camera, look, app.timeline.playhead),
+    };
+    shot.map = app.preview.shown;
     if shot.map != Map::Off {
         shot.look.style = Style::Lines;
     }
@@ -93,7 +100,7 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh, renderer: &Renderer
     } else {
         Drag::Orbits
     };
-    steer(response, &mut player.view, subject, stage.shows_mesh.then_some(mesh), drag);
+    steer(response, &mut player.view, subject, stage.shows_mesh.then_some(mesh.into()), drag);
     let mut canvas = player.frame(inputs, size, pointer, Some(seconds));
     if canvas.is_hot() {
         context.set_cursor_icon(if pointer.is_down { egui::CursorIcon::Grabbing } else { egui::CursorIcon::Grab });

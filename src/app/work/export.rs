@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(in crate::app) enum Export {
-    /// With a playhead, only what has grown by then. `page` is the size of an SVG.
+    /// With a playhead, only what has grown by then, in the pose of that moment. `page` is the size of an SVG.
     Curves {
         path: PathBuf,
         playhead: Option<f32>,
@@ -51,7 +51,8 @@ impl Job {
                 mesh.inputs().check_output(path)?;
                 let mut frost = self.frost(progress)?;
                 if let Some(playhead) = playhead {
-                    frost = Arc::unwrap_or_clone(frost).until(*playhead).into();
+                    let pose = scene.output.pose(mesh, scene.output.elapsed_at(*playhead), None)?;
+                    frost = Arc::unwrap_or_clone(frost).until(*playhead).posed(pose).into();
                 }
                 frost.save_with(path, &ExportOptions::of(scene, *page), progress)?;
             }
@@ -70,7 +71,7 @@ impl Job {
                 let mut renderer = Renderer::new(self.gpu.another_device()?);
                 renderer.light(&scene.look, progress)?;
                 renderer.show(&*self.frost(progress)?, scene.look.style);
-                order.fulfil(&renderer, scene, mesh.into(), progress)?;
+                order.fulfil(&renderer, scene, mesh, progress)?;
             }
         }
         Ok(message)

@@ -5,7 +5,7 @@ use crate::frost::grow::crowd::faces_same_way;
 use crate::frost::{Face, Sides};
 use crate::geometry::Ray;
 use crate::geometry::planar::Lasso;
-use crate::mesh::Surface;
+use crate::mesh::{Figure, Mesh, Pose, Surface};
 use crate::spatial::Octree;
 use glam::{DVec2, Vec3};
 use std::collections::BTreeMap;
@@ -41,12 +41,15 @@ struct Clearing {
     order: usize,
     lens: Lens,
     lasso: Lasso,
+    /// What it was drawn on, unless that was the model at rest.
+    pose: Option<Pose>,
     /// The box around its outline.
     low: DVec2,
     high: DVec2,
 }
 
 pub(in crate::frost) struct Paint<'a> {
+    mesh: &'a Mesh,
     surface: &'a Surface,
     /// By the power of two that is just over their radius.
     dabs: BTreeMap<i32, Dabs>,
@@ -58,8 +61,9 @@ pub(in crate::frost) struct Paint<'a> {
 
 impl<'a> Paint<'a> {
     /// `None` if no stroke paints anything.
-    pub fn new(surface: &'a Surface, strokes: &[Stroke], sides: Sides) -> Option<Self> {
-        let mut paint = Self { surface, dabs: BTreeMap::new(), widest: 0.0, clearings: Vec::new(), usual: 1.0 };
+    pub fn new(mesh: &'a Mesh, strokes: &[Stroke], sides: Sides) -> Option<Self> {
+        let surface = mesh.surface();
+        let mut paint = Self { mesh, surface, dabs: BTreeMap::new(), widest: 0.0, clearings: Vec::new(), usual: 1.0 };
 
         for (order, stroke) in strokes.iter().enumerate() {
             match stroke {
@@ -75,11 +79,12 @@ impl<'a> Paint<'a> {
                         paint.add(at, Dab { order, effect: *effect, radius, normal, is_on_both_sides });
                     }
                 }
-                Stroke::Lasso { lens, outline } => {
+                Stroke::Lasso { lens, outline, pose } => {
                     let Ok(lasso) = Lasso::new(outline) else { continue };
                     let low = outline.iter().copied().fold(DVec2::MAX, DVec2::min);
                     let high = outline.iter().copied().fold(DVec2::MIN, DVec2::max);
-                    paint.clearings.push(Clearing { order, lens: *lens, lasso, low, high });
+                    let pose = pose.as_ref().and_then(|pose| mesh.pose(&pose.animation, pose.time, false).ok());
+                    paint.clearings.push(Clearing { order, lens: *lens, lasso, pose, low, high });
                 }
                 _ => {}
             }
@@ -114,11 +119,12 @@ impl<'a> Paint<'a> {
     /// That of the latest stroke here. A lasso sees through anything within `depth` of the point.
     fn effect(&self, point: Vec3, face: Face, depth: f32) -> Effect {
         let (order, effect) = self.latest_dab(point, face);
-        let source = self.surface.frame.source(point);
         for clearing in self.clearings.iter().filter(|clearing| clearing.order >= order) {
-            let Some(at) = clearing.lens.place_of(source) else { continue };
+            let figure = Figure { mesh: self.mesh, pose: clearing.pose.as_ref() };
+            let point = figure.carry(face.triangle(), point);
+            let Some(at) = clearing.lens.place_of(self.surface.frame.source(point)) else { continue };
             let is_in_box = at.cmpge(clearing.low).all() && at.cmple(clearing.high).all();
-            if is_in_box && clearing.lasso.encloses(at) && self.is_seen(&clearing.lens, point, depth) {
+            if is_in_box && clearing.lasso.encloses(at) && self.is_seen(figure, &clearing.lens, point, depth) {
                 return Effect::Never;
             }
         }
@@ -144,14 +150,14 @@ impl<'a> Paint<'a> {
         latest
     }
 
-    fn is_seen(&self, lens: &Lens, point: Vec3, depth: f32) -> bool {
+    fn is_seen(&self, figure: Figure, lens: &Lens, point: Vec3, depth: f32) -> bool {
         let to_eye = if lens.orthographic {
             -4.0 * lens.forward().as_vec3()
         } else {
             self.surface.frame.local(lens.eye) - point
         };
         Ray::new(point + to_eye.normalize_or_zero() * depth, to_eye)
-            .is_ok_and(|ray| self.surface.bvh.cast(&ray).is_none_or(|hit| hit.t > 1.0))
+            .is_ok_and(|ray| figure.bvh().cast(&ray).is_none_or(|hit| hit.t > 1.0))
     }
 
     /// How many dabs a search at this point looks at.

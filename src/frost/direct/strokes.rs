@@ -36,7 +36,22 @@ pub(crate) enum Stroke {
         front_only: bool,
     },
     /// No frost on what a camera saw inside an outline.
-    Lasso { lens: Lens, outline: Vec<DVec2> },
+    Lasso {
+        lens: Lens,
+        outline: Vec<DVec2>,
+        /// The pose that the model was in, if any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pose: Option<Instant>,
+    },
+}
+
+/// A moment of one of the model's clips.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Instant {
+    pub animation: String,
+    /// In seconds.
+    pub time: f64,
 }
 
 /// A camera. A place in its picture is an offset along `right` and `up`, divided by depth unless it is orthographic.
@@ -72,7 +87,10 @@ impl Stroke {
             Self::Nucleus { at } | Self::NoNucleus { at } => fine(&[*at]),
             Self::Scratch { points } => fine(points),
             Self::Brush { radius, points, .. } => *radius > 0.0 && *radius < 1e31 && fine(points),
-            Self::Lasso { lens, outline } => fine(&[lens.eye, lens.right, lens.up]) && Lasso::new(outline).is_ok(),
+            Self::Lasso { lens, outline, pose } => {
+                let is_timed = pose.as_ref().is_none_or(|pose| pose.time.is_finite());
+                is_timed && fine(&[lens.eye, lens.right, lens.up]) && Lasso::new(outline).is_ok()
+            }
         }
     }
 }

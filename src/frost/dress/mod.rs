@@ -1,6 +1,7 @@
-//! What is added to frost once it has grown. None of it moves a point.
+//! What is added to frost once it has grown. None of it changes the hash.
 
 pub(super) mod nearness;
 pub(super) mod pacing;
+pub(super) mod riding;
 pub(super) mod rime;
 pub(super) mod veil;

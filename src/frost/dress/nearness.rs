@@ -51,7 +51,7 @@ impl<'a> Nearness<'a> {
             frost.nodes.iter().zip(0..).map(|(node, index)| Entry { position: node.position, node: index }).collect();
         let mut axes = vec![0; entries.len()];
         build(&mut entries, &mut axes);
-        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(frost.mesh.surface()) })
+        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(&frost.mesh) })
     }
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.

@@ -12,7 +12,8 @@ const MOST_GRAINS: usize = 500_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sliver {
     pub ends: [Vec3; 2],
-    /// Of the surface beneath it.
+    /// The one beneath its foot, and the normal there.
+    pub triangle: u32,
     pub normal: Vec3,
     /// At its foot.
     pub width: f32,
@@ -39,12 +40,14 @@ impl Frost {
                     * (0.6 + self.vertex(index).width().min(1.0));
                 let way = (normal + 0.45 * along + 0.5 * random.in_cube()).normalize_or(normal);
                 let birth = self.vertex(index).birth() + 0.04 * (1.0 - self.vertex(index).birth());
-                Sliver {
+                let needle = Sliver {
                     ends: [node.position, node.position + way * length],
+                    triangle: node.face.triangle(),
                     normal,
                     width: (0.07 * length).min(0.5 * self.step),
                     birth,
-                }
+                };
+                self.riding.as_ref().map_or(needle, |riding| needle.posed(&riding.pose))
             })
         };
         (0..if settings.hoar > 0.0 { self.nodes.len() } else { 0 }).into_par_iter().filter_map(needle).collect()
@@ -70,6 +73,7 @@ impl Frost {
                 let way = normal.cross(random.direction()).normalize_or_zero();
                 Sliver {
                     ends: [point, point + way * 1.5 * width],
+                    triangle,
                     normal,
                     width,
                     birth: nearness.arrival(nearest).min(0.97),

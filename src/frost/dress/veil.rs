@@ -59,7 +59,7 @@ impl Frost {
 
     fn keep_strokes_clear(&self, veil: &mut Veil) {
         let surface = self.mesh.surface();
-        let Some(paint) = self.settings.paint(surface) else { return };
+        let Some(paint) = self.settings.paint(&self.mesh) else { return };
         let mut random = Random::new(0, 0);
         for sample in 0..PAINT_SAMPLES {
             let (triangle, point) = surface.sample((sample as f64 + 0.5) / PAINT_SAMPLES as f64, &mut random);

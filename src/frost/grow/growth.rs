@@ -67,8 +67,9 @@ impl<'a> Growth<'a> {
             branches: Vec::with_capacity(room / 2),
             step: rules.step,
             full_count: expected,
+            riding: None,
         };
-        let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(surface));
+        let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(mesh));
         Self {
             rules,
             walker,

@@ -1,7 +1,8 @@
-//! What a model looks like under its frost: materials, textures and the file's own normals. None of it affects growth.
+//! What a model is beyond its shape: materials, textures, the file's own normals, its objects and its rig.
 
 mod image;
 
+use super::rig::Rig;
 use glam::{Affine2, Vec2, Vec3};
 pub(crate) use image::{Image, Pixels};
 use std::sync::Arc;
@@ -23,11 +24,30 @@ pub(crate) struct Host {
     pub normals: Vec<[PackedNormal; 3]>,
     /// By triangle. V runs upward, as in the first set.
     pub second_uvs: Vec<[Vec2; 3]>,
+    /// The names of the file's objects. Several may have one name.
+    pub objects: Vec<String>,
+    /// By triangle: an index into `objects`, or past its end for none.
+    pub object_of: Vec<u32>,
+    /// Empty unless it has a clip.
+    pub rig: Rig,
+    /// By triangle: its corners among the rig's vertices. Welding does not join these, so what only touches at rest can part.
+    pub rig_vertices: Vec<[u32; 3]>,
+    /// Faces of a rigged model that repair dropped, and that a pose may bring to light.
+    pub spares: Vec<Spare>,
+}
+
+/// A face that has no area at rest, or that lies on a face of another part. It is drawn, and has no frost.
+pub(crate) struct Spare {
+    pub rig_vertices: [u32; 3],
+    pub uvs: [Vec2; 3],
+    pub colours: [super::Colour; 3],
+    pub material: u32,
 }
 
 /// glTF's metal-roughness model, which the other formats are put into. Colours are linear.
 #[derive(Clone, Debug)]
 pub(crate) struct Material {
+    pub name: String,
     pub colour: Vec3,
     /// Whether `colour` is multiplied by the surface's corner colours, which hold a glTF's base factor and an OBJ's `Kd`.
     pub takes_corner_colours: bool,
@@ -96,6 +116,7 @@ pub(crate) enum Wrap {
 impl Default for Material {
     fn default() -> Self {
         Self {
+            name: String::new(),
             colour: Vec3::ONE,
             takes_corner_colours: true,
             opacity: 1.0,

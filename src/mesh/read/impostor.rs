@@ -3,20 +3,49 @@
 use crate::base::text::{decode, words};
 use crate::{Error, Result};
 
+pub(super) const SPLATS: &str = "it holds Gaussian splats, which are points and have no surface; make a mesh from the scan, and export it as PLY or GLB";
+const BLEND: &str = "this is a Blender project; export it as GLB or FBX";
+const USD: &str = "this is a USD scene, which is not read, packed as USDZ or not; export it as GLB or FBX";
+const THREE_MF: &str = "this is a 3MF file, which is not read, and nor is what is inside it; export it as STL or OBJ";
+
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "this is a Git LFS pointer, not the mesh itself; run `git lfs pull` to fetch it"),
     (b"PK\x03\x04", "this is a ZIP archive; unpack it and open the mesh inside"),
     (b"\x1f\x8b\x08", "this is a gzip archive; unpack it and open the mesh inside"),
     (b"Rar!\x1a", "this is a RAR archive; unpack it and open the mesh inside"),
     (b"7z\xbc\xaf", "this is a 7-Zip archive; unpack it and open the mesh inside"),
-    (b"Kaydara FBX", "this is an FBX file; export it as OBJ or GLB"),
-    (b"; FBX ", "this is an FBX file; export it as OBJ or GLB"),
-    (b"BLENDER-", "this is a Blender project; export it as OBJ or GLB"),
+    (b"BLENDER", BLEND),
+    (b"PXR-USDC", USD),
+    (b"#usda ", USD),
+    (b"Ogawa\xff", "this is an Alembic cache; export it as GLB or FBX"),
+    (b"ISO-10303-21", "this is a STEP file, which has no triangles; export it as STL or OBJ"),
     (b"\x89PNG", "this is a PNG picture, not a mesh"),
     (b"\xff\xd8\xff", "this is a JPEG picture, not a mesh"),
 ];
 
-pub(super) fn refuse(bytes: &[u8]) -> Result<()> {
+/// What a file is, if it only looks like an archive: unpacking one of these does not help.
+fn packaged(bytes: &[u8], extension: &str) -> Option<&'static str> {
+    /// A ZIP file lists its names at its end.
+    const LISTING: usize = 1 << 16;
+    let listing = &bytes[bytes.len().saturating_sub(LISTING)..];
+    let lists =
+        |name: &str| bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(listing, name.as_bytes()).is_some();
+    let has_mesh = super::EXTENSIONS.iter().any(|known| lists(&format!(".{known}")));
+    match extension {
+        "splat" | "ksplat" | "spz" | "sog" => Some(SPLATS),
+        "blend" => Some(BLEND),
+        "usd" | "usda" | "usdc" | "usdz" => Some(USD),
+        "3mf" => Some(THREE_MF),
+        _ if lists(".model") && lists("_rels") => Some(THREE_MF),
+        _ if lists(".usd") && !has_mesh => Some(USD),
+        _ => None,
+    }
+}
+
+pub(super) fn refuse(bytes: &[u8], extension: &str) -> Result<()> {
+    if let Some(cause) = packaged(bytes, extension) {
+        return Err(Error::invalid(cause));
+    }
     let head = decode(&bytes[..bytes.len().min(2048)]);
     let head = head.trim_ascii_start();
     if let Some((_, cause)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {

@@ -3,6 +3,7 @@
 //! STL and PLY have readers of their own here, because the limits, the line numbers and the odd numbers and line ends
 //! that OBJ needs apply to them too, and the crates for those formats give no way in for any of that.
 
+mod fbx;
 mod gltf;
 mod impostor;
 mod number;
@@ -10,14 +11,16 @@ mod obj;
 mod ply;
 mod stl;
 
+use super::host::{PackedNormal, pack_normal};
 use super::{Colour, Soup};
 use crate::base::files;
 use crate::base::text;
 use crate::{Error, Progress, Result};
+use glam::{DMat3, DMat4, DVec3};
 use std::path::Path;
 
 /// The extensions of the formats that are read.
-pub(crate) const EXTENSIONS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
+pub(crate) const EXTENSIONS: &[&str] = &["obj", "stl", "ply", "gltf", "glb", "fbx"];
 /// The largest mesh file, in bytes.
 const LARGEST_FILE: u64 = 8 << 30;
 const CUT_OFF: &str = "the file looks cut off, so copy or export it again";
@@ -36,16 +39,18 @@ pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<So
     if stl::is_whole_binary(bytes) {
         return stl::binary(bytes, progress);
     }
-    impostor::refuse(bytes)?;
+    impostor::refuse(bytes, &extension)?;
     let head = text::decode(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
     match (text::words(&head).next().unwrap_or_default(), extension.as_str()) {
+        _ if fbx::is_fbx(&head) => fbx::read(bytes, folder, progress),
         ([b'g', b'l', b't', b'f', ..], _) | (_, "gltf" | "glb") => gltf::read(bytes, folder, progress),
         (b"ply", _) | (_, "ply") => ply::read(bytes, progress),
         (b"solid", _) | (_, "stl") => stl::read(bytes, progress),
+        (_, "fbx") => fbx::read(bytes, folder, progress),
         (_, "obj") => obj::read(bytes, folder, progress),
         _ => obj::read(bytes, folder, progress).map_err(|cause| match cause {
             Error::Cancelled => cause,
-            _ => Error::invalid("not a mesh format that Frostwork reads; export it as OBJ, STL, PLY, glTF or GLB"),
+            _ => Error::invalid("not a mesh format that Frostwork reads; export it as OBJ, STL, PLY, glTF, GLB or FBX"),
         }),
     }
 }
@@ -54,4 +59,9 @@ pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<So
 fn colour(channels: [f64; 3]) -> Colour {
     let [red, green, blue] = channels.map(|channel| (channel * 255.0).round() as u8);
     if channels.iter().all(|channel| channel.is_finite()) { [red, green, blue, 255] } else { [0; 4] }
+}
+
+/// A normal of a shape that this matrix places.
+fn placed_normal(placement: DMat4, normal: DVec3) -> PackedNormal {
+    pack_normal((DMat3::from_mat4(placement).inverse().transpose() * normal).normalize_or_zero().as_vec3())
 }

@@ -3,6 +3,7 @@
 mod cracks;
 mod order;
 mod orient;
+mod spares;
 mod strays;
 pub(super) mod topology;
 mod weld;
@@ -48,6 +49,11 @@ impl Mesh {
         let mut uvs = gather(&soup.uvs, &order);
         let mut colours = gather(&soup.colours, &order);
         let mut host = Host {
+            spares: spares::among_dropped(&soup, &kept.faces),
+            objects: std::mem::take(&mut soup.host.objects),
+            object_of: gather(&soup.host.object_of, &order),
+            rig: std::mem::take(&mut soup.host.rig),
+            rig_vertices: gather(&soup.host.rig_vertices, &order),
             materials: std::mem::take(&mut soup.host.materials),
             material_of: gather(&soup.host.material_of, &order),
             normals: gather(&soup.host.normals, &order),
@@ -82,6 +88,7 @@ impl Mesh {
             reverse(&mut colours, index);
             reverse(&mut host.normals, index);
             reverse(&mut host.second_uvs, index);
+            reverse(&mut host.rig_vertices, index);
             links.neighbours[index].swap(0, 2);
         }
         bvh.flip(&sides.flip);
@@ -101,7 +108,17 @@ impl Mesh {
         let reach = |axes: Vec3| positions.iter().map(|&at| (at * axes).length_squared()).fold(0.0, f32::max).sqrt();
         let has_uvs = uvs.iter().any(|corners| corners[0].is_finite());
         let mut surface = Surface {
-            info: MeshInfo { triangles: triangles.len(), area, bounds, parts, has_uvs, warnings },
+            info: MeshInfo {
+                triangles: triangles.len(),
+                area,
+                bounds,
+                parts,
+                has_uvs,
+                materials: names_in_use(host.materials.iter().map(|material| &material.name), &host.material_of),
+                objects: names_in_use(host.objects.iter(), &host.object_of),
+                animations: host.rig.clips.iter().map(|clip| clip.name.clone()).collect(),
+                warnings,
+            },
             neighbours: links.neighbours,
             reversible: two_sided.iter().zip(&sides.flip).map(|(both, flipped)| both | flipped).collect(),
             patches: sides.patches,
@@ -132,6 +149,18 @@ impl Mesh {
 /// The chosen items, in the order given. An empty list stays empty.
 fn gather<T: Copy + Send + Sync>(items: &[T], chosen: &[u32]) -> Vec<T> {
     if items.is_empty() { Vec::new() } else { chosen.par_iter().map(|&index| items[index as usize]).collect() }
+}
+
+/// Those that some triangle has the number of, each once.
+fn names_in_use<'a>(names: impl ExactSizeIterator<Item = &'a String>, numbers: &[u32]) -> Vec<String> {
+    let mut is_used = vec![false; names.len()];
+    for &number in numbers {
+        if let Some(flag) = is_used.get_mut(number as usize) {
+            *flag = true;
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    names.zip(is_used).filter(|&(name, is_used)| is_used && seen.insert(name)).map(|(name, _)| name.clone()).collect()
 }
 
 /// Swaps the last two corners of a triangle, if the list has any.

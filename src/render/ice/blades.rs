@@ -26,7 +26,8 @@ pub(super) struct BladePass {
     blades: wgpu::ShaderModule,
     hoar: wgpu::ShaderModule,
     distances: wgpu::BindGroupLayout,
-    pipelines: Variants<Shape, (Culling, wgpu::RenderPipeline)>,
+    /// Also by whether the model is posed.
+    pipelines: Variants<(Shape, bool), (Culling, wgpu::RenderPipeline)>,
 }
 
 impl BladePass {
@@ -35,7 +36,11 @@ impl BladePass {
             culling: module(gpu, shader!("segment", "ice/common", "ice/visible", "cull")),
             blades: module(gpu, shader!("segment", "ice/common", "ice/blades")),
             hoar: module(gpu, shader!("segment", "ice/common", "ice/world", "ice/hoar")),
-            distances: group_layout(gpu, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &[PACKED_TEXTURE]),
+            distances: group_layout(
+                gpu,
+                wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE,
+                &[PACKED_TEXTURE; 2],
+            ),
             pipelines: Variants::default(),
         }
     }
@@ -50,7 +55,7 @@ impl BladePass {
     }
 
     pub fn draw_hoar(&self, encoder: &mut CommandEncoder, stage: &Stage, world: &BindGroup) {
-        let needles = stage.renderer.frost.needles();
+        let needles = stage.renderer.frost.needles(stage.shot);
         if !needles.is_empty() && stage.shot.playhead > 0.0 {
             let over = Attachments {
                 depth: Some(&stage.layer.depth),
@@ -63,7 +68,7 @@ impl BladePass {
     }
 
     fn draw_segments(&self, encoder: &mut CommandEncoder, stage: &Stage, shape: Shape, targets: Attachments) {
-        self.run(encoder, stage, shape, &stage.renderer.frost.born_by(stage.shot.playhead), targets, None);
+        self.run(encoder, stage, shape, &stage.renderer.frost.born_by(stage.shot), targets, None);
     }
 
     /// Hoar is lit by the `world`. The others read the distances to the model instead.
@@ -76,10 +81,13 @@ impl BladePass {
         targets: Attachments,
         world: Option<&BindGroup>,
     ) {
-        let distances =
-            group(&stage.renderer.gpu, &self.distances, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
+        let distances = group(
+            &stage.renderer.gpu,
+            &self.distances,
+            [&stage.layer.distance, stage.rests()].map(wgpu::BindingResource::TextureView),
+        );
         let frost = &stage.renderer.frost;
-        let (culling, drawing) = self.pipelines.get(shape, || self.build(stage, shape));
+        let (culling, drawing) = self.pipelines.get((shape, stage.features.is_posed), || self.build(stage, shape));
         frost.cull(encoder, &culling, &stage.uniforms.group, Some(&distances), part);
         let mut pass = targets.begin(encoder);
         pass.set_pipeline(&drawing);
@@ -92,8 +100,12 @@ impl BladePass {
         let renderer = stage.renderer;
         let textures = if shape == Shape::Hoar { &renderer.ice.world.layout } else { &self.distances };
         let groups = [&stage.uniforms.layout, &renderer.frost.layouts.drawing, textures];
-        let highest =
-            Recipe { depth: Some((wgpu::CompareFunction::Greater, true)), ..Recipe::new(&self.blades, &groups) };
+        let posed = [("IS_POSED", stage.features.is_posed.into())];
+        let highest = Recipe {
+            constants: &posed,
+            depth: Some((wgpu::CompareFunction::Greater, true)),
+            ..Recipe::new(&self.blades, &groups)
+        };
         let recipe = match shape {
             Shape::Blade => Recipe { vertex: "blade_vertex", fragment: Some(("blade_fragment", PLATE)), ..highest },
             Shape::Halo => Recipe {

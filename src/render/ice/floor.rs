@@ -1,9 +1,9 @@
-//! The floor under a solid, and its soft shadow. The shadow is traced once, on the CPU, for each quarter of the sky; so
+//! The floor under a solid, and its soft shadow. The shadow is traced once a pose, on the CPU, for each quarter of the sky; so
 //! it turns with the light at no cost.
 
-use crate::Mesh;
 use crate::base::random::Random;
 use crate::geometry::Ray;
+use crate::mesh::{Figure, Mesh};
 use crate::scene::camera::Up;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use rayon::prelude::*;
@@ -11,6 +11,7 @@ use std::f32::consts::TAU;
 
 /// In texels.
 pub(super) const SIDE: usize = 192;
+pub(super) const QUICK_SIDE: usize = 48;
 /// The side of the shadow's texture, in model radii.
 const SPAN: f32 = 4.0;
 const RAYS_A_QUARTER: usize = 8;
@@ -41,10 +42,11 @@ impl Plane {
     }
 
     /// For each texel: how much of each quarter of the sky is hidden, of 255.
-    pub fn shadow(self, mesh: &Mesh) -> Vec<[u8; 4]> {
+    pub fn shadow(self, figure: Figure, side: usize) -> Vec<[u8; 4]> {
+        let bvh = figure.bvh();
         let from_texture = self.to_texture().inverse();
         let trace = |index: usize| {
-            let place = (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
+            let place = (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5) / side as f32;
             let origin = from_texture.transform_point3(place.extend(-1e-5));
             let mut random = Random::new(0, index as u64);
             [0.0, 1.0, 2.0, 3.0].map(|quarter| {
@@ -53,13 +55,13 @@ impl Plane {
                     // Even over a disc is by the cosine over the sky.
                     let out = ((ray as f32 + random.unit()) / RAYS_A_QUARTER as f32).sqrt();
                     let direction = self.axes * toward(quarter + (turn + 0.618 * ray as f32).fract(), out);
-                    mesh.surface().bvh.is_blocked(&Ray { origin, direction }, std::iter::empty())
+                    bvh.is_blocked(&Ray { origin, direction }, std::iter::empty())
                 };
                 (0..RAYS_A_QUARTER).filter(is_hidden).count() as f32 / RAYS_A_QUARTER as f32
             })
         };
-        let mut hidden: Vec<glam::Vec4> = (0..SIDE * SIDE).into_par_iter().map(|index| trace(index).into()).collect();
-        for stride in [1, SIDE, 1, SIDE, 1, SIDE, 1, SIDE] {
+        let mut hidden: Vec<glam::Vec4> = (0..side * side).into_par_iter().map(|index| trace(index).into()).collect();
+        for stride in [1, side].repeat(side / QUICK_SIDE) {
             let at = |index: usize| hidden.get(index).copied().unwrap_or_default();
             hidden = (0..hidden.len())
                 .map(|index| (at(index.wrapping_sub(stride)) + at(index) + at(index + stride)) / 3.0)

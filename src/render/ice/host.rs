@@ -1,10 +1,10 @@
-//! Draws the model's materials, with `ice/host.wgsl`.
+//! Draws the model's materials, with `ice/host.wgsl`; and for a pose, its points at rest, with `ice/rest.wgsl`.
 
 use super::Stage;
 use super::materials::GpuMaterial;
-use super::targets::{DISTANCE, HOST};
+use super::targets::{DISTANCE, HOST, REST};
 use crate::render::Gpu;
-use crate::render::model::VERTEX;
+use crate::render::model::{CARRIED, GpuModel, VERTEX};
 use crate::render::pipeline::{
     Attachments, PACKED_TEXTURE, Recipe, Variants, bind, group, group_layout, module, shader,
 };
@@ -22,6 +22,7 @@ pub(super) struct HostPass {
     nearest: wgpu::BindGroupLayout,
     /// Also by the material's maps, whether it has holes, and the shader's `PEEL`.
     pipelines: Variants<(Purpose, u32, bool, u32)>,
+    rest: std::cell::OnceCell<wgpu::RenderPipeline>,
 }
 
 impl HostPass {
@@ -30,6 +31,7 @@ impl HostPass {
             module: module(gpu, shader!("ice/common", "ice/host")),
             nearest: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[PACKED_TEXTURE]),
             pipelines: Variants::default(),
+            rest: Default::default(),
         }
     }
 
@@ -45,6 +47,24 @@ impl HostPass {
             Attachments { second: Some(&layer.host), depth: Some(&layer.depth), ..Attachments::of(&layer.distance) };
         let purpose = if nearest.is_some() { Purpose::Behind } else { Purpose::Nearest };
         self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.plate));
+        if let Some(model) = stage.renderer.model.as_ref().filter(|_| stage.features.is_posed) {
+            self.draw_rest(encoder, stage, model);
+        }
+    }
+
+    /// Records where each point that the layer shows lies at rest.
+    fn draw_rest(&self, encoder: &mut CommandEncoder, stage: &Stage, model: &GpuModel) {
+        let gpu = &stage.renderer.gpu;
+        let pipeline = self.rest.get_or_init(|| {
+            let module = module(gpu, shader!("ice/common", "ice/rest"));
+            let groups = [&stage.uniforms.layout, &self.nearest];
+            Recipe { buffer: Some(CARRIED), fragment: Some(("fragment", REST)), ..Recipe::new(&module, &groups) }
+                .build(gpu)
+        });
+        let depths = group(gpu, &self.nearest, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
+        let mut pass = Attachments::of(stage.rests()).begin(encoder);
+        bind(&mut pass, pipeline, &[&stage.uniforms.group, &depths]);
+        model.draw_carried(&mut pass);
     }
 
     /// `nearest` is read only for [`Purpose::Behind`], and may otherwise be any packed texture.
@@ -61,7 +81,7 @@ impl HostPass {
         let mut pass = targets.begin(encoder);
         let Some(model) = &renderer.model else { return };
         let surface = stage.shot.look.surface_of(&model.mesh);
-        model.draw(&mut pass, |pass, number| {
+        model.draw(&mut pass, stage.features.is_posed, |pass, number| {
             let material = renderer.ice.materials.shown(surface, number);
             bind(pass, &self.pipeline(stage, purpose, material), &[&stage.uniforms.group, &material.group, &nearest]);
         });

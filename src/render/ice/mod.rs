@@ -91,6 +91,7 @@ struct Features {
     has_floor: bool,
     has_plate: bool,
     is_transparent: bool,
+    is_posed: bool,
 }
 
 /// All that the passes of one layer share.
@@ -101,6 +102,16 @@ struct Stage<'a> {
     is_far_wall: bool,
     uniforms: &'a UniformGroup,
     layer: &'a Layer,
+}
+
+impl Stage<'_> {
+    /// Where the layer's points lie at rest. Without a pose it is never read, and any packed texture will do.
+    fn rests(&self) -> &wgpu::TextureView {
+        if !self.features.is_posed {
+            return &self.layer.host;
+        }
+        self.layer.rest.get_or_init(|| super::texture(&self.renderer.gpu, self.layer.size, targets::REST, 1))
+    }
 }
 
 impl Ice {
@@ -145,6 +156,7 @@ impl Renderer {
             has_floor: shot.look.floor && is_solid,
             has_plate: self.ice.world.plate_size.is_some(),
             is_transparent: sample.is_transparent,
+            is_posed: shot.pose.is_some(),
         }
     }
 
@@ -153,7 +165,9 @@ impl Renderer {
         let Self { gpu, ice, .. } = self;
         let features = self.features(shot, sample);
         ice.materials.follow(gpu, &shot.look);
-        let world = ice.world.group(gpu, self.model.as_ref().filter(|_| features.has_floor), shot.camera.up);
+        self.take_pose(shot);
+        let standing = self.model.as_ref().filter(|_| features.has_floor);
+        let world = ice.world.group(gpu, standing.map(|model| &model.mesh), shot, sample.of == 1);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
         let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));

@@ -24,7 +24,7 @@ pub(super) struct ShadePass {
 
 impl ShadePass {
     pub fn new(gpu: &Gpu) -> Self {
-        let types = [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE];
+        let types = [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE, PACKED_TEXTURE];
         Self {
             module: module(gpu, shader!("ice/common", "ice/world", "ice/shade")),
             layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types),
@@ -42,7 +42,7 @@ impl ShadePass {
         let layer = stage.layer;
         // Without a far wall, any textures will do.
         let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
-        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall];
+        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, stage.rests()];
         let textures = group(&stage.renderer.gpu, &self.layout, textures.map(wgpu::BindingResource::TextureView));
         let mut pass =
             Attachments { depth: Some(&layer.depth), keep_depth: true, ..Attachments::of(&layer.light) }.begin(encoder);
@@ -63,6 +63,7 @@ impl ShadePass {
                 ("HAS_FLOOR", features.has_floor),
                 ("HAS_PLATE", features.has_plate),
                 ("IS_TRANSPARENT", features.is_transparent),
+                ("IS_POSED", features.is_posed),
             ];
             Recipe {
                 vertex: "cover",

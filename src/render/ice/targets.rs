@@ -9,8 +9,9 @@ use wgpu::{TextureFormat, TextureView};
 
 /// How far in front of the eye the model is, and 0 where there is none. GL cannot read a depth buffer as it tests it.
 pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Uint;
-/// A packed `Host` and a packed `Plate`, as in `ice/common.wgsl`.
+/// A packed `Host`, `Rest` and `Plate`, as in `ice/common.wgsl`.
 pub(super) const HOST: TextureFormat = TextureFormat::Rgba32Uint;
+pub(super) const REST: TextureFormat = TextureFormat::Rgba32Uint;
 pub(super) const PLATE: TextureFormat = TextureFormat::Rg32Uint;
 pub(super) const HALO: TextureFormat = TextureFormat::R16Float;
 /// Half floats would stop changing after a few hundred samples.
@@ -33,6 +34,8 @@ pub(super) struct Layer {
     pub depth: TextureView,
     pub distance: TextureView,
     pub host: TextureView,
+    /// Made for the first pose.
+    pub rest: OnceCell<TextureView>,
     pub plate: TextureView,
     /// Of the highest blade so far.
     pub rank: TextureView,
@@ -70,7 +73,17 @@ impl Layer {
     fn new(gpu: &Gpu, size: UVec2) -> Self {
         let [depth, distance, host, plate, rank, light] =
             [DEPTH, DISTANCE, HOST, PLATE, DEPTH, LIGHT].map(|format| texture(gpu, size, format, 1));
-        Self { size, depth, distance, host, plate, rank, light, halo: texture(gpu, (size + 1) / 2, HALO, 1) }
+        Self {
+            size,
+            depth,
+            distance,
+            host,
+            rest: OnceCell::new(),
+            plate,
+            rank,
+            light,
+            halo: texture(gpu, (size + 1) / 2, HALO, 1),
+        }
     }
 }
 

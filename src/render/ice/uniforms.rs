@@ -83,11 +83,7 @@ fn white_balance(warmth: f32) -> Vec3 {
 
 pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let Stage { renderer, features, .. } = stage;
-    let mut shot = stage.shot.clone();
-    if let Some(model) = &renderer.model {
-        shot.camera = shot.camera.focused_on(&model.mesh);
-    }
-    let (shot, moved) = jittered(shot, region, sample.index);
+    let (shot, moved) = jittered(stage.shot.clone(), region, sample.index);
     let Shot { camera, look, .. } = &shot;
     let mut frame = Uniforms::new(renderer, &shot, moved, LONGEST_RUN * sample.footprint());
     frame.place_tile(region, camera.size);

@@ -2,8 +2,9 @@
 
 use super::floor::{self, Plane};
 use crate::frost::Veil;
+use crate::mesh::{Figure, Mesh, Pose};
 use crate::render::Gpu;
-use crate::render::model::GpuModel;
+use crate::render::Shot;
 use crate::render::pipeline::{SAMPLER, TEXTURE, filled_texture, group, group_layout, smooth_sampler};
 use crate::render::targets::LIGHT;
 use crate::scene::camera::Up;
@@ -11,7 +12,8 @@ use crate::scene::sky::{Panorama, World};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use half::f16;
 use rayon::prelude::*;
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::sync::Arc;
 use wgpu::{AddressMode, BindingResource, TextureFormat, TextureView};
 
 const VOLUME: wgpu::BindingType = wgpu::BindingType::Texture {
@@ -33,8 +35,17 @@ pub(super) struct GpuWorld {
     /// The light, the backdrop and the soft backdrop.
     skies: [TextureView; 3],
     veil: TextureView,
-    /// By [`Up`], traced when first wanted.
-    shadows: [OnceCell<TextureView>; 2],
+    /// The last that was wanted.
+    shadow: RefCell<Option<(Stand, TextureView)>>,
+}
+
+/// What a shadow is of.
+#[derive(PartialEq)]
+struct Stand {
+    up: Up,
+    pose: Option<Arc<Pose>>,
+    /// In texels.
+    side: usize,
 }
 
 /// Each panorama is a level, half the size of the last.
@@ -64,7 +75,7 @@ impl GpuWorld {
             samplers: [AddressMode::Repeat, AddressMode::ClampToEdge].map(sampler),
             skies: [dark.clone(), dark.clone(), dark],
             veil: no_veil(gpu),
-            shadows: Default::default(),
+            shadow: RefCell::default(),
         }
     }
 
@@ -84,19 +95,27 @@ impl GpuWorld {
 
     pub fn forget_model(&mut self, gpu: &Gpu) {
         self.veil = no_veil(gpu);
-        self.shadows = Default::default();
+        self.shadow.take();
+    }
+
+    /// A moving model has a coarse shadow while there is only time for one sample.
+    fn shadow(&self, gpu: &Gpu, mesh: &Mesh, shot: &Shot, is_hurried: bool) -> TextureView {
+        let side = if is_hurried && shot.pose.is_some() { floor::QUICK_SIDE } else { floor::SIDE };
+        let stand = Stand { up: shot.camera.up, pose: shot.pose.clone(), side };
+        let mut last = self.shadow.borrow_mut();
+        last.take_if(|(other, _)| *other != stand);
+        let trace = || {
+            let texels = Plane::under(mesh, stand.up).shadow(Figure { mesh, pose: shot.pose.as_deref() }, side);
+            let size = UVec2::splat(side as u32).extend(1);
+            (stand, filled_texture(gpu, size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened()))
+        };
+        last.get_or_insert_with(trace).1.clone()
     }
 
     /// `standing` is the model, if it stands on a floor.
-    pub fn group(&self, gpu: &Gpu, standing: Option<&GpuModel>, up: Up) -> wgpu::BindGroup {
-        let shadow = standing.map(|model| {
-            self.shadows[up as usize].get_or_init(|| {
-                let texels = Plane::under(&model.mesh, up).shadow(&model.mesh);
-                let size = UVec2::splat(floor::SIDE as u32).extend(1);
-                filled_texture(gpu, size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened())
-            })
-        });
-        let textures = self.skies.iter().chain([shadow.unwrap_or(&self.skies[2]), &self.veil]);
+    pub fn group(&self, gpu: &Gpu, standing: Option<&Mesh>, shot: &Shot, is_hurried: bool) -> wgpu::BindGroup {
+        let shadow = standing.map(|mesh| self.shadow(gpu, mesh, shot, is_hurried));
+        let textures = self.skies.iter().chain([shadow.as_ref().unwrap_or(&self.skies[2]), &self.veil]);
         let resources =
             self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));
         group(gpu, &self.layout, resources)

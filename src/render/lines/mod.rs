@@ -69,6 +69,7 @@ impl Renderer {
     /// With `tile`, draws only the pixels from that corner, and takes the glow from an earlier whole picture.
     pub(super) fn draw_part(&self, shot: &Shot, targets: &Targets, tile: Option<(UVec2, &Targets)>, transparent: bool) {
         let Self { gpu, lines, frost, .. } = self;
+        self.take_pose(shot);
         let region = Region {
             corner: tile.map_or(Vec2::ZERO, |(corner, _)| corner.as_vec2()),
             part: if tile.is_some() { targets.size.as_vec2() } else { shot.camera.size },
@@ -85,6 +86,7 @@ impl Renderer {
             &lines.group,
             targets,
             self.model.as_ref().filter(|_| shot.shows_model),
+            shot.pose.is_some(),
             |pass| {
                 if *shot.solids != Solids::default() {
                     let solids = lines.solids.get_or_init(|| solids::SolidsPass::new(gpu, &lines.layout));
@@ -95,8 +97,8 @@ impl Renderer {
 
         let mut shown = Vec::new();
         if shot.map == Map::Off && shot.playhead > 0.0 {
-            shown = frost.born_by(shot.playhead);
-            shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains() } else { frost.needles() });
+            shown = frost.born_by(shot);
+            shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains(shot) } else { frost.needles(shot) });
         }
         frost.cull(&mut encoder, &lines.culling, &lines.group, None, &shown);
         let layer = Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of(&targets.frost) };

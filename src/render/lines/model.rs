@@ -48,12 +48,13 @@ impl ModelPass {
         uniforms: &wgpu::BindGroup,
         targets: &Targets,
         shown: Option<&GpuModel>,
+        is_posed: bool,
         also: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) {
         let model = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
             bind(pass, pipeline, &[uniforms, &self.preview]);
             if let Some(model) = shown {
-                model.draw(pass, |_, _| {});
+                model.draw(pass, is_posed, |_, _| {});
             }
         };
         let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };

@@ -66,7 +66,7 @@ settings! {
     pub(crate) struct Choices {
         /// USD for Blender and Houdini; GLB ribbons for game engines; SVG of this view for print and plotters.
         curves: Curves = ("Curves", "Format", Choice(Curves::NAMES)),
-        /// Only the frost that has grown by the playhead.
+        /// Only the frost that has grown by the playhead, in the pose that the model has there. Otherwise all of it, at rest.
         at_playhead: bool = ("Curves", "At playhead", Switch),
         /// The side of each map, in texels.
         side: Side = ("Textures", "Size", Choice(Side::NAMES)),
@@ -207,6 +207,7 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
             keeps_light: false,
         },
         playhead,
+        elapsed: app.elapsed(),
         frames: None,
     };
     match tab {
@@ -238,6 +239,7 @@ pub(in crate::app) fn screenshot(app: &mut App) {
         size: app.panels.viewport_size.as_uvec2(),
         options: PictureOptions { supersample: 2, ..PictureOptions::PLAIN },
         playhead: app.timeline.playhead,
+        elapsed: app.elapsed(),
         frames: None,
     }));
 }

@@ -161,7 +161,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             *value = index as f64;
         }
         // These are not numbers.
-        Kind::File { .. } => {}
+        Kind::Text | Kind::File { .. } => {}
         Kind::Switch => {
             let mut on = *value != 0.0;
             ui.checkbox(&mut on, "").tip(tooltip);

@@ -6,13 +6,14 @@ use crate::app::state::App;
 use crate::app::ui::commands;
 use crate::app::ui::files::{self, Purpose};
 use crate::app::ui::tools::Tool;
-use crate::base::params::Table;
-use crate::base::text::counted;
+use crate::base::params::{Kind, Table};
+use crate::base::text::{capitalised, counted};
 use crate::mesh::Source;
 use crate::render::Map;
 use crate::scene::camera::View;
 use crate::scene::look::Look;
-use crate::{Model, Preset, Settings};
+use crate::scene::{NO_ANIMATION, Output};
+use crate::{Mesh, Model, Preset, Settings};
 use egui::{CollapsingHeader, RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
@@ -87,11 +88,58 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
                 .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
         fields::field(ui, &mut app.document.scene.view, &View::PARAMS[0]);
+        if !app.demos.is_open && animation(ui, mesh, &mut app.document.scene.output) {
+            app.timeline.resume();
+        }
         if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
         {
             files::ask(app, Purpose::ReplaceMesh);
         }
     }
+}
+
+/// The list of the model's clips, if it has any. Returns whether one has just been picked.
+fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
+    let clips = &mesh.rig().clips;
+    let current = output.clip_of(mesh);
+    if clips.is_empty() && current.is_ok() {
+        return false;
+    }
+    let playing = current.as_ref().ok().copied().flatten();
+    let mut is_picked = false;
+    fields::row(ui, "Animation", "The clip that plays under the frost\n\n--animation NAME", |ui| {
+        let shown = playing.map_or("Rest pose", |number| &clips[number].name);
+        let list = egui::ComboBox::from_id_salt("clip").width(ui.available_width()).height(400.0).truncate();
+        list.selected_text(shown).show_ui(ui, |ui| {
+            if ui.selectable_label(playing.is_none(), "Rest pose").clicked() {
+                output.animation = NO_ANIMATION.into();
+            }
+            for (number, clip) in clips.iter().enumerate() {
+                if ui
+                    .selectable_label(playing == Some(number), format!("{}  ·  {:.1} s", clip.name, clip.duration))
+                    .clicked()
+                {
+                    output.animation = if clip.name == NO_ANIMATION { number.to_string() } else { clip.name.clone() };
+                    is_picked = true;
+                }
+            }
+        });
+    });
+    if let Err(error) = current {
+        ui.colored_label(ui.visuals().warn_fg_color, capitalised(&error.to_string()));
+    } else if let Some(number) = playing {
+        let tooltip = "The moment of the clip that the first frame shows, in seconds\n\n--time SECONDS";
+        let mut time = f64::from(output.time);
+        let range = Kind::Number(0.0, clips[number].duration.max(time));
+        fields::row(ui, "Start at", tooltip, |ui| fields::edit(ui, &mut time, range, tooltip));
+        if time != f64::from(output.time) {
+            output.time = time as f32;
+        }
+        for param in Output::PARAMS.iter().filter(|param| param.group == "Animation" && param.key != "time") {
+            fields::field(ui, output, param);
+        }
+    }
+    is_picked
 }
 
 fn growth(ui: &mut Ui, app: &mut App) {

@@ -1,4 +1,4 @@
-//! glTF's materials and textures. They are read from the plain JSON, so that an odd one can never refuse the file.
+//! glTF's materials and textures. An odd one never refuses the file.
 
 use super::data::Data;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
@@ -7,9 +7,9 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const CLAMP_TO_EDGE: u64 = 33071;
-const MIRRORED_REPEAT: u64 = 33648;
-const NEAREST: u64 = 9728;
+const CLAMP_TO_EDGE: usize = 33071;
+const MIRRORED_REPEAT: usize = 33648;
+const NEAREST: usize = 9728;
 
 pub(super) struct Materials<'a> {
     /// Has the file's `materials`, `textures`, `images` and `samplers`.
@@ -47,9 +47,18 @@ impl<'a> Materials<'a> {
         if let Some(&number) = self.numbers.get(&material) {
             return number;
         }
-        let read = self.read(&self.file["materials"][material], data);
+        let json = &self.file["materials"][material];
+        let given = json["name"].as_str().filter(|name| !name.trim().is_empty());
+        let name = given.map_or_else(|| format!("material {material}"), str::to_owned);
+        let read = Material { name, ..self.read(json, data) };
         self.used.push(read);
         *self.numbers.entry(material).or_insert(self.used.len() as u32 - 1)
+    }
+
+    /// Linear. `None` if the file has no such material.
+    pub fn base_colour(&self, material: usize) -> Option<[f64; 3]> {
+        let factor = &self.file["materials"].get(material)?["pbrMetallicRoughness"]["baseColorFactor"];
+        Some([0, 1, 2].map(|channel| number(&factor[channel], 1.0).into()))
     }
 
     fn read(&mut self, json: &Value, data: &mut Data) -> Material {
@@ -116,7 +125,7 @@ impl<'a> Materials<'a> {
                 .ok()
         });
         let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &self.file["samplers"][sampler]);
-        let wrap = |key: &str| match sampler[key].as_u64() {
+        let wrap = |key: &str| match index(&sampler[key]) {
             Some(CLAMP_TO_EDGE) => Wrap::Clamp,
             Some(MIRRORED_REPEAT) => Wrap::Mirror,
             _ => Wrap::Repeat,
@@ -133,7 +142,7 @@ impl<'a> Materials<'a> {
                 pair("offset", 0.0),
             ),
             wrap: [wrap("wrapS"), wrap("wrapT")],
-            is_blocky: sampler["magFilter"].as_u64() == Some(NEAREST),
+            is_blocky: index(&sampler["magFilter"]) == Some(NEAREST),
         })
     }
 }
@@ -145,13 +154,8 @@ fn read_image(json: &Value, number: usize, data: &mut Data) -> Result<Image, Str
     };
     let bytes = match (json["uri"].as_str(), index(&json["bufferView"])) {
         (Some(uri), _) if uri.starts_with("data:") => super::data::embedded(uri),
-        (Some(uri), _) => {
-            let unescaped = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-            // Some exporters leave the name unescaped.
-            let name = if data.folder.join(uri).is_file() { uri } else { &unescaped };
-            return Image::find(data.folder, name, &mut data.inputs);
-        }
-        (None, Some(view)) => data.view(view).map(<[u8]>::to_vec),
+        (Some(uri), _) => return Image::find(data.folder, &super::data::file_name(data.folder, uri), &mut data.inputs),
+        (None, Some(view)) => data.view(view).ok().map(<[u8]>::to_vec),
         (None, None) => None,
     };
     Image::from_bytes(name.clone(), bytes.ok_or_else(|| format!("the texture {name} has no data, and is left out"))?)

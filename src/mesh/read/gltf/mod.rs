@@ -1,239 +1,193 @@
-//! glTF 2 and GLB. The gltf crate reads the description; `data` reads the arrays, checking every bound.
+//! glTF 2 and GLB.
+//!
+//! The description is read as plain JSON, and each value only when it is needed. So an odd value can refuse the file only
+//! if it shapes the surface, and the message then has its key and line.
 
+mod clips;
+mod compression;
+mod container;
 mod data;
+mod extensions;
 mod materials;
+mod nodes;
+mod primitive;
 
-use super::{CUT_OFF, colour};
-use crate::base::colour::to_srgb;
-use crate::base::text::{decode, excerpt};
-use crate::mesh::host::pack_normal;
-use crate::mesh::{Face, Soup};
+use crate::base::json::{self, Field};
+use crate::mesh::Soup;
+use crate::mesh::rig::{Part, Rig, Stance, Transform};
 use crate::{Error, Progress, Result};
 use data::Data;
-use glam::{DMat3, DMat4, DQuat, DVec3, Vec2};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Node, Root};
+use glam::{DMat4, DVec3};
 use materials::Materials;
-use serde_json::{Value, json};
+use nodes::{Tree, Use};
+use primitive::Primitive;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
-const COMPRESSIONS: &[(&str, &str)] = &[
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-];
+/// How far a vertex may be from its true place for [`keep_released_positions`]: as a share of the square root of the
+/// model's area; and where only rounding moved it, also in metres or as a share of the same, whichever is more.
+const UNSEEN_SHARE: f64 = 5e-4;
+const ROUNDING_METRES: f64 = 1e-3;
+const ROUNDING_SHARE: f64 = 1e-5;
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
-    let (description, blob) = if bytes.starts_with(b"glTF") { unpack(bytes)? } else { (bytes, None) };
-    let (root, looks) = describe(description)?;
-    let is_required = |name: &str| root.extensions_required.iter().any(|required| required == name);
-    if let Some((name, method)) = COMPRESSIONS.iter().find(|(name, _)| is_required(name)) {
-        return Err(Error::invalid(format!(
-            "it uses {method} compression ({name}), which is not read; export it without compression"
-        )));
-    }
-    let placed = placed_primitives(&root)?;
-    let corners = |primitive: &Primitive| {
-        primitive
-            .indices
-            .or_else(|| position(primitive))
-            .and_then(|index| root.accessors.get(index.value()))
-            .map_or(0, |accessor| accessor.count.0)
-    };
-    let triangles = |(primitive, _): &(&Primitive, DMat4)| {
-        corners(primitive) / if primitive.mode == Valid(Mode::Triangles) { 3 } else { 1 }
-    };
-    Soup::check_count(placed.iter().map(triangles).fold(0, u64::saturating_add))?;
-
-    let (mut data, mut soup) = (Data::new(&root, blob, folder), Soup { is_unindexed: true, ..Soup::default() });
-    if root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
-        soup.warnings
-            .push("read one copy of each GPU-instanced mesh; export without instancing to frost them all".into());
-    }
-    let mut materials = Materials::new(&looks);
-    for (index, &(primitive, transform)) in placed.iter().enumerate() {
-        progress.report(index as f32 / placed.len() as f32)?;
-        let material = primitive.material.map(|material| materials.number_of(material.value(), &mut data));
-        add(&root, &mut data, primitive, material, transform, &mut soup)?;
-    }
-    soup.warnings.append(&mut materials.warnings);
-    soup.host.materials = materials.used;
-    soup.inputs = data.inputs;
-    Ok(soup)
+    let (text, blob) = container::unpack(bytes)?;
+    let (description, text) = container::parse(text)?;
+    let file = Field::root(&description);
+    Reader::new(&file, blob, folder)
+        .and_then(|reader| reader.run(progress))
+        .map_err(|error| json::with_line(error, &text))
 }
 
-/// The description and the buffer of a GLB.
-fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let number = |at: usize| bytes.get(at..)?.first_chunk().map(|four| u32::from_le_bytes(*four) as usize);
-    let chunk = |at: usize| bytes.get(at.checked_add(8)?..)?.get(..number(at)?);
-    if number(4).is_some_and(|version| version != 2) {
-        return Err(Error::invalid("only glTF version 2 is read; export it again as glTF 2"));
-    }
-    let whole = chunk(12).filter(|_| number(8).is_some_and(|length| length <= bytes.len()));
-    let description =
-        whole.ok_or_else(|| Error::invalid(format!("the header promises more than the file holds; {CUT_OFF}")))?;
-    Ok((description, chunk(20 + description.len())))
+struct Reader<'a> {
+    file: &'a Field<'a>,
+    data: Data<'a>,
+    materials: Materials<'a>,
+    tree: Tree,
+    rig: Rig,
+    soup: Soup,
+    /// By vertex of the soup: where its node alone puts it, in single precision.
+    released: Vec<DVec3>,
+    /// Whether a skin, a morph target or instancing has had a say in any vertex.
+    is_deformed: bool,
 }
 
-/// What shapes the surface, and as plain JSON what dresses it.
-fn describe(text: &[u8]) -> Result<(Root, Value)> {
-    let mut value = crate::base::json::parse(&decode(text))?;
-    if !value["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
-        return Err(Error::invalid("not glTF version 2, which alone is read; export it again as glTF 2"));
+impl<'a> Reader<'a> {
+    fn new(file: &'a Field<'a>, blob: Option<&'a [u8]>, folder: &'a Path) -> Result<Self> {
+        let mut soup = Soup { is_unindexed: true, warnings: extensions::check(file)?, ..Soup::default() };
+        let mut rig = Rig::default();
+        let tree = Tree::read(file, &mut rig, &mut soup.warnings)?;
+        let data = Data::new(file, blob, folder);
+        let materials = Materials::new(file.value());
+        Ok(Self { file, data, materials, tree, rig, soup, released: Vec::new(), is_deformed: false })
     }
-    // What does not shape the surface must not be able to refuse the file.
-    let mut looks = json!({"materials": value["materials"]});
-    if let Some(parts) = value.as_object_mut() {
-        for key in ["animations", "cameras", "images", "samplers", "skins", "textures"] {
-            looks[key] = parts.remove(key).unwrap_or_default();
+
+    fn run(mut self, progress: &Progress) -> Result<Soup> {
+        let uses = std::mem::take(&mut self.tree.uses);
+        self.check_promises(&uses)?;
+        let skins = self.tree.read_skins(self.file, &uses, &mut self.data, &mut self.rig, &mut self.soup.warnings)?;
+        let stance = self.rig.at_rest();
+        let rounded: Vec<Transform> = self.rig.transforms.iter().map(in_single_precision).collect();
+        let released = self.rig.placements(&rounded);
+        let mut meshes = HashMap::new();
+        for (index, placed) in uses.iter().enumerate() {
+            progress.report(index as f32 / uses.len() as f32)?;
+            let primitives = match meshes.entry(placed.mesh) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.read_mesh(placed.mesh, progress)?),
+            };
+            let skin = placed.skin.and_then(|skin| skins[skin]);
+            self.add(placed, primitives, skin, &stance, released[placed.link])?;
+        }
+        drop(meshes);
+        keep_released_positions(&mut self.soup, self.released, self.is_deformed);
+
+        let mut soup = self.soup;
+        self.rig.clips = clips::read(self.file, &self.tree, &mut self.data, &mut soup.warnings, progress)?;
+        soup.set_rig(self.rig);
+        soup.warnings.append(&mut self.materials.warnings);
+        soup.host.materials = self.materials.used;
+        soup.inputs = self.data.inputs;
+        Ok(soup)
+    }
+
+    /// Refuses too many triangles before any is read.
+    fn check_promises(&self, uses: &[Use]) -> Result<()> {
+        let mut by_mesh = HashMap::new();
+        let mut triangles = 0u64;
+        for placed in uses {
+            let each = by_mesh.entry(placed.mesh).or_insert_with(|| {
+                let mesh = self.file.item("meshes", placed.mesh);
+                let counts =
+                    mesh.items("primitives").map(|primitive| primitive::promised_triangles(self.file, &primitive));
+                counts.fold(0, u64::saturating_add)
+            });
+            triangles = triangles.saturating_add(each.saturating_mul(nodes::promised_copies(self.file, placed)));
+        }
+        Soup::check_count(triangles)
+    }
+
+    fn read_mesh(&mut self, mesh: usize, progress: &Progress) -> Result<Vec<Primitive>> {
+        let mut primitives = Vec::new();
+        for primitive in self.file.item("meshes", mesh).items("primitives") {
+            progress.check()?;
+            let warnings = &mut self.soup.warnings;
+            primitives.extend(Primitive::read(&primitive, &mut self.data, &mut self.materials, warnings)?);
+        }
+        Ok(primitives)
+    }
+
+    fn add(
+        &mut self,
+        placed: &Use,
+        primitives: &[Primitive],
+        skin: Option<usize>,
+        stance: &Stance,
+        released: DMat4,
+    ) -> Result<()> {
+        if primitives.is_empty() {
+            return Ok(());
+        }
+        let object = self.soup.host.objects.len() as u32;
+        self.soup.host.objects.push(nodes::name(self.file, placed));
+        for offset in nodes::copies(self.file, placed, &mut self.data)? {
+            for primitive in primitives {
+                let shape = primitive.shape.clone();
+                Soup::check_count((self.soup.positions.len() + shape.positions.len()) as u64 / 3)?;
+                self.data.spend(shape.rig_numbers())?;
+                self.released.extend(shape.positions.iter().map(|&position| released.transform_point3(position)));
+                self.is_deformed |= skin.is_some() || offset.is_some() || !shape.targets.is_empty();
+                let part = Part { shape, link: placed.link, offset, skin, first_weight: placed.first_weight };
+                primitive.add(&part, stance, object, &mut self.soup)?;
+                self.rig.parts.push(part);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn in_single_precision(transform: &Transform) -> Transform {
+    Transform {
+        translation: transform.translation.as_vec3().as_dvec3(),
+        rotation: transform.rotation.as_quat().as_dquat(),
+        scale: transform.scale.as_vec3().as_dvec3(),
+        matrix: transform.matrix.map(|matrix| matrix.as_mat4().as_dmat4()),
+    }
+}
+
+/// Saved frost depends on the last bit of every vertex. Projects of format 1 and 2 were grown on vertices that were placed
+/// by their nodes alone, in single precision. So those stand wherever that is the true model, as near as anyone can see.
+fn keep_released_positions(soup: &mut Soup, released: Vec<DVec3>, is_deformed: bool) {
+    let mut area = 0.0;
+    let mut furthest: f64 = 0.0;
+    for triangle in &soup.triangles {
+        let [a, b, c] = triangle.map(|corner| soup.positions[corner as usize]);
+        area += (b - a).cross(c - a).length() / 2.0;
+        for &corner in triangle {
+            let distance = released[corner as usize].distance(soup.positions[corner as usize]);
+            furthest = furthest.max(if distance.is_nan() { f64::INFINITY } else { distance });
         }
     }
-    for scene in value
-        .get_mut("scenes")
-        .and_then(|scenes| scenes.as_array_mut())
-        .into_iter()
-        .flatten()
-        .filter_map(|scene| scene.as_object_mut())
-    {
-        scene.entry("nodes").or_insert_with(|| Vec::<u32>::new().into());
+    let across = area.sqrt();
+    let is_unseen = furthest <= UNSEEN_SHARE * across;
+    if is_unseen && (is_deformed || furthest <= ROUNDING_METRES.max(ROUNDING_SHARE * across)) {
+        soup.positions = released;
     }
-    serde_json::from_value(value)
-        .map(|root| (root, looks))
-        .map_err(|cause| Error::invalid(format!("not valid glTF: {}", excerpt(cause.to_string().as_bytes()))))
 }
 
-fn position(primitive: &Primitive) -> Option<gltf::json::Index<gltf::json::Accessor>> {
-    primitive.attributes.get(&Valid(Semantic::Positions)).copied()
-}
-
-fn local_transform(node: &Node) -> DMat4 {
-    let wide = |parts: [f32; 3]| DVec3::from(parts.map(f64::from));
-    let rotation = node
-        .rotation
-        .map(|turn| DQuat::from_array(turn.0.map(f64::from)))
-        .filter(|turn| turn.length() > 0.0)
-        .map_or(DQuat::IDENTITY, DQuat::normalize);
-    let composed = DMat4::from_scale_rotation_translation(
-        node.scale.map_or(DVec3::ONE, wide),
-        rotation,
-        node.translation.map_or(DVec3::ZERO, wide),
-    );
-    node.matrix.map_or(composed, |matrix| DMat4::from_cols_array(&matrix.map(f64::from)))
-}
-
-/// Each primitive with faces in the default scene, once for each node that uses it.
-fn placed_primitives(root: &Root) -> Result<Vec<(&Primitive, DMat4)>> {
-    let mut uses: Vec<(usize, DMat4)> = Vec::new();
-    let mut is_child = vec![false; root.nodes.len()];
-    root.nodes
-        .iter()
-        .flat_map(|node| node.children.iter().flatten())
-        .for_each(|child| is_child.get_mut(child.value()).into_iter().for_each(|flag| *flag = true));
-    let tops: Vec<usize> = match root.scenes.get(root.scene.map_or(0, |scene| scene.value())) {
-        Some(scene) => scene.nodes.iter().map(|node| node.value()).collect(),
-        None => (0..root.nodes.len()).filter(|&node| !is_child[node]).collect(),
-    };
-    let (mut open, mut visits): (Vec<_>, _) = (tops.into_iter().rev().map(|node| (node, DMat4::IDENTITY)).collect(), 0);
-    while let Some((index, above)) = open.pop() {
-        let node =
-            root.nodes.get(index).ok_or_else(|| Error::invalid(format!("node index {index} is out of range")))?;
-        visits += 1 + node.children.iter().flatten().count();
-        if visits > 1_000_000 + 2 * root.nodes.len() {
-            return Err(Error::invalid("its nodes contain each other in a cycle"));
+/// Turns a fault in something that the surface can do without into a warning. Passing a limit still refuses the file.
+fn or_warn<T>(read: Result<T>, outcome: &str, data: &Data, warnings: &mut Vec<String>) -> Result<Option<T>> {
+    /// After this many warnings, the rest are left unsaid.
+    const MOST_WARNINGS: usize = 32;
+    data.check_spending()?;
+    match read {
+        Ok(value) => Ok(Some(value)),
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        Err(cause) => {
+            if warnings.len() < MOST_WARNINGS {
+                warnings.push(format!("{outcome} ({cause})"));
+            }
+            Ok(None)
         }
-        let transform = above * local_transform(node);
-        uses.extend(node.mesh.map(|mesh| (mesh.value(), transform)));
-        open.extend(node.children.iter().flatten().rev().map(|child| (child.value(), transform)));
     }
-    if root.nodes.is_empty() {
-        uses.extend((0..root.meshes.len()).map(|mesh| (mesh, DMat4::IDENTITY)));
-    }
-    let mut placed = Vec::new();
-    for (index, transform) in uses {
-        let mesh =
-            root.meshes.get(index).ok_or_else(|| Error::invalid(format!("mesh index {index} is out of range")))?;
-        let has_faces = |primitive: &&Primitive| {
-            matches!(primitive.mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan))
-        };
-        placed.extend(mesh.primitives.iter().filter(has_faces).map(|primitive| (primitive, transform)));
-        Soup::check_count(placed.len() as u64 * 10)?;
-    }
-    Ok(placed)
-}
-
-fn add(
-    root: &Root,
-    data: &mut Data,
-    primitive: &Primitive,
-    material: Option<u32>,
-    transform: DMat4,
-    soup: &mut Soup,
-) -> Result<()> {
-    let Some(positions) = position(primitive) else { return Ok(()) };
-    let positions = data.read::<3>(positions.value())?;
-    let indices = primitive.indices.map(|indices| data.read::<1>(indices.value())).transpose()?;
-    let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).map(|index| index.value());
-    // Colours and UVs that cannot be read leave the surface intact.
-    let uvs = attribute(Semantic::TexCoords(0))
-        .and_then(|index| data.read::<2>(index).ok())
-        .filter(|uvs| uvs.len() == positions.len());
-    let tints = attribute(Semantic::Colors(0))
-        .and_then(|index| data.read::<3>(index).ok())
-        .filter(|tints| tints.len() == positions.len());
-    let second_uvs = attribute(Semantic::TexCoords(1))
-        .and_then(|index| data.read::<2>(index).ok())
-        .filter(|uvs| uvs.len() == positions.len());
-    let normals = attribute(Semantic::Normals)
-        .and_then(|index| data.read::<3>(index).ok())
-        .filter(|normals| normals.len() == positions.len());
-    let turn = DMat3::from_mat4(transform).inverse().transpose();
-    let in_file = primitive.material.and_then(|index| root.materials.get(index.value()));
-    let base = in_file.map(|material| material.pbr_metallic_roughness.base_color_factor.0);
-
-    Soup::check_count((soup.positions.len() + positions.len()) as u64 / 3)?;
-    let first = soup.positions.len() as u32;
-    soup.positions.extend(positions.iter().map(|&position| transform.transform_point3(position.into())));
-    let count = indices.as_ref().map_or(positions.len(), Vec::len);
-    let triangles = if primitive.mode == Valid(Mode::Triangles) { count / 3 } else { count.saturating_sub(2) };
-    for triangle in 0..triangles {
-        let mut picked = match primitive.mode {
-            Valid(Mode::TriangleStrip) => [triangle + triangle % 2, triangle + 1 - triangle % 2, triangle + 2],
-            Valid(Mode::TriangleFan) => [0, triangle + 1, triangle + 2],
-            _ => [0, 1, 2].map(|corner| 3 * triangle + corner),
-        };
-        if transform.determinant() < 0.0 {
-            picked.swap(1, 2);
-        }
-        let corners = picked.map(|slot| indices.as_ref().map_or(slot, |indices| indices[slot][0] as usize));
-        if let Some(corner) = corners.iter().find(|&&corner| corner >= positions.len()) {
-            return Err(Error::invalid(format!(
-                "vertex index {corner} is out of range, with {} to choose from; export the mesh again",
-                positions.len()
-            )));
-        }
-        // V runs downward in glTF.
-        let upward =
-            |uvs: &Vec<[f64; 2]>| corners.map(|corner| Vec2::new(uvs[corner][0] as f32, 1.0 - uvs[corner][1] as f32));
-        let (uvs, second_uvs) = (uvs.as_ref().map(upward), second_uvs.as_ref().map(upward));
-        let turned = |normal: [f64; 3]| pack_normal((turn * DVec3::from(normal)).normalize_or_zero().as_vec3());
-        let normals = normals.as_ref().map(|normals| corners.map(|corner| turned(normals[corner])));
-        let shade = |corner: usize, channel: usize| {
-            to_srgb(
-                tints.as_ref().map_or(1.0, |tints| tints[corner][channel])
-                    * base.map_or(1.0, |base| base[channel].into()),
-            )
-        };
-        let colours = (tints.is_some() || base.is_some())
-            .then(|| corners.map(|corner| colour([0, 1, 2].map(|channel| shade(corner, channel)))));
-        soup.add(Face {
-            corners: &corners.map(|corner| first + corner as u32),
-            uvs: uvs.as_slice().as_flattened(),
-            second_uvs: second_uvs.as_slice().as_flattened(),
-            colours: colours.as_slice().as_flattened(),
-            normals: normals.as_slice().as_flattened(),
-            material,
-        })?;
-    }
-    Ok(())
 }

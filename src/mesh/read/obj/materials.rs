@@ -1,7 +1,7 @@
 //! An OBJ's material libraries. They only dress the picture, so a missing or odd one is no fault.
 
 use crate::base::files::{self, Inputs};
-use crate::base::text::{Lines, decode, words};
+use crate::base::text::{Lines, decode, readable, words};
 use crate::mesh::Colour;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
 use crate::mesh::read::colour;
@@ -33,6 +33,11 @@ pub(super) fn read(folder: &Path, statements: &[Vec<u8>], numbers: &HashMap<Vec<
     let count = numbers.len().min(u16::MAX.into());
     let mut library =
         Library { materials: vec![Material::default(); count], colours: vec![[0; 4]; count], ..Library::default() };
+    for (name, &number) in numbers {
+        if let Some(material) = library.materials.get_mut(usize::from(number)) {
+            material.name = readable(name).into();
+        }
+    }
     let mut names = Vec::new();
     let mut seen = HashSet::new();
     for statement in statements.iter().filter(|statement| seen.insert(*statement)).take(MOST_LIBRARIES) {

@@ -13,7 +13,7 @@ use materials::Library;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
-use tidy::{Notes, Tidy};
+use tidy::{Notes, Owner, Tidy};
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
     let text = text::decode(bytes);
@@ -54,6 +54,7 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
     let mut soup = Soup { positions, warnings: notes.warnings, short_faces: notes.short_faces, ..Soup::default() };
     soup.warnings.extend(library.warnings);
     soup.inputs = library.inputs;
+    soup.host.objects = notes.objects;
     soup.host.materials = library.materials;
     soup.triangles.reserve(mesh.indices.len() / 3);
     let scale = if mesh.vertex_color.iter().any(|&channel| channel > 2.0) { 1.0 / 255.0 } else { 1.0 };
@@ -62,7 +63,7 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
     let uv = |&index: &u32| Vec2::from([0, 1].map(|axis| mesh.texcoords[index as usize * 2 + axis] as f32));
 
     let (mut start, mut uvs, mut colours) = (0, Vec::new(), Vec::new());
-    for (face, &material) in notes.face_materials.iter().enumerate() {
+    for (face, &Owner { material, object }) in notes.owners.iter().enumerate() {
         let span = start..start + mesh.face_arities.get(face).map_or(3, |&arity| arity as usize);
         start = span.end;
         uvs.clear();
@@ -80,6 +81,7 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
             normals: notes.corner_normals.get(span).unwrap_or_default(),
             material: (usize::from(material) < palette.len()).then_some(material.into()),
             second_uvs: &[],
+            object: (object != u32::MAX).then_some(object),
         })?;
     }
     Ok(soup)

@@ -21,8 +21,9 @@ const FREE_FORM: &str = "cstype deg bmat step curv curv2 surf parm trim hole scr
 /// What the tidied text leaves out.
 #[derive(Default)]
 pub(super) struct Notes {
-    /// One for each face: an index into `materials`.
-    pub face_materials: Vec<u16>,
+    /// One for each face.
+    pub owners: Vec<Owner>,
+    pub objects: Vec<String>,
     pub materials: HashMap<Vec<u8>, u16>,
     pub libraries: Vec<Vec<u8>>,
     /// By corner of each face. It is short by any faces at the end that have none.
@@ -31,6 +32,13 @@ pub(super) struct Notes {
     pub warnings: Vec<String>,
     /// Tidying stopped, because a coloured vertex came after a plain one.
     pub late_colour: bool,
+}
+
+/// What a face belongs to, by its number among the `materials` and `objects`, or past their end for none.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub material: u16,
+    pub object: u32,
 }
 
 /// The indices of a vertex, a UV and a normal, from 1. 0 is none.
@@ -48,10 +56,12 @@ pub(super) struct Tidy {
     /// Of the faces that have been passed on.
     corner_count: usize,
     triangles: u64,
-    material: u16,
+    owner: Owner,
+    /// Whether there has been an `o`. Until there is, groups stand for objects.
+    has_objects: bool,
     corners: Vec<Corner>,
-    /// Faces that refer forward, held until every vertex is known: line, material and corners.
-    waiting: Vec<(usize, u16, Vec<Corner>)>,
+    /// Faces that refer forward, held until every vertex is known: line, owner and corners.
+    waiting: Vec<(usize, Owner, Vec<Corner>)>,
     free_form: bool,
     /// How many statements were not understood, and the first with its line.
     unknown: Option<(usize, usize, String)>,
@@ -70,7 +80,8 @@ impl Tidy {
             normals: Vec::new(),
             corner_count: 0,
             triangles: 0,
-            material: NO_MATERIAL,
+            owner: Owner { material: NO_MATERIAL, object: u32::MAX },
+            has_objects: false,
             corners: Vec::new(),
             waiting: Vec::new(),
             free_form: false,
@@ -89,14 +100,20 @@ impl Tidy {
                 // A name is taken whole: in Shift-JIS it may end in the byte of a backslash.
                 b"usemtl" => {
                     let next = self.notes.materials.len().min(NO_MATERIAL.into()) as u16;
-                    self.material = *self.notes.materials.entry(rest.trim_ascii().to_vec()).or_insert(next);
+                    self.owner.material = *self.notes.materials.entry(rest.trim_ascii().to_vec()).or_insert(next);
                     Ok(())
                 }
                 b"mtllib" => {
                     self.notes.libraries.push(rest.trim_ascii().to_vec());
                     Ok(())
                 }
-                b"o" | b"g" => Ok(()),
+                b"o" | b"g" => {
+                    self.has_objects |= keyword == b"o";
+                    if keyword == b"o" || !self.has_objects {
+                        self.begin_object(rest.trim_ascii());
+                    }
+                    Ok(())
+                }
                 _ => {
                     let rest = unwrapped(rest, &mut lines);
                     let cut_off = lines.rest.is_empty() && !text.ends_with(b"\n") && !text.ends_with(b"\r");
@@ -217,16 +234,21 @@ impl Tidy {
         if self.corners.iter().any(|&[vertex, uv, _]| vertex > self.vertices || (uv > self.uvs && self.uvs > 0))
             || (self.uvs == 0 && self.corners[0][1] > 0)
         {
-            self.waiting.push((line, self.material, self.corners.clone()));
+            self.waiting.push((line, self.owner, self.corners.clone()));
         } else {
-            self.emit_face(self.material);
+            self.emit_face(self.owner);
         }
         Ok(())
     }
 
-    fn emit_face(&mut self, material: u16) {
+    fn begin_object(&mut self, name: &[u8]) {
+        self.owner.object = if name.is_empty() { u32::MAX } else { self.notes.objects.len() as u32 };
+        self.notes.objects.extend((!name.is_empty()).then(|| crate::base::text::readable(name).into()));
+    }
+
+    fn emit_face(&mut self, owner: Owner) {
         let mut digits = itoa::Buffer::new();
-        self.notes.face_materials.push(material);
+        self.notes.owners.push(owner);
         self.out.push(b'f');
         for &[vertex, uv, normal] in &self.corners {
             if let Some(&normal) = self.normals.get((normal as usize).wrapping_sub(1)) {
@@ -252,12 +274,12 @@ impl Tidy {
 
     fn finish(mut self) -> Result<Notes> {
         Soup::check_count(self.triangles)?;
-        for (line, material, corners) in std::mem::take(&mut self.waiting) {
+        for (line, owner, corners) in std::mem::take(&mut self.waiting) {
             if let Some(&[vertex, ..]) = corners.iter().find(|corner| corner[0] > self.vertices) {
                 return Err(Error::at_line(line, out_of_range(vertex as i64, self.vertices)));
             }
             self.corners = corners;
-            self.emit_face(material);
+            self.emit_face(owner);
         }
         self.flush();
         if self.triangles == 0 {

@@ -97,3 +97,21 @@ pub(super) fn read(lines: &mut Lines) -> Result<(Format, Vec<Element>)> {
     }
     Err(Error::invalid(format!("the header has no `end_header`; {CUT_OFF}")))
 }
+
+/// Where a binary body starts, given where the header's last line seems to end. In a header whose lines end in a bare
+/// carriage return, a line feed after the last is the body's first byte.
+pub(super) fn length(file: &[u8], seeming: usize) -> usize {
+    let header = &file[..seeming];
+    let last_word = header.trim_ascii_end().len();
+    if header[..last_word].contains(&b'\n') {
+        return seeming;
+    }
+    memchr::memchr(b'\r', &header[last_word..]).map_or(seeming, |offset| last_word + offset + 1)
+}
+
+/// Whether it is a Gaussian splat scene, plain or compressed.
+pub(super) fn is_of_splats(elements: &[Element]) -> bool {
+    let has_faces = elements.iter().any(|element| ["face", "tristrips"].contains(&&*element.name) && element.count > 0);
+    let marks = ["f_dc_0", "rot_0", "scale_0", "packed_position", "packed_rotation"];
+    !has_faces && elements.iter().any(|element| element.find(&marks).is_some())
+}

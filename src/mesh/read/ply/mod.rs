@@ -17,6 +17,8 @@ struct Body<'a> {
     lines: Lines<'a>,
     /// In a text: the number of the current line, and what is left of it.
     line: (usize, &'a [u8]),
+    /// Whether each row is on a line of its own, so that values which the header leaves out can be passed over.
+    has_line_a_row: bool,
 }
 
 impl Body<'_> {
@@ -61,11 +63,19 @@ impl Body<'_> {
     ) -> Result<()> {
         let mut row = vec![Vec::new(); element.properties.len()];
         for index in (0..element.count).take_while(|_| !element.properties.is_empty()) {
+            let mut first_line = None;
             for (values, property) in row.iter_mut().zip(&element.properties) {
                 values.clear();
                 for _ in 0..property.length.map_or(Ok(1.0), |length| self.next(length))? as u64 {
                     values.push(self.next(property.value)?);
+                    if self.has_line_a_row && *first_line.get_or_insert(self.line.0) != self.line.0 {
+                        let cause = "this row has fewer values than the header says; export the mesh again";
+                        return Err(Error::at_line(first_line.unwrap_or_default(), cause));
+                    }
                 }
+            }
+            if self.has_line_a_row {
+                self.line.1 = &[];
             }
             visit(&row)
                 .map_err(|cause| self.fault(format!("{} {index}: {cause}", excerpt(element.name.as_bytes()))))?;
@@ -110,7 +120,13 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
         if matches!(decoded, std::borrow::Cow::Owned(_)) && decoded.starts_with(b"ply") { &decoded } else { bytes };
     let mut lines = Lines::new(source);
     let (format, elements) = header::read(&mut lines)?;
-    lines.rest = if format == Format::Text { crate::base::text::trim(lines.rest) } else { lines.rest };
+    if header::is_of_splats(&elements) {
+        return Err(Error::invalid(super::impostor::SPLATS));
+    }
+    lines.rest = match format {
+        Format::Text => crate::base::text::trim(lines.rest),
+        _ => &source[header::length(source, source.len() - lines.rest.len())..],
+    };
     let least = |element: &Element| {
         element
             .properties
@@ -131,8 +147,12 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
         .iter()
         .try_for_each(|element| Soup::check_count(element.count / if element.name == "face" { 1 } else { 3 }))?;
 
-    let (mut body, mut soup, mut vertices) =
-        (Body { format, lines, line: (0, &[]) }, Soup::default(), Vertices::default());
+    let rows: u64 = elements.iter().filter(|element| !element.properties.is_empty()).map(|element| element.count).sum();
+    let filled_lines = || lines.clone().filter(|(_, line)| !line.trim_ascii().is_empty()).count() as u64;
+    let has_line_a_row = format == Format::Text && filled_lines() == rows;
+    let mut body = Body { format, lines, line: (0, &[]), has_line_a_row };
+    let mut soup = Soup::default();
+    let mut vertices = Vertices::default();
     // Faces may come before the vertices that they use, so they are read last, from where they were passed.
     let mut later = Vec::new();
     for (index, element) in elements.iter().enumerate() {

@@ -1,14 +1,21 @@
 //! The model on the GPU, in pieces small enough for any adapter's buffer limit.
 
+mod posing;
+
 use super::Gpu;
 use super::pipeline::filled_buffer;
+use super::riding::Rider;
 use super::segments::pack_direction;
 use super::textures::Textures;
 use crate::Mesh;
 use crate::mesh::{NO_NEIGHBOUR, Surface};
 use glam::{DVec3, Vec2};
+pub(super) use posing::CARRIED;
+use posing::{PosedPiece, Posing};
 use rayon::prelude::*;
+use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 const TRIANGLES_A_PIECE: usize = 1 << 19;
 
@@ -38,12 +45,15 @@ struct Piece {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     runs: Vec<Run>,
+    /// By vertex, if the model has a clip: a triangle that it is part of, times three, and its corner.
+    sources: Vec<u32>,
 }
 
 /// A model ready for upload. Making it is slow for a large mesh, and needs no GPU.
 pub(crate) struct ModelData {
     pub(super) mesh: Mesh,
-    pieces: Vec<Piece>,
+    pieces: Arc<[Piece]>,
+    posing: Option<Arc<Posing>>,
     pub(super) textures: Textures,
 }
 
@@ -53,7 +63,8 @@ impl ModelData {
         let firsts = (0..surface.corner_normals().len()).into_par_iter().step_by(TRIANGLES_A_PIECE);
         let (pieces, textures) =
             rayon::join(|| firsts.map(|first| piece(surface, first)).collect(), || Textures::decode(&surface.host));
-        Self { mesh: mesh.clone(), pieces, textures }
+        let pieces: Arc<[Piece]> = Vec::into(pieces);
+        Self { mesh: mesh.clone(), posing: Posing::new(surface, &pieces).map(Arc::new), pieces, textures }
     }
 
     /// One for each texture whose pixels could not be read.
@@ -74,9 +85,15 @@ fn piece(surface: &Surface, first: usize) -> Piece {
     for run in triangles.chunk_by(|&a, &b| material_of(a) == material_of(b)) {
         let start = piece.indices.len() as u32;
         for &triangle in run {
-            for (vertex, at) in corners(surface, triangle).into_iter().zip(surface.triangles[triangle]) {
+            for (source, vertex) in (3 * triangle..).zip(corners(surface, triangle)) {
+                let at = surface.triangles.as_flattened()[source];
                 let slot = &mut recent[((at ^ vertex.normal.rotate_left(9)).wrapping_mul(0x9e37_79b9) >> 16) as usize];
-                if piece.vertices.get(*slot as usize) != Some(&vertex) {
+                // What is one vertex at rest may be two in a pose.
+                let in_rig = |source: usize| host.rig_vertices.as_flattened().get(source);
+                let moves_apart =
+                    piece.sources.get(*slot as usize).is_some_and(|&other| in_rig(other as usize) != in_rig(source));
+                if piece.vertices.get(*slot as usize) != Some(&vertex) || moves_apart {
+                    piece.sources.extend(in_rig(source).map(|_| source as u32));
                     *slot = piece.vertices.len() as u32;
                     piece.vertices.push(vertex);
                 }
@@ -117,6 +134,20 @@ pub(super) struct GpuModel {
     /// Whether the backs of its faces can be seen.
     pub is_open: bool,
     pieces: Vec<GpuPiece>,
+    posing: Option<Arc<Posing>>,
+    /// These two are made for the first pose.
+    posed: OnceCell<Vec<PosedPiece>>,
+    pub rider: OnceCell<Option<Rider>>,
+}
+
+impl GpuPiece {
+    fn new(gpu: &Gpu, piece: &Piece) -> Self {
+        Self {
+            vertices: filled_buffer(gpu, wgpu::BufferUsages::VERTEX, &piece.vertices),
+            indices: filled_buffer(gpu, wgpu::BufferUsages::INDEX, &piece.indices),
+            runs: piece.runs.clone(),
+        }
+    }
 }
 
 impl GpuModel {
@@ -128,22 +159,29 @@ impl GpuModel {
             facing += normal.as_dvec3() * (total - before);
             before = total;
         }
-        let upload = |piece: &Piece| GpuPiece {
-            vertices: filled_buffer(gpu, wgpu::BufferUsages::VERTEX, &piece.vertices),
-            indices: filled_buffer(gpu, wgpu::BufferUsages::INDEX, &piece.indices),
-            runs: piece.runs.clone(),
-        };
         Self {
             mesh: model.mesh.clone(),
             is_sheet: facing.length() > 0.5 * f64::from(surface.area()),
             is_open: surface.neighbours.as_flattened().contains(&NO_NEIGHBOUR),
-            pieces: model.pieces.iter().map(upload).collect(),
+            pieces: model.pieces.iter().map(|piece| GpuPiece::new(gpu, piece)).collect(),
+            posing: model.posing.clone(),
+            posed: OnceCell::new(),
+            rider: OnceCell::new(),
         }
     }
 
     /// `prepare` is given the number of each material before its faces are drawn.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, mut prepare: impl FnMut(&mut wgpu::RenderPass<'_>, usize)) {
-        for piece in &self.pieces {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        is_posed: bool,
+        mut prepare: impl FnMut(&mut wgpu::RenderPass<'_>, usize),
+    ) {
+        let pieces: Vec<&GpuPiece> = match self.posed.get().filter(|_| is_posed) {
+            Some(posed) => posed.iter().map(|posed| &posed.piece).collect(),
+            None => self.pieces.iter().collect(),
+        };
+        for piece in pieces {
             pass.set_vertex_buffer(0, piece.vertices.slice(..));
             pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
             for (material, indices) in &piece.runs {

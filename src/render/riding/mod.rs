@@ -1,0 +1,128 @@
+//! Carries the frost into a pose, with `pose.wgsl`. Only the model's vertices and strains are uploaded: the segments and
+//! their anchors are on the GPU already.
+
+#[cfg(test)]
+mod tests;
+
+use super::pipeline::{
+    UNIFORM, Variants, buffer, buffer_binding, compute, filled_buffer, group, group_layout, layout, module, shader,
+};
+use super::uniforms::Uniforms;
+use super::{Gpu, Renderer, Shot};
+use crate::Mesh;
+use crate::mesh::Pose;
+use crate::scene::look::Style;
+use glam::Quat;
+use std::cell::RefCell;
+use std::sync::Arc;
+use wgpu::{BufferUsages, ShaderStages};
+
+/// The segments that one workgroup of `pose.wgsl` covers.
+const WORKGROUP: usize = 64;
+
+/// Mirrors `Strain` in `segment.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct GpuStrain {
+    turn: [i16; 4],
+    most: f32,
+    least: f32,
+}
+
+pub(super) fn pack_rotation(rotation: Quat) -> [i16; 4] {
+    rotation.to_array().map(|part| (part * 32767.0) as i16)
+}
+
+pub(super) struct Rider {
+    module: wgpu::ShaderModule,
+    /// For the frame, and for the model.
+    layouts: [wgpu::BindGroupLayout; 2],
+    frame: wgpu::Buffer,
+    positions: wgpu::Buffer,
+    strains: wgpu::Buffer,
+    groups: [wgpu::BindGroup; 2],
+    /// By whether the segments are for ice.
+    pipelines: Variants<bool, wgpu::ComputePipeline>,
+    /// The pose that the GPU has, and the renderer's revision when it was given.
+    taken: RefCell<Option<(Arc<Pose>, u64)>>,
+}
+
+impl Rider {
+    /// `None` if the mesh has no clip.
+    pub fn new(gpu: &Gpu, mesh: &Mesh) -> Option<Self> {
+        let corners = &mesh.surface().host.rig_vertices;
+        if corners.is_empty() {
+            return None;
+        }
+        let vertices: usize = mesh.rig().parts.iter().map(|part| part.shape.positions.len()).sum();
+        let read = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+        let layouts = [&[UNIFORM][..], &[read; 3]].map(|types| group_layout(gpu, ShaderStages::COMPUTE, types));
+        let frame = buffer(gpu, BufferUsages::UNIFORM, size_of::<Uniforms>());
+        let positions = buffer(gpu, BufferUsages::STORAGE, vertices * size_of::<[f32; 3]>());
+        let strains = buffer(gpu, BufferUsages::STORAGE, corners.len() * size_of::<GpuStrain>());
+        let corners = filled_buffer(gpu, BufferUsages::STORAGE, corners);
+        let groups = [
+            group(gpu, &layouts[0], [frame.as_entire_binding()]),
+            group(gpu, &layouts[1], [&corners, &positions, &strains].map(wgpu::Buffer::as_entire_binding)),
+        ];
+        let module = module(gpu, shader!("segment", "pose"));
+        Some(Self {
+            module,
+            layouts,
+            frame,
+            positions,
+            strains,
+            groups,
+            pipelines: Variants::default(),
+            taken: RefCell::default(),
+        })
+    }
+}
+
+impl Renderer {
+    /// Puts the model and its frost into the shot's pose, unless they are in it.
+    pub(super) fn take_pose(&self, shot: &Shot) {
+        let (Some(pose), Some(model), Some(rider)) = (&shot.pose, &self.model, self.rider()) else { return };
+        let wanted = Some((Arc::clone(pose), self.revision));
+        if rider.taken.replace(wanted.clone()) == wanted {
+            return;
+        }
+        let gpu = &self.gpu;
+        model.take_pose(gpu, pose);
+        let positions: Vec<[f32; 3]> = pose.positions.iter().map(|position| position.to_array()).collect();
+        let strain = |strain: &crate::mesh::rig::Strain| GpuStrain {
+            turn: pack_rotation(strain.turn),
+            most: strain.most,
+            least: strain.least,
+        };
+        let strains: Vec<GpuStrain> = pose.strains.iter().map(strain).collect();
+        gpu.queue.write_buffer(&rider.positions, 0, bytemuck::cast_slice(&positions));
+        gpu.queue.write_buffer(&rider.strains, 0, bytemuck::cast_slice(&strains));
+        gpu.queue.write_buffer(&rider.frame, 0, bytemuck::bytes_of(&Uniforms::of_step(self.frost.state.step)));
+
+        let is_ice = self.frost.state.style == Style::Ice;
+        let pipeline = rider.pipelines.get(is_ice, || {
+            let layout = layout(gpu, &[&rider.layouts[0], &self.frost.layouts.posing, &rider.layouts[1]]);
+            compute(gpu, &rider.module, "pose", Some(&layout), &[("HAS_LINEAGE", is_ice.into())])
+        });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &rider.groups[0], &[]);
+        pass.set_bind_group(2, &rider.groups[1], &[]);
+        for (chunk, count) in self.frost.chunks() {
+            if let Some(riding) = &chunk.riding {
+                pass.set_bind_group(1, &riding.posing, &[]);
+                pass.dispatch_workgroups(count.div_ceil(WORKGROUP) as u32, 1, 1);
+            }
+        }
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Made on first use, so that a model too large to pose can still be shown at rest.
+    fn rider(&self) -> Option<&Rider> {
+        let model = self.model.as_ref()?;
+        model.rider.get_or_init(|| Rider::new(&self.gpu, &model.mesh)).as_ref()
+    }
+}
