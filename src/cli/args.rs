@@ -241,7 +241,7 @@ impl Recipe {
                 pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
             scene.set(key.trim(), value)?;
         }
-        if self.time.is_some() && scene.output.animation == crate::scene::NO_ANIMATION {
+        if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NO_ANIMATION {
             return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
         }
         scene.follow_up_axis();

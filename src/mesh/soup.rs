@@ -1,10 +1,10 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
 use super::host::{Host, PackedNormal};
-use super::rig::Rig;
+use super::rig::{Clip, Rig};
 use crate::base::files::Inputs;
 use crate::base::fingerprint::Fingerprint;
-use crate::base::text::{counted, grouped};
+use crate::base::text::{counted, excerpt, grouped};
 use crate::geometry::{DAabb, triangulate};
 use crate::{Error, Result};
 use glam::{DVec3, Vec2};
@@ -42,6 +42,10 @@ pub(crate) struct Soup {
     pub is_unindexed: bool,
     pub short_faces: usize,
     pub faces_on_nan: usize,
+    /// A warning about an object that only a clip brings to its size.
+    pub shrunken: Option<String>,
+    /// How many of the rig's clips are the file's own.
+    pub own_clips: usize,
     pub inputs: Inputs,
     pub host: Host,
 }
@@ -124,6 +128,14 @@ impl Soup {
                 clip.name += &format!(" ({number})");
             }
         }
+        if let Some(object) = rig.shrunken_object() {
+            let name = excerpt(self.host.objects[object as usize].as_bytes());
+            self.shrunken = Some(format!(
+                "`{name}` is scaled to almost nothing in the rest pose, which is where frost grows; export it on a frame where it has its full size"
+            ));
+        }
+        self.own_clips = rig.clips.len();
+        rig.clips.extend(Clip::together(&rig.clips));
         if !rig.clips.is_empty() {
             self.host.rig_vertices.clone_from(&self.triangles);
             self.host.rig = rig;
@@ -176,6 +188,7 @@ impl Soup {
 
     pub fn take_warnings(&mut self) -> Vec<String> {
         let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.extend(self.shrunken.clone());
         if self.faces_on_nan > 0 {
             warnings.push(format!("dropped {} on a NaN or infinite vertex", counted(self.faces_on_nan, "face")));
         }

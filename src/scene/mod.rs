@@ -11,7 +11,6 @@ pub(crate) mod tone;
 use crate::base::choice::choice;
 use crate::base::files::{self, Inputs};
 use crate::base::params::{Table, settings, unknown_key};
-use crate::mesh::rig::Clip;
 use crate::mesh::{Pose, Source};
 use crate::scene::camera::{Up, View};
 use crate::scene::look::Look;
@@ -108,7 +107,7 @@ impl Output {
         if self.animation.is_empty() || self.animation == NO_ANIMATION {
             return Ok(None);
         }
-        Clip::find(&mesh.info().animations, &self.animation).map(Some)
+        mesh.clip_named(&self.animation).map(Some)
     }
 
     /// The model so many seconds after the first frame, or `None` if it is at rest. `last` is used again if it is that pose.

@@ -225,7 +225,7 @@ impl Tools {
                     .filter_map(|&pixel| lens.place_of(sight.in_space(pixel)))
                     .collect();
                 let instant = |pose: &Pose| Instant {
-                    animation: sight.mesh.info().animations[pose.clip].clone(),
+                    animation: sight.mesh.rig().clips[pose.clip].name.clone(),
                     time: pose.seconds,
                 };
                 Some(Stroke::Lasso { lens, outline, pose: sight.pose.map(instant) })

@@ -61,3 +61,45 @@ impl Sliver {
         Self { ends: [foot, foot + turn * (self.ends[1] - self.ends[0]) * least], normal: turn * self.normal, ..self }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::mesh::rig::tests::{doors, tumble};
+
+    #[test]
+    fn frost_goes_with_its_triangles_and_is_torn_only_where_they_part() {
+        let mesh = doors();
+        let settings = crate::Settings { segments: 20_000, hoar: 0.2, ..Default::default() };
+        let rest = crate::Frost::grow(&mesh, &settings).unwrap();
+        let posed = |clip| rest.clone().posed(Some(mesh.pose(clip, 1.0, true).unwrap().into()));
+        let (turn, shift) = tumble();
+        let tumbled = posed("tumble");
+        for (before, after) in rest.points().zip(tumbled.points()) {
+            assert!(after.position.distance(turn * before.position + shift) < 1e-5);
+            assert!(after.normal.distance(turn.as_quat() * before.normal) < 1e-5 && after.parent == before.parent);
+        }
+        let tip = |needle: &crate::frost::Sliver| mesh.frame().source(needle.ends[1]);
+        for (before, after) in rest.needles().iter().zip(tumbled.needles()) {
+            assert!(tip(&after).distance(turn * tip(before) + shift) < 1e-5);
+        }
+        for (before, after) in rest.points().zip(posed("flip").points()) {
+            assert!(
+                after.position.distance(before.position.with_x(-before.position.x)) < 1e-5
+                    && after.normal.distance(before.normal) < 1e-5
+            );
+        }
+        assert_eq!(posed("swell").segment_count(), rest.segment_count());
+
+        let parted = posed("part");
+        let points: Vec<_> = parted.points().collect();
+        let mut torn = 0;
+        for (before, after) in rest.points().zip(&points) {
+            let Some(parent) = before.parent else { continue };
+            let is_across = (points[parent].position.z - after.position.z).abs() > 0.1;
+            assert_eq!(after.parent.is_none(), is_across);
+            torn += usize::from(is_across);
+        }
+        assert!(torn > 20 && parted.hash() == rest.hash());
+        assert_eq!(parted.curves().iter().map(|curve| curve.len() - 1).sum::<usize>(), rest.segment_count() - torn);
+    }
+}

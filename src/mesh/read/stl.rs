@@ -59,11 +59,11 @@ fn further_triangles(records: &[[u8; RECORD]], promised: usize) -> usize {
     if rest[..count].iter().filter(|record| is_triangle(record)).count() * 10 >= count * 8 { count } else { 0 }
 }
 
-/// Whether a count that is too high is wrong, and the file whole. It is if no file could be that long, if it counts something
-/// else, or if the triangles that are there close up.
+/// Whether a count that is too high is wrong, and the file whole. It is if no file could be that long, if it counts bytes
+/// or has them swapped, or if the triangles that are there close up.
 fn is_junk(promised: usize, length: usize, records: &[[u8; RECORD]]) -> bool {
     let count = records.len();
-    let mistakes = [3 * count, (count as u32).swap_bytes() as usize, length, length - HEADER];
+    let mistakes = [(count as u32).swap_bytes() as usize, length, length - HEADER];
     count > 0 && (promised > MOST_TRIANGLES || mistakes.contains(&promised) || is_watertight(records))
 }
 

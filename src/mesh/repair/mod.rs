@@ -38,7 +38,8 @@ impl Mesh {
         note(kept.flat, "dropped", "face", "without area");
         note(kept.repeated, "merged", "duplicated or double-sided face", "");
         if kept.faces.is_empty() {
-            return Err(Error::invalid("no faces with any area: every face is a line or a point"));
+            let cause = soup.shrunken.as_deref().unwrap_or("every face is a line or a point");
+            return Err(Error::invalid(format!("no faces with any area: {cause}")));
         }
         progress.report(0.4)?;
 
@@ -60,6 +61,7 @@ impl Mesh {
             second_uvs: gather(&soup.host.second_uvs, &order),
         };
         let inputs = std::mem::take(&mut soup.inputs);
+        let animations = host.rig.clips[..soup.own_clips].iter().map(|clip| clip.name.clone()).collect();
         drop(soup);
         let mut bvh = TriangleBvh::new(&positions, &triangles)?;
         progress.report(0.65)?;
@@ -116,7 +118,7 @@ impl Mesh {
                 has_uvs,
                 materials: names_in_use(host.materials.iter().map(|material| &material.name), &host.material_of),
                 objects: names_in_use(host.objects.iter(), &host.object_of),
-                animations: host.rig.clips.iter().map(|clip| clip.name.clone()).collect(),
+                animations,
                 warnings,
             },
             neighbours: links.neighbours,

@@ -9,6 +9,8 @@ use std::sync::Arc;
 /// Two rotations whose cosine is over this are blended along the chord, since the arc's formula divides by its sine.
 const NEARLY_PARALLEL: f64 = 0.999_999;
 
+const ALL: &str = "all";
+
 pub(crate) struct Clip {
     pub name: String,
     /// In seconds.
@@ -16,6 +18,7 @@ pub(crate) struct Clip {
     pub tracks: Vec<Track>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Track {
     pub channel: Channel,
     pub interpolation: Interpolation,
@@ -26,7 +29,7 @@ pub(crate) struct Track {
 }
 
 /// What a track moves: something of a node, or a run of morph weights.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Channel {
     Translation(usize),
     Rotation(usize),
@@ -64,6 +67,16 @@ impl Clip {
             let known = if names.is_empty() { "it has none".into() } else { format!("it has {}", listed(names)) };
             Error::invalid(format!("the model has no animation `{}`; {known}", excerpt(wanted.as_bytes())))
         })
+    }
+
+    /// One that plays all of these at once, if there are several and no two move the same thing. Blender writes a clip for
+    /// each object.
+    pub fn together(clips: &[Self]) -> Option<Self> {
+        let mut moved = std::collections::HashSet::new();
+        let tracks: Vec<Track> = clips.iter().flat_map(|clip| &clip.tracks).cloned().collect();
+        let are_apart = clips.len() > 1 && tracks.iter().all(|track| moved.insert(track.channel));
+        let duration = clips.iter().map(|clip| clip.duration).fold(0.0, f64::max);
+        (are_apart && clips.iter().all(|clip| clip.name != ALL)).then(|| Self { name: ALL.into(), duration, tracks })
     }
 
     pub(super) fn apply(&self, seconds: f64, transforms: &mut [Transform], weights: &mut [f64]) {

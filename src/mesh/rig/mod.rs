@@ -94,6 +94,8 @@ pub(crate) struct Part {
     /// A skin places the vertices that it holds, and the node places only the rest.
     pub skin: Option<usize>,
     pub first_weight: usize,
+    /// Among the host's objects.
+    pub object: u32,
 }
 
 /// The rig at one moment.
@@ -138,6 +140,37 @@ impl Shape {
 }
 
 impl Rig {
+    /// The part that one of its vertices is in, given [`Rig::part_ends`].
+    pub fn part_of(ends: &[u32], vertex: u32) -> usize {
+        ends.partition_point(|&end| end <= vertex)
+    }
+
+    /// By part: just past its last vertex.
+    pub fn part_ends(&self) -> Vec<u32> {
+        let mut ends = Vec::new();
+        for part in &self.parts {
+            ends.push(ends.last().unwrap_or(&0) + part.shape.positions.len() as u32);
+        }
+        ends
+    }
+
+    /// An object that a clip makes far larger than it is at rest, if there is one.
+    pub fn shrunken_object(&self) -> Option<u32> {
+        const FAR_LARGER: f64 = 20.0;
+        let mut is_shrunken = vec![false; self.transforms.len()];
+        for track in self.clips.iter().flat_map(|clip| &clip.tracks) {
+            if let Channel::Scale(node) = track.channel {
+                let largest = track.values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+                is_shrunken[node] |= largest > FAR_LARGER * self.transforms[node].scale.abs().max_element();
+            }
+        }
+        let mut by_link: Vec<bool> = Vec::new();
+        for link in &self.links {
+            by_link.push(is_shrunken[link.node] || link.parent.is_some_and(|parent| by_link[parent]));
+        }
+        self.parts.iter().find(|part| by_link[part.link]).map(|part| part.object)
+    }
+
     /// Refuses a file that has, or promises, too much to pose.
     pub fn check_size(numbers: u64) -> crate::Result<()> {
         if numbers > MOST_RIG_NUMBERS {

@@ -2,7 +2,7 @@
 //!
 //! Places are in the mesh's local coordinates.
 
-use super::{Clip, Rig};
+use super::{Clip, Part, Rig};
 use crate::geometry::Ray;
 use crate::mesh::Surface;
 use crate::spatial::TriangleBvh;
@@ -33,13 +33,19 @@ pub(crate) struct Strain {
     /// How many times longer it is than at rest: the way that it stretches most, and the way that it stretches least.
     pub most: f32,
     pub least: f32,
+    /// Whether its part has become its own mirror image, so that its corners run the other way about its front.
+    pub is_mirrored: bool,
 }
 
 impl Mesh {
     /// The pose of the named clip. Past its end it starts again if it `loops`, and otherwise holds.
     pub(crate) fn pose(&self, animation: &str, seconds: f64, loops: bool) -> Result<Pose> {
-        let clip = Clip::find(&self.info().animations, animation)?;
+        let clip = self.clip_named(animation)?;
         Ok(Pose::new(self, clip, self.time_in(clip, seconds, loops)))
+    }
+
+    pub(crate) fn clip_named(&self, animation: &str) -> Result<usize> {
+        Clip::find(&self.rig().clips.iter().map(|clip| clip.name.clone()).collect::<Vec<_>>(), animation)
     }
 
     pub(crate) fn time_in(&self, clip: usize, seconds: f64, loops: bool) -> f64 {
@@ -65,8 +71,19 @@ impl Pose {
         };
         let positions: Vec<Vec3> =
             rig.parts.par_iter().flat_map_iter(|part| part.positions(&stance)).map(local).collect();
+        let at_rest = rig.at_rest();
+        let is_mirrored =
+            |part: &Part| part.matrix(&stance, 0).determinant() * part.matrix(&at_rest, 0).determinant() < 0.0;
+        let mirrored: Vec<bool> = rig.parts.iter().map(is_mirrored).collect();
+        let part_ends = rig.part_ends();
         let strain = |(triangle, vertices): (usize, &[u32; 3])| {
-            Strain::between(surface.corners(triangle as u32), vertices.map(|vertex| positions[vertex as usize]))
+            let strain =
+                Strain::between(surface.corners(triangle as u32), vertices.map(|vertex| positions[vertex as usize]));
+            if mirrored[Rig::part_of(&part_ends, vertices[0])] {
+                strain.mirrored(surface.normals[triangle])
+            } else {
+                strain
+            }
         };
         let strains = surface.host.rig_vertices.par_iter().enumerate().with_min_len(4096).map(strain).collect();
         Self { mesh: mesh.clone(), clip, seconds, positions, strains, bvh: OnceLock::new() }
@@ -169,9 +186,15 @@ impl Strain {
         let most = ((turning.length() + shearing.length()) / 2.0) as f32;
         let least = ((turning.length() - shearing.length()) / 2.0) as f32;
         if most.is_finite() && turn.is_finite() {
-            Self { turn: turn.normalize(), most, least }
+            Self { turn: turn.normalize(), most, least, is_mirrored: false }
         } else {
-            Self { turn: Quat::IDENTITY, most: 1.0, least: 1.0 }
+            Self { turn: Quat::IDENTITY, most: 1.0, least: 1.0, is_mirrored: false }
         }
+    }
+
+    /// No turn gives a mirror image, but one that goes half way round in the triangle's plane brings its front to the right side.
+    fn mirrored(self, normal: Vec3) -> Self {
+        let axis = Vec3::Y.reject_from_normalized(normal).normalize_or(Vec3::X);
+        Self { turn: self.turn * Quat::from_vec4(axis.extend(0.0)), is_mirrored: true, ..self }
     }
 }

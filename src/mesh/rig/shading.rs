@@ -3,7 +3,7 @@
 //! The corners that share a place and a normal at rest form a fan, which turns by the mean of its triangles. So what is
 //! smooth stays smooth and a crease stays crisp, under a skin or a morph target alike.
 
-use super::Pose;
+use super::{Pose, Rig};
 use crate::mesh::Surface;
 use glam::{Quat, Vec3, Vec4};
 use rayon::prelude::*;
@@ -17,13 +17,10 @@ pub(crate) struct Fans {
 impl Fans {
     /// `normals` gives those of a triangle's corners.
     pub fn new(surface: &Surface, normals: impl Fn(usize) -> [Vec3; 3] + Sync) -> Self {
-        let mut part_ends = Vec::new();
-        for part in &surface.host.rig.parts {
-            part_ends.push(part_ends.last().unwrap_or(&0) + part.shape.positions.len() as u32);
-        }
+        let part_ends = surface.host.rig.part_ends();
         let corners = |triangle: usize| {
             // Parts that only touch at rest share no fan.
-            let part = part_ends.partition_point(|&end| end <= surface.host.rig_vertices[triangle][0]) as u32;
+            let part = Rig::part_of(&part_ends, surface.host.rig_vertices[triangle][0]);
             let normals = normals(triangle).map(|normal| (normal * 127.0).round().to_array().map(|axis| axis as i8));
             [0, 1, 2]
                 .map(|corner| ((surface.triangles[triangle][corner], part, normals[corner]), 3 * triangle + corner))

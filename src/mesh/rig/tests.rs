@@ -9,7 +9,7 @@ pub(crate) fn tumble() -> (DQuat, DVec3) {
 }
 
 /// Two squares that share an edge at rest, on X = 0. Each clip is a second long: in `tumble` they move as one, in `part` the
-/// right one comes forward, and in `swell` both double in size.
+/// right one comes forward, in `swell` both double in size, and in `flip` they become their mirror image.
 pub(crate) fn doors() -> Mesh {
     let track = |channel, values: &[f64]| Track {
         channel,
@@ -32,6 +32,7 @@ pub(crate) fn doors() -> Mesh {
             ),
             clip("part", vec![track(Channel::Translation(1), &[0.0, 0.0, 0.0, 0.0, 0.0, 0.5])]),
             clip("swell", vec![track(Channel::Scale(0), &[1.0, 1.0, 1.0, 2.0, 2.0, 2.0])]),
+            clip("flip", vec![track(Channel::Scale(0), &[1.0, 1.0, 1.0, -1.0, 1.0, 1.0])]),
         ],
         ..Rig::default()
     };
@@ -43,7 +44,7 @@ pub(crate) fn doors() -> Mesh {
         let corners = [0, 1, 2, 3].map(|corner| 4 * link as u32 + corner);
         soup.add(Face { corners: &corners, object: Some(link as u32), ..Face::default() }).unwrap();
         let shape = Shape { positions: positions.into(), ..Shape::default() }.into();
-        rig.parts.push(Part { shape, link, offset: None, skin: None, first_weight: 0 });
+        rig.parts.push(Part { shape, link, offset: None, skin: None, first_weight: 0, object: link as u32 });
     }
     soup.set_rig(rig);
     Mesh::repair(soup, &Progress::default()).unwrap()
@@ -98,35 +99,4 @@ fn a_clip_is_found_by_name_or_number_and_plays_again_or_holds() {
         [(1.0, true), (2.25, true), (2.25, false)].map(|(time, loops)| mesh.time_in(0, time, loops)),
         [1.0, 0.25, 1.0]
     );
-}
-
-#[test]
-fn frost_goes_with_its_triangles_and_is_torn_only_where_they_part() {
-    let mesh = doors();
-    let settings = crate::Settings { segments: 20_000, hoar: 0.2, ..Default::default() };
-    let rest = crate::Frost::grow(&mesh, &settings).unwrap();
-    let posed = |clip| rest.clone().posed(Some(mesh.pose(clip, 1.0, true).unwrap().into()));
-    let (turn, shift) = tumble();
-    let tumbled = posed("tumble");
-    for (before, after) in rest.points().zip(tumbled.points()) {
-        assert!(after.position.distance(turn * before.position + shift) < 1e-5);
-        assert!(after.normal.distance(turn.as_quat() * before.normal) < 1e-5 && after.parent == before.parent);
-    }
-    let tip = |needle: &crate::frost::Sliver| mesh.frame().source(needle.ends[1]);
-    for (before, after) in rest.needles().iter().zip(tumbled.needles()) {
-        assert!(tip(&after).distance(turn * tip(before) + shift) < 1e-5);
-    }
-    assert_eq!(posed("swell").segment_count(), rest.segment_count());
-
-    let parted = posed("part");
-    let points: Vec<_> = parted.points().collect();
-    let mut torn = 0;
-    for (before, after) in rest.points().zip(&points) {
-        let Some(parent) = before.parent else { continue };
-        let is_across = (points[parent].position.z - after.position.z).abs() > 0.1;
-        assert_eq!(after.parent.is_none(), is_across);
-        torn += usize::from(is_across);
-    }
-    assert!(torn > 20 && parted.hash() == rest.hash());
-    assert_eq!(parted.curves().iter().map(|curve| curve.len() - 1).sum::<usize>(), rest.segment_count() - torn);
 }

@@ -138,6 +138,8 @@ pub(super) struct GpuModel {
     /// These two are made for the first pose.
     posed: OnceCell<Vec<PosedPiece>>,
     pub rider: OnceCell<Option<Rider>>,
+    /// Whether the last pose mirrored any part.
+    has_mirrors: std::cell::Cell<bool>,
 }
 
 impl GpuPiece {
@@ -167,6 +169,7 @@ impl GpuModel {
             posing: model.posing.clone(),
             posed: OnceCell::new(),
             rider: OnceCell::new(),
+            has_mirrors: false.into(),
         }
     }
 

@@ -95,6 +95,14 @@ fn pose_spares(piece: &Piece, pose: &Pose) -> (Vec<Vertex>, Vec<Carried>) {
     piece.vertices.iter().enumerate().map(posed).unzip()
 }
 
+/// The piece's indices, with the triangles that the pose mirrors wound the other way.
+fn wound(piece: &Piece, pose: &Pose) -> Vec<[u32; 3]> {
+    let wind = |&[a, b, c]: &[u32; 3]| {
+        if pose.strains[piece.sources[a as usize] as usize / 3].is_mirrored { [a, c, b] } else { [a, b, c] }
+    };
+    piece.indices.as_chunks().0.iter().map(wind).collect()
+}
+
 impl GpuModel {
     pub fn take_pose(&self, gpu: &Gpu, pose: &Pose) {
         let Some(posing) = &self.posing else { return };
@@ -104,6 +112,8 @@ impl GpuModel {
             carried: buffer(gpu, wgpu::BufferUsages::VERTEX, piece.vertices.len() * size_of::<Carried>()),
         };
         let targets = self.posed.get_or_init(|| posing.all_pieces().map(make).collect());
+        let has_mirrors = pose.strains.iter().any(|strain| strain.is_mirrored);
+        let had_mirrors = self.has_mirrors.replace(has_mirrors);
         let [ours, given] = &posing.fans;
         let (our_turns, given_turns) = rayon::join(|| ours.turns(pose), || given.turns(pose));
         let posed = |(vertex, &source): (&Vertex, &u32)| {
@@ -124,6 +134,9 @@ impl GpuModel {
                 pose_spares(piece, pose)
             };
             gpu.queue.write_buffer(&target.piece.vertices, 0, bytemuck::cast_slice(&vertices));
+            if index < posing.pieces.len() && (has_mirrors || had_mirrors) {
+                gpu.queue.write_buffer(&target.piece.indices, 0, bytemuck::cast_slice(&wound(piece, pose)));
+            }
             gpu.queue.write_buffer(&target.carried, 0, bytemuck::cast_slice(&carried));
         }
     }

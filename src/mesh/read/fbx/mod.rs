@@ -51,6 +51,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
             offset: Some(matrix(&node.geometry_to_node)),
             skin: mesh.skin_deformers.iter().next().map(|skin| skin.element.typed_id as usize),
             first_weight: 0,
+            object: index as u32,
         };
         add(node, mesh, &part, &stance, &mut materials, &mut soup)?;
         rig.parts.push(part);
@@ -179,7 +180,6 @@ fn add(
 ) -> Result<()> {
     let first = soup.positions.len() as u32;
     soup.positions.extend(part.positions(stance));
-    let object = Some(soup.host.objects.len() as u32);
     let name = [&node.element.name, &mesh.element.name].into_iter().find(|name| !name.trim().is_empty());
     soup.host.objects.push(name.map_or_else(|| format!("object {}", node.element.typed_id), |name| name.to_string()));
     let placement = |corner: usize| part.matrix(stance, mesh.vertex_indices[corner] as usize);
@@ -203,7 +203,7 @@ fn add(
                 placed_normal(placement(corner), vector(normal))
             }),
             material: material.map(|material| materials.number_of(material, mesh)),
-            object,
+            object: Some(part.object),
         })?;
     }
     Ok(())

@@ -274,8 +274,9 @@ impl<'a> Data<'a> {
     fn packing(&mut self, view: &Field<'a>) -> Option<Field<'a>> {
         let all = view.find("extensions")?;
         let name = compression::MESHOPT.into_iter().find(|name| all.find(name).is_some())?;
-        let buffer = self.follow(&view.find("buffer")?, "buffers").ok()?;
-        let is_stand_in = buffer.value()["extensions"][name]["fallback"] == true && buffer.find("uri").is_none();
+        let buffer = view.get("buffer").and_then(|index| self.follow(&index, "buffers"));
+        let is_stand_in =
+            buffer.is_ok_and(|it| it.value()["extensions"][name]["fallback"] == true && it.find("uri").is_none());
         let is_packed = is_stand_in || extensions::is_required(self.file, name) || self.tail(view).is_err();
         all.find(name).filter(|_| is_packed)
     }

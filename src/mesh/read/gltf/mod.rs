@@ -83,6 +83,9 @@ impl<'a> Reader<'a> {
         keep_released_positions(&mut self.soup, self.released, self.is_deformed);
 
         let mut soup = self.soup;
+        if soup.triangles.is_empty() && self.file.value()["meshes"].to_string().contains("gaussian_splat") {
+            return Err(Error::invalid(super::impostor::SPLATS));
+        }
         self.rig.clips = clips::read(self.file, &self.tree, &mut self.data, &mut soup.warnings, progress)?;
         soup.set_rig(self.rig);
         soup.warnings.append(&mut self.materials.warnings);
@@ -137,8 +140,8 @@ impl<'a> Reader<'a> {
                 self.data.spend(shape.rig_numbers())?;
                 self.released.extend(shape.positions.iter().map(|&position| released.transform_point3(position)));
                 self.is_deformed |= skin.is_some() || offset.is_some() || !shape.targets.is_empty();
-                let part = Part { shape, link: placed.link, offset, skin, first_weight: placed.first_weight };
-                primitive.add(&part, stance, object, &mut self.soup)?;
+                let part = Part { shape, link: placed.link, offset, skin, first_weight: placed.first_weight, object };
+                primitive.add(&part, stance, &mut self.soup)?;
                 self.rig.parts.push(part);
             }
         }

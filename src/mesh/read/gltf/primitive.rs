@@ -203,7 +203,7 @@ impl Primitive {
         }))
     }
 
-    pub fn add(&self, part: &Part, stance: &Stance, object: u32, soup: &mut Soup) -> Result<()> {
+    pub fn add(&self, part: &Part, stance: &Stance, soup: &mut Soup) -> Result<()> {
         fn at<T: Copy>(by_vertex: &[T], corners: [u32; 3]) -> Option<[T; 3]> {
             (!by_vertex.is_empty()).then(|| corners.map(|corner| by_vertex[corner as usize]))
         }
@@ -222,7 +222,7 @@ impl Primitive {
                 colours: at(&self.colours, corners).as_slice().as_flattened(),
                 normals: at(&normals, corners).as_slice().as_flattened(),
                 material: self.material,
-                object: Some(object),
+                object: Some(part.object),
             })?;
         }
         Ok(())

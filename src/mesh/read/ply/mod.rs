@@ -4,7 +4,7 @@ mod header;
 
 use super::number::word;
 use super::{CUT_OFF, colour};
-use crate::base::text::{Lines, decode, excerpt, grouped};
+use crate::base::text::{Lines, counted, decode, excerpt, grouped};
 use crate::mesh::host::{PackedNormal, pack_normal};
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
@@ -148,8 +148,13 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
         .try_for_each(|element| Soup::check_count(element.count / if element.name == "face" { 1 } else { 3 }))?;
 
     let rows: u64 = elements.iter().filter(|element| !element.properties.is_empty()).map(|element| element.count).sum();
-    let filled_lines = || lines.clone().filter(|(_, line)| !line.trim_ascii().is_empty()).count() as u64;
-    let has_line_a_row = format == Format::Text && filled_lines() == rows;
+    let is_row = |line: &[u8]| {
+        line.trim_ascii().first().is_some_and(|first| !first.is_ascii_alphabetic() && *first != b'#')
+            || line.trim_ascii().to_ascii_lowercase().starts_with(b"nan")
+    };
+    let filled_lines =
+        if format == Format::Text { lines.clone().filter(|(_, line)| is_row(line)).count() as u64 } else { 0 };
+    let has_line_a_row = format == Format::Text && filled_lines == rows;
     let mut body = Body { format, lines, line: (0, &[]), has_line_a_row };
     let mut soup = Soup::default();
     let mut vertices = Vertices::default();
@@ -167,9 +172,21 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
             body.rows(element, progress, |_| Ok(()))?;
         }
     }
-    later
-        .into_iter()
-        .try_for_each(|(element, mut body)| read_faces(&mut body, element, &mut soup, &vertices, progress))?;
+    for (element, mut body) in later {
+        read_faces(&mut body, element, &mut soup, &vertices, progress)?;
+        let is_last = elements.last().is_some_and(|last| std::ptr::eq(last, element));
+        let left = if is_last && filled_lines > rows { body.lines.filter(|(_, line)| is_row(line)).count() } else { 0 };
+        if left > 0 {
+            let cause = format!(
+                "it has {} more than its header says, so part of it is missing or misread; export it again",
+                counted(left, "row")
+            );
+            if soup.triangles.is_empty() {
+                return Err(Error::invalid(cause));
+            }
+            soup.warnings.push(cause);
+        }
+    }
     Ok(soup)
 }
 
