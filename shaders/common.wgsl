@@ -39,6 +39,7 @@ struct Frame {
     // How much of the frost on the far side shows through.
     see_through: f32,
     material: u32,
+    // 1 leaves out the background, and 2 the model too.
     transparent: u32,
     supersample: u32,
     aspect: f32,
@@ -53,6 +54,7 @@ struct Frame {
     culls: u32,
     // How many segments of a branch are drawn as one straight line.
     run: u32,
+    melt: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

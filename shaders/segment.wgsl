@@ -16,6 +16,14 @@ struct Segment {
     frond_and_birth: u32,
 }
 
+// Mirrors `Taper` in src/render/segments.rs.
+struct Taper {
+    // Low half: the steps that the branch goes on past this segment. High half: the time until its next step.
+    // For a grain or a needle, the low half is its width in 4096ths of a step.
+    future: u32,
+    death_and_thickness: u32,
+}
+
 // What a pose does to a triangle, or to the surface under a segment. Mirrors `GpuStrain` in src/render/riding/mod.rs.
 struct Strain {
     turn: vec2u,
@@ -33,6 +41,25 @@ const GRAIN: u32 = 8u;
 const NEEDLE: u32 = 9u;
 // Fine segments shorter than this many pixels are thinned out, and those that are left are made as much brighter.
 const SPECK: f32 = 0.2;
+
+// On the scale of `melt`: how long before its death ice starts to turn clear, and to shrink.
+const WETTING: f32 = 0.3;
+const SHRINKING: f32 = 0.055;
+
+// What the masks multiply its thickness by.
+fn thickness_of(taper: Taper) -> f32 {
+    return f32(taper.death_and_thickness >> 16u) / 4096.0;
+}
+
+// 1 until it starts to shrink, and 0 once it has melted.
+fn left_of(taper: Taper) -> f32 {
+    return saturate((unpack2x16unorm(taper.death_and_thickness).x - frame.melt) / SHRINKING);
+}
+
+fn wetness_of(taper: Taper) -> f32 {
+    let death = unpack2x16unorm(taper.death_and_thickness).x;
+    return smoothstep(max(death - WETTING, 0.0), death, frame.melt);
+}
 
 fn level_of(segment: Segment) -> u32 {
     return (segment.offset_z_and_level >> 16u) & 15u;

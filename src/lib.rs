@@ -44,7 +44,7 @@ pub use base::progress::Progress;
 #[cfg(feature = "app")]
 pub use cli::run_program;
 pub use export::ExportOptions;
-pub use frost::{Frost, Point, Preset, Settings, Sides, Start};
+pub use frost::{Advance, Frost, Point, Preset, Settings, Sides, Start};
 /// The vector types of the API.
 pub use glam;
 pub use lab::{navmesh, placement};

@@ -3,7 +3,7 @@
 //
 // Lengths here are in steps. In a pose, only a quad's corners are posed: all else is as the camera would see it at rest.
 
-@group(1) @binding(1) var<storage, read> tapers: array<u32>;
+@group(1) @binding(1) var<storage, read> tapers: array<Taper>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
 @group(1) @binding(3) var<storage, read> resting: array<Segment>;
 @group(1) @binding(4) var<storage, read> strains: array<Strain>;
@@ -76,7 +76,7 @@ struct Blade {
     @location(1) @interpolate(flat) along: vec4f,
     @location(2) @interpolate(flat) across: vec4f,
     @location(3) @interpolate(flat) tilt: vec4f,
-    // Its footprint, as bits; its body, youth and lot, packed; and a number for its branch.
+    // Its footprint, as bits; its body, youth, lot and wetness, packed; and a number for its branch.
     @location(4) @interpolate(flat) rest: vec3u,
 }
 
@@ -85,7 +85,8 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let index = visible[corner >> 2u];
     let seen = segments[index % CHUNK];
     let segment = at_rest(index, seen);
-    let taper = tapers[index % CHUNK];
+    let fate = tapers[index % CHUNK];
+    let taper = fate.future;
     let local = start_of(segment);
     let start = to_camera(local);
     let normal = turn(unpack_direction(segment.normal));
@@ -105,7 +106,7 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let frond = random(segment.frond_and_birth >> 16u) * 2.0 - 1.0;
     let rib = random((segment.arrival & 0xffffu) + 0x10000u) * 2.0 - 1.0;
     let damp = climate(local);
-    let scale = frame.thickness * full_half_width(level_of(segment)) * (0.6 + 0.4 * ripeness) * exp2(0.36 * damp + 0.22 * frond.w + 0.2 * rib.w);
+    let scale = frame.thickness * sqrt(sqrt(thickness_of(fate)) * left_of(fate)) * full_half_width(level_of(segment)) * (0.6 + 0.4 * ripeness) * exp2(0.36 * damp + 0.22 * frond.w + 0.2 * rib.w);
     let widths = scale * vec2f(taper_at(ahead) * root_at(behind, ahead, segment), taper_at(ahead - run) * root_at(behind + run, ahead - run, segment));
 
     let seen_start = to_camera(start_of(seen));
@@ -113,7 +114,7 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     // A frond is one crystal, so all of it leans one way; but a long one bends as it goes.
     let bending = sin(local.yzx * (9.0 / ice.radius) + frond.zxy * 3.0);
     let tilt = turn(0.44 * frond.xyz + 0.1 * bending + 0.2 * rib.xyz * resolved(3.0, footprint));
-    let body = (0.4 + 0.6 * ripeness) * exp2(0.55 * damp + 0.6 * frond.w + 0.2 * rib.w) * (0.7 + 0.3 * taper_at(0.2 * ahead));
+    let body = thickness_of(fate) * (0.4 + 0.6 * ripeness) * exp2(0.55 * damp + 0.6 * frond.w + 0.2 * rib.w) * (0.7 + 0.3 * taper_at(0.2 * ahead));
     let youth = (1.0 - settled) * exp2(-age * 30.0);
 
     let eye = toward_eye(seen_start);
@@ -126,8 +127,9 @@ fn blade_vertex(@builtin(vertex_index) corner: u32) -> Blade {
     let quad = quad_corner(corner, seen_start, seen_start + seen_offset * run, reach * vec2f(0.8, flatness));
     // A twig too short to see is left to the halos. Each goes at a distance of its own, so that none is seen to.
     let shortest = footprint * (SHORTEST_TWIG + fract(f32(segment.arrival >> 16u) * 0.001) - 0.5);
-    let clip = select(quad, vec4f(2.0, 2.0, 0.5, 1.0), level_of(segment) > 1u && behind + f32(taper & 0xffffu) + 1.0 < shortest);
-    let rest = vec3u(bitcast<u32>(footprint), pack4x8unorm(vec4f(body / 3.0, youth, rib.w * 0.5 + 0.5, 0.0)), segment.arrival >> 16u);
+    let is_twig = level_of(segment) > 1u && behind + f32(taper & 0xffffu) + 1.0 < shortest;
+    let clip = select(quad, vec4f(2.0, 2.0, 0.5, 1.0), is_twig || left_of(fate) == 0.0);
+    let rest = vec3u(bitcast<u32>(footprint), pack4x8unorm(vec4f(body / 3.0, youth, rib.w * 0.5 + 0.5, wetness_of(fate))), segment.arrival >> 16u);
     return Blade(clip, vec4f(start, span), vec4f(along, widths.x), vec4f(across, widths.y), vec4f(tilt, behind), rest);
 }
 
@@ -154,7 +156,9 @@ fn blade_fragment(in: Blade) -> Layer {
     let crystal = random((in.rest.z << 17u) + u32(row) * 2u + u32(across > 0.0)) - 0.5;
     let phase = fract(row);
     let tooth = min(phase / 0.7, (1.0 - phase) / 0.3);
-    let detail = resolved(0.5, footprint);
+    let rest = unpack4x8unorm(in.rest.y);
+    // Wet ice loses its teeth.
+    let detail = resolved(0.5, footprint) * (1.0 - rest.w);
     let distance = length(vec3f(past, across, over));
     let outward = saturate(distance / half_width);
     let rim = half_width + min(half_width, 1.6 * frame.thickness) * detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6);
@@ -170,7 +174,6 @@ fn blade_fragment(in: Blade) -> Layer {
     // A root is too broad for rows of crystals, and has only the grain.
     let root = smoothstep(1.5, 2.6, half_width / frame.thickness);
     let facet = (flank + 0.55 * crystal.xyz) * detail * (1.0 - 0.85 * root);
-    let rest = unpack4x8unorm(in.rest.y);
     let plate = Plate(roof + facet + in.tilt.xyz, height, mix(rest.x, max(rest.x, 0.45), root), rest.y, rest.z);
     return Layer(pack_plate(plate), 0.5 + 0.4 * height / (8.0 + abs(height)));
 }
@@ -186,9 +189,10 @@ fn halo_vertex(@builtin(vertex_index) corner: u32) -> Halo {
     let index = visible[corner >> 2u];
     let segment = segments[index % CHUNK];
     let center = to_camera(start_of(segment));
+    let fate = tapers[index % CHUNK];
     let faded_in = saturate(age_of(segment, index) * 80.0 + smoothstep(0.95, 1.0, frame.playhead));
     // The kernel's integral is a third of its disc's area.
-    let density = f32(ice.halo_stride) * faded_in * 3.0 / (3.14159 * ice.halo_radius * ice.halo_radius);
+    let density = f32(ice.halo_stride) * faded_in * left_of(fate) * sqrt(thickness_of(fate)) * 3.0 / (3.14159 * ice.halo_radius * ice.halo_radius);
     let reach = 0.92 * ice.halo_radius * stretch_of(index) * frame.step / abs(pixel_size(center));
     return Halo(quad_corner(corner, center, center, vec2f(reach)), vec4f(to_camera(start_of(at_rest(index, segment))), density));
 }

@@ -1,6 +1,6 @@
 // Hoar: each needle becomes a tuft of short, feathery blades, which stand off the surface and catch light from behind.
 
-@group(1) @binding(1) var<storage, read> tapers: array<u32>;
+@group(1) @binding(1) var<storage, read> tapers: array<Taper>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
 @group(1) @binding(4) var<storage, read> strains: array<Strain>;
 
@@ -37,7 +37,8 @@ fn hoar_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy
     let needle = turn(offset_of(segment));
     let way = normalize(needle + 1.3 * carried(index, lots.xyz));
     let grown = smoothstep(0.0, SPROUTING, age_of(segment, index) + SPROUTING * smoothstep(0.85, 1.0, frame.playhead));
-    let length = length_of(segment) * mix(LENGTHS.x, LENGTHS.y, (lots.w + 0.5) * (lots.w + 0.5)) * grown;
+    let fate = tapers[index % CHUNK];
+    let length = length_of(segment) * mix(LENGTHS.x, LENGTHS.y, (lots.w + 0.5) * (lots.w + 0.5)) * grown * sqrt(thickness_of(fate)) * left_of(fate) * (1.0 - 0.5 * wetness_of(fate));
     let scatter = carried(index, more.xyz);
     let foot = to_camera(start_of(segment)) + (scatter - normal * dot(scatter, normal)) * 1.6 * frame.step;
 

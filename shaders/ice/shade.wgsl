@@ -9,6 +9,9 @@ override HAS_FAR_WALL: bool = false;
 // Whether this is that layer. It has no halos.
 override IS_FAR_WALL: bool = false;
 override IS_TRANSPARENT: bool = false;
+// Whether the model is left out, and only hides what is behind it.
+override IS_FROST_ONLY: bool = false;
+override IS_MELTING: bool = false;
 
 @group(1) @binding(0) var depths: texture_2d<u32>;
 @group(1) @binding(1) var hosts: texture_2d<u32>;
@@ -28,6 +31,8 @@ const PRISM: f32 = 0.5;
 const FLASHES: f32 = 0.08;
 // The share of the light that they and the finer facets give, taken together.
 const MEAN_FLASH: f32 = 0.04;
+// For the frost layer: the most of the light through a facet that counts as turned aside.
+const TURNED_ASIDE: f32 = 0.6;
 // One sample is never brighter, or a sun in one facet would need thousands to settle.
 const BRIGHTEST: f32 = 60.0;
 // Turns the lattice of grains so that it lines up with no flat face.
@@ -96,16 +101,43 @@ struct Coat {
     // How much of a mirror it is, and which way that faces.
     flash: f32,
     flash_tilt: vec3f,
+    // From 0 for dry ice to 1 for water, which is smooth.
+    wet: f32,
 }
 
 // How thick the veil is, from 0 to about 1.
-fn dew_at(local: vec3f, density: f32) -> f32 {
-    let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rg;
+fn dew_at(local: vec3f, cell: vec3f, density: f32) -> f32 {
     let patches = swell(local * (13.0 / ice.radius) + 3.0) + 0.5 * swell(local.zxy * (41.0 / ice.radius));
     let formed = smoothstep(0.0, 0.22, frame.playhead * (1.0 + 0.12 * patches) - cell.x) * smoothstep(0.05, 1.1, cell.y + 0.22 * patches * cell.y);
     // Growing frost draws the damp from beside it, which leaves a bare moat.
     let moat = mix(smoothstep(0.0, 0.3, density), smoothstep(0.15, 0.8, density), smoothstep(4.0, 7.0, ice.halo_radius));
     return frame.haze * formed * max(0.62 + 0.36 * climate(local) + 0.17 * patches, 0.1) * (1.0 - moat);
+}
+
+// `shown` is 0 on a side that has no frost.
+fn thaw_coat(coat: ptr<function, Coat>, thaw: Thaw, rest: Rest, normal: vec3f, footprint: f32, shown: f32) {
+    (*coat).wet = 0.75 * thaw.wet;
+    (*coat).depth *= 1.0 - 0.85 * thaw.wet;
+    (*coat).flash *= 1.0 - thaw.wet;
+    (*coat).unshaded *= 1.0 - 0.2 * thaw.wet * (*coat).cover;
+    let sizes = BEAD_SPACINGS * ice.radius / frame.step;
+    let large = grain_at(rest.local, sizes.x);
+    let small = grain_at(rest.local + 0.5, sizes.y);
+    var bead = bead_at(carried(rest, large.offset), large.lots, normal, footprint / sizes.x, thaw);
+    let other = bead_at(carried(rest, small.offset), small.lots, normal, footprint / sizes.y, thaw);
+    bead = Bead(max(bead.cover, other.cover) * shown, select(other.slope, bead.slope, bead.cover > 0.0));
+    // Ice that is still there stands over the water.
+    let water = bead.cover * (1.0 - (*coat).cover * (1.0 - thaw.wet));
+    let share = water / max(max(water, (*coat).cover), 1e-4);
+    let steepness = dot(bead.slope, bead.slope) / (BEAD_STEEPNESS * BEAD_STEEPNESS);
+    (*coat).cover = max((*coat).cover, water);
+    (*coat).slope = mix((*coat).slope, bead.slope, share);
+    (*coat).depth = mix((*coat).depth, 0.02, share);
+    (*coat).lost *= 1.0 - 0.7 * share;
+    (*coat).wet = mix((*coat).wet, 1.0, share);
+    // Its rim is dark, and it gathers light on its side away from the lamp.
+    (*coat).openness = mix((*coat).openness, 1.0 - 0.45 * saturate(steepness * steepness), share);
+    (*coat).unshaded = mix((*coat).unshaded, clamp(0.9 - 1.1 * dot(bead.slope, key_light()), 0.45, 1.6), share);
 }
 
 fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
@@ -117,24 +149,29 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
         density = textureSampleLevel(halos, clamped, (pixel + 0.5) / (2.0 * vec2f(textureDimensions(halos))), 0.0).r;
     }
     let local = rest.local;
+    let cell = textureSampleLevel(veil, clamped, (local - ice.veil_origin.xyz) * ice.veil_scale.xyz, 0.0).rgb;
+    var thaw = Thaw(0.0, 1.0, 0.0, 0.0);
+    if IS_MELTING {
+        thaw = thaw_of(cell);
+    }
     let footprint = footprint_at(point) / sqrt(max(facing, 0.1));
     let fine = grain_at(local, FINE_GRAIN);
     let coarse = grain_at(local, COARSE_GRAIN);
-    let fine_seen = resolved(FINE_GRAIN, footprint);
+    let fine_seen = resolved(FINE_GRAIN, footprint) * (1.0 - thaw.wet);
     let coarse_seen = resolved(COARSE_GRAIN, footprint);
     let blades_seen = resolved(1.3, footprint);
 
     // The blades, with ragged edges. From afar they fade into the cover that so dense a frost has.
-    let height = plate.height + 0.2 * fine.lots.w * fine_seen + 0.2 * coarse.lots.w * coarse_seen;
+    let height = plate.height + 0.2 * fine.lots.w * fine_seen + 0.2 * coarse.lots.w * coarse_seen * (1.0 - thaw.wet);
     let edge = 0.03 + 0.35 * footprint;
     let mean_cover = 1.0 - exp(-1.7 * frame.thickness * density);
     let blade = mix(mean_cover, smoothstep(-edge, edge, height), blades_seen);
     let ridge = mix(0.3, max(height, 0.0), blades_seen);
-    let grain = carried(rest, turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen));
+    let grain = carried(rest, turn(0.62 * fine.lots.xyz * fine_seen + 0.42 * coarse.lots.xyz * coarse_seen * (1.0 - 0.9 * thaw.wet)));
     let blade_depth = (0.75 * ridge + 0.42 * min(density, 1.2) + 0.08) * max(3.0 * plate.body, 0.55 * (1.0 - blades_seen));
 
     // The veil: beads of frozen dew, which from afar fade into a mist.
-    let dew = dew_at(local, density);
+    let dew = dew_at(local, cell, density) * thaw.dew;
     let from_bead = along_surface(carried(rest, coarse.offset), host.normal);
     let bead_radius = 0.5 * sqrt(dew) * (1.0 + 0.9 * coarse.lots.w);
     let rim = 0.04 + 0.5 * footprint / COARSE_GRAIN;
@@ -165,6 +202,9 @@ fn coat_at(pixel: vec2f, point: vec3f, host: Host, facing: f32) -> Coat {
     coat.flash = f32(fract(37.0 * coarse.lots.x + 11.0 * coarse.lots.y) < flashes && length(from_bead) < 0.36) * resolved(1.0, footprint);
     coat.flash_tilt = carried(rest, turn(coarse.lots.yzx)) * 3.4;
     coat.depth *= 1.0 + 0.8 * plate.youth * frame.front;
+    if IS_MELTING {
+        thaw_coat(&coat, thaw, rest, host.normal, footprint, f32(is_on_this_side && frame.playhead > 0.0));
+    }
     return coat;
 }
 
@@ -191,7 +231,7 @@ fn behind(pixel: vec2f, point: vec3f, view: vec3f, host: Host, turned: vec3f, bl
 fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -> vec3f {
     let normal = normalize(host.bumped + 0.25 * coat.cover * coat.slope);
     let facing = saturate(-dot(view, normal));
-    let roughness = mix(host.roughness, max(host.roughness, 0.42), coat.cover);
+    let roughness = mix(host.roughness, max(host.roughness, 0.42), coat.cover * (1.0 - coat.wet));
     // What the far wall reflects has a near wall to cross twice.
     let head_on = mix(vec3f(select(0.04, 0.012, IS_FAR_WALL)), host.colour, host.metallic);
     let gloss = (head_on + (max(vec3f(1.0 - roughness), head_on) - head_on) * fresnel(facing)) * mix(1.0 - 0.6 * coat.cover, 1.0, host.metallic);
@@ -199,7 +239,7 @@ fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -
     var body = host.colour * irradiance(normal) * host.occlusion * coat.unshaded;
     var through = vec3f();
     if HAS_GLASS {
-        let blur = saturate(max(2.5 * host.roughness * host.transmission - 0.3, smoothstep(0.0, 0.62, coat.cover)));
+        let blur = saturate(max(2.5 * host.roughness * host.transmission - 0.3, smoothstep(0.0, 0.62, coat.cover) * (1.0 - 0.85 * coat.wet)));
         through = behind(pixel, point, view, host, -coat.slope * PRISM * smoothstep(0.0, 0.7, coat.cover), blur);
         // The way through the wall is longer at a slant.
         let tint = pow(max(host.colour, vec3f(1e-4)), vec3f(0.6 / max(facing, 0.18)));
@@ -207,6 +247,18 @@ fn host_light(pixel: vec2f, point: vec3f, view: vec3f, host: Host, coat: Coat) -
     }
     let surface = body * (1.0 - host.metallic) * (1.0 - gloss) + reflected * gloss * mix(1.0, coat.unshaded, host.metallic) + host.emission;
     return mix(through, surface, select(1.0, host.opacity, HAS_GLASS));
+}
+
+// The ice as a layer to lay over the model, multiplied by its alpha. `passed` is the share of `under` that is in `ice_light`.
+fn frost_alone(pixel: vec2f, ice_light: vec3f, under: vec3f, passed: f32, clear: f32, coat: Coat) -> vec4f {
+    // Alpha cannot bend what is behind it, so what the ice turns aside counts as its own light.
+    let straight = passed * (1.0 - TURNED_ASIDE * clear * smoothstep(0.1, 0.9, length(coat.slope)));
+    let layer = vec4f(max(ice_light - straight * under, vec3f()), 1.0 - straight) * coat.cover;
+    if !HAS_FAR_WALL {
+        return layer;
+    }
+    let wall = textureSampleLevel(far_wall, clamped, frame.tile.xy + pixel / frame.size * frame.tile.zw, 0.0);
+    return layer + wall * sqrt(clear) * (1.0 - layer.a);
 }
 
 @fragment
@@ -238,13 +290,18 @@ fn shade(in: Corner) -> @location(0) vec4f {
 
     // A flashing facet is a mirror inside the crystal, which may face any way.
     let mirror = normalize(facet + coat.flash * coat.flash_tilt);
-    let shine = mix(0.025 + 0.5 * fresnel(max(-dot(view, facet), 0.6 * coat.lost)), 0.45, coat.flash) * frame.glints;
+    let shine = mix(0.025 + 0.03 * coat.wet + 0.5 * fresnel(max(-dot(view, facet), 0.6 * coat.lost)), 0.45, coat.flash) * frame.glints;
     ice_light = mix(ice_light, sky(reflect(view, mirror), FLASH_LEVEL + 5.0 * coat.lost), min(shine, 0.9));
     // Mirrors too small to see show the mean of the sky.
-    ice_light = mix(ice_light, ice.harmonics[0].rgb, MEAN_FLASH * frame.glints * min(2.0 * coat.lost, 1.0));
+    let mean_flash = MEAN_FLASH * frame.glints * min(2.0 * coat.lost, 1.0);
+    ice_light = mix(ice_light, ice.harmonics[0].rgb, mean_flash);
 
-    let light = mix(under, ice_light, coat.cover);
-    return vec4f(light * min(BRIGHTEST / max(max(light.r, max(light.g, light.b)) * ice.grade.g, 1e-6), 1.0), 1.0);
+    var light = vec4f(mix(under, ice_light, coat.cover), 1.0);
+    if IS_FROST_ONLY {
+        let passed = (1.0 - milk) * coat.openness * (1.0 - min(shine, 0.9)) * (1.0 - mean_flash);
+        light = frost_alone(pixel, ice_light, under, passed, clear, coat);
+    }
+    return vec4f(light.rgb * min(BRIGHTEST / max(max(light.r, max(light.g, light.b)) * ice.grade.g, 1e-6), 1.0), light.a);
 }
 
 // Where there is no model.

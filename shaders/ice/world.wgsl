@@ -12,7 +12,7 @@ override HAS_PLATE: bool = false;
 @group(2) @binding(4) var soft_backdrop: texture_2d<f32>;
 // How much of each quarter of the sky the model hides from the floor.
 @group(2) @binding(5) var shadow: texture_2d<f32>;
-// When dew begins to form, and how thick it becomes.
+// When dew begins to form, how thick it becomes, and when the frost there melts.
 @group(2) @binding(6) var veil: texture_3d<f32>;
 
 // Levels of the light, whose blur is about 0.6° times two to the level.

@@ -76,7 +76,7 @@ fn compose(in: Corner) -> @location(0) vec4f {
     for (var i = 0u; i < count * count; i++) {
         let texel = vec2u(in.clip.xy) * count + vec2u(i % count, i / count);
         let frost = settle(textureLoad(source, texel, 0));
-        let under = textureLoad(model, texel, 0);
+        let under = textureLoad(model, texel, 0) * f32(frame.transparent < 2u);
         let alpha = frost.a + under.a * (1.0 - frost.a);
         let light = (frost.rgb + under.rgb * (1.0 - 0.8 * frost.a) + halo * mix(alpha, 1.0, 0.35 * opaque)) * frame.exposure;
         let shown = max(alpha, opaque);

@@ -3,9 +3,7 @@
 // A fragment's alpha is the share of the pixel that the line covers, and the target adds these up. So a line thinner
 // or shorter than a pixel fades instead of flickering, joints leave no seam, and drawing order does not matter.
 
-// Low half: the steps that the branch goes on past this segment. High half: the time until its next step.
-// For a grain or a needle, the low half is its width in 4096ths of a step.
-@group(1) @binding(1) var<storage, read> tapers: array<u32>;
+@group(1) @binding(1) var<storage, read> tapers: array<Taper>;
 @group(1) @binding(2) var<storage, read> visible: array<u32>;
 
 // The width of the pixel filter.
@@ -41,7 +39,8 @@ fn flash(facet: vec3f, eye: vec3f, sharpness: f32) -> vec3f {
 fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     let index = visible[corner >> 2u];
     let segment = segments[index % CHUNK];
-    let taper = tapers[index % CHUNK];
+    let fate = tapers[index % CHUNK];
+    let taper = fate.future;
     let at_end = (corner & 1u) == 1u;
     let level = level_of(segment);
     let is_line = level < GRAIN;
@@ -60,7 +59,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     let eye = toward_eye(start);
     let outward = turn(unpack_direction(segment.normal));
     let facing = dot(outward, eye);
-    let opacity = weight_of(level, index, facing, abs(pixel_size(start)));
+    let opacity = weight_of(level, index, facing, abs(pixel_size(start))) * left_of(fate) * (1.0 - 0.5 * wetness_of(fate));
     if steps < 1e-3 || min(start.z, end.z) > -frame.near {
         return Corner(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(), vec4f(), vec4f(), 0u);
     }
@@ -79,7 +78,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     let pointed = at_end && (remaining == 0.0 || grown < 1.0);
     // Seen edge on, a line is as tall as a ridge, not as wide as a ribbon.
     let flatness = 0.55 + 0.45 * saturate(abs(facing) / max(length(cross(tangent, eye)), 1e-3));
-    let wide = select(f32(taper & 0xffffu) / 4096.0, width(remaining * maturity, level), is_line) * select(1.0, 1.0 - 0.65 / run, pointed && level != GRAIN) * frame.thickness * frame.step;
+    let wide = select(f32(taper & 0xffffu) / 4096.0, width(remaining * maturity, level) * sqrt(thickness_of(fate)), is_line) * select(1.0, 1.0 - 0.65 / run, pointed && level != GRAIN) * frame.thickness * frame.step;
     let half_width = 0.5 * wide * flatness / pixel;
 
     // A segment is a chord, and sinks up to half a step into a ridge; its quad also reaches sideways into a slope.

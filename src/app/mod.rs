@@ -2,6 +2,7 @@
 
 mod document;
 mod platform;
+mod shot;
 mod state;
 #[cfg(test)]
 mod tests;

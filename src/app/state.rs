@@ -3,16 +3,19 @@
 use super::document::{Document, Effect, Event, Intent, Wanted};
 use super::ui::demos::{self, Demos};
 use super::ui::files::{self, Purpose};
-use super::ui::panels::Panels;
+use super::ui::notice::Notice;
+use super::ui::panels::{Panels, Stage};
 use super::ui::timeline::Timeline;
 use super::ui::tools::Tools;
 use super::work::export::{Export, Job};
 use super::work::grower::Grower;
 use super::work::lighting::Lighting;
 use super::work::loader::Loader;
+use super::work::masks::MaskWatch;
 use super::work::preview::BakePreview;
 use super::work::task::{Task, Wake};
 use crate::base::files::extension;
+use crate::frost::mask::PICTURE_EXTENSIONS;
 use crate::mesh::{Pose, Source};
 use crate::render::{Gpu, Renderer};
 use crate::scene::FileKind;
@@ -38,6 +41,9 @@ pub(super) struct App {
     pub timeline: Timeline,
     /// Of the model at the playhead. None at rest.
     pub pose: Option<Arc<Pose>>,
+    /// Where the user is looking from, while that is not the shot's camera.
+    pub free_view: Option<View>,
+    masks: MaskWatch,
     pub tools: Tools,
     pub demos: Demos,
     pub panels: Panels,
@@ -57,6 +63,8 @@ impl App {
             export: None,
             timeline: Timeline::new(playhead),
             pose: None,
+            free_view: None,
+            masks: MaskWatch::default(),
             tools: Tools::default(),
             demos: Demos::default(),
             panels: Panels::default(),
@@ -97,6 +105,8 @@ impl App {
         self.grower = Grower::default();
         if is_new_work {
             self.timeline.restart();
+            self.free_view = None;
+            self.tools.select(None);
         }
         self.demos.dress_room(&mut self.document.scene);
     }
@@ -108,6 +118,10 @@ impl App {
             self.demos.read(path, &self.wake);
         } else if sky::EXTENSIONS.contains(&extension(&path).as_str()) {
             self.use_picture("environment", &path);
+        } else if PICTURE_EXTENSIONS.contains(&extension(&path).as_str())
+            && (self.panels.stage == Stage::Direct || extension(&path) == "svg")
+        {
+            super::ui::panels::masks::use_picture(self, path, None);
         } else if sky::PLATE_EXTENSIONS.contains(&extension(&path).as_str()) {
             self.use_picture("backplate", &path);
         } else {
@@ -156,7 +170,14 @@ impl App {
             self.report(outcome);
             self.send(Event::ExportEnded { has_failed });
         }
-        match self.grower.deliver(renderer, self.timeline.playhead) {
+        for reread in self.masks.follow(&self.document.scene.growth.masks, &self.wake) {
+            match reread {
+                Ok((path, stencil)) => self.document.refresh_mask(&path, &stencil),
+                Err(error) => self.report(Err(error)),
+            }
+        }
+        let progress = self.moment().progress;
+        match self.grower.deliver(renderer, progress) {
             Ok(Some(frost)) => self.send(Event::Grown(frost)),
             Ok(None) => {}
             Err(error) => self.report(Err(error)),
@@ -166,23 +187,9 @@ impl App {
         }
         // A stroke is made on one pose.
         let is_drawn_on = self.pose.is_some() && self.tools.has_pointer();
-        let is_held = !self.shows_frost()
-            || is_drawn_on
-            || self.grower.is_behind(self.timeline.playhead)
-            || self.lighting.progress().is_some();
+        let is_held =
+            !self.shows_frost() || is_drawn_on || self.grower.is_behind(progress) || self.lighting.progress().is_some();
         self.timeline.advance(Instant::now(), self.document.scene.output.duration, is_held);
-    }
-
-    /// The seconds from the first frame to the playhead.
-    pub fn elapsed(&self) -> f64 {
-        self.document.scene.output.elapsed_at(self.timeline.playhead)
-    }
-
-    /// Poses the model for the playhead. A clip that it does not have leaves it at rest, and the panel says so.
-    pub fn follow_animation(&mut self) {
-        let output = &self.document.scene.output;
-        let pose = |mesh| output.pose(mesh, self.elapsed(), self.pose.as_ref()).ok().flatten();
-        self.pose = self.loader.mesh.as_ref().and_then(pose);
     }
 
     /// Regrows if the panels changed a growth setting. Returns how long the next frame can wait, if anything is moving.
@@ -191,7 +198,10 @@ impl App {
         if !is_mid_edit {
             self.send(Event::EditEnded);
         }
-        self.lighting.want(&self.document.scene.look, &self.wake);
+        if !self.document.scene.holds_camera() {
+            self.free_view = None;
+        }
+        self.lighting.want(&self.moment().look, &self.wake);
         // Demos draw the frost as lines.
         let style = if self.demos.is_open { Style::Lines } else { self.document.scene.look.style };
         let mut is_waiting = false;
@@ -234,7 +244,7 @@ impl App {
     }
 
     pub fn report(&mut self, outcome: Result<String>) {
-        self.panels.notice = Some(outcome.into());
+        self.panels.notice = Some(Notice::from(outcome).after(self.panels.notice.take()));
     }
 
     pub fn title(&self) -> String {
@@ -248,7 +258,7 @@ impl App {
         format!("{name}{} - Frostwork", if self.document.is_unsaved() { "*" } else { "" })
     }
 
-    /// The camera that is in use: the demo's, or the frost's.
+    /// The view whose up axis and projection are in use: the demo's, or the scene's.
     pub fn view(&mut self) -> &mut View {
         match self.demos.running() {
             Some(player) => &mut player.view,

@@ -30,6 +30,7 @@ pub struct Maps {
     pub(crate) size: usize,
     /// Top row first.
     pub(crate) texels: Vec<Texel>,
+    has_deaths: bool,
     warnings: Vec<String>,
     /// What goes into `bake.json`.
     record: serde_json::Value,
@@ -90,7 +91,7 @@ impl Frost {
             warnings.push(format!("the lines are thinner than a texel, at {:.2} of one, and will look faint; use a larger size or fewer segments", usual_width / texel));
         }
         let record = write::record(self, size, f64::from(sampler.tallest) * surface.frame.unit, &warnings);
-        Ok(Maps { size, texels, warnings, record, inputs: self.mesh().inputs().clone() })
+        Ok(Maps { size, texels, has_deaths: self.has_deaths(), warnings, record, inputs: self.mesh().inputs().clone() })
     }
 }
 

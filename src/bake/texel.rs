@@ -14,6 +14,7 @@ const RELIEF: f32 = 0.6;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Texel {
     pub arrival: f32,
+    pub death: u16,
     pub height: u16,
     pub mask: u8,
     pub haze: u8,
@@ -22,7 +23,7 @@ pub(crate) struct Texel {
 }
 
 impl Texel {
-    pub(super) const UNUSED: Self = Self { arrival: -1.0, height: 0, mask: 0, haze: 0, tilt: [128; 2] };
+    pub(super) const UNUSED: Self = Self { arrival: -1.0, death: 0, height: 0, mask: 0, haze: 0, tilt: [128; 2] };
 
     pub(super) fn is_used(&self) -> bool {
         self.arrival >= 0.0
@@ -77,6 +78,7 @@ impl<'a> Sampler<'a> {
         let grain = if haze > 0.0 { noise(point / (0.5 * frost.local_step()).max(1.2 * texel), 0) } else { 0.0 };
         let mut found = Texel {
             arrival: nearness.arrival(nearest),
+            death: (frost.vertex(nearest.node as usize).death() * 65_535.0).round() as u16,
             haze: byte(haze * (2.2 * grain * grain).min(1.0)),
             ..Texel::UNUSED
         };

@@ -28,7 +28,9 @@ pub(crate) fn grow_tile(scene: &Scene, progress: &Progress) -> Result<Frost> {
         wind_x: 0.0,
         wind_y: 0.0,
         wind_z: 0.0,
-        ..scene.growth.without_strokes()
+        advance: crate::Advance::Free,
+        outside_only: false,
+        ..scene.growth.for_another_mesh()
     };
     Frost::grow_with(&tile_of_pane()?, &calm, progress)
 }

@@ -12,7 +12,8 @@ use std::path::Path;
 
 type Encode = fn(&Texel, &mut Vec<u8>);
 
-const PICTURES: [(&str, ColorType, BitDepth, Encode); 6] = [
+/// The last is written only on request.
+const PICTURES: [(&str, ColorType, BitDepth, Encode); 7] = [
     ("mask.png", ColorType::Grayscale, BitDepth::Eight, |texel, row| row.push(texel.mask)),
     ("haze.png", ColorType::Grayscale, BitDepth::Eight, |texel, row| row.push(texel.haze)),
     ("arrival.png", ColorType::Grayscale, BitDepth::Sixteen, |texel, row| {
@@ -23,6 +24,7 @@ const PICTURES: [(&str, ColorType, BitDepth, Encode); 6] = [
     ("normal_dx.png", ColorType::Rgb, BitDepth::Eight, |texel, row| {
         row.extend(Texel { tilt: [texel.tilt[0], 255 - texel.tilt[1]], ..*texel }.normal())
     }),
+    ("death.png", ColorType::Grayscale, BitDepth::Sixteen, |texel, row| row.extend(texel.death.to_be_bytes())),
 ];
 
 const ARRIVAL: &str = "arrival.exr";
@@ -64,14 +66,15 @@ impl Maps {
         check_folder(folder, &self.inputs)?;
         progress.begin("Writing")?;
         std::fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
-        let draft = |index: usize| match PICTURES.get(index) {
+        let pictures = &PICTURES[..PICTURES.len() - usize::from(!self.has_deaths)];
+        let draft = |index: usize| match pictures.get(index) {
             Some(&(name, colour, depth, encode)) => {
                 files::Draft::write(&folder.join(name), |out| self.png(out, colour, depth, encode, progress))
             }
-            None if index == PICTURES.len() => files::Draft::write(&folder.join(ARRIVAL), |out| self.exr(out)),
+            None if index == pictures.len() => files::Draft::write(&folder.join(ARRIVAL), |out| self.exr(out)),
             None => files::Draft::write(&folder.join(RECORD), |out| writeln!(out, "{:#}", self.record)),
         };
-        let drafts: Vec<files::Draft> = (0..PICTURES.len() + 2).into_par_iter().map(draft).collect::<Result<_>>()?;
+        let drafts: Vec<files::Draft> = (0..pictures.len() + 2).into_par_iter().map(draft).collect::<Result<_>>()?;
         progress.check()?;
         drafts.into_iter().try_for_each(files::Draft::commit)
     }

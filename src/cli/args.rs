@@ -5,10 +5,9 @@ use crate::lab::demos::Part;
 use crate::mesh::Source;
 use crate::render::LARGEST_PICTURE;
 use crate::scene::project::Project;
-use crate::scene::{FileKind, Scene};
+use crate::scene::{FileKind, LAST_FRAME, Moment, Output, Scene};
 use crate::{Error, Preset, Result};
 use clap::{Args, Parser, Subcommand};
-use glam::UVec2;
 use std::path::PathBuf;
 
 /// Grows frost over 3D models. With no command, opens the window.
@@ -54,6 +53,9 @@ pub(super) enum Command {
         /// The file to write: .ply, .obj, .usda, .glb, .svg, or a .frost project. Without it, only the summary is printed
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
+        /// With a .frost project as OUT: store every stem, so that it outlasts more detail, new strokes and a re-export
+        #[arg(long)]
+        lock: bool,
         /// Print the summary as one JSON object
         #[arg(long)]
         json: bool,
@@ -117,25 +119,31 @@ pub(super) struct Render {
     pub recipe: Recipe,
     #[command(flatten)]
     pub demo: Demo,
-    /// The file to write: a picture as .png or .exr; or a clip as .gif, .mp4 or numbered frames such as frame-%04d.png
+    /// The file to write: a picture as .png or .exr; or a clip as .gif, .mp4, .mov (ProRes 4444) or numbered frames such as frame-%04d.png
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080")]
-    size: String,
+    /// The picture's size in pixels [default: the project's, or 1920x1080]
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
+    /// With frost, the ice alone over transparency, hidden where the model hides it
+    #[arg(long, value_name = "all|frost")]
+    layer: Option<String>,
+    /// The bits of each channel of a PNG
+    #[arg(long, value_name = "8|16")]
+    bits: Option<String>,
     /// Samples along each side of a pixel, from 1 to 4
     #[arg(long, value_name = "N", default_value = "2")]
     supersample: String,
     /// For ice: samples a pixel, from 1 to 4096 [default: four times the square of --supersample, and three times that with an aperture]
     #[arg(long, value_name = "N")]
     samples: Option<String>,
-    /// For a clip: draw only these frames, counted from 1, such as 31-60. Set its length and kind with
+    /// For a clip: draw only these frames, such as 31-60. Set its length and kind with
     /// --set duration=10, --set fps=30 and --set motion=growth|turntable|both
     #[arg(long, value_name = "FIRST-LAST")]
     frames: Option<String>,
     /// Leave the background clear
     #[arg(long)]
-    pub transparent: bool,
+    transparent: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -162,6 +170,18 @@ pub(super) struct Recipe {
     /// The moment of the growth, from 0 to 1 [default: 1]
     #[arg(long, value_name = "0..1")]
     progress: Option<String>,
+    /// How far the frost has melted, from 0 to 1 [default: 0]
+    #[arg(long, value_name = "0..1")]
+    melt: Option<String>,
+    /// One frame of the project's clip, with its keys
+    #[arg(long, value_name = "N")]
+    frame: Option<String>,
+    /// Frost only on this material or object. May be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// No frost on this material or object. May be repeated
+    #[arg(long, value_name = "NAME")]
+    except: Vec<String>,
     /// Pose the model and its frost in this clip, by its name or its number from 0. `frostwork info` lists them
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
@@ -208,6 +228,13 @@ impl Recipe {
             let advice = "correct the `mesh` line, or open the project in the window to find it";
             return Err(Error::invalid(format!("its mesh, {}, is missing; {advice}", mesh.display())).in_file(path));
         }
+        for (number, mask) in (1..).zip(&project.scene.growth.masks).filter(|(_, mask)| mask.enabled) {
+            if let (Some(picture), Some(path)) = (mask.missing_file(), &self.file) {
+                let advice = "correct its `image` line, or open the project in the window to relink it";
+                let cause = format!("mask {number}, image: {} is missing; {advice}", picture.display());
+                return Err(Error::invalid(cause).in_file(path));
+            }
+        }
         Ok(project)
     }
 
@@ -217,6 +244,7 @@ impl Recipe {
             && self.preset.is_none()
             && self.seed.is_none()
             && self.segments.is_none()
+            && self.melt.is_none()
             && self.set.is_empty()
     }
 
@@ -229,19 +257,28 @@ impl Recipe {
         if let Some(name) = &self.preset {
             scene.choose(name.parse::<Preset>()?);
         }
-        for (key, value) in
-            [("seed", &self.seed), ("segments", &self.segments), ("animation", &self.animation), ("time", &self.time)]
-        {
-            if let Some(value) = value {
-                scene.set(key, value)?;
-            }
-        }
+        let flags = [
+            ("seed", &self.seed),
+            ("segments", &self.segments),
+            ("melt", &self.melt),
+            ("animation", &self.animation),
+            ("time", &self.time),
+        ];
+        let mut changes: Vec<(&str, &str)> =
+            flags.iter().filter_map(|(key, value)| Some((*key, value.as_deref()?))).collect();
+        changes.extend(self.only.iter().map(|name| ("only", name.as_str())));
+        changes.extend(self.except.iter().map(|name| ("except", name.as_str())));
         for pair in &self.set {
-            let (key, value) =
-                pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?;
-            scene.set(key.trim(), value)?;
+            changes.push(
+                pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?,
+            );
         }
-        if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NO_ANIMATION {
+        for (key, value) in changes {
+            scene.set(key.trim(), value)?;
+            // What is asked for outright holds on every frame.
+            scene.keys.remove_channel(key.trim());
+        }
+        if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NONE {
             return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
         }
         scene.follow_up_axis();
@@ -250,6 +287,18 @@ impl Recipe {
 
     pub fn progress(&self) -> Result<Option<f32>> {
         self.progress.as_ref().map(|text| Ok(Kind::Number(0.0, 1.0).parse("--progress", text)? as f32)).transpose()
+    }
+
+    pub fn frame(&self) -> Result<Option<u32>> {
+        self.frame.as_ref().map(|text| Ok(Kind::Count(0.0, LAST_FRAME).parse("--frame", text)? as u32)).transpose()
+    }
+
+    /// The frame that was named; or without one, the scene's own settings and no keys.
+    pub fn moment(&self, scene: &Scene) -> Result<Moment> {
+        let progress = self.progress()?;
+        let mut moment = self.frame()?.map_or_else(|| scene.still(1.0), |frame| scene.at(frame, 1.0));
+        moment.progress = progress.unwrap_or(moment.progress);
+        Ok(moment)
     }
 
     pub fn start_threads(&self) -> Result<()> {
@@ -261,18 +310,25 @@ impl Recipe {
 }
 
 impl Render {
-    pub fn size(&self) -> Result<UVec2> {
-        let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
-        let size = self
-            .size
-            .split_once(['x', 'X', '×'])
-            .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-        size.ok_or_else(|| {
-            Error::invalid(format!(
-                "--size must be like 1920x1080, with sides from 1 to {LARGEST_PICTURE}, not `{}`",
-                self.size
-            ))
-        })
+    /// Puts its flags in the place of the project's own output settings.
+    pub fn apply(&self, output: &mut Output) -> Result<()> {
+        if let Some(size) = &self.size {
+            let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
+            let sides = size.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+            let cause = format!("--size must be like 1920x1080, with sides from 1 to {LARGEST_PICTURE}, not `{size}`");
+            (output.width, output.height) = sides.ok_or_else(|| Error::invalid(cause))?;
+        }
+        if let Some(samples) = &self.samples {
+            output.samples = Kind::Count(1.0, 4096.0).parse("--samples", samples)? as u32;
+        }
+        if let Some(layer) = &self.layer {
+            output.layer = layer.parse()?;
+        }
+        if let Some(bits) = &self.bits {
+            output.assign("bit_depth", bits).transpose()?;
+        }
+        output.transparent |= self.transparent;
+        Ok(())
     }
 
     pub fn frames(&self) -> Result<Option<std::ops::RangeInclusive<u32>>> {
@@ -283,10 +339,6 @@ impl Render {
                 .ok_or_else(|| Error::invalid(format!("--frames must be like 31-60, not `{text}`")))
         };
         self.frames.as_ref().map(range).transpose()
-    }
-
-    pub fn samples(&self) -> Result<Option<u32>> {
-        self.samples.as_ref().map(|text| Ok(Kind::Count(1.0, 4096.0).parse("--samples", text)? as u32)).transpose()
     }
 
     pub fn supersample(&self) -> Result<u32> {

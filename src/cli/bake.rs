@@ -10,8 +10,10 @@ use std::path::Path;
 
 pub(super) fn run(recipe: &Recipe, folder: &Path, size: &str, tileable: bool, json: bool) -> Result<()> {
     recipe.start_threads()?;
-    let project = recipe.frost_project()?;
-    let playhead = recipe.progress()?.unwrap_or(1.0);
+    let mut project = recipe.frost_project()?;
+    // Maps are in the UVs, and so suit every pose.
+    project.scene.output.animation = crate::scene::NONE.into();
+    let moment = recipe.moment(&project.scene)?;
     let size = SIZES.parse("--size", size)? as u32;
     check_folder(folder, &Inputs::default())?;
     let grown = if tileable {
@@ -22,7 +24,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Path, size: &str, tileable: bool, js
             check_uvs(mesh).map_err(|error| error.in_file(project.scene.source.path()))
         })?
     };
-    let grown = grown.until(playhead);
+    let grown = grown.at(&project.scene, &moment)?;
     let maps = with_bar(|progress| grown.frost.bake_with(size, progress))?;
     warn(maps.warnings());
     with_bar(|progress| maps.save_with(folder, progress))?;

@@ -3,9 +3,9 @@
 use super::args::Recipe;
 use super::console::{print, warn, with_bar};
 use crate::base::text::counted;
-use crate::scene::Scene;
 use crate::scene::project::{Mismatch, Project};
-use crate::{Error, Frost, Mesh, Result, bake};
+use crate::scene::{Moment, Scene};
+use crate::{Error, Frost, Mesh, Result, Settings, bake};
 use serde_json::json;
 use std::time::Instant;
 
@@ -23,12 +23,13 @@ impl Grown {
         let start = Instant::now();
         let mesh = with_bar(|progress| project.scene.source.load(progress))?;
         warn(&mesh.info().warnings);
-        project.scene.output.clip_of(&mesh).map_err(|error| error.in_file(project.scene.source.path()))?;
+        let blame = |error: Error| error.in_file(recipe.file.as_deref().unwrap_or(project.scene.source.path()));
+        project.scene.check_names(&mesh).map_err(blame)?;
         accept(&mesh)?;
         let loaded = Instant::now();
         let step = project.record.and_then(|record| record.step_on(&mesh));
-        let frost =
-            with_bar(|progress| Frost::grow_watched(&mesh, &project.scene.growth, step, progress, &mut |_| {}))?;
+        let frost = with_bar(|progress| Frost::grow_watched(&mesh, &project.scene.growth, step, progress, &mut |_| {}))
+            .map_err(blame)?;
         let grow_seconds = loaded.elapsed().as_secs_f64();
         warn(frost.shortfall().as_slice());
         warn(frost.idle_strokes().as_slice());
@@ -50,14 +51,16 @@ impl Grown {
         Ok(Self { frost, mismatch: None, load_seconds: 0.0, grow_seconds: start.elapsed().as_secs_f64() })
     }
 
-    pub fn until(self, playhead: f32) -> Self {
-        Self { frost: self.frost.until(playhead), ..self }
+    /// With other strokes, which leave the step as it is.
+    pub fn grow_again(&mut self, settings: &Settings) -> Result<()> {
+        let step = Some(self.frost.local_step());
+        self.frost =
+            with_bar(|progress| Frost::grow_watched(self.frost.mesh(), settings, step, progress, &mut |_| {}))?;
+        Ok(())
     }
 
-    /// In the pose that the scene starts with.
-    pub fn posed(self, scene: &Scene) -> Result<Self> {
-        let pose = scene.output.pose(self.frost.mesh(), 0.0, None)?;
-        Ok(Self { frost: self.frost.posed(pose), ..self })
+    pub fn at(self, scene: &Scene, moment: &Moment) -> Result<Self> {
+        Ok(Self { frost: scene.frost_at(self.frost, moment)?, ..self })
     }
 
     pub fn print(&self, json: bool) -> Result<()> {

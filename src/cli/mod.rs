@@ -39,14 +39,15 @@ fn dispatch(cli: Cli) -> Result<()> {
             let demo = cli.demo.part()?;
             let project =
                 if cli.recipe.is_blank() && demo.is_none() { EXAMPLES[0].project()? } else { cli.recipe.project()? };
-            crate::app::run(project, cli.recipe.progress()?, cli.recipe.file, demo)
+            let at_frame = cli.recipe.frame()?.map(|frame| project.scene.output.share_at(frame.into()));
+            crate::app::run(project, at_frame.or(cli.recipe.progress()?), cli.recipe.file, demo)
         }
         Some(Command::Bake { recipe, output, size, tileable, json }) => {
             bake::run(&recipe, &output, &size, tileable, json)
         }
         Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
-        Some(Command::Grow { recipe, output, json }) => grow::run(&recipe, output.as_deref(), json),
+        Some(Command::Grow { recipe, output, lock, json }) => grow::run(&recipe, output.as_deref(), lock, json),
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Place { room, output, seed, iterations, .. }) => {
             place::run(&room, output.as_deref(), &seed, iterations.as_deref())

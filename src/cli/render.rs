@@ -9,7 +9,7 @@ use crate::film::Order;
 use crate::lab::demos::{Inputs, Player, Pointer};
 use crate::lab::query;
 use crate::mesh::Source;
-use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
+use crate::render::{Gpu, Picture, Renderer, Shot};
 use crate::scene::Scene;
 use crate::scene::camera::View;
 use crate::scene::look::Style;
@@ -21,19 +21,15 @@ pub(super) fn run(options: &Render) -> Result<()> {
     options.recipe.start_threads()?;
     let recipe = &options.recipe;
     let mut project = if recipe.other_file().is_some() { recipe.project() } else { recipe.frost_project() }?;
+    options.apply(&mut project.scene.output)?;
     let order = Order {
-        path: options.output.clone(),
-        size: options.size()?,
-        options: PictureOptions {
-            supersample: options.supersample()?,
-            samples: options.samples()?,
-            transparent: options.transparent,
-            ..PictureOptions::PLAIN
-        },
-        playhead: recipe.progress()?.unwrap_or(1.0),
-        elapsed: 0.0,
+        end: recipe.progress()?.unwrap_or(1.0),
         frames: options.frames()?,
+        ..Order::new(options.output.clone(), &project.scene, recipe.moment(&project.scene)?, options.supersample()?)
     };
+    if recipe.frame()?.is_some() && !order.is_still() {
+        return Err(Error::invalid("--frame is for one picture; for part of a clip, use --frames"));
+    }
     order.check(&project.scene, &Default::default())?;
     let player = player(options, &mut project.scene)?;
     if player.is_some() && !order.is_still() {
@@ -52,9 +48,9 @@ pub(super) fn run(options: &Render) -> Result<()> {
         Some(player) => {
             draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?.save(&order.path)
         }
-        None => order.fulfil(&renderer, &project.scene, frost.mesh(), progress),
+        None => order.fulfil(&mut renderer, &project.scene, frost.mesh(), progress),
     })?;
-    if is_demo && !options.json { Ok(()) } else { grown.until(order.playhead).print(options.json) }
+    if is_demo && !options.json { Ok(()) } else { grown.at(&project.scene, &order.moment)?.print(options.json) }
 }
 
 /// The demo that was asked for, or the one for a room or the first line of a query file, whose mesh then becomes the scene's.

@@ -41,9 +41,9 @@ impl Default for ExportOptions {
 
 impl ExportOptions {
     /// `page` is the size of an SVG, in pixels.
-    pub(crate) fn of(scene: &Scene, page: glam::Vec2) -> Self {
+    pub(crate) fn of(scene: &Scene, view: &View, page: glam::Vec2) -> Self {
         let meters_per_unit = scene.output.meters_per_unit;
-        Self { z_up: scene.view.up == Up::Z, meters_per_unit, view: scene.view.clone(), page }
+        Self { z_up: scene.view.up == Up::Z, meters_per_unit, view: view.clone(), page }
     }
 }
 

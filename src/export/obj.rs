@@ -8,15 +8,16 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
     // Enough decimals for a ten-thousandth of a step.
     let decimals = (4.0 - frost.step().log10()).ceil().max(0.0) as usize;
     writeln!(out, "# Frostwork\no frost")?;
-    for (index, point) in frost.points().enumerate() {
-        pace(progress, index, frost.vertex_count())?;
-        let [x, y, z] = point.position.to_array();
+    let (points, places) = frost.remaining();
+    for (index, vertex) in points.iter().enumerate() {
+        pace(progress, index, points.len())?;
+        let [x, y, z] = frost.mesh().frame().source(vertex.position()).to_array();
         writeln!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
     }
     for curve in frost.curves().iter() {
         out.write_all(b"l")?;
         for order in 0..curve.len() {
-            write!(out, " {}", curve.at(order).index() + 1)?;
+            write!(out, " {}", places[curve.at(order).index()] + 1)?;
         }
         writeln!(out)?;
     }

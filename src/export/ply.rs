@@ -5,16 +5,22 @@ use crate::{Frost, Progress};
 use std::io::{self, Write};
 
 pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+    let (points, places) = frost.remaining();
     let double = needs_double(frost);
     let real = if double { "double" } else { "float" };
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", frost.vertex_count())?;
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", points.len())?;
     ["x", "y", "z"].iter().try_for_each(|name| writeln!(out, "property {real} {name}"))?;
     ["nx", "ny", "nz", "birth", "width"].iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
-    writeln!(out, "property int branch\nproperty uchar level\nelement edge {}", frost.segment_count())?;
+    writeln!(out, "property int branch\nproperty uchar level")?;
+    if frost.has_deaths() {
+        writeln!(out, "property float death")?;
+    }
+    writeln!(out, "element edge {}", frost.segment_count())?;
     writeln!(out, "property int vertex1\nproperty int vertex2\nend_header")?;
 
-    for (index, point) in frost.points().enumerate() {
-        pace(progress, index, frost.vertex_count())?;
+    for (index, vertex) in points.iter().enumerate() {
+        pace(progress, index, points.len())?;
+        let point = vertex.to_point();
         for coordinate in point.position.to_array() {
             if double {
                 out.write_all(&coordinate.to_le_bytes())?
@@ -27,10 +33,13 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
         }
         out.write_all(&point.branch.to_le_bytes())?;
         out.write_all(&[point.level])?;
+        if frost.has_deaths() {
+            out.write_all(&vertex.death().to_le_bytes())?;
+        }
     }
     for child in frost.vertices() {
         if let Some(parent) = child.parent() {
-            out.write_all([parent, child].map(|end| (end.index() as u32).to_le_bytes()).as_flattened())?;
+            out.write_all([parent, child].map(|end| places[end.index()].to_le_bytes()).as_flattened())?;
         }
     }
     Ok(())

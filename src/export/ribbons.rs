@@ -1,7 +1,7 @@
 //! GLB: the frost as ribbons of triangles, because engines do not draw wide lines.
 //!
 //! `TEXCOORD_0` runs across a ribbon and along it. `TEXCOORD_1` holds birth and level, as Blender would cut a colour
-//! to 8 bits.
+//! to 8 bits, and `TEXCOORD_2` holds death if that is asked for.
 
 use super::glb::Glb;
 use super::{needs_double, pace};
@@ -22,6 +22,7 @@ struct Rung {
     /// From 0 at the ribbon's start to 1 at its end.
     along: f32,
     birth: f32,
+    death: f32,
     level: u8,
 }
 
@@ -44,6 +45,7 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
                 normal,
                 along: order as f32 / last as f32,
                 birth: here.birth(),
+                death: here.death(),
                 level: curve.level(),
             });
         }
@@ -58,7 +60,15 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
             rungs.extend([0, 1].map(|end| {
                 let (half, birth) =
                     (side * needle.width * [0.5, 0.1][end], (needle.birth + 0.05 * end as f32).min(1.0));
-                Rung { middle: needle.ends[end], half, normal, along: end as f32, birth, level: 0 }
+                Rung {
+                    middle: needle.ends[end],
+                    half,
+                    normal,
+                    along: end as f32,
+                    birth,
+                    death: frost.death_of(&needle),
+                    level: 0,
+                }
             }));
         }
     }
@@ -74,12 +84,15 @@ fn add(file: &mut Glb, name: &str, frost: &Frost, rungs: &[Rung]) {
     let frame = frost.mesh().frame();
     let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
     let edges = || rungs.iter().flat_map(|rung| [(rung, 1.0), (rung, -1.0)]);
-    let attributes = json!({
+    let mut attributes = json!({
         "POSITION": file.attribute(edges().map(|(rung, side)| (frame.source(rung.middle + rung.half * side) - origin).as_vec3().to_array())),
         "NORMAL": file.attribute(edges().map(|(rung, _)| rung.normal.to_array())),
         "TEXCOORD_0": file.attribute(edges().map(|(rung, side)| [0.5 - 0.5 * side, rung.along])),
         "TEXCOORD_1": file.attribute(edges().map(|(rung, _)| [rung.birth, rung.level.into()])),
     });
+    if frost.has_deaths() {
+        attributes["TEXCOORD_2"] = file.attribute(edges().map(|(rung, _)| [rung.death, 0.0])).into();
+    }
     let spans = (0..rungs.len() as u32).filter(|&rung| rungs[rung as usize].along < 1.0);
     file.object(
         name,

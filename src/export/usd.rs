@@ -12,6 +12,7 @@ struct Vertex {
     position: Vec3,
     width: f32,
     birth: f32,
+    death: f32,
 }
 
 pub(super) fn write(
@@ -36,19 +37,21 @@ pub(super) fn write(
             origin.x, origin.y, origin.z
         )?;
     }
-    let vertex = |position: Vec3, width: f32, birth: f32| Vertex {
+    let vertex = |position: Vec3, width: f32, birth: f32, death: f32| Vertex {
         position: (frame.source(position) - origin).as_vec3(),
         width: width * frame.unit as f32,
         birth,
+        death,
     };
 
     let curves = frost.curves();
     let vertices = curves.iter().flat_map(|curve| {
         (0..curve.len()).map(move |order| {
-            vertex(curve.at(order).position(), curve.width(order) * frost.local_step(), curve.at(order).birth())
+            let at = curve.at(order);
+            vertex(at.position(), curve.width(order) * frost.local_step(), at.birth(), at.death())
         })
     });
-    begin(out, "Frost", curves.iter().map(|curve| curve.len()), vertices, progress)?;
+    begin(out, "Frost", curves.iter().map(|curve| curve.len()), vertices, frost.has_deaths(), progress)?;
     array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
     array(out, "int[] primvars:branch", curves.iter().map(|curve| curve.branch()), "uniform", progress)?;
     writeln!(out, "    }}")?;
@@ -56,12 +59,13 @@ pub(super) fn write(
     let needles = frost.needles();
     if !needles.is_empty() {
         let ends = needles.iter().flat_map(|needle| {
+            let death = frost.death_of(needle);
             [
-                vertex(needle.ends[0], needle.width, needle.birth),
-                vertex(needle.ends[1], 0.2 * needle.width, (needle.birth + 0.05).min(1.0)),
+                vertex(needle.ends[0], needle.width, needle.birth, death),
+                vertex(needle.ends[1], 0.2 * needle.width, (needle.birth + 0.05).min(1.0), death),
             ]
         });
-        begin(out, "Hoar", needles.iter().map(|_| 2), ends, progress)?;
+        begin(out, "Hoar", needles.iter().map(|_| 2), ends, frost.has_deaths(), progress)?;
         writeln!(out, "    }}")?;
     }
     writeln!(out, "}}")
@@ -73,6 +77,7 @@ fn begin(
     name: &str,
     counts: impl Iterator<Item = usize>,
     vertices: impl Iterator<Item = Vertex> + Clone,
+    with_death: bool,
     progress: &Progress,
 ) -> io::Result<()> {
     let triple = |at: Vec3| format!("({}, {}, {})", at.x, at.y, at.z);
@@ -88,6 +93,9 @@ fn begin(
     array(out, "int[] curveVertexCounts", counts, "", progress)?;
     array(out, "point3f[] points", vertices.clone().map(|vertex| triple(vertex.position)), "", progress)?;
     array(out, "float[] widths", vertices.clone().map(|vertex| vertex.width), "vertex", progress)?;
+    if with_death {
+        array(out, "float[] primvars:death", vertices.clone().map(|vertex| vertex.death), "vertex", progress)?;
+    }
     array(out, "float[] primvars:birth", vertices.map(|vertex| vertex.birth), "vertex", progress)
 }
 

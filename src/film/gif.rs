@@ -15,7 +15,7 @@ const TOLERANCE: u8 = 3;
 /// The palette is made from `samples`.
 pub(super) fn write(
     path: &Path,
-    samples: &[Picture; 2],
+    samples: &[Picture],
     pictures: impl Iterator<Item = Result<Picture>>,
     fps: f32,
 ) -> Result<()> {

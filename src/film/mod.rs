@@ -1,20 +1,22 @@
-//! Pictures and clips as files: one PNG or EXR, numbered frames, GIF, or MP4.
+//! Pictures and clips as files: one PNG or EXR, numbered frames, GIF, MP4 or ProRes.
 
+mod deep;
 mod gif;
-mod mp4;
 mod sequence;
 mod still;
+pub(crate) mod video;
 
 use crate::base::files::{self, Inputs};
 use crate::render::{Picture, PictureOptions, Renderer, Shot};
-use crate::scene::{Moment, Scene};
+use crate::scene::sky::WorldRecipe;
+use crate::scene::{BitDepth, Layer, Moment, Scene};
 use crate::{Error, Mesh, Progress, Result};
 use glam::UVec2;
 pub(crate) use sequence::Sequence;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-pub(crate) const EXTENSIONS: &[&str] = &["png", "exr", "gif", "mp4"];
+pub(crate) const EXTENSIONS: &[&str] = &["png", "exr", "gif", "mp4", "mov"];
 /// Those that hold one picture.
 pub(crate) const STILLS: &[&str] = &["png", "exr"];
 
@@ -24,15 +26,30 @@ pub(crate) struct Order {
     pub path: PathBuf,
     pub size: UVec2,
     pub options: PictureOptions,
-    /// The moment of a still picture or a turntable, and where growth ends.
-    pub playhead: f32,
-    /// The seconds from the first frame to a still picture, for the model's animation.
-    pub elapsed: f64,
-    /// Counted from 1. None for all.
+    pub bit_depth: BitDepth,
+    /// What a still picture shows.
+    pub moment: Moment,
+    /// Where a clip's growth ends.
+    pub end: f32,
+    /// None for all.
     pub frames: Option<RangeInclusive<u32>>,
 }
 
 impl Order {
+    /// All of the clip, or a picture of this moment, as the scene's output settings have them.
+    pub fn new(path: PathBuf, scene: &Scene, moment: Moment, supersample: u32) -> Self {
+        let output = &scene.output;
+        let is_frost_only = output.layer == Layer::Frost;
+        let options = PictureOptions {
+            supersample,
+            samples: Some(output.samples).filter(|&samples| samples > 0),
+            transparent: output.transparent || is_frost_only,
+            is_frost_only,
+            keeps_light: false,
+        };
+        Self { path, size: output.size(), options, bit_depth: output.bit_depth, moment, end: 1.0, frames: None }
+    }
+
     fn sequence(&self) -> Option<Sequence<'_>> {
         Sequence::named(&self.path).filter(|_| self.is_of_stills())
     }
@@ -46,71 +63,83 @@ impl Order {
     }
 
     fn frames_of(&self, scene: &Scene) -> RangeInclusive<u32> {
-        self.frames.clone().unwrap_or(1..=scene.output.frame_count())
+        self.frames.clone().unwrap_or(scene.output.frames())
     }
 
     /// Refuses, before any work is done, what could not be written or would replace one of the `inputs`.
     pub fn check(&self, scene: &Scene, inputs: &Inputs) -> Result<()> {
         files::check_extension(&self.path, EXTENSIONS)?;
+        self.check_choices(scene)?;
         inputs.check_output(&self.path)?;
         let frames = self.frames_of(scene);
-        let count = scene.output.frame_count();
-        if self.frames.is_some() && self.is_still() {
-            return Err(Error::invalid("a range of frames needs a clip, or a name such as frame-%04d.png"));
-        }
-        if frames.is_empty() || *frames.start() < 1 || *frames.end() > count {
-            let cause =
-                format!("the frames must be a range within 1-{count}, which is the duration times the frame rate");
-            return Err(Error::invalid(cause));
-        }
         if let Some(sequence) = self.sequence() {
             for number in sequence.existing().into_iter().filter(|number| frames.contains(number)) {
                 inputs.check_output(&sequence.frame(number))?;
             }
         }
+        if matches!(files::extension(&self.path).as_str(), "mp4" | "mov") { video::check() } else { Ok(()) }
+    }
+
+    /// Refuses choices that do not go together. It looks at no file.
+    pub fn check_choices(&self, scene: &Scene) -> Result<()> {
+        let frames = self.frames_of(scene);
+        let (first, last) = scene.output.frames().into_inner();
+        if self.frames.is_some() && self.is_still() {
+            return Err(Error::invalid("a range of frames needs a clip, or a name such as frame-%04d.png"));
+        }
+        if frames.is_empty() || *frames.start() < first || *frames.end() > last {
+            let cause =
+                format!("the frames must be a range within {first}-{last}, which is the duration times the frame rate");
+            return Err(Error::invalid(cause));
+        }
         match files::extension(&self.path).as_str() {
-            "gif" | "mp4" if self.options.transparent => {
-                Err(Error::invalid("only PNG and EXR can be transparent; write frames such as frame-%04d.png"))
-            }
+            "gif" | "mp4" if self.options.transparent => Err(Error::invalid(
+                "only PNG, EXR and ProRes can be transparent; write .mov, or frames such as frame-%04d.png",
+            )),
             "gif" if scene.output.fps > 50.0 => {
                 Err(Error::invalid("a GIF plays at most 50 frames a second; lower fps, or write .mp4"))
             }
-            "mp4" => mp4::check(),
             _ => Ok(()),
         }
     }
 
     /// Draws the model and frost that the renderer holds, as the scene shows them.
-    pub fn fulfil(&self, renderer: &Renderer, scene: &Scene, mesh: &Mesh, progress: &Progress) -> Result<()> {
+    pub fn fulfil(&self, renderer: &mut Renderer, scene: &Scene, mesh: &Mesh, progress: &Progress) -> Result<()> {
         progress.begin("Drawing")?;
-        let shot = |Moment { view, playhead, elapsed }| -> Result<Shot> {
-            let camera = view.camera(mesh.into(), self.size.as_vec2());
-            Ok(Shot::of(mesh, scene.output.pose(mesh, elapsed, None)?, camera, scene.look.clone(), playhead))
+        let extension = files::extension(&self.path);
+        let is_deep = extension == "png" && self.bit_depth == BitDepth::Sixteen;
+        let options =
+            PictureOptions { keeps_light: is_deep || extension == "exr" || extension == "mov", ..self.options };
+        let mut world = WorldRecipe::of(&scene.look);
+        let mut draw = |moment: Moment, progress: &Progress| -> Result<Picture> {
+            progress.check()?;
+            if std::mem::replace(&mut world, WorldRecipe::of(&moment.look)) != world {
+                renderer.light(&moment.look, &progress.silenced())?;
+            }
+            let pose = scene.output.pose(mesh, moment.elapsed, None)?;
+            let camera = scene.camera(&moment, mesh, pose.as_deref(), self.size.as_vec2());
+            renderer.picture(&Shot::of(mesh, pose, camera, moment.look, moment.progress), options, progress)
         };
-        let options = PictureOptions { keeps_light: files::extension(&self.path) == "exr", ..self.options };
         if self.is_still() {
-            let moment = Moment { view: scene.view.clone(), playhead: self.playhead, elapsed: self.elapsed };
-            return renderer.picture(&shot(moment)?, options, progress)?.save(&self.path);
+            return draw(self.moment.clone(), progress)?.save_with(&self.path, self.bit_depth);
         }
         let frames = self.frames_of(scene);
         let (first, last) = frames.clone().into_inner();
-        let draw = |number: u32| -> Result<Picture> {
-            progress.check()?;
-            renderer.picture(&shot(scene.at(number, self.playhead))?, options, &progress.silenced())
-        };
+        let mut draw = |number: u32| draw(scene.at(number, self.end), &progress.silenced());
+        let for_palette = if extension == "gif" { vec![draw(first.midpoint(last))?, draw(last)?] } else { Vec::new() };
         let pictures = frames.clone().map(|number| {
             progress.report((number - first) as f32 / (last - first + 1) as f32)?;
             draw(number)
         });
         if let Some(sequence) = self.sequence() {
             for (number, picture) in frames.zip(pictures) {
-                picture?.save(&sequence.frame(number))?;
+                picture?.save_with(&sequence.frame(number), self.bit_depth)?;
             }
             Ok(())
-        } else if files::extension(&self.path) == "gif" {
-            gif::write(&self.path, &[draw(first.midpoint(last))?, draw(last)?], pictures, scene.output.fps)
+        } else if extension == "gif" {
+            gif::write(&self.path, &for_palette, pictures, scene.output.fps)
         } else {
-            mp4::write(&self.path, self.size, pictures, scene.output.fps)
+            video::write(&self.path, self.size, pictures, scene.output.fps)
         }
     }
 }

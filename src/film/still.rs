@@ -4,12 +4,17 @@ use crate::Result;
 use crate::base::colour::to_linear;
 use crate::base::files;
 use crate::render::Picture;
+use crate::scene::BitDepth;
 use std::path::Path;
 
 impl Picture {
-    /// In the format that the extension names.
+    /// In the format that the extension names, and with 8 bits if that is PNG.
     pub fn save(&self, path: &Path) -> Result<()> {
-        if files::extension(path) == "exr" { self.save_exr(path) } else { self.save_png(path) }
+        self.save_with(path, BitDepth::Eight)
+    }
+
+    pub(super) fn save_with(&self, path: &Path, depth: BitDepth) -> Result<()> {
+        if files::extension(path) == "exr" { self.save_exr(path) } else { self.save_png(path, depth) }
     }
 
     /// Linear light in half floats, multiplied by its alpha, as compositors expect.
@@ -33,14 +38,16 @@ impl Picture {
         files::write(path, |out| image.write().to_buffered(out).map_err(std::io::Error::other))
     }
 
-    fn save_png(&self, path: &Path) -> Result<()> {
+    fn save_png(&self, path: &Path, depth: BitDepth) -> Result<()> {
         files::write(path, |out| {
             let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
             encoder.set_color(png::ColorType::Rgba);
+            let deep = (depth == BitDepth::Sixteen).then(|| self.deep_bytes());
+            encoder.set_depth(if deep.is_some() { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
             encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
             encoder.set_compression(png::Compression::Fast);
             let mut writer = encoder.write_header()?;
-            writer.write_image_data(self.pixels.as_flattened())?;
+            writer.write_image_data(deep.as_deref().unwrap_or(self.pixels.as_flattened()))?;
             Ok(writer.finish()?)
         })
     }

@@ -19,7 +19,12 @@ use crate::base::fingerprint::Fingerprint;
 use crate::base::params::Table;
 use crate::{Mesh, Progress, Result};
 use glam::{DVec3, Vec3};
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use direct::ground::Ground;
+pub(crate) use direct::locks::Crystal;
+pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
 pub(crate) use dress::nearness::Nearness;
@@ -28,7 +33,7 @@ pub(crate) use dress::rime::Sliver;
 pub(crate) use dress::veil::Veil;
 pub(crate) use grow::replay::{Replay, Step};
 use grow::walk::Face;
-pub use settings::{Preset, Settings, Sides, Start};
+pub use settings::{Advance, Preset, Settings, Sides, Start};
 pub(crate) use view::{Anchor, Vertex};
 
 /// No point or branch.
@@ -39,6 +44,9 @@ const NONE: u32 = u32::MAX;
 pub struct Frost {
     mesh: Mesh,
     settings: Settings,
+    ground: Arc<Ground>,
+    /// By the bits of a nucleus's position: the guide or the lock that put it there, among the strokes.
+    laid: HashMap<[u32; 3], usize>,
     /// Where the scattered nuclei are, in local coordinates, whether or not they grew.
     scattered: Vec<Vec3>,
     nodes: Vec<Node>,
@@ -47,8 +55,12 @@ pub struct Frost {
     step: f32,
     /// The number of points when finished, which `nodes` may be a prefix of. An estimate while it grows.
     full_count: usize,
+    /// By point: what the masks multiply its thickness by. Empty without such a mask.
+    thickness: Vec<f32>,
+    /// When each point melts, if that has been asked.
+    melting: Option<dress::melt::Melting>,
     /// Where the points are in a pose, if it has been given one.
-    riding: Option<std::sync::Arc<dress::riding::Riding>>,
+    riding: Option<Arc<dress::riding::Riding>>,
 }
 
 /// One point of the frost, in the mesh file's own coordinates and units.
@@ -119,7 +131,7 @@ pub(crate) enum Stop {
     NearFrost,
     Moat,
     WouldCross,
-    /// The brush or the lasso keeps frost out.
+    /// A stroke, a mask or the choice of parts keeps frost out.
     Painted,
 }
 
@@ -171,12 +183,17 @@ impl Frost {
 
     /// The number of branches, stems included.
     pub fn branch_count(&self) -> usize {
-        self.branches.len()
+        if self.melt() == 0.0 {
+            return self.branches.len();
+        }
+        let mut left: Vec<u32> = self.curves().iter().map(|curve| curve.branch()).collect();
+        left.dedup();
+        left.len()
     }
 
     /// The number of nuclei that grew.
     pub fn nucleus_count(&self) -> usize {
-        self.nodes.iter().filter(|node| node.parent == NONE).count()
+        self.vertices().filter(|vertex| self.nodes[vertex.index()].parent == NONE && !vertex.has_melted()).count()
     }
 
     /// The length of a segment. Only one that ends at a border is shorter.

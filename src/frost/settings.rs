@@ -1,5 +1,6 @@
 //! What the user chooses about growth.
 
+use super::direct::mask::{Controls, Mask};
 use super::{Paint, Stroke};
 use crate::Mesh;
 use crate::Result;
@@ -59,6 +60,16 @@ choice! {
     }
 }
 
+choice! {
+    /// The order in which frost arrives.
+    pub enum Advance {
+        /// As it happens to grow: the large fronds first, wherever they are, and then the gaps.
+        Free = "free",
+        /// By distance over the surface from where it starts.
+        Front = "front",
+    }
+}
+
 settings! {
     /// Everything that decides the frost on a given mesh. Start from [`Settings::preset`] or the default.
     pub struct Settings {
@@ -75,7 +86,11 @@ settings! {
         /// The same seed always gives the same frost.
         seed: u32 = ("", "Seed", Count(0.0, 4_294_967_295.0)),
         /// Where growth begins: at scattered nuclei, or along the borders, the ridges or the bottom.
-        start: Start = ("Nuclei", "Start from", Choice(Start::NAMES)),
+        start: Start = ("Start", "Start from", Choice(Start::NAMES)),
+        /// Front sweeps over the surface from where growth begins. Free lets fronds spring up anywhere.
+        advance: Advance = ("Start", "Advance", Choice(Advance::NAMES)),
+        /// No frost on faces that cannot be seen from outside the model, such as the inside of a closed bottle.
+        outside_only: bool = ("Parts", "Outside only", Switch),
         /// How many nuclei are scattered over the surface.
         nuclei: u32 = ("Nuclei", "Count", Count(0.0, 2000.0)),
         /// Gaps that remain get smaller nuclei of their own. Without them, neither coverage nor detail is held.
@@ -128,6 +143,10 @@ settings! {
         hoar_length: f32 = ("Wind and hoar", "Needle length", Scale(0.002, 0.1)),
     } and {
         pub(crate) strokes: Vec<Stroke>,
+        pub(crate) masks: Vec<Mask>,
+        /// The materials and objects that take frost; if there are none, all do. Those of `except` never do.
+        pub(crate) only: Vec<String>,
+        pub(crate) except: Vec<String>,
         /// Where the bottom is. It is set only while that matters, so that turning the view regrows nothing.
         pub(crate) z_up: bool,
     }
@@ -151,7 +170,12 @@ impl Settings {
             wind_z: 0.0,
             hoar: 0.0,
             hoar_length: 0.014,
+            advance: Advance::Free,
+            outside_only: false,
             strokes: Vec::new(),
+            masks: Vec::new(),
+            only: Vec::new(),
+            except: Vec::new(),
             z_up: false,
             segments: 150_000,
             coverage: 0.86,
@@ -308,10 +332,42 @@ impl Settings {
         }
     }
 
-    /// All that decides the length of a step. Strokes leave it alone: clearing half of the model must not make the
-    /// frost on the other half finer.
-    pub(crate) fn without_strokes(&self) -> Self {
-        Self { strokes: Vec::new(), ..*self }
+    /// All that decides the length of a step. Strokes, masks and a front leave it alone: clearing half of the model must
+    /// not make the frost on the other half finer.
+    pub(crate) fn undirected(&self) -> Self {
+        let (only, except) = (self.only.clone(), self.except.clone());
+        Self { strokes: Vec::new(), masks: Vec::new(), advance: Advance::Free, only, except, ..*self }
+    }
+
+    /// The same pattern and start, without what belongs to one mesh.
+    pub(crate) fn for_another_mesh(&self) -> Self {
+        Self { only: Vec::new(), except: Vec::new(), advance: self.advance, ..self.undirected() }
+    }
+
+    /// Whether neither `only` nor `except` leaves out the material or the object of this name.
+    pub(crate) fn frosts_part(&self, name: &str) -> bool {
+        let is_in = |names: &[String]| names.iter().any(|other| other.eq_ignore_ascii_case(name));
+        !is_in(&self.except) && (self.only.is_empty() || is_in(&self.only))
+    }
+
+    pub(crate) fn frost_part(&mut self, name: &str, is_frosted: bool) {
+        self.except.retain(|other| !other.eq_ignore_ascii_case(name));
+        if !is_frosted {
+            self.except.push(name.into());
+        } else if !self.frosts_part(name) {
+            self.only.push(name.into());
+        }
+    }
+
+    pub(crate) fn is_directed(&self) -> bool {
+        !self.strokes.is_empty() || !self.masks.is_empty()
+    }
+
+    /// Whether its points are put into another order once they have grown.
+    pub(crate) fn is_retimed(&self) -> bool {
+        self.advance == Advance::Front
+            || self.masks.iter().any(|mask| mask.is_in_use() && mask.controls == Controls::When)
+            || self.strokes.iter().any(|stroke| matches!(stroke, Stroke::Guide { .. } | Stroke::Lock { .. }))
     }
 
     pub(crate) fn wind(&self) -> Vec3 {

@@ -191,13 +191,13 @@ fn drift_makes_crystals_uneven_from_place_to_place() {
 #[test]
 fn the_veil_comes_before_the_frost_and_keeps_out_of_a_brushed_place() {
     let frost = on_pane(vec![brush(Effect::Never, 0.0)], &[]);
-    let veil = frost.veil();
+    let veil = frost.veil(&frost.deaths());
     let cell_at = |point: Vec3| {
         let cell = ((point - veil.origin) / veil.cell).as_uvec3();
         veil.cells[(cell.x + veil.size.x * (cell.y + veil.size.y * cell.z)) as usize]
     };
     for vertex in frost.vertices().filter(|vertex| vertex.birth() > 0.2 && vertex.position().x.abs() > 0.25) {
-        let [arrival, thickness] = cell_at(vertex.position());
+        let [arrival, thickness, _] = cell_at(vertex.position());
         assert!(arrival < vertex.birth() && thickness > 0.9);
     }
     assert_eq!(cell_at(Vec3::ZERO)[1], 0.0);

@@ -49,10 +49,7 @@ impl Frost {
         self.full_count
     }
 
-    /// Where the scattered nuclei are, whether or not they grew.
-    pub(crate) fn scattered_nuclei(&self) -> &[Vec3] {
-        &self.scattered
-    }
+    
 
     pub(crate) fn vertex_count(&self) -> usize {
         self.nodes.len()
@@ -68,12 +65,20 @@ impl Frost {
         (0..self.nodes.len()).map(|index| self.vertex(index))
     }
 
+    /// The points that have not melted; and by point, its place among those.
+    pub(crate) fn remaining(&self) -> (Vec<Vertex<'_>>, Vec<u32>) {
+        let left: Vec<Vertex> = self.vertices().filter(|vertex| !vertex.has_melted()).collect();
+        let mut places = vec![NONE; self.nodes.len()];
+        (0..).zip(&left).for_each(|(place, vertex)| places[vertex.index] = place);
+        (left, places)
+    }
+
     /// How many steps a branch took, and why it took no more.
     pub(crate) fn ending(&self, branch: usize) -> (u16, Stop) {
         (self.branches[branch].length, self.branches[branch].stop)
     }
 
-    /// The frost as one polyline a branch, or more where a branch is torn.
+    /// The frost as one polyline a branch, or more where a branch is torn or has melted through.
     pub(crate) fn curves(&self) -> Curves<'_> {
         let grown = || self.nodes.iter().zip(0..).filter(|(node, _)| node.parent != NONE);
         let mut starts = vec![0; self.branches.len() + 1];
@@ -146,11 +151,12 @@ impl Vertex<'_> {
         Anchor { triangle, weights: self.frost.mesh.surface().weights(triangle, self.node.position) }
     }
 
-    /// `None` for a nucleus, and where a pose has torn the segment.
+    /// `None` for a nucleus, and where the segment has been torn by a pose or has melted at either end.
     #[inline]
     pub fn parent(self) -> Option<Self> {
         let is_torn = self.frost.riding.as_ref().is_some_and(|riding| riding.is_torn[self.index]);
-        (self.node.parent != NONE && !is_torn).then(|| self.frost.vertex(self.node.parent as usize))
+        let parent = (self.node.parent != NONE && !is_torn).then(|| self.frost.vertex(self.node.parent as usize));
+        parent.filter(|parent| !self.has_melted() && !parent.has_melted())
     }
 
     /// From 0 to 1.
@@ -159,10 +165,27 @@ impl Vertex<'_> {
         pacing::birth(self.index, self.frost.full_count)
     }
 
+    /// The value of `melt` at which it is gone. It is 1 unless the frost has been [`Frost::melted`].
+    #[inline]
+    pub fn death(self) -> f32 {
+        self.frost.melting.as_ref().map_or(1.0, |melting| melting.deaths[self.index])
+    }
+
+    #[inline]
+    pub fn has_melted(self) -> bool {
+        self.death() <= self.frost.melt()
+    }
+
+    /// What the masks multiply the thickness of its ice by.
+    #[inline]
+    pub fn thickness(self) -> f32 {
+        self.frost.thickness.get(self.index).copied().unwrap_or(1.0)
+    }
+
     /// Of its line, in steps.
     #[inline]
     pub fn width(self) -> f32 {
-        pacing::width(self.steps_ahead(), self.level())
+        pacing::width(self.steps_ahead(), self.level()) * self.thickness().sqrt()
     }
 
     pub fn branch(self) -> u32 {
@@ -191,7 +214,7 @@ impl Vertex<'_> {
         self.record().length.saturating_sub(self.node.along)
     }
 
-    pub(super) fn to_point(self) -> Point {
+    pub fn to_point(self) -> Point {
         Point {
             position: self.frost.mesh.frame().source(self.position()),
             normal: self.normal(),

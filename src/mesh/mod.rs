@@ -1,6 +1,7 @@
 //! Triangle meshes: read, repaired and indexed, ready to grow on.
 
 mod builtin;
+mod exposure;
 pub(crate) mod host;
 mod rays;
 mod read;
@@ -113,6 +114,8 @@ pub(crate) struct Surface {
     inputs: Inputs,
     fingerprint: u64,
     corner_normals: OnceLock<Vec<[Vec3; 3]>>,
+    /// For the backs of the triangles, and their fronts.
+    exposed: [OnceLock<Vec<bool>>; 2],
 }
 
 impl Mesh {
@@ -197,6 +200,17 @@ impl Surface {
 
     pub fn area(&self) -> f32 {
         self.areas[self.areas.len() - 1] as f32
+    }
+
+    /// Whether it is flat and open, like a pane.
+    pub fn is_sheet(&self) -> bool {
+        let mut facing = DVec3::ZERO;
+        let mut before = 0.0;
+        for (normal, &total) in self.normals.iter().zip(&self.areas) {
+            facing += normal.as_dvec3() * (total - before);
+            before = total;
+        }
+        facing.length() > 0.5 * f64::from(self.area())
     }
 
     pub fn area_of(&self, triangle: u32) -> f32 {

@@ -10,9 +10,14 @@ impl Surface {
     /// A triangle and a point in it, `share` of the way through the surface's area. Triangles are in spatial order,
     /// so evenly spaced shares give evenly spread points.
     pub fn sample(&self, share: f64, random: &mut Random) -> (u32, Vec3) {
-        let last = self.areas.len() - 1;
-        let wanted = share * self.areas[last];
-        let triangle = self.areas.partition_point(|&area| area < wanted).min(last) as u32;
+        self.sample_among(&self.areas, share, random)
+    }
+
+    /// The same, where `areas` is the running total of only some of the triangles' areas.
+    pub fn sample_among(&self, areas: &[f64], share: f64, random: &mut Random) -> (u32, Vec3) {
+        let last = areas.len() - 1;
+        let wanted = (share * areas[last]).max(f64::MIN_POSITIVE);
+        let triangle = areas.partition_point(|&area| area < wanted).min(last) as u32;
         (triangle, in_triangle(self.corners(triangle), random))
     }
 

@@ -30,6 +30,19 @@ impl Surface {
         areas / areas.element_sum()
     }
 
+    /// Like [`Surface::weights`], but they go on past the triangle's edges.
+    pub fn free_weights(&self, triangle: u32, point: Vec3) -> Vec3 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner - point);
+        let areas =
+            Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|twice| twice.dot(self.normals[triangle as usize])));
+        areas / areas.element_sum()
+    }
+
+    /// By triangle: the colours that were painted on its corners, without any material's. Empty if none were.
+    pub fn vertex_colours(&self) -> &[[super::Colour; 3]] {
+        if self.host.colours_are_painted { &self.colours } else { &self.host.painted }
+    }
+
     /// The shading normal at a point of a triangle, given by its barycentric weights.
     pub fn smooth_normal(&self, triangle: u32, weights: Vec3) -> Vec3 {
         let [a, b, c] = self.corner_normals()[triangle as usize];

@@ -24,6 +24,7 @@ pub(crate) struct Face<'a> {
     pub uvs: &'a [Vec2],
     pub second_uvs: &'a [Vec2],
     pub colours: &'a [Colour],
+    pub painted: &'a [Colour],
     pub normals: &'a [PackedNormal],
     pub material: Option<u32>,
     pub object: Option<u32>,
@@ -105,6 +106,7 @@ impl Soup {
             put(&mut self.uvs, index, picked, face.uvs, Vec2::NAN);
         }
         put(&mut self.colours, index, picked, face.colours, [0; 4]);
+        put(&mut self.host.painted, index, picked, face.painted, [0; 4]);
         put(&mut self.host.second_uvs, index, picked, face.second_uvs, Vec2::NAN);
         put(&mut self.host.normals, index, picked, face.normals, [0; 3]);
         if let Some(material) = face.material {
@@ -159,6 +161,7 @@ impl Soup {
         let count = self.triangles.len();
         complete(&mut self.uvs, count, [Vec2::NAN; 3]);
         complete(&mut self.colours, count, [[0; 4]; 3]);
+        complete(&mut self.host.painted, count, [[0; 4]; 3]);
         complete(&mut self.host.second_uvs, count, [Vec2::NAN; 3]);
         complete(&mut self.host.normals, count, [[0; 3]; 3]);
         complete(&mut self.host.material_of, count, u32::MAX);

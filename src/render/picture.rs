@@ -24,12 +24,15 @@ pub(crate) struct PictureOptions {
     /// For ice. None leaves it to `supersample` and the lens.
     pub samples: Option<u32>,
     pub transparent: bool,
+    /// Whether to leave out the model too. It goes with `transparent`.
+    pub is_frost_only: bool,
     /// Whether to keep the light as it is before the filmic curve.
     pub keeps_light: bool,
 }
 
 impl PictureOptions {
-    pub const PLAIN: Self = Self { supersample: 1, samples: None, transparent: false, keeps_light: false };
+    pub const PLAIN: Self =
+        Self { supersample: 1, samples: None, transparent: false, is_frost_only: false, keeps_light: false };
 
     fn sample_count(self, shot: &Shot) -> u32 {
         let for_pixel = 4 * self.supersample * self.supersample;
@@ -105,7 +108,7 @@ impl Renderer {
         let corners = tile_corners(size, side);
         for (done, &corner) in corners.iter().enumerate() {
             progress.report(done as f32 / corners.len() as f32)?;
-            self.draw_part(shot, &targets, whole.as_ref().map(|whole| (corner, whole)), options.transparent);
+            self.draw_part(shot, &targets, whole.as_ref().map(|whole| (corner, whole)), options);
             read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
         }
         Ok(picture)
@@ -114,7 +117,13 @@ impl Renderer {
     fn picture_of_ice(&self, shot: &Shot, options: PictureOptions, side: u32, progress: &Progress) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
         let count = options.sample_count(shot);
-        let sample = |index, corner| Sample { index, of: count, corner, is_transparent: options.transparent };
+        let sample = |index, corner| Sample {
+            index,
+            of: count,
+            corner,
+            is_transparent: options.transparent,
+            is_frost_only: options.is_frost_only,
+        };
         let whole = (size.max_element() > side).then(|| {
             let whole = ice::Targets::new(&self.gpu, glow_source(shot));
             self.sample_ice(shot, &whole, sample(0, None));

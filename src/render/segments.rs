@@ -8,6 +8,8 @@ use rayon::prelude::*;
 
 /// How long a segment takes to extend, as a share of the timeline, while its branch's next step is unknown.
 const USUAL_EXTENSION: f32 = 0.003;
+/// The same for a needle or a grain.
+const SLIVER_EXTENSION: f32 = 0.08;
 
 /// In place of a level, as in `segment.wgsl`.
 const GRAIN: u16 = 8;
@@ -51,8 +53,9 @@ pub(super) struct Records {
     pub anchors: Vec<Anchors>,
 }
 
-/// What depends on the future of a segment's branch: the steps still to come, and the time until the next.
-pub(super) type Taper = [u16; 2];
+/// What depends on the future of a segment's branch: the steps still to come, the time until the next, its death, and its
+/// thickness in 4096ths. Mirrors `Taper` in `segment.wgsl`.
+pub(super) type Taper = [u16; 4];
 
 /// News of the frost for the GPU.
 pub(crate) struct Update {
@@ -146,7 +149,13 @@ impl Streamer {
 
     /// The last points, and the true taper of all of them.
     pub fn finish(&mut self, frost: &Frost) -> Update {
+        let deaths = frost.deaths();
         let mut tapers: Vec<Taper> = frost.vertices().map(usual_taper).collect();
+        for vertex in frost.vertices() {
+            // A segment goes with the first of its ends.
+            let death = deaths[vertex.index()].min(deaths[vertex.parent().unwrap_or(vertex).index()]);
+            tapers[vertex.index()][2] = share(death);
+        }
         for vertex in frost.vertices().filter(|vertex| vertex.steps_behind() > 1) {
             if let Some(parent) = vertex.parent() {
                 tapers[parent.index()][1] = share(vertex.birth() - parent.birth());
@@ -154,15 +163,17 @@ impl Streamer {
         }
         let needles = frost.needles();
         let (grains, veil) = match self.style {
-            Style::Ice => (Vec::new(), Some(frost.veil())),
+            Style::Ice => (Vec::new(), Some(frost.veil(&deaths))),
             Style::Lines => (frost.grains(), None),
         };
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
         let mut rime = Records::default();
         for ((sliver, kind), index) in slivers.zip(0..) {
-            let (segment, taper) = sliver_record(sliver, kind, index, frost.local_step());
-            rime.segments.push(segment);
-            rime.tapers.push(taper);
+            let step = frost.local_step();
+            let death = Sliver::death_on(deaths[sliver.point as usize]);
+            let thickness = in_4096ths(frost.vertex(sliver.point as usize).thickness());
+            rime.segments.push(sliver_record(sliver, kind, index, step));
+            rime.tapers.push([in_4096ths(sliver.width / step), share(SLIVER_EXTENSION), share(death), thickness]);
             if can_move(frost) {
                 let weights = frost.mesh().surface().weights(sliver.triangle, sliver.ends[0]);
                 rime.anchors.push(Anchors::new([Anchor { triangle: sliver.triangle, weights }; 2]));
@@ -181,8 +192,12 @@ fn share(of_timeline: f32) -> u16 {
     (of_timeline * 65535.0) as u16
 }
 
+fn in_4096ths(number: f32) -> u16 {
+    (number * 4096.0) as u16
+}
+
 fn usual_taper(vertex: Vertex) -> Taper {
-    [vertex.steps_ahead(), share(USUAL_EXTENSION)]
+    [vertex.steps_ahead(), share(USUAL_EXTENSION), share(1.0), in_4096ths(vertex.thickness())]
 }
 
 /// `lineages` is empty for lines.
@@ -204,10 +219,10 @@ fn segment(end: Vertex, step: f32, lineages: &[Lineage]) -> Segment {
     }
 }
 
-fn sliver_record(sliver: &Sliver, kind: u16, index: u32, step: f32) -> (Segment, Taper) {
+fn sliver_record(sliver: &Sliver, kind: u16, index: u32, step: f32) -> Segment {
     let offset = (sliver.ends[1] - sliver.ends[0]) / step;
     let sixteenths = (offset.length() * 16.0).ceil().clamp(1.0, 4095.0);
-    let segment = Segment {
+    Segment {
         start: sliver.ends[0].to_array(),
         offset: (offset * (16.0 * 32767.0 / sixteenths)).to_array().map(|part| part as i16),
         level: kind | ((sixteenths as u16) << 4),
@@ -215,8 +230,7 @@ fn sliver_record(sliver: &Sliver, kind: u16, index: u32, step: f32) -> (Segment,
         arrival: pack_direction(offset),
         birth: share(sliver.birth),
         frond: (index.wrapping_mul(0x9e37_79b9) >> 16) as u16,
-    };
-    (segment, [(sliver.width / step * 4096.0) as u16, share(0.08)])
+    }
 }
 
 /// A direction as a point of the unfolded octahedron, 16 bits an axis.

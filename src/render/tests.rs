@@ -59,7 +59,7 @@ fn the_shaders_are_valid_and_their_structs_match_ours() {
         shader!("segment", "ice/common", "ice/visible", "cull"),
         shader!("segment", "ice/common", "ice/blades"),
         shader!("segment", "ice/common", "ice/world", "ice/hoar"),
-        shader!("ice/common", "ice/world", "ice/shade"),
+        shader!("ice/common", "ice/world", "ice/thaw", "ice/shade"),
         shader!("ice/common", "ice/develop"),
     ] {
         let module =

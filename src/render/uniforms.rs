@@ -54,6 +54,8 @@ pub(super) struct Uniforms {
     map: u32,
     culls: u32,
     run: u32,
+    melt: f32,
+    padding: [f32; 3],
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -140,6 +142,8 @@ impl Uniforms {
             transparent: 0,
             supersample: 1,
             aspect: camera.size.x / camera.size.y,
+            melt: look.melt,
+            padding: [0.0; 3],
             haze: look.haze,
             map: shot.map as u32,
             culls: shot.culls.into(),

@@ -3,7 +3,9 @@
 use crate::base::choice::choice;
 use crate::base::params::settings;
 use crate::geometry::Ray;
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use crate::mesh::Frame;
+use crate::mesh::host::FileCamera;
+use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 /// Half of the shorter side of a full-frame sensor, in millimetres.
 const HALF_SENSOR: f32 = 12.0;
@@ -111,6 +113,26 @@ impl From<&crate::Mesh> for Sphere {
 }
 
 impl View {
+    /// The settings that say where the camera is.
+    pub const ORBIT: [&str; 6] = ["yaw", "pitch", "zoom", "pivot_x", "pivot_y", "pivot_z"];
+
+    /// This lens, in the other's place.
+    pub fn with_orbit_of(&self, other: &Self) -> Self {
+        let Self { yaw, pitch, zoom, pivot_x, pivot_y, pivot_z, .. } = *other;
+        Self { yaw, pitch, zoom, pivot_x, pivot_y, pivot_z, ..*self }
+    }
+
+    /// Goes to where a camera is, as nearly as an orbit can.
+    pub fn go_to(&mut self, camera: &Camera) {
+        let back = self.up.axes().transpose() * camera.axes.z_axis;
+        self.yaw = back.x.atan2(back.z).to_degrees();
+        self.pitch = back.y.clamp(-1.0, 1.0).asin().to_degrees();
+        self.set_pivot((camera.pivot() - camera.subject.center) / camera.subject.radius);
+        let own = self.camera(camera.subject, camera.size);
+        let wider = own.pixel_size(own.distance) / camera.pixel_size(camera.distance);
+        self.zoom = (self.zoom * wider).clamp(ZOOMS.0 as f32, ZOOMS.1 as f32);
+    }
+
     /// Turns by a drag of so many degrees.
     pub fn orbit(&mut self, degrees: Vec2) {
         self.yaw = (self.yaw - degrees.x + 180.0).rem_euclid(360.0) - 180.0;
@@ -216,6 +238,32 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
+    /// Takes the place and the field of view of a camera of the model's file, and keeps its own aperture and focus.
+    pub fn through(self, camera: &FileCamera, placement: DMat4, frame: Frame) -> Self {
+        /// In model radii: the least that the pivot is ahead.
+        const NEAREST_PIVOT: f32 = 0.05;
+        let back = placement.z_axis.truncate().normalize_or(DVec3::Z);
+        let right = placement.y_axis.truncate().cross(back).normalize_or(back.any_orthonormal_vector());
+        let axes = DMat3::from_cols(right, back.cross(right), back).as_mat3();
+        let eye = frame.local(placement.w_axis.truncate());
+        let distance = (eye - self.subject.center).dot(axes.z_axis).max(NEAREST_PIVOT * self.subject.radius);
+        let half_height = if camera.orthographic {
+            camera.half_height / frame.unit / f64::from(distance)
+        } else {
+            camera.half_height
+        };
+        Self {
+            eye,
+            axes,
+            distance,
+            spread: half_height as f32 * self.size.min_element() / self.size.y,
+            focus: (self.focus + distance - self.distance).max(0.01 * distance),
+            orthographic: camera.orthographic,
+            lens_radius: if camera.orthographic { 0.0 } else { self.lens_radius },
+            ..self
+        }
+    }
+
     /// Autofocus takes the median depth of a few points about the middle, so that a thin part or a hole does not pull it.
     pub fn focused_on(mut self, figure: crate::mesh::Figure) -> Self {
         if !std::mem::take(&mut self.autofocus) || self.lens_radius == 0.0 {

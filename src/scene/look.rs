@@ -54,6 +54,8 @@ settings! {
         light_angle: f32 = ("", "Light angle", Number(-180.0, 180.0)),
         /// Scales the light in the whole picture.
         exposure: f32 = ("", "Exposure", Scale(0.01, 100.0)),
+        /// How far the frost has melted. Thin ice goes first, and at 1 its last beads have dried.
+        melt: f32 = ("Melt", "Melt", Number(0.0, 1.0)),
         /// Scales the width of every blade or line.
         thickness: f32 = ("Ice", "Thickness", Scale(0.25, 4.0)),
         /// Ice only: how much light it scatters. At 0 it is clear.
@@ -99,6 +101,7 @@ impl Default for Look {
             environment: "auto".into(),
             light_angle: 0.0,
             exposure: 1.0,
+            melt: 0.0,
             thickness: 1.0,
             whiteness: 1.0,
             glints: 1.0,

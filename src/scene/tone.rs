@@ -1,10 +1,20 @@
-//! The filmic curve, undone. `develop.wgsl` has the curve itself, and a test holds the two together.
+//! The filmic curve, and its inverse. `develop.wgsl` has the same curve, and a test holds the two together.
 
 use glam::Vec3;
 
 const CONTRAST: f32 = 1.35;
 const KNEE: f32 = 0.33;
 const CEILING: f32 = 1.03;
+
+/// A channel is full by this much light, and this share of any more spills into all three.
+const FULL: f32 = 6.0;
+const SPILL: f32 = 0.2;
+
+/// The linear colour that light is shown as.
+pub(crate) fn shown(light: Vec3) -> Vec3 {
+    let raised = (light + SPILL * (light.max_element() - FULL).max(0.0)).max(Vec3::ZERO).powf(CONTRAST);
+    (CEILING * raised / (raised + KNEE)).min(Vec3::ONE)
+}
 
 /// The light that is shown as this linear colour.
 pub(crate) fn light_for(shown: Vec3) -> Vec3 {

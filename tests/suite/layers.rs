@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const AT_THE_TOP: &[(&str, &str)] = &[
     ("base", "Error Result Progress"),
     ("mesh", "Mesh MeshInfo Model SurfaceHit"),
-    ("frost", "Frost Point Preset Settings Sides Start"),
+    ("frost", "Advance Frost Point Preset Settings Sides Start"),
     ("export", "ExportOptions"),
     ("bake", "Maps"),
     ("lab", "navmesh placement"),

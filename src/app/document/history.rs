@@ -1,7 +1,6 @@
 //! Undo and redo. Frost is a function of the scene, so going back is only restoring an earlier one.
 
 use crate::scene::Scene;
-use crate::scene::camera::View;
 
 const MOST_STEPS: usize = 500;
 
@@ -43,9 +42,14 @@ impl History {
         }
     }
 
-    /// The camera stays where it is. Returns the step that was left.
+    pub fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
+        self.past.iter_mut().chain(&mut self.future).chain([&mut self.present])
+    }
+
+    /// The camera stays where it is, unless it is the shot's. Returns the step that was left.
     fn go_to(&mut self, step: Scene, scene: &mut Scene) -> Scene {
-        *scene = Scene { view: View { up: step.view.up, ..scene.view }, ..step.clone() };
+        let view = if step.holds_camera() { step.view.clone() } else { step.view.with_orbit_of(&scene.view) };
+        *scene = Scene { view, ..step.clone() };
         std::mem::replace(&mut self.present, step)
     }
 }

@@ -12,6 +12,7 @@ mod saving;
 mod tests;
 
 use crate::base::files::Stamp;
+use crate::frost::mask::{self, Stencil};
 use crate::mesh::Source;
 use crate::scene::project::{Comments, Record};
 use crate::scene::{FileKind, Scene};
@@ -131,11 +132,24 @@ impl Document {
 
     /// The step that the scene's settings are known to give on its mesh, in local units.
     pub fn known_step(&self, mesh: &Mesh) -> Option<f32> {
-        let plain = self.scene.growth.without_strokes();
+        let plain = self.scene.growth.undirected();
         match (&self.frost, &self.expected) {
-            (Some(frost), _) if frost.settings().without_strokes() == plain => Some(frost.local_step()),
-            (_, Some((settings, record))) if settings.without_strokes() == plain => record.step_on(mesh),
+            (Some(frost), _) if frost.settings().undirected() == plain => Some(frost.local_step()),
+            (_, Some((settings, record))) if settings.undirected() == plain => record.step_on(mesh),
             _ => None,
+        }
+    }
+
+    /// A mask's file has changed. That is no edit, so every step of the history gets the new picture too.
+    pub fn refresh_mask(&mut self, file: &Path, picture: &Stencil) {
+        for scene in self.history.scenes().chain(&mut self.saved).chain([&mut self.scene]) {
+            for mask in &mut scene.growth.masks {
+                if let mask::Source::Picture { path, stencil } = &mut mask.source
+                    && path == file
+                {
+                    *stencil = Some(picture.clone());
+                }
+            }
         }
     }
 
@@ -171,7 +185,7 @@ impl Document {
             Intent::Quit | Intent::Adopt(_) => true,
             Intent::Open(Source::File(path)) if is_project(path) => true,
             // The settings go along to another mesh, and stay unsaved there.
-            Intent::Open(_) => self.path.is_some() || !self.scene.growth.strokes.is_empty(),
+            Intent::Open(_) => self.path.is_some() || self.scene.growth.is_directed() || !self.scene.keys.is_empty(),
             Intent::ReplaceMesh(_) => false,
         };
         drops_something && self.is_unsaved()
@@ -249,6 +263,10 @@ impl Document {
             warning = Some(mismatch.to_string());
             self.expected = None;
             self.saved = None;
+        }
+        let missing = frost.settings().masks.iter().filter(|mask| mask.enabled).find_map(|mask| mask.missing_file());
+        if let Some(path) = missing.filter(|_| self.frost.is_none()) {
+            warning = Some(format!("the mask {} is missing; select it under Direct to relink it", path.display()));
         }
         self.effects.extend(warning.map(|warning| Effect::Report(Err(Error::invalid(warning)))));
         self.frost = Some(frost);

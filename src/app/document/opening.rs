@@ -143,10 +143,15 @@ impl Document {
         }
     }
 
-    /// Starts new work with the same settings. Strokes belong to the mesh that they were made on, and an example's
+    /// Starts new work with the same settings. Strokes, masks and keys belong to the mesh that they were made on, and an example's
     /// settings to its own model.
     fn switch_mesh(&mut self, source: Source) {
-        let mut scene = Scene { source, growth: self.scene.growth.without_strokes(), ..self.scene.clone() };
+        let mut scene = Scene {
+            source,
+            growth: self.scene.growth.for_another_mesh(),
+            keys: Default::default(),
+            ..self.scene.clone()
+        };
         if matches!((&self.scene.source, &scene.source), (Source::Embedded(_), Source::File(_))) {
             if gallery::has_settings_of(&self.scene) {
                 scene = Scene { source: scene.source, ..Scene::default() };
@@ -154,8 +159,11 @@ impl Document {
             // A stand-in's surface would hide the file's own.
             scene.look.surface = Material::Auto;
         }
-        scene.output.animation = crate::scene::NO_ANIMATION.into();
+        scene.output.animation = crate::scene::NONE.into();
         scene.output.time = 0.0;
+        scene.output.camera = crate::scene::NONE.into();
+        scene.output.lock_camera = false;
+        scene.look.melt = 0.0;
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
     }

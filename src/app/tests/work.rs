@@ -21,6 +21,7 @@ fn with_project(name: &str) -> Bench {
 fn a_preset_regrows_and_the_timeline_scrubs() {
     let mut bench = Bench::new();
     let before = bench.app.frost().unwrap().hash();
+    bench.click("Frost");
     bench.click("Stars");
     bench.settle();
     assert!(bench.app.document.scene.preset == Preset::Stars && bench.app.frost().unwrap().hash() != before);
@@ -55,7 +56,7 @@ fn enter_in_a_number_field_ends_only_the_typing() {
     bench.click("1920");
     bench.send([Event::Text("640".into())]);
     bench.press(PLAIN, Key::Enter);
-    assert!(bench.app.panels.export_choices.width == 640 && bench.app.panels.dialog.is_none());
+    assert!(bench.app.document.scene.output.width == 640 && bench.app.panels.dialog.is_none());
     bench.press(PLAIN, Key::Enter);
     bench.see("Save a picture");
 }
@@ -94,8 +95,8 @@ fn frames_are_not_replaced_unasked_and_quitting_can_stop_their_export() {
 #[test]
 fn an_export_outlives_the_windows_device() {
     let mut bench = Bench::new();
-    bench.app.panels.export_choices.width = 64;
-    bench.app.panels.export_choices.height = 64;
+    bench.app.document.scene.output.width = 64;
+    bench.app.document.scene.output.height = 64;
     let export = crate::app::ui::panels::export::to_path(
         &bench.app,
         crate::app::ui::panels::export::Tab::Picture,

@@ -3,11 +3,12 @@
 use super::demos;
 use super::files::{self, Purpose};
 use super::panels::export::{self, Tab};
-use super::tools::Tool;
+use super::panels::{self, Stage};
+use super::tools::{self, Tool};
 use crate::app::document::{Event, Intent};
 use crate::app::state::App;
 use crate::base::random::Random;
-use crate::scene::camera::Up;
+use crate::scene::camera::{Up, View};
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 pub(in crate::app) struct Command {
@@ -45,6 +46,12 @@ const fn switch(
     Command { menu, label, keys, run, is_on: Some(is_on) }
 }
 
+macro_rules! tool {
+    ($label:literal, $key:ident, $tool:ident) => {
+        switch("Edit", $label, key(Key::$key), |app| take_up(app, Tool::$tool), |app| app.tools.tool == Tool::$tool)
+    };
+}
+
 pub(in crate::app) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Help"];
 
 pub(in crate::app) const COMMANDS: &[Command] = &[
@@ -63,28 +70,30 @@ pub(in crate::app) const COMMANDS: &[Command] = &[
     action("Edit", "Undo", ctrl(Key::Z), |app| app.send(Event::Undo)),
     action("Edit", "Redo", ctrl_shift(Key::Z), |app| app.send(Event::Redo)),
     action("Edit", "Remove all strokes", None, |app| app.document.scene.growth.strokes.clear()),
-    switch("Edit", "Orbit", key(Key::V), |app| app.tools.tool = Tool::Orbit, |app| app.tools.tool == Tool::Orbit),
-    switch(
-        "Edit",
-        "Nucleus tool",
-        key(Key::A),
-        |app| app.tools.tool = Tool::Nucleus,
-        |app| app.tools.tool == Tool::Nucleus,
-    ),
-    switch("Edit", "Brush", key(Key::B), |app| app.tools.tool = Tool::Brush, |app| app.tools.tool == Tool::Brush),
-    switch("Edit", "Lasso", key(Key::C), |app| app.tools.tool = Tool::Lasso, |app| app.tools.tool == Tool::Lasso),
-    switch("Edit", "Wind", key(Key::W), |app| app.tools.tool = Tool::Wind, |app| app.tools.tool == Tool::Wind),
+    action("Edit", "Lock all fronds", ctrl(Key::L), lock_all),
+    action("Edit", "Unlock all fronds", None, |app| tools::unlock_all(&mut app.document.scene.growth)),
+    action("Edit", "Delete what is selected", key(Key::Delete), panels::direct::delete_selected),
+    tool!("Orbit", V, Orbit),
+    tool!("Nucleus tool", A, Nucleus),
+    tool!("Guide", S, Guide),
+    tool!("Lock tool", X, Lock),
+    tool!("Brush", B, Brush),
+    tool!("Lasso", C, Lasso),
+    tool!("Wind", W, Wind),
+    tool!("Melt tool", M, Melt),
     action("Play", "Play or pause", key(Key::Space), |app| app.timeline.toggle()),
     action("Play", "Replay from the start", key(Key::R), |app| app.timeline.restart()),
-    action("Play", "Step back", key(Key::ArrowLeft), |app| app.timeline.step(-1.0, app.document.scene.output.duration)),
-    action("Play", "Step forward", key(Key::ArrowRight), |app| {
-        app.timeline.step(1.0, app.document.scene.output.duration)
-    }),
+    action("Play", "Step back", key(Key::ArrowLeft), |app| step(app, -1)),
+    action("Play", "Step forward", key(Key::ArrowRight), |app| step(app, 1)),
+    action("Play", "Previous key", key(Key::Comma), |app| go_to_key(app, false)),
+    action("Play", "Next key", key(Key::Period), |app| go_to_key(app, true)),
     action("Play", "Go to the start", key(Key::Home), |app| app.timeline.seek(0.0)),
     action("Play", "Go to the end", key(Key::End), |app| app.timeline.seek(1.0)),
     switch("Play", "Loop", key(Key::L), |app| app.timeline.looping ^= true, |app| app.timeline.looping),
     action("Play", "New seed", key(Key::N), new_seed),
-    action("View", "Frame everything", key(Key::F), |app| app.view().frame()),
+    action("View", "Frame everything", key(Key::F), |app| app.steer(View::frame)),
+    action("View", "Key the camera here", key(Key::K), |app| app.take_view(true)),
+    action("View", "Back to the shot's camera", key(Key::Num0), |app| app.free_view = None),
     action("View", "Front", key(Key::Num1), |app| face(app, 0.0, 0.0)),
     action("View", "Right", key(Key::Num3), |app| face(app, 90.0, 0.0)),
     action("View", "Top", key(Key::Num7), |app| face(app, 0.0, 90.0)),
@@ -117,8 +126,40 @@ pub(in crate::app) fn new_seed(app: &mut App) {
     *seed = (*seed % 10_000 + 1 + Random::new(now, 0).below(9999) as u32) % 10_000;
 }
 
+/// The panel goes to the tool's controls.
+fn take_up(app: &mut App, tool: Tool) {
+    app.tools.choose(tool);
+    if tool != Tool::Orbit {
+        app.panels.stage = Stage::Direct;
+    }
+}
+
+pub(in crate::app) fn lock_all(app: &mut App) {
+    if let Some(frost) = app.frost().cloned() {
+        tools::lock_all(&mut app.document.scene.growth, &frost);
+    }
+}
+
+pub(in crate::app) fn step(app: &mut App, frames: i32) {
+    app.go_to_frame(f64::from(app.frame()) + f64::from(frames));
+}
+
+fn go_to_key(app: &mut App, is_later: bool) {
+    let now = app.frame();
+    let frames = app
+        .document
+        .scene
+        .keys
+        .iter()
+        .map(|(_, frame, _)| frame)
+        .filter(|&frame| frame != now && (frame > now) == is_later);
+    if let Some(frame) = frames.min_by_key(|frame| frame.abs_diff(now)) {
+        app.go_to_frame(frame.into());
+    }
+}
+
 fn face(app: &mut App, yaw: f32, pitch: f32) {
-    (app.view().yaw, app.view().pitch) = (yaw, pitch);
+    app.steer(|view| (view.yaw, view.pitch) = (yaw, pitch));
 }
 
 fn swap_up(app: &mut App) {

@@ -1,11 +1,12 @@
 //! Each reason for which the window asks for a file, and what it does with the answer.
 
-use super::panels::export;
+use super::panels::{export, masks};
 use crate::app::document::{Event, Intent};
 use crate::app::platform::dialog::{Answer, Dialog, Question};
 use crate::app::state::App;
 use crate::base::files;
 use crate::base::params::{Kind, Table};
+use crate::frost::mask;
 use crate::mesh::{self, Source};
 use crate::scene::FileKind;
 use crate::scene::look::Look;
@@ -19,6 +20,10 @@ pub(in crate::app) enum Purpose {
     SaveProject,
     /// For the setting of the look that has this key.
     Picture(&'static str),
+    /// For the mask of this number, or a new one.
+    Mask(Option<usize>),
+    /// For the text mask of this number.
+    Font(usize),
     Export(export::Tab),
 }
 
@@ -36,7 +41,9 @@ pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
         Purpose::FindMesh => ("Find the project's mesh", mesh::EXTENSIONS.into(), None),
         Purpose::SaveProject => ("Save the project", vec!["frost"], Some(".frost".into())),
         Purpose::Picture(key) => ("Choose a picture", extensions_of(key).into(), None),
-        Purpose::Export(tab) => app.panels.export_choices.naming(tab),
+        Purpose::Mask(_) => ("Choose a picture for the mask", mask::PICTURE_EXTENSIONS.into(), None),
+        Purpose::Font(_) => ("Choose a font", mask::FONT_EXTENSIONS.into(), None),
+        Purpose::Export(tab) => app.panels.export_choices.naming(tab, &app.document.scene.output),
     };
     let is_sequence = purpose == Purpose::Export(export::Tab::Clip);
     let new_name = ending.map(|ending| format!("{stem}{ending}"));
@@ -76,6 +83,8 @@ fn use_file(app: &mut App, purpose: Purpose, path: PathBuf) {
         Purpose::ReplaceMesh => app.send(Event::Intend(Intent::ReplaceMesh(Source::File(path)))),
         Purpose::FindMesh | Purpose::SaveProject => app.send(Event::Chose { path, may_replace: true }),
         Purpose::Picture(key) => app.use_picture(key, &path),
+        Purpose::Mask(index) => masks::use_picture(app, path, index),
+        Purpose::Font(index) => masks::use_font(app, index, &path.to_string_lossy()),
         Purpose::Export(tab) => app.start_export(export::to_path(app, tab, path)),
     }
 }

@@ -32,16 +32,17 @@ impl Interface {
         target: &wgpu::Texture,
     ) -> (egui::PlatformOutput, Duration) {
         let mut output = self.context.run_ui(input, |ui| {
-            let view = app.document.scene.view.clone();
+            let view = (app.document.scene.view.clone(), app.free_view.clone());
             app.update(&mut self.easel.renderer);
             panels::show(ui, app);
             egui::CentralPanel::no_frame().show(ui, |ui| viewport::show(&mut self.easel, ui, app, &mut self.overlay));
             // A scroll of the wheel is a drag too: it moves the camera over many frames.
-            let has_moved = app.document.scene.view != view;
+            let has_moved = (&app.document.scene.view, &app.free_view) != (&view.0, &view.1);
             if has_moved {
                 ui.ctx().request_repaint();
             }
-            if let Some(delay) = app.follow_edits(has_moved || ui.input(|input| input.pointer.any_down())) {
+            let is_mid_edit = has_moved || ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
+            if let Some(delay) = app.follow_edits(is_mid_edit) {
                 ui.ctx().request_repaint_after(delay);
             }
         });

@@ -8,7 +8,7 @@ pub(super) mod files;
 pub(super) mod interface;
 pub(super) mod modal;
 mod mouse;
-mod notice;
+pub(super) mod notice;
 pub(super) mod panels;
 mod theme;
 pub(super) mod timeline;

@@ -27,7 +27,9 @@ pub(in crate::app) fn pointer(response: &Response) -> Pointer {
     let is_ours = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
     // On a slow frame the pointer may have moved on since the press, so the event says where that was.
     let press = |event: &Event| match event {
-        Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } if !modifiers.shift => {
+        Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+            if modifiers.is_none() =>
+        {
             Some(*pos)
         }
         _ => None,
@@ -43,14 +45,16 @@ pub(in crate::app) fn pointer(response: &Response) -> Pointer {
     }
 }
 
-/// Orbits, pans and zooms.
+/// Orbits, pans and zooms. With Alt or Ctrl held, a drag orbits whatever else has the left button, as a trackpad needs.
 pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Sphere, figure: Option<Figure>, drag: Drag) {
     let camera = view.camera(subject, in_pixels(response, response.rect.size()));
     let moved = in_pixels(response, response.drag_delta());
-    let (shift, scroll, pinch) =
-        response.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
-    if response.dragged() && !(drag == Drag::IsTaken && response.dragged_by(PointerButton::Primary) && !shift) {
-        if shift || drag == Drag::Pans || response.dragged_by(PointerButton::Secondary) {
+    let (modifiers, scroll, pinch) =
+        response.ctx.input(|input| (input.modifiers, input.smooth_scroll_delta.y, input.zoom_delta()));
+    if response.dragged()
+        && !(drag == Drag::IsTaken && response.dragged_by(PointerButton::Primary) && modifiers.is_none())
+    {
+        if modifiers.shift || drag == Drag::Pans || response.dragged_by(PointerButton::Secondary) {
             view.pan(&camera, moved);
         } else {
             view.orbit(moved / response.ctx.pixels_per_point() * DEGREES_A_POINT);

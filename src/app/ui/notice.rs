@@ -6,12 +6,15 @@ use crate::{Error, Result};
 use egui::{Align2, Color32, Frame, Rect, vec2};
 use std::time::{Duration, Instant};
 
-/// How long a message that is not an error stays. An error stays until it is dismissed.
+const MOST_LINES: usize = 6;
+/// How long a message stays that is not an error or a warning.
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
 pub(in crate::app) struct Notice {
     pub text: String,
     pub is_error: bool,
+    /// Whether it stays until it is dismissed, as an error or a warning does.
+    stays: bool,
     since: Instant,
 }
 
@@ -24,17 +27,30 @@ impl From<Result<String>> for Notice {
             Err(error @ Error::Malformed { .. }) => error.to_string(),
             Err(error) => capitalised(&error.to_string()),
         };
-        Self { text, is_error, since: Instant::now() }
+        Self { stays: is_error || text.contains("\nNote: "), text, is_error, since: Instant::now() }
+    }
+}
+
+impl Notice {
+    /// What has not been read yet stays on show, under this.
+    pub fn after(mut self, earlier: Option<Self>) -> Self {
+        let Some(earlier) = earlier.filter(|earlier| earlier.stays) else { return self };
+        for line in earlier.text.lines() {
+            if !self.text.contains(line) && self.text.lines().count() < MOST_LINES {
+                self.text += &format!("\n{line}");
+            }
+        }
+        Self { is_error: self.is_error || earlier.is_error, stays: true, ..self }
     }
 }
 
 pub(super) fn show(ui: &egui::Ui, picture: Rect, app: &mut App) {
-    app.panels.notice.take_if(|notice| !notice.is_error && notice.since.elapsed() >= NOTICE_TIME);
+    app.panels.notice.take_if(|notice| !notice.stays && notice.since.elapsed() >= NOTICE_TIME);
     let Some(notice) = &app.panels.notice else { return };
     let mut frame = Frame::popup(ui.style()).inner_margin(12);
     if notice.is_error {
         frame = frame.fill(Color32::from_rgb(0x4a, 0x1e, 0x24)).stroke((1.0, Color32::from_rgb(0xb0, 0x50, 0x58)));
-    } else {
+    } else if !notice.stays {
         ui.ctx().request_repaint_after(NOTICE_TIME.saturating_sub(notice.since.elapsed()));
     }
     let area = egui::Area::new(egui::Id::unique("notice"))
@@ -44,8 +60,7 @@ pub(super) fn show(ui: &egui::Ui, picture: Rect, app: &mut App) {
         let contents = |ui: &mut egui::Ui| {
             ui.set_max_width((picture.width() - 60.0).clamp(100.0, 620.0));
             ui.colored_label(Color32::WHITE, &notice.text);
-            notice.is_error
-                && (ui.button("Dismiss").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            notice.stays && (ui.button("Dismiss").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
         };
         frame.show(ui, contents).inner
     });

@@ -2,9 +2,6 @@
 
 use std::time::Instant;
 
-/// Stepping moves by one frame at this rate.
-const STEPS_A_SECOND: f32 = 30.0;
-
 pub(in crate::app) struct Timeline {
     /// From 0 to 1.
     pub playhead: f32,
@@ -50,10 +47,6 @@ impl Timeline {
     /// Pauses at a moment.
     pub fn seek(&mut self, playhead: f32) {
         (self.playhead, self.playing) = (playhead.clamp(0.0, 1.0), false);
-    }
-
-    pub fn step(&mut self, frames: f32, duration: f32) {
-        self.seek(self.playhead + frames / STEPS_A_SECOND / duration);
     }
 }
 

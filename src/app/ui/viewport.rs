@@ -2,21 +2,31 @@
 
 use super::easel::Easel;
 use super::mouse::{Drag, focus_on_click, pointer, steer};
-use super::tools::{Sight, Tool};
+use super::tools::{Item, Sight, Tool};
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
 use crate::app::ui::annotate;
+use crate::frost::count_at;
 use crate::mesh::{Figure, Mesh};
 use crate::render::{Map, PictureOptions, Renderer, Shot};
+use crate::scene::Moment;
 use crate::scene::camera::Sphere;
 use crate::scene::look::Style;
-use egui::{Rect, Response, Sense};
+use egui::{Color32, Rect, Response, Sense};
 use glam::{Vec2, Vec3};
 use std::time::Instant;
 
+const OUTSIDE_GATE: Color32 = Color32::from_gray(9);
+/// Of a texture.
+const ALL_OF_IT: Rect = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+
 pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay: &mut Overlay) {
-    let (rect, response) =
-        ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG);
+    let whole = Rect::from_min_size(ui.cursor().min, ui.available_size().max(egui::Vec2::ZERO));
+    let rect = gate(whole, app);
+    ui.painter().rect_filled(whole, 0, OUTSIDE_GATE);
+    // The pointer works outside the gate too, and its places are counted from the picture's corner.
+    let mut response = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
+    response.rect = rect;
     let size = (Vec2::new(rect.width(), rect.height()) * ui.pixels_per_point()).round().max(Vec2::ONE);
     app.panels.viewport_size = size;
     let picture = ui.painter().add(egui::Shape::Noop);
@@ -26,58 +36,65 @@ pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay:
         .and_then(|mesh| run_demo(&response, app, mesh, &easel.renderer))
         .unwrap_or_else(|| (run_tools(&response, app, mesh.as_ref()), false));
     let texture = easel.prepare(ui.ctx(), shot, overlay);
-    ui.painter().set(
-        picture,
-        egui::Shape::image(
-            texture,
-            rect,
-            Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-            egui::Color32::WHITE,
-        ),
-    );
-    super::panels::over_picture(ui, rect, app, is_flat);
+    ui.painter().set(picture, egui::Shape::image(texture, rect, ALL_OF_IT, Color32::WHITE));
+    super::panels::over_picture(ui, whole, app, is_flat);
+}
+
+/// Where the picture goes: all of the room, or the largest frame of the output's shape.
+fn gate(room: Rect, app: &App) -> Rect {
+    let scene = &app.document.scene;
+    let is_held = scene.holds_camera() && app.free_view.is_none();
+    if app.demos.is_open || !(is_held || (scene.output.gate && app.free_view.is_none())) {
+        return room;
+    }
+    let shape = egui::vec2(scene.output.width as f32, scene.output.height as f32);
+    Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem())
 }
 
 /// Lets the mouse steer the camera or direct the frost, and paints what the tool shows.
 fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
-    let (subject, pointer) = (mesh.map_or(Sphere::new(Vec3::ZERO, 1.0), Sphere::from), pointer(response));
     app.follow_animation();
     let pose = app.pose.clone();
-    let figure = mesh.map(|mesh| Figure { mesh, pose: pose.as_deref() });
-    let is_taken =
-        app.tools.has_pointer() || (app.tools.tool != Tool::Orbit && (pointer.pressed_at.is_some() || pointer.clicked));
-    steer(response, &mut app.document.scene.view, subject, figure, if is_taken { Drag::IsTaken } else { Drag::Orbits });
-    if let Some(figure) = figure.filter(|_| app.tools.tool == Tool::Orbit) {
-        focus_on_click(response, &mut app.document.scene.view, figure);
-    }
-    let camera = app.document.scene.view.camera(subject, app.panels.viewport_size);
-    if let Some(Figure { mesh, pose }) = figure.filter(|_| app.tools.tool != Tool::Orbit) {
-        let (frost, had_pointer) = (app.grower.frost(&app.document.scene.growth).cloned(), app.tools.has_pointer());
-        let drawing = app.tools.run(
-            pointer,
-            &Sight { mesh, pose, camera, scale: pointer.scale },
-            &mut app.document.scene.growth,
-            frost.as_deref(),
-        );
-        annotate::marks(
-            &response.ctx.layer_painter(response.layer_id).with_clip_rect(response.rect),
-            &camera,
-            &drawing.marks,
-            &Default::default(),
-            0.0,
-        );
-        if had_pointer != app.tools.has_pointer() {
-            response.ctx.request_repaint();
-        }
-        if response.hovered() {
-            response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
-    }
-    let look = app.document.scene.look.clone();
-    let mut shot = match mesh {
-        Some(mesh) => Shot::of(mesh, pose, camera, look, app.timeline.playhead),
-        None => Shot::new(camera, look, app.timeline.playhead),
+    let size = app.panels.viewport_size;
+    let Some(mesh) = mesh else {
+        let Moment { view, look, progress, .. } = app.seen();
+        return Shot::new(view.camera(Sphere::new(Vec3::ZERO, 1.0), size), look, progress);
     };
+    let figure = Figure { mesh, pose: pose.as_deref() };
+    let pointer = pointer(response);
+    let is_orbit = app.tools.tool == Tool::Orbit;
+    let is_taken = app.tools.has_pointer() || (!is_orbit && (pointer.pressed_at.is_some() || pointer.clicked));
+    app.steer(|view| {
+        steer(response, view, mesh.into(), Some(figure), if is_taken { Drag::IsTaken } else { Drag::Orbits });
+        if is_orbit {
+            focus_on_click(response, view, figure);
+        }
+    });
+    let moment = app.seen();
+    let camera = app.document.scene.camera(&moment, mesh, figure.pose, size);
+    let sight = Sight { mesh, pose: figure.pose, camera, scale: pointer.scale };
+    let painter = response.ctx.layer_painter(response.layer_id).with_clip_rect(response.rect);
+    let growth = &mut app.document.scene.growth;
+    if let Some(Item::Mask(index)) = app.tools.hovered.or(app.tools.selected)
+        && let Some(mask) = growth.masks.get(index).filter(|_| !app.timeline.playing)
+    {
+        painter.image(app.tools.wash.texture(&response.ctx, mask, &sight), response.rect, ALL_OF_IT, Color32::WHITE);
+    }
+    let frost = app.grower.frost(growth).cloned();
+    let shown = frost.as_ref().map(|frost| (frost, count_at(moment.progress, frost.full_count())));
+    let had_pointer = app.tools.has_pointer();
+    let drawing = app.tools.run(pointer, &sight, growth, shown);
+    annotate::marks(&painter, &camera, &drawing.marks, &Default::default(), 0.0);
+    if had_pointer != app.tools.has_pointer() {
+        response.ctx.request_repaint();
+    }
+    if let Some(news) = app.tools.news.take() {
+        app.report(Ok(news));
+    }
+    if response.hovered() && !is_orbit {
+        response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
+    }
+    let mut shot = Shot::of(mesh, pose, camera, moment.look, moment.progress);
     shot.map = app.preview.shown;
     if shot.map != Map::Off {
         shot.look.style = Style::Lines;

@@ -2,17 +2,18 @@
 
 use crate::film::Order;
 use crate::render::{Gpu, Renderer};
-use crate::scene::Scene;
+use crate::scene::{Moment, NONE, Scene};
 use crate::{ExportOptions, Frost, Mesh, Progress, Result, bake};
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(in crate::app) enum Export {
-    /// With a playhead, only what has grown by then, in the pose of that moment. `page` is the size of an SVG.
+    /// `page` is the size of an SVG. Unless it `is_posed`, the model is at rest.
     Curves {
         path: PathBuf,
-        playhead: Option<f32>,
+        moment: Box<Moment>,
+        is_posed: bool,
         page: Vec2,
     },
     Maps {
@@ -20,7 +21,7 @@ pub(in crate::app) enum Export {
         side: u32,
         is_tileable: bool,
     },
-    Pictures(Order),
+    Pictures(Box<Order>),
 }
 
 pub(in crate::app) struct Job {
@@ -36,29 +37,30 @@ pub(in crate::app) struct Job {
 impl Export {
     fn path(&self) -> &Path {
         match self {
-            Self::Curves { path, .. } | Self::Maps { folder: path, .. } | Self::Pictures(Order { path, .. }) => path,
+            Self::Curves { path, .. } | Self::Maps { folder: path, .. } => path,
+            Self::Pictures(order) => &order.path,
         }
     }
 }
 
 impl Job {
     /// Returns the message to show.
-    pub fn run(self, progress: &Progress) -> Result<String> {
+    pub fn run(mut self, progress: &Progress) -> Result<String> {
+        if matches!(self.export, Export::Maps { .. } | Export::Curves { is_posed: false, .. }) {
+            self.scene.output.animation = NONE.into();
+        }
         let Self { export, scene, mesh, .. } = &self;
         let mut message = format!("Saved {}", export.path().display());
         match export {
-            Export::Curves { path, playhead, page } => {
-                mesh.inputs().check_output(path)?;
-                let mut frost = self.frost(progress)?;
-                if let Some(playhead) = playhead {
-                    let pose = scene.output.pose(mesh, scene.output.elapsed_at(*playhead), None)?;
-                    frost = Arc::unwrap_or_clone(frost).until(*playhead).posed(pose).into();
-                }
-                frost.save_with(path, &ExportOptions::of(scene, *page), progress)?;
+            Export::Curves { path, moment, page, .. } => {
+                scene.inputs(mesh).check_output(path)?;
+                let frost = scene.frost_at(Arc::unwrap_or_clone(self.frost(progress)?), moment)?;
+                frost.save_with(path, &ExportOptions::of(scene, &moment.view, *page), progress)?;
             }
             Export::Maps { folder, side, is_tileable } => {
                 bake::check_folder(folder, &scene.inputs(mesh))?;
                 let frost = if *is_tileable { bake::grow_tile(scene, progress)?.into() } else { self.frost(progress)? };
+                let frost = scene.frost_at(Arc::unwrap_or_clone(frost), &scene.still(1.0))?;
                 let maps = frost.bake_with(*side, progress)?;
                 maps.save_with(folder, progress)?;
                 for warning in maps.warnings() {
@@ -71,7 +73,7 @@ impl Job {
                 let mut renderer = Renderer::new(self.gpu.another_device()?);
                 renderer.light(&scene.look, progress)?;
                 renderer.show(&*self.frost(progress)?, scene.look.style);
-                order.fulfil(&renderer, scene, mesh, progress)?;
+                order.fulfil(&mut renderer, scene, mesh, progress)?;
             }
         }
         Ok(message)

@@ -53,6 +53,10 @@ impl Inputs {
         self.0.is_empty()
     }
 
+    pub fn are_the_same_files(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys())
+    }
+
     /// The same files as they are now.
     pub fn now(&self) -> Self {
         Self(self.0.keys().map(|path| (path.clone(), Stamp::of(path))).collect())

@@ -2,7 +2,7 @@
 
 use crate::base::random::Random;
 use crate::frost::grow::rules::Rules;
-use crate::frost::{Start, Stroke};
+use crate::frost::{Face, Sides, Start, Stroke};
 use crate::mesh::{NO_NEIGHBOUR, Surface};
 use crate::spatial::Octree;
 use glam::Vec3;
@@ -62,7 +62,7 @@ pub(in crate::frost) fn origins(surface: &Surface, rules: &Rules) -> Vec<Origin>
             .filter(|found| !found.is_empty())
             .unwrap_or_else(|| along_edges(surface, gap, true)),
         Start::Ridges => along_edges(surface, gap, true),
-        Start::Bottom => at_bottom(surface, if rules.settings.z_up { Vec3::Z } else { Vec3::Y }, &mut random),
+        Start::Bottom => at_bottom(surface, rules, if rules.settings.z_up { Vec3::Z } else { Vec3::Y }, &mut random),
     };
     found.sort_by_cached_key(|_| random.bits());
     origins.extend(thinned(surface, found.into_iter(), gap));
@@ -119,15 +119,19 @@ fn along_edges(surface: &Surface, spacing: f32, ridges: bool) -> Vec<Origin> {
 }
 
 /// The lowest part of the surface that is not an underside, with fronds that set off upward.
-fn at_bottom(surface: &Surface, up: Vec3, random: &mut Random) -> Vec<Origin> {
+fn at_bottom(surface: &Surface, rules: &Rules, up: Vec3, random: &mut Random) -> Vec<Origin> {
     const SAMPLES: usize = 8000;
-    let sample = |index: usize| surface.sample((index as f64 + 0.5) / SAMPLES as f64, random);
+    let sample = |index: usize| rules.ground.sample((index as f64 + 0.5) / SAMPLES as f64, random);
     let mut found: Vec<Origin> = (0..SAMPLES)
         .map(sample)
         .map(|(triangle, position)| Origin { triangle, position, size: 1.2, fan: Some((up, 1)) })
         .collect();
+    found.retain(|origin| {
+        rules.allows(origin.position, Face::new(origin.triangle, rules.settings.sides != Sides::Back))
+    });
+    let count = found.len().div_ceil(30).min(SAMPLES / 30);
     let is_underside = |origin: &Origin| surface.normals[origin.triangle as usize].dot(up) < -0.9;
     found.sort_by(|a, b| is_underside(a).cmp(&is_underside(b)).then(a.position.dot(up).total_cmp(&b.position.dot(up))));
-    found.truncate(SAMPLES / 30);
+    found.truncate(count);
     found
 }

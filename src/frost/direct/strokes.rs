@@ -43,6 +43,36 @@ pub(crate) enum Stroke {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pose: Option<Instant>,
     },
+    /// A stem follows these points, in order.
+    Guide { points: Vec<DVec3> },
+    /// The stems of one frond, kept as they were.
+    Lock {
+        /// Whether it has been moved, so that other locked fronds make room for it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        moved: bool,
+        stems: Vec<Stem>,
+    },
+    /// Melting spreads from here.
+    Melt { at: DVec3 },
+    /// One that has been switched off. A project has it as `enabled = false`.
+    #[serde(skip)]
+    Off(Box<Stroke>),
+}
+
+/// One stem of a locked frond. A fork starts on an earlier one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stem {
+    /// The number that decides how its ice catches the light.
+    #[serde(default)]
+    pub frond: u16,
+    /// When it starts, from 0 to 1.
+    #[serde(default)]
+    pub birth: f64,
+    /// Whether it is on the backs of the faces.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub back: bool,
+    pub points: Vec<DVec3>,
 }
 
 /// A moment of one of the model's clips.
@@ -65,7 +95,7 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
-    pub(super) fn forward(&self) -> DVec3 {
+    pub fn forward(&self) -> DVec3 {
         self.up.cross(self.right)
     }
 
@@ -78,13 +108,32 @@ impl Lens {
 }
 
 impl Stroke {
+    pub fn is_on(&self) -> bool {
+        !matches!(self, Self::Off(_))
+    }
+
+    /// What it is, whether it is on or off.
+    pub fn inner(&self) -> &Self {
+        if let Self::Off(stroke) = self { stroke } else { self }
+    }
+
+    pub fn switch(&mut self, is_on: bool) {
+        let inner = self.inner().clone();
+        *self = if is_on { inner } else { Self::Off(inner.into()) };
+    }
+
     /// Whether every number is one that growth can use.
     pub fn is_sound(&self) -> bool {
         let fine = |points: &[DVec3]| {
             points.len() <= 100_000 && points.iter().all(|point| point.abs().cmplt(DVec3::splat(1e31)).all())
         };
         match self {
-            Self::Nucleus { at } | Self::NoNucleus { at } => fine(&[*at]),
+            Self::Off(stroke) => stroke.is_sound(),
+            Self::Guide { points } => points.len() >= 2 && fine(points),
+            Self::Lock { stems, .. } => stems
+                .iter()
+                .all(|stem| stem.points.len() >= 2 && fine(&stem.points) && (0.0..=1.0).contains(&stem.birth)),
+            Self::Nucleus { at } | Self::NoNucleus { at } | Self::Melt { at } => fine(&[*at]),
             Self::Scratch { points } => fine(points),
             Self::Brush { radius, points, .. } => *radius > 0.0 && *radius < 1e31 && fine(points),
             Self::Lasso { lens, outline, pose } => {
@@ -96,13 +145,14 @@ impl Stroke {
 }
 
 impl crate::Frost {
-    /// A warning, if strokes do nothing because they are far from the mesh, or leave no frost at all.
+    /// A warning, if strokes do nothing because they are far from the mesh, or if they and the masks leave no frost at all.
     pub(crate) fn idle_strokes(&self) -> Option<String> {
         let is_lost =
             |points: &[DVec3]| !points.is_empty() && points.iter().all(|&at| self.mesh.surface().nearest(at).is_none());
         let is_idle = |stroke: &&Stroke| match stroke {
-            Stroke::Nucleus { at } => is_lost(&[*at]),
-            Stroke::Scratch { points } | Stroke::Brush { points, .. } => is_lost(points),
+            Stroke::Nucleus { at } | Stroke::Melt { at } => is_lost(&[*at]),
+            Stroke::Lock { stems, .. } => stems.first().is_some_and(|stem| is_lost(&stem.points)),
+            Stroke::Scratch { points } | Stroke::Guide { points } | Stroke::Brush { points, .. } => is_lost(points),
             _ => false,
         };
         let count = self.settings.strokes.iter().filter(is_idle).count();
@@ -112,7 +162,7 @@ impl crate::Frost {
                 "left out {strokes} far from the mesh; strokes keep their place, so a mesh that has moved leaves them behind"
             ));
         }
-        (self.nodes.is_empty() && !self.settings.strokes.is_empty())
-            .then(|| "the strokes leave no place for frost to start".into())
+        (self.nodes.is_empty() && self.settings.is_directed())
+            .then(|| "the strokes and masks leave no place for frost to start".into())
     }
 }

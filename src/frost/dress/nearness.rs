@@ -1,6 +1,7 @@
 //! The frost nearest to any point of the surface, and the haze that forms between fronds.
 
 use crate::base::noise::noise;
+use crate::frost::direct::mask::Masks;
 use crate::frost::grow::crowd::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
@@ -22,6 +23,7 @@ pub(crate) struct Nearness<'a> {
     entries: Vec<Entry>,
     axes: Vec<u8>,
     paint: Option<Paint<'a>>,
+    masks: Masks<'a>,
 }
 
 /// The nearest point of the frost.
@@ -51,7 +53,13 @@ impl<'a> Nearness<'a> {
             frost.nodes.iter().zip(0..).map(|(node, index)| Entry { position: node.position, node: index }).collect();
         let mut axes = vec![0; entries.len()];
         build(&mut entries, &mut axes);
-        (!entries.is_empty()).then(|| Self { frost, entries, axes, paint: frost.settings.paint(&frost.mesh) })
+        (!entries.is_empty()).then(|| Self {
+            frost,
+            entries,
+            axes,
+            paint: frost.settings.paint(&frost.mesh),
+            masks: Masks::new(frost.mesh.surface(), &frost.settings.masks),
+        })
     }
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
@@ -113,10 +121,19 @@ impl<'a> Nearness<'a> {
         let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
         let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
         let is_cleared = |paint: &Paint| paint.clears_haze(point, Face::new(triangle, is_front), frost.step);
-        if clear_of_moat == 0.0 || self.paint.as_ref().is_some_and(is_cleared) {
+        let face = Face::new(triangle, is_front);
+        let has_gone = super::rime::Sliver::death_on(frost.vertex(nearest.node as usize).death()) <= frost.melt();
+        if clear_of_moat == 0.0
+            || has_gone
+            || !frost.ground.has_room(point, face, frost.step)
+            || self.paint.as_ref().is_some_and(is_cleared)
+        {
             return 0.0;
         }
         let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));
-        clear_of_moat * fading * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
+        self.masks.cover(point, face)
+            * clear_of_moat
+            * fading
+            * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
     }
 }

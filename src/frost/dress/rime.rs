@@ -18,16 +18,30 @@ pub(crate) struct Sliver {
     /// At its foot.
     pub width: f32,
     pub birth: f32,
+    /// The point of the frost that it stands on, or that is nearest.
+    pub point: u32,
+}
+
+impl Sliver {
+    /// It is finer than the frost that it stands on, and melts sooner.
+    pub fn death_on(frosts_death: f32) -> f32 {
+        0.75 * frosts_death
+    }
 }
 
 impl Frost {
+    pub(crate) fn death_of(&self, sliver: &Sliver) -> f32 {
+        Sliver::death_on(self.vertex(sliver.point as usize).death())
+    }
+
     /// Needles stand on the frost in clumps, and are longest on stems.
     pub(crate) fn needles(&self) -> Vec<Sliver> {
         let (settings, surface) = (&self.settings, self.mesh.surface());
-        let across = surface.area().sqrt();
+        let across = self.ground.area().sqrt();
         let needle = |index: usize| {
             let (node, mut random) = (&self.nodes[index], Random::new(!u64::from(settings.seed), index as u64));
-            (node.parent != NONE && random.unit() < settings.hoar).then(|| {
+            let is_there = Sliver::death_on(self.vertex(index).death()) > self.melt();
+            (node.parent != NONE && is_there && random.unit() < settings.hoar).then(|| {
                 let (normal, along) = (
                     node.face.normal(surface),
                     (node.position - self.nodes[node.parent as usize].position).normalize_or_zero(),
@@ -43,6 +57,7 @@ impl Frost {
                 let needle = Sliver {
                     ends: [node.position, node.position + way * length],
                     triangle: node.face.triangle(),
+                    point: index as u32,
                     normal,
                     width: (0.07 * length).min(0.5 * self.step),
                     birth,
@@ -74,6 +89,7 @@ impl Frost {
                 Sliver {
                     ends: [point, point + way * 1.5 * width],
                     triangle,
+                    point: nearest.node,
                     normal,
                     width,
                     birth: nearness.arrival(nearest).min(0.97),

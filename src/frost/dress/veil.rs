@@ -3,8 +3,10 @@
 //! It spreads through space and not over the surface, so it also forms on the far side of a thin wall.
 
 use crate::base::random::Random;
-use crate::frost::{Face, Frost, Sides};
+use crate::frost::direct::mask::{Controls, Masks};
+use crate::frost::{Advance, Face, Frost, Sides};
 use glam::{IVec3, UVec3, Vec3};
+use rayon::prelude::*;
 
 /// About how many cells the grid has, and the most along one side.
 const CELLS: f32 = 150_000.0;
@@ -15,7 +17,10 @@ const LEAD: f32 = 0.61;
 /// frost it has faded away.
 const SPEED: f32 = 0.58;
 const REACH: f32 = 0.13;
-/// Places tried for a stroke that keeps frost out.
+/// Where the frost has been timed, dew leads it by only this share of the timeline, and spreads this many times more slowly.
+const TIMED_LEAD: f32 = 0.16;
+const TIMED_SLOWNESS: f32 = 4.0;
+/// Places tried for a stroke, a mask or a part that keeps frost out.
 const PAINT_SAMPLES: usize = 60_000;
 
 pub(crate) struct Veil {
@@ -24,12 +29,14 @@ pub(crate) struct Veil {
     /// The side of a cell.
     pub cell: f32,
     pub size: UVec3,
-    /// X runs fastest. Each has the moment at which dew begins there, and how thick it becomes, both from 0 to 1.
-    pub cells: Vec<[f32; 2]>,
+    /// X runs fastest. Each has the moment at which dew begins there, how thick it becomes, and the usual death of the
+    /// nearest frost, all from 0 to about 1.
+    pub cells: Vec<[f32; 3]>,
 }
 
 impl Frost {
-    pub(crate) fn veil(&self) -> Veil {
+    /// `deaths` is by point.
+    pub(crate) fn veil(&self, deaths: &[f32]) -> Veil {
         let surface = self.mesh.surface();
         let bounds = surface.bounds();
         let finest = bounds.size().max_element() / LONGEST_SIDE;
@@ -37,40 +44,74 @@ impl Frost {
         let size = (bounds.size() / cell).ceil().as_uvec3() + 3;
         let origin = bounds.center() - size.as_vec3() * cell / 2.0;
         // Until the last step, the second number is the distance to frost in cells.
-        let mut veil = Veil { origin, cell, size, cells: vec![[f32::MAX; 2]; size.element_product() as usize] };
+        let mut veil =
+            Veil { origin, cell, size, cells: vec![[f32::MAX, f32::MAX, 0.0]; size.element_product() as usize] };
         let across = surface.area().sqrt() / cell;
-        let delay = 1.0 / (SPEED * across);
+        let masks = Masks::new(surface, &self.settings.masks);
+        let is_timed = self.settings.advance == Advance::Front || masks.has(Controls::When);
+        let delay = if is_timed { TIMED_SLOWNESS } else { 1.0 } / (SPEED * across);
+        let mut counts = vec![0.0; veil.cells.len()];
         for vertex in self.vertices() {
             let place = veil.place_of(vertex.position());
             let distance = place.distance(place.round());
             let index = veil.index_of(place.round().as_ivec3());
-            let [arrival, nearest] = &mut veil.cells[index];
-            *arrival = arrival.min(LEAD * vertex.birth() + distance * delay);
+            let [arrival, nearest, thaw] = &mut veil.cells[index];
+            let ahead = if is_timed { vertex.birth() - TIMED_LEAD } else { LEAD * vertex.birth() };
+            *arrival = arrival.min(ahead + distance * delay);
+            counts[index] += 1.0;
+            *thaw += (deaths[vertex.index()] - *thaw) / counts[index];
             *nearest = nearest.min(distance);
         }
         veil.spread(delay);
-        for [arrival, thickness] in &mut veil.cells {
-            *arrival = arrival.min(1.0);
+        for [arrival, thickness, _] in &mut veil.cells {
+            *arrival = arrival.clamp(0.0, 1.0);
             *thickness = (1.0 - *thickness / (REACH * across)).clamp(0.0, 1.0);
         }
-        self.keep_strokes_clear(&mut veil);
+        self.direct_veil(&mut veil, &masks);
         veil
     }
 
-    fn keep_strokes_clear(&self, veil: &mut Veil) {
+    /// Thins the veil to the least that the strokes, masks and parts allow anywhere about each cell.
+    fn direct_veil(&self, veil: &mut Veil, masks: &Masks) {
         let surface = self.mesh.surface();
-        let Some(paint) = self.settings.paint(&self.mesh) else { return };
+        let paint = self.settings.paint(&self.mesh);
+        if paint.is_none()
+            && !masks.has(Controls::Where)
+            && !masks.has(Controls::Thickness)
+            && !self.ground.leaves_parts_out()
+        {
+            return;
+        }
         let mut random = Random::new(0, 0);
-        for sample in 0..PAINT_SAMPLES {
-            let (triangle, point) = surface.sample((sample as f64 + 0.5) / PAINT_SAMPLES as f64, &mut random);
-            if paint.clears_haze(point, Face::new(triangle, self.settings.sides != Sides::Back), self.step) {
-                // All eight that the point is blended from.
-                let first = veil.place_of(point).floor().as_ivec3();
-                for corner in 0..8 {
-                    let index = veil.index_of(first + IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2));
-                    veil.cells[index][1] = 0.0;
-                }
+        let samples: Vec<_> = (0..PAINT_SAMPLES)
+            .map(|sample| surface.sample((sample as f64 + 0.5) / PAINT_SAMPLES as f64, &mut random))
+            .collect();
+        let is_front = self.settings.sides != Sides::Back;
+        let exposed = self.ground.leaves_parts_out().then(|| surface.exposed(is_front));
+        let share = |&(triangle, point): &(u32, Vec3)| {
+            let face = Face::new(triangle, is_front);
+            // The grid cannot tell a wall's two sides apart, so what is hidden has no say.
+            let is_bare_part =
+                self.ground.is_left_out(triangle) && exposed.is_some_and(|exposed| exposed[triangle as usize]);
+            if is_bare_part || paint.as_ref().is_some_and(|paint| paint.clears_haze(point, face, self.step)) {
+                return Some(0.0);
             }
+            self.ground.holds(face).then(|| masks.cover(point, face) * masks.thickness(point, face).sqrt())
+        };
+        let shares: Vec<Option<f32>> = samples.par_iter().map(share).collect();
+        let mut least = vec![f32::MAX; veil.cells.len()];
+        for (&(_, point), share) in samples.iter().zip(shares) {
+            // All eight that the point is blended from.
+            let first = veil.place_of(point).floor().as_ivec3();
+            for corner in 0..8 {
+                let index = veil.index_of(first + IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2));
+                least[index] = least[index].min(share.unwrap_or(f32::MAX));
+            }
+        }
+        // Under a mask, a cell that no sample came near is more likely outside it.
+        let unseen = if masks.has(Controls::Where) { 0.0 } else { 1.0 };
+        for (cell, least) in veil.cells.iter_mut().zip(least) {
+            cell[1] *= if least == f32::MAX { unseen } else { least };
         }
     }
 }
@@ -96,13 +137,16 @@ impl Veil {
                 let forward = IVec3::new(order % size.x, order / size.x % size.y, order / (size.x * size.y));
                 let here = if way > 0 { forward } else { size - 1 - forward };
                 let index = self.index_of(here);
-                let [mut arrival, mut nearest] = self.cells[index];
+                let [mut arrival, mut nearest, mut thaw] = self.cells[index];
                 for &(step, length) in &steps {
                     let other = self.cells[self.index_of(here + step * way)];
                     arrival = arrival.min(other[0] + length * delay);
-                    nearest = nearest.min(other[1] + length);
+                    if other[1] + length < nearest {
+                        nearest = other[1] + length;
+                        thaw = other[2];
+                    }
                 }
-                self.cells[index] = [arrival, nearest];
+                self.cells[index] = [arrival, nearest, thaw];
             }
         }
     }

@@ -157,6 +157,15 @@ impl Crowd {
         })
     }
 
+    /// Whether the claim would cross a segment, whatever else it comes near.
+    pub fn would_cross(&self, claim: &Claim) -> bool {
+        let radii = Radii { stop: 0.0, moat: 0.0, ..self.radii };
+        let middle = claim.ends[0].midpoint(claim.ends[1]);
+        self.points
+            .within(middle, CROSSABLE * radii.step, |position, occupant| radii.judge(claim, position, occupant))
+            .is_break()
+    }
+
     /// The cells that [`Crowd::check`] opens for a claim with these ends, and the points that it looks at.
     pub fn survey(&self, [start, end]: [Vec3; 2]) -> (Vec<Aabb>, Vec<Vec3>) {
         let (center, mut points) = (start.lerp(end, self.along), Vec::new());

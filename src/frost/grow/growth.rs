@@ -6,11 +6,14 @@
 
 use super::calendar::Calendar;
 use super::crowd::{Claim, Crowd, Fresh, Occupant};
+use super::front::Front;
+use super::guides::Layer;
+use super::leads::Leads;
 use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
 use super::walk::Walker;
-use crate::frost::{Branch, Face, Frost, NONE, Node, Paint, Stop};
+use crate::frost::{Advance, Branch, Face, Frost, NONE, Node, Paint, Stop};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -20,6 +23,13 @@ use std::ops::ControlFlow::Break;
 const BATCH: usize = 32;
 /// A tip looks for sleeping nuclei on every step whose number divides by this.
 const WAKE_EVERY: u16 = 4;
+/// Under a front, stems run with it, or it would have to wait for those that grow back toward it. This is how much of its way is
+/// added to an arm's first heading; and to a stem's heading at each step, for a frond's length, while its cosine to the way is under that.
+const SETS_OFF: f32 = 1.15;
+const KEEPS_UP: f32 = 9.0;
+const LAGGING: f32 = 0.35;
+/// Arms shorter than this share of a frond grow every way, so that they fill their gap.
+const SMALL_ARM: f32 = 0.2;
 
 /// A step that is clear of the frost as it stood.
 struct Move {
@@ -53,13 +63,15 @@ pub(in crate::frost) struct Growth<'a> {
     crowd: Crowd,
     fresh: Fresh,
     calendar: Calendar,
+    leads: Leads,
+    front: Option<Front>,
 }
 
 impl<'a> Growth<'a> {
     pub fn new(mesh: &'a Mesh, rules: &'a Rules<'a>, expected: usize) -> Self {
         let (surface, room) = (mesh.surface(), expected + expected / 4);
-        let nuclei = Nuclei::scatter(surface, rules);
-        let frost = Frost {
+        let mut nuclei = Nuclei::scatter(surface, rules);
+        let mut frost = Frost {
             mesh: mesh.clone(),
             settings: rules.settings.clone(),
             scattered: nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect(),
@@ -67,16 +79,29 @@ impl<'a> Growth<'a> {
             branches: Vec::with_capacity(room / 2),
             step: rules.step,
             full_count: expected,
+            ground: rules.ground.clone(),
+            laid: Default::default(),
+            thickness: Vec::new(),
+            melting: None,
             riding: None,
         };
         let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(mesh));
+        let mut crowd = Crowd::new(surface.bounds(), rules);
+        let runs = Layer { rules, walker: &walker, paint: paint.as_ref(), frost: &mut frost, crowd: &mut crowd }.lay();
+        let starts: Vec<Vec3> = nuclei.first().map(|index| nuclei.all[index as usize].position).collect();
+        let has_front = rules.settings.advance == Advance::Front;
+        if !runs.is_empty() {
+            nuclei.make_way(&crowd);
+        }
         Self {
+            leads: Leads::new(runs, frost.nodes.len()),
+            front: has_front.then(|| Front::new(rules.ground, surface.bounds(), &starts)).flatten(),
             rules,
             walker,
             nuclei,
             paint,
             frost,
-            crowd: Crowd::new(surface.bounds(), rules),
+            crowd,
             fresh: Fresh::new(rules),
             calendar: Calendar::default(),
         }
@@ -84,21 +109,21 @@ impl<'a> Growth<'a> {
 
     /// Grows until nothing can, or until there are `most` points. `report` sees the frost after every tick.
     pub fn run(mut self, most: usize, mut report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
-        let (scattered, all) = (self.nuclei.scattered as u32, self.nuclei.all.len() as u32);
-        // Where the user has said that growth begins, it begins nowhere else.
-        let first = if all > scattered {
-            scattered..all
-        } else {
-            0..((scattered as f32 * self.rules.settings.awake).round() as u32).max(1).min(all)
-        };
-        first.for_each(|nucleus| self.wake(nucleus, 0.0));
+        self.nuclei.first().for_each(|nucleus| self.wake(nucleus, 0.0));
         let (mut due, mut batches) = (Vec::new(), Vec::new());
         while self.frost.nodes.len() < most && self.keep_going() {
             self.calendar.next_tick(&mut due);
+            self.leads.tick(&self.frost, self.rules, &mut self.calendar);
             self.tick(&mut due, &mut batches);
             report(&self.frost)?;
         }
         self.frost.full_count = self.frost.nodes.len();
+        let times = self.leads.times(self.frost.nodes.len());
+        super::timing::retime(&mut self.frost, times, self.front.as_ref(), self.rules);
+        if self.rules.masks.has(crate::frost::direct::mask::Controls::Thickness) {
+            self.frost.thickness =
+                self.frost.nodes.par_iter().map(|node| self.rules.masks.thickness(node.position, node.face)).collect();
+        }
         Ok(self.frost)
     }
 
@@ -130,8 +155,10 @@ impl<'a> Growth<'a> {
 
     /// When the last stem has stopped, starts more. Returns whether anything is left to grow.
     fn keep_going(&mut self) -> bool {
-        while self.calendar.stems == 0 {
-            if let Some(sleeper) = self.nuclei.nearest_asleep() {
+        while self.calendar.stems == 0 && !self.leads.is_going() {
+            if self.leads.hurry(&self.frost, self.rules) {
+                break;
+            } else if let Some(sleeper) = self.nuclei.nearest_asleep() {
                 self.wake(sleeper, 0.0);
             } else if self.calendar.tips > 0 && self.nuclei.filling_ends() {
                 // What is bare at the finest size is known only when everything has stopped.
@@ -145,7 +172,7 @@ impl<'a> Growth<'a> {
                 break;
             }
         }
-        self.calendar.tips > 0
+        self.calendar.tips > 0 || self.leads.is_going()
     }
 
     fn wake(&mut self, index: u32, delay: f32) {
@@ -153,7 +180,14 @@ impl<'a> Growth<'a> {
         if self.nuclei.wake(index)
             && let Some(slowness) = self.slowness(nucleus.position, nucleus.face)
         {
+            let is_swept =
+                nucleus.fan.is_none() && nucleus.reach > SMALL_ARM * self.rules.frond && !self.rules.settings.mirrored;
+            let front =
+                self.front.as_ref().filter(|front| is_swept && front.distance(nucleus.position) > self.rules.step);
             for mut arm in Tip::arms(&nucleus, index, self.rules) {
+                if let Some(front) = front {
+                    arm.lean(front.way(nucleus.position, nucleus.normal) * SETS_OFF);
+                }
                 arm.wait = (arm.wait + delay) * slowness;
                 self.calendar.add(arm);
             }
@@ -162,6 +196,9 @@ impl<'a> Growth<'a> {
 
     #[inline]
     fn slowness(&self, point: Vec3, face: Face) -> Option<f32> {
+        if !self.rules.allows(point, face) {
+            return None;
+        }
         self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, face))
     }
 
@@ -183,7 +220,9 @@ impl<'a> Growth<'a> {
     fn step(&self, tip: &mut Tip, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
         let rules = self.rules;
         let limit = tip.limit(&self.frost.branches, rules);
-        if f32::from(tip.steps) + 1.0 > limit {
+        if f32::from(tip.steps) + 1.0 > limit
+            || (tip.level == 0 && rules.has_outgrown(tip.steps, tip.position, tip.face))
+        {
             return Err(Stop::FullLength);
         }
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
@@ -197,13 +236,17 @@ impl<'a> Growth<'a> {
         let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };
 
         let (wait, before) = (tip.advance(&landing, claim.normal, rules), sprouts.len());
+        if let Some(front) = self.front.as_ref().filter(|_| tip.level == 0 && !rules.settings.mirrored) {
+            let way = front.way(landing.point, claim.normal);
+            tip.lean(way * ((LAGGING - way.dot(tip.heading)).max(0.0) * KEEPS_UP / rules.frond).min(0.1));
+        }
         let then = match landing.last {
             true => Stop::NoSurface,
             false if f32::from(tip.steps) + 1.0 > limit => Stop::FullLength,
             false => Stop::Growing,
         };
         if then == Stop::Growing {
-            tip.sprout(limit, wait, rules, |child| sprouts.push(child));
+            tip.sprout(limit, wait, true, rules, |child| sprouts.push(child));
         }
         sprouts[before..].iter_mut().chain([tip]).for_each(|tip| tip.wait *= slowness);
         Ok(Move {

@@ -3,10 +3,14 @@
 
 pub(super) mod calendar;
 pub(super) mod crowd;
+pub(super) mod front;
 pub(super) mod growth;
+pub(super) mod guides;
+pub(super) mod leads;
 pub(super) mod nuclei;
 pub(super) mod replay;
 pub(super) mod rules;
 pub(super) mod sizing;
+pub(super) mod timing;
 pub(super) mod tip;
 pub(super) mod walk;

@@ -1,8 +1,9 @@
 //! Where growth starts: nuclei scattered evenly at first, and smaller ones later in whatever stays bare.
 
 use super::crowd::{Crowd, faces_same_way};
-use super::rules::Rules;
+use super::rules::{Rules, TIGHTEST_GAP};
 use crate::base::random::Random;
+use crate::frost::direct::mask::Controls;
 use crate::frost::direct::starts::{Origin, origins};
 use crate::frost::{Face, NONE, Sides, Stroke};
 use crate::mesh::Surface;
@@ -13,6 +14,17 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// Each round of filling looks for patches this much smaller than the last did.
 const SHRINK: f32 = 0.62;
+/// The nuclei of one round are this many radii of its patches apart; along the edge of a mask, this many.
+const SPACING: f32 = 3.2;
+const EDGE_SPACING: f32 = 1.6;
+/// How many places are tried for one that the masks allow.
+const MOST_DRAWS: usize = 200;
+/// In steps: how far about a nucleus the edge of a mask is looked for, in so many directions.
+const EDGE_REACH: f32 = 3.5;
+const BEARINGS: usize = 12;
+/// A nucleus that the user did not place makes way for a laid stem within this share of a frond; one that the user did, within this many steps.
+const MAKES_WAY: f32 = 0.2;
+const PLACED_MAKES_WAY: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub(in crate::frost) struct Nucleus {
@@ -53,12 +65,11 @@ impl<'a> Nuclei<'a> {
         let mut nuclei =
             Self { surface, rules, all: Vec::new(), sleepers, scattered: 0, asleep: Vec::new(), gap, round: 0 };
         for _ in 0..rules.settings.nuclei {
-            let tries =
-                [(); 10].map(|()| nuclei.at(random.between(0.0, 1.0), rules.frond, Random::new(random.bits(), 0)));
+            let tries = [(); 10].map(|()| nuclei.draw(&mut random));
             let room = |new: &Nucleus| {
                 let same_side = nuclei.all.iter().filter(|old| faces_same_way(old.normal, new.normal));
                 // Small crystals need less room, so more of them crowd together.
-                let scale = rules.scale_at(new.position);
+                let scale = rules.scale_at(new.position, new.face);
                 same_side
                     .map(|old| (old.position.distance_squared(new.position) / (scale * scale)).to_bits())
                     .min()
@@ -98,8 +109,71 @@ impl<'a> Nuclei<'a> {
         nuclei
     }
 
+    /// One at random, where frost may grow if there is much of that.
+    fn draw(&self, random: &mut Random) -> Nucleus {
+        let mut next = || self.at(random.between(0.0, 1.0), self.rules.frond, Random::new(random.bits(), 0));
+        let mut nucleus = next();
+        for _ in 1..MOST_DRAWS {
+            if self.rules.allows(nucleus.position, nucleus.face) {
+                break;
+            }
+            nucleus = next();
+        }
+        nucleus
+    }
+
+    /// Those that grow from the start. Where the user has said that growth begins, it begins nowhere else.
+    pub fn first(&self) -> std::ops::Range<u32> {
+        let scattered = self.scattered as u32;
+        let all = self.all.len() as u32;
+        if all > scattered {
+            scattered..all
+        } else {
+            0..((scattered as f32 * self.rules.settings.awake).round() as u32).max(1).min(all)
+        }
+    }
+
+    /// Takes away those that laid stems stand for, or crowd.
+    pub fn make_way(&mut self, laid: &Crowd) {
+        let rules = self.rules;
+        for index in 0..self.all.len() {
+            let Nucleus { position, normal, fan, .. } = self.all[index];
+            let is_placed = index >= self.scattered && fan.is_none();
+            let steps = if is_placed { PLACED_MAKES_WAY } else { MAKES_WAY * rules.frond };
+            if !laid.is_bare(position, normal, steps * rules.step) {
+                self.wake(index as u32);
+            }
+        }
+    }
+
+    /// For each bearing about a nucleus: its direction, and whether the masks allow frost so many steps that way.
+    fn survey(&self, nucleus: &Nucleus, steps: f32) -> [(Vec3, bool); BEARINGS] {
+        let (ahead, left) = nucleus.normal.any_orthonormal_pair();
+        std::array::from_fn(|bearing| {
+            let (sine, cosine) = libm::sincosf(bearing as f32 * std::f32::consts::TAU / BEARINGS as f32);
+            let way = ahead * cosine + left * sine;
+            let place = nucleus.position + way * (steps * self.rules.step);
+            (way, self.rules.masks.is_open(place, nucleus.face, self.rules.step, self.rules.settings.seed))
+        })
+    }
+
+    fn is_near_an_edge(&self, nucleus: &Nucleus) -> bool {
+        self.survey(nucleus, EDGE_REACH).iter().any(|bearing| !bearing.1)
+    }
+
+    /// In a stroke of a mask that is too thin for arms in any direction, it gets two along the stroke.
+    fn fit_into_mask(&self, nucleus: &mut Nucleus) {
+        for steps in [EDGE_REACH, 1.0] {
+            let open: Vec<Vec3> = self.survey(nucleus, steps).into_iter().filter(|it| it.1).map(|it| it.0).collect();
+            if !open.is_empty() {
+                nucleus.fan = (open.len() < BEARINGS / 2).then(|| (open[open.len() / 2], 2));
+                return;
+            }
+        }
+    }
+
     fn at(&self, share: f64, reach: f32, mut random: Random) -> Nucleus {
-        let (triangle, position) = self.surface.sample(share, &mut random);
+        let (triangle, position) = self.rules.ground.sample(share, &mut random);
         let front = match self.rules.settings.sides {
             Sides::Both => random.unit() < 0.5,
             side => side == Sides::Front,
@@ -109,7 +183,7 @@ impl<'a> Nuclei<'a> {
             position,
             face,
             normal: face.normal(self.surface),
-            reach: reach * self.rules.scale_at(position),
+            reach: reach * self.rules.scale_at(position, face),
             fan: None,
             random,
             awake: false,
@@ -153,29 +227,46 @@ impl<'a> Nuclei<'a> {
     /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
     pub fn fill(&mut self, crowd: &Crowd) -> Option<std::ops::Range<u32>> {
         let rules = self.rules;
-        if self.gap <= rules.widest_gap || !rules.settings.fill_gaps {
+        // Along the edges of masks, the rounds go on to the finest size, so that a shape is whole at any coverage.
+        let has_edges = rules.masks.has(Controls::Where);
+        let is_for_edges = self.gap <= rules.widest_gap;
+        if (is_for_edges && !(has_edges && self.gap > TIGHTEST_GAP)) || !rules.settings.fill_gaps {
             return None;
         }
-        self.gap = (self.gap * SHRINK).max(rules.widest_gap);
+        self.gap = (self.gap * SHRINK).max(if is_for_edges { TIGHTEST_GAP } else { rules.widest_gap });
         self.round += 1;
         let radius = self.gap * rules.step;
         let (probes, reach) = ((1.5 * rules.area / (radius * radius)) as usize + 64, (4.0 * self.gap).min(rules.frond));
         let seed = Random::new(rules.settings.seed.into(), self.round).bits();
+        let radius_at = |probe: &Nucleus| rules.patch_radius(self.gap, probe.position, probe.face);
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
             .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
-            .filter(|probe| crowd.is_bare(probe.position, probe.normal, radius * rules.scale_at(probe.position)))
+            .filter(|probe| rules.allows(probe.position, probe.face))
+            .filter(|probe| {
+                crowd.is_bare(probe.position, probe.normal, radius_at(probe) * rules.drift_at(probe.position))
+            })
+            .filter(|probe| !is_for_edges || self.is_near_an_edge(probe))
             .collect();
         bare.sort_by_cached_key(|probe| probe.random.clone().bits());
 
         let (first, mut chosen) = (self.all.len() as u32, Octree::new(self.surface.bounds(), 4.0 * radius));
-        for probe in bare {
+        let mut added = Vec::new();
+        let spacing = if is_for_edges { EDGE_SPACING } else { SPACING };
+        for mut probe in bare {
             let rival = |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
-            if chosen.within(probe.position, 3.2 * radius * rules.scale_at(probe.position), rival).is_continue() {
+            if chosen
+                .within(probe.position, spacing * radius_at(&probe) * rules.drift_at(probe.position), rival)
+                .is_continue()
+            {
                 chosen.insert(probe.position, probe.normal);
-                self.all.push(probe);
+                if has_edges {
+                    self.fit_into_mask(&mut probe);
+                }
+                added.push(probe);
             }
         }
+        self.all.append(&mut added);
         Some(first..self.all.len() as u32)
     }
 }

@@ -37,7 +37,7 @@ pub(crate) struct Replay {
 impl Replay {
     pub fn new(frost: &Frost, branch: u32) -> Self {
         let (settings, surface, record) = (&frost.settings, frost.mesh.surface(), &frost.branches[branch as usize]);
-        let rules = Rules::new(surface, settings, frost.step);
+        let rules = Rules::new(surface, &frost.ground, settings, frost.step);
         let (walker, mut crowd) =
             (Walker::new(surface, frost.step, settings.sides), Crowd::new(surface.bounds(), &rules));
         let own: Vec<usize> = (0..frost.nodes.len())

@@ -1,11 +1,14 @@
 //! The settings turned into lengths, for one mesh and one step.
 
 use crate::base::noise::noise;
-use crate::frost::{Settings, Sides};
+use crate::frost::direct::mask::{Controls, Masks};
+use crate::frost::{Face, Ground, Settings, Sides};
 use crate::mesh::Surface;
+use glam::Vec3;
+use std::sync::Arc;
 
 /// At full coverage, no point of the surface is left more than about this many steps from frost.
-const TIGHTEST_GAP: f32 = 2.6;
+pub(super) const TIGHTEST_GAP: f32 = 2.6;
 /// The coverage at which `spread`, `frond_size` and `moat` apply as they stand.
 const USUAL_COVERAGE: f32 = 0.7;
 
@@ -16,8 +19,13 @@ const DRIFT_CONTRAST: f32 = 3.5;
 /// At full drift, crystals are up to this many times larger or smaller than usual.
 const WIDEST_DRIFT: f32 = 2.6;
 
+/// Under a size mask, a stem stops once it is this many times as long as a frond should be where it is.
+const OVERGROWN: f32 = 1.3;
+
 pub(in crate::frost) struct Rules<'a> {
     pub settings: &'a Settings,
+    pub ground: &'a Arc<Ground>,
+    pub masks: Masks<'a>,
     /// In local units, as are the radii.
     pub step: f32,
     /// The area to cover.
@@ -30,23 +38,25 @@ pub(in crate::frost) struct Rules<'a> {
     pub moat_radius: f32,
     pub wake_radius: f32,
     /// How far a stem across the wind turns each step, in radians, and toward what.
-    pub wind: glam::Vec3,
+    pub wind: Vec3,
     /// A bare patch with a radius of more than this many steps gets a nucleus of its own.
     pub widest_gap: f32,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(surface: &Surface, settings: &'a Settings, step: f32) -> Self {
+    pub fn new(surface: &'a Surface, ground: &'a Arc<Ground>, settings: &'a Settings, step: f32) -> Self {
         let (coverage, bare) = (settings.coverage, 1.0 - settings.coverage);
         let sparse = (coverage / USUAL_COVERAGE).min(1.0);
-        let across = surface.area().sqrt() / step;
+        let across = ground.area().sqrt() / step;
         let frond = (settings.frond_size * across * sparse.sqrt()).clamp(6.0, 30_000.0);
         // The odds of being covered: side branches have no limit at all at full coverage.
         let odds = coverage / bare.max(1e-6) * (1.0 - USUAL_COVERAGE) / USUAL_COVERAGE;
         Self {
             settings,
+            ground,
+            masks: Masks::new(surface, &settings.masks),
             step,
-            area: covered_area(surface, settings),
+            area: covered_area(ground, settings),
             frond,
             spread: settings.spread * odds.sqrt().max(0.7),
             wind: settings.wind() * (9.0 / frond).min(0.12),
@@ -59,9 +69,37 @@ impl<'a> Rules<'a> {
 }
 
 impl Rules<'_> {
-    /// How large crystals are at a place, beside the usual. Exactly 1 without drift.
+    /// Whether the chosen parts and the masks let frost be here.
     #[inline]
-    pub fn scale_at(&self, position: glam::Vec3) -> f32 {
+    pub fn allows(&self, position: Vec3, face: Face) -> bool {
+        (self.ground.is_whole() || self.ground.has_room(position, face, self.step))
+            && (!self.masks.has(Controls::Where) || self.masks.is_open(position, face, self.step, self.settings.seed))
+    }
+
+    /// Whether a stem of so many steps has come to where a mask wants smaller crystals.
+    #[inline]
+    pub fn has_outgrown(&self, steps: u16, position: Vec3, face: Face) -> bool {
+        self.masks.has(Controls::Size)
+            && self.masks.size(position, face) < 0.95
+            && f32::from(steps) > OVERGROWN * self.frond * self.scale_at(position, face)
+    }
+
+    /// How large crystals are at a place, beside the usual. Exactly 1 without drift or a mask.
+    #[inline]
+    pub fn scale_at(&self, position: Vec3, face: Face) -> f32 {
+        let drift = self.drift_at(position);
+        if self.masks.has(Controls::Size) { drift * self.masks.size(position, face) } else { drift }
+    }
+
+    /// The radius of the bare patches that get a nucleus, in a round for those of `gap` steps.
+    pub fn patch_radius(&self, gap: f32, position: Vec3, face: Face) -> f32 {
+        let size =
+            if self.masks.has(Controls::Size) { self.masks.size(position, face).max(TIGHTEST_GAP / gap) } else { 1.0 };
+        gap * self.step * size
+    }
+
+    #[inline]
+    pub fn drift_at(&self, position: Vec3) -> f32 {
         if self.settings.drift == 0.0 {
             return 1.0;
         }
@@ -72,6 +110,6 @@ impl Rules<'_> {
     }
 }
 
-pub(in crate::frost) fn covered_area(surface: &Surface, settings: &Settings) -> f32 {
-    surface.area() * if settings.sides == Sides::Both { 2.0 } else { 1.0 }
+pub(in crate::frost) fn covered_area(ground: &Ground, settings: &Settings) -> f32 {
+    ground.area() * if settings.sides == Sides::Both { 2.0 } else { 1.0 }
 }

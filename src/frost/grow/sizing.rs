@@ -6,8 +6,10 @@
 use super::growth::Growth;
 use super::rules::{Rules, covered_area};
 use crate::base::text::counted;
-use crate::frost::{Frost, Settings};
+use crate::frost::direct::mask::Masks;
+use crate::frost::{Frost, Ground, Settings};
 use crate::{Mesh, Progress, Result};
+use std::sync::Arc;
 
 /// A trial has this fraction of the segments of the growth that it predicts.
 const TRIAL_SHARE: usize = 16;
@@ -26,26 +28,33 @@ pub(in crate::frost) fn grow(
     progress: &Progress,
     watch: &mut dyn FnMut(&Frost),
 ) -> Result<Frost> {
-    let plain = Settings { fill_gaps: true, ..settings.without_strokes() };
+    Masks::check(mesh.surface(), &settings.masks)?;
+    let ground = &Arc::new(Ground::new(mesh, settings)?);
+    let plain = Settings { fill_gaps: true, ..settings.undirected() };
     let step = if let Some(step) = known_step.filter(|step| (SHORTEST_STEP..LONGEST_STEP).contains(step)) {
         step
     } else if !settings.settle_step || !settings.fill_gaps {
-        predict(mesh, &plain, settings.segments as usize, progress)?
-    } else if settings.strokes.is_empty() {
-        return settle(mesh, settings, progress, watch);
+        predict(ground, &plain, settings.segments as usize, progress)?
+    } else if *settings == plain {
+        return settle(ground, settings, progress, watch);
     } else {
-        settle(mesh, &plain, progress, &mut |_| {})?.step
+        settle(ground, &plain, progress, &mut |_| {})?.step
     };
-    run_watched(mesh, settings, step, progress, watch)
+    run_watched(ground, settings, step, progress, watch)
 }
 
 /// Grows until the count is near enough, by bisection once it has been both over and under.
-fn settle(mesh: &Mesh, settings: &Settings, progress: &Progress, watch: &mut dyn FnMut(&Frost)) -> Result<Frost> {
-    let mut step = predict(mesh, settings, settings.segments as usize, progress)?;
+fn settle(
+    ground: &Arc<Ground>,
+    settings: &Settings,
+    progress: &Progress,
+    watch: &mut dyn FnMut(&Frost),
+) -> Result<Frost> {
+    let mut step = predict(ground, settings, settings.segments as usize, progress)?;
     let mut too_fine = None;
     let mut too_coarse = None;
     for _ in 1..MOST_ATTEMPTS {
-        let frost = run_watched(mesh, settings, step, progress, watch)?;
+        let frost = run_watched(ground, settings, step, progress, watch)?;
         let ratio = frost.segment_count() as f32 / settings.segments as f32;
         if (ratio - 1.0).abs() <= TOLERANCE || (ratio < 1.0 && step <= SHORTEST_STEP) {
             return Ok(frost);
@@ -60,11 +69,11 @@ fn settle(mesh: &Mesh, settings: &Settings, progress: &Progress, watch: &mut dyn
             _ => rescaled(step, ratio),
         };
     }
-    run_watched(mesh, settings, step, progress, watch)
+    run_watched(ground, settings, step, progress, watch)
 }
 
 fn run_watched(
-    mesh: &Mesh,
+    ground: &Arc<Ground>,
     settings: &Settings,
     step: f32,
     progress: &Progress,
@@ -72,12 +81,15 @@ fn run_watched(
 ) -> Result<Frost> {
     let wanted = settings.segments as usize;
     let mut next_report = 0;
-    run(mesh, settings, step, wanted, |frost| {
+    run(ground, settings, step, wanted, |frost| {
         if frost.nodes.len() < next_report {
             return progress.check();
         }
         next_report = frost.nodes.len() + (wanted / 32).clamp(1024, 1 << 16);
-        watch(frost);
+        // Frost that is to be re-timed is not worth showing in the order that it grows in.
+        if !settings.is_retimed() {
+            watch(frost);
+        }
         progress.report(frost.nodes.len() as f32 / wanted as f32)
     })
 }
@@ -87,7 +99,7 @@ impl Frost {
     pub(crate) fn shortfall(&self) -> Option<String> {
         let wanted = self.settings.segments as usize;
         let is_near = self.segment_count().abs_diff(wanted) * 10 <= wanted * 3;
-        if is_near || !self.settings.strokes.is_empty() || !self.settings.fill_gaps {
+        if is_near || self.settings.is_directed() || !self.settings.fill_gaps {
             return None;
         }
         let got = counted(self.segment_count(), "segment");
@@ -101,26 +113,27 @@ impl Frost {
     }
 }
 
-fn predict(mesh: &Mesh, settings: &Settings, wanted: usize, progress: &Progress) -> Result<f32> {
+fn predict(ground: &Arc<Ground>, settings: &Settings, wanted: usize, progress: &Progress) -> Result<f32> {
     if wanted <= SMALLEST_TRIAL {
-        return Ok((0.6 * settings.coverage * covered_area(mesh.surface(), settings) / wanted as f32)
+        return Ok((0.6 * settings.coverage * covered_area(ground, settings) / wanted as f32)
             .sqrt()
             .max(SHORTEST_STEP));
     }
     let trial = (wanted / TRIAL_SHARE).max(SMALLEST_TRIAL);
-    let step = predict(mesh, settings, trial, progress)?;
-    let grown = run(mesh, settings, step, trial, |_| progress.check())?.segment_count();
+    let step = predict(ground, settings, trial, progress)?;
+    let grown = run(ground, settings, step, trial, |_| progress.check())?.segment_count();
     Ok(rescaled(step, grown as f32 / wanted as f32))
 }
 
 fn run(
-    mesh: &Mesh,
+    ground: &Arc<Ground>,
     settings: &Settings,
     step: f32,
     wanted: usize,
     report: impl FnMut(&Frost) -> Result<()>,
 ) -> Result<Frost> {
-    Growth::new(mesh, &Rules::new(mesh.surface(), settings, step), wanted).run(wanted * 2 + (1 << 16), report)
+    let mesh = ground.mesh();
+    Growth::new(mesh, &Rules::new(mesh.surface(), ground, settings, step), wanted).run(wanted * 2 + (1 << 16), report)
 }
 
 /// The step that would undo a count of `ratio` times too many.

@@ -3,11 +3,12 @@
 //! Each tip has a random stream of its own, so what it does never depends on the order in which tips are run.
 
 use super::crowd::{Claim, Frond};
+use super::guides::Run;
 use super::nuclei::Nucleus;
 use super::rules::Rules;
 use super::walk::{Landing, carry};
 use crate::base::random::Random;
-use crate::frost::{Branch, Face, NONE};
+use crate::frost::{Branch, Face, Frost, NONE};
 use crate::geometry::Circle;
 use crate::mesh::Surface;
 use glam::Vec3;
@@ -100,6 +101,52 @@ impl Tip {
         })
     }
 
+    /// The tip that travels along a laid stem.
+    pub fn leading(run: &Run, frost: &Frost, rules: &Rules) -> Self {
+        let mut random = run.random;
+        let start = &frost.nodes[run.start as usize];
+        let size = f32::from(run.steps);
+        let mut tip = Self {
+            position: start.position,
+            face: start.face,
+            normal: start.face.normal(frost.mesh.surface()),
+            heading: Vec3::ZERO,
+            node: run.start,
+            branch: run.branch,
+            frond: frost.branches[run.branch as usize].frond,
+            level: 0,
+            steps: 0,
+            wait: 1.0,
+            parent: NONE,
+            attached: 0,
+            size,
+            moat: (size / FULL_MOAT_LENGTH).min(1.0),
+            speed: 1.0,
+            curl: [0.0; 2],
+            next_sides: [0.0; 2],
+            pattern: random.split(),
+            random,
+        };
+        tip.space_first_sides(size, rules);
+        tip
+    }
+
+    /// Moves on to a point that has been laid.
+    pub fn follow(&mut self, index: u32, frost: &Frost) {
+        let node = &frost.nodes[index as usize];
+        self.normal = node.face.normal(frost.mesh.surface());
+        self.heading = carry(node.position - self.position, self.normal, self.normal);
+        self.position = node.position;
+        self.face = node.face;
+        self.node = index;
+        self.steps += 1;
+    }
+
+    /// Turns toward a direction along the surface, by as much as adding it to the heading does.
+    pub fn lean(&mut self, toward: Vec3) {
+        self.heading = (self.heading + toward).normalize_or(self.heading);
+    }
+
     /// A stem's curl tightens toward its end, as a fiddlehead does. Some start by bending the other way.
     fn start_stem(&mut self, side: f32, rules: &Rules) {
         let mean =
@@ -124,7 +171,7 @@ impl Tip {
         let has_barbs = u32::from(self.level) + 1 < settings.levels;
         let side_length = length * settings.spread;
         let scale = if has_barbs || self.level > 0 { (side_length / PLAIN_LENGTH).sqrt().max(0.5) } else { 1.0 };
-        (settings.gap * scale * rules.scale_at(self.position).sqrt().sqrt()).max(1.5)
+        (settings.gap * scale * rules.scale_at(self.position, self.face).sqrt().sqrt()).max(1.5)
     }
 
     /// How many steps it may take in all. Side branches trace a leaf around their parent as it stands, so a frond
@@ -195,7 +242,7 @@ impl Tip {
 
     /// Emits the side branches that start where it now stands. `length` is its own planned length, and `wait` its pace.
     #[inline]
-    pub fn sprout(&mut self, length: f32, wait: f32, rules: &Rules, mut emit: impl FnMut(Self)) {
+    pub fn sprout(&mut self, length: f32, wait: f32, may_fork: bool, rules: &Rules, mut emit: impl FnMut(Self)) {
         let (settings, steps) = (rules.settings, f32::from(self.steps));
         if u32::from(self.level) >= settings.levels || steps < self.next_sides[0].min(self.next_sides[1]) {
             return;
@@ -215,6 +262,7 @@ impl Tip {
             let mut child = self.child(side, wait, rules);
             let ahead = length - steps;
             if self.level == 0
+                && may_fork
                 && ahead > 0.25 * rules.frond
                 && self.random.unit() < settings.forks * gap / (1.3 * rules.frond)
             {
@@ -261,7 +309,7 @@ impl Tip {
 
 /// The half-width of a leaf `length` long, `along` from its base, for a spread of 1.
 #[inline]
-fn leaf(along: f32, length: f32) -> f32 {
+pub(super) fn leaf(along: f32, length: f32) -> f32 {
     let share = (along / length).min(1.0);
     length * (1.0 - share) * (0.45 + 3.2 * share).min(1.0 + 0.7 * share)
 }

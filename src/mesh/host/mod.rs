@@ -24,16 +24,33 @@ pub(crate) struct Host {
     pub normals: Vec<[PackedNormal; 3]>,
     /// By triangle. V runs upward, as in the first set.
     pub second_uvs: Vec<[Vec2; 3]>,
+    /// Whether the surface's corner colours are the file's vertex colours.
+    pub colours_are_painted: bool,
+    /// By triangle, where those have a material's colour in them: the vertex colours alone, with their alpha.
+    pub painted: Vec<[super::Colour; 3]>,
     /// The names of the file's objects. Several may have one name.
     pub objects: Vec<String>,
     /// By triangle: an index into `objects`, or past its end for none.
     pub object_of: Vec<u32>,
+    pub cameras: Vec<FileCamera>,
     /// Empty unless it has a clip.
     pub rig: Rig,
     /// By triangle: its corners among the rig's vertices. Welding does not join these, so what only touches at rest can part.
     pub rig_vertices: Vec<[u32; 3]>,
     /// Faces of a rigged model that repair dropped, and that a pose may bring to light.
     pub spares: Vec<Spare>,
+}
+
+/// A camera in the model's file. It looks along its own -Z.
+pub(crate) struct FileCamera {
+    pub name: String,
+    /// Among the rig's links.
+    pub link: usize,
+    /// From it to the file's coordinates, at rest.
+    pub placement: glam::DMat4,
+    /// Half of the height that it sees: at a depth of 1, or at any depth if it is orthographic.
+    pub half_height: f64,
+    pub orthographic: bool,
 }
 
 /// A face that has no area at rest, or that lies on a face of another part. It is drawn, and has no frost.

@@ -51,6 +51,9 @@ impl Mesh {
         let mut colours = gather(&soup.colours, &order);
         let mut host = Host {
             spares: spares::among_dropped(&soup, &kept.faces),
+            colours_are_painted: soup.host.colours_are_painted,
+            painted: gather(&soup.host.painted, &order),
+            cameras: std::mem::take(&mut soup.host.cameras),
             objects: std::mem::take(&mut soup.host.objects),
             object_of: gather(&soup.host.object_of, &order),
             rig: std::mem::take(&mut soup.host.rig),
@@ -88,6 +91,7 @@ impl Mesh {
             reverse(&mut joints, index);
             reverse(&mut uvs, index);
             reverse(&mut colours, index);
+            reverse(&mut host.painted, index);
             reverse(&mut host.normals, index);
             reverse(&mut host.second_uvs, index);
             reverse(&mut host.rig_vertices, index);
@@ -126,6 +130,7 @@ impl Mesh {
             patches: sides.patches,
             patch_count: sides.patch_count,
             corner_normals: OnceLock::new(),
+            exposed: Default::default(),
             radius: reach(Vec3::ONE),
             girths: [reach(Vec3::new(1.0, 0.0, 1.0)), reach(Vec3::new(1.0, 1.0, 0.0))],
             frame,

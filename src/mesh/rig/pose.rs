@@ -23,6 +23,8 @@ pub(crate) struct Pose {
     pub positions: Vec<Vec3>,
     /// By triangle.
     pub strains: Vec<Strain>,
+    /// By camera of the file: from it to the file's coordinates.
+    pub cameras: Vec<glam::DMat4>,
     bvh: OnceLock<TriangleBvh>,
 }
 
@@ -86,7 +88,8 @@ impl Pose {
             }
         };
         let strains = surface.host.rig_vertices.par_iter().enumerate().with_min_len(4096).map(strain).collect();
-        Self { mesh: mesh.clone(), clip, seconds, positions, strains, bvh: OnceLock::new() }
+        let cameras = surface.host.cameras.iter().map(|camera| stance.placements[camera.link]).collect();
+        Self { mesh: mesh.clone(), clip, seconds, positions, strains, cameras, bvh: OnceLock::new() }
     }
 
     pub fn mesh(&self) -> &Mesh {

@@ -68,11 +68,12 @@ pub(crate) struct Sample {
     /// Of the tile, in the picture. None if the targets hold the whole picture, at any size.
     pub corner: Option<UVec2>,
     pub is_transparent: bool,
+    pub is_frost_only: bool,
 }
 
 impl Sample {
     pub fn whole(index: u32, of: u32) -> Self {
-        Self { index, of, corner: None, is_transparent: false }
+        Self { index, of, corner: None, is_transparent: false, is_frost_only: false }
     }
 
     fn region(&self, shot: &Shot, targets: &Targets) -> Region {
@@ -91,6 +92,8 @@ struct Features {
     has_floor: bool,
     has_plate: bool,
     is_transparent: bool,
+    is_frost_only: bool,
+    is_melting: bool,
     is_posed: bool,
 }
 
@@ -153,9 +156,11 @@ impl Renderer {
         Features {
             has_glass,
             has_far_wall: has_glass && is_solid,
-            has_floor: shot.look.floor && is_solid,
+            has_floor: shot.look.floor && is_solid && !sample.is_frost_only,
             has_plate: self.ice.world.plate_size.is_some(),
             is_transparent: sample.is_transparent,
+            is_frost_only: sample.is_frost_only,
+            is_melting: shot.look.melt > 0.0,
             is_posed: shot.pose.is_some(),
         }
     }

@@ -26,7 +26,7 @@ impl ShadePass {
     pub fn new(gpu: &Gpu) -> Self {
         let types = [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE, PACKED_TEXTURE];
         Self {
-            module: module(gpu, shader!("ice/common", "ice/world", "ice/shade")),
+            module: module(gpu, shader!("ice/common", "ice/world", "ice/thaw", "ice/shade")),
             layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types),
             pipelines: Variants::default(),
         }
@@ -64,6 +64,8 @@ impl ShadePass {
                 ("HAS_PLATE", features.has_plate),
                 ("IS_TRANSPARENT", features.is_transparent),
                 ("IS_POSED", features.is_posed),
+                ("IS_FROST_ONLY", features.is_frost_only),
+                ("IS_MELTING", features.is_melting),
             ];
             Recipe {
                 vertex: "cover",

@@ -87,8 +87,9 @@ impl GpuWorld {
     }
 
     pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
-        let cells: Vec<[f16; 2]> = veil.cells.iter().map(|cell| cell.map(f16::from_f32)).collect();
-        self.veil = filled_texture(gpu, veil.size, 1, TextureFormat::Rg16Float, bytemuck::cast_slice(&cells));
+        let cells: Vec<[f16; 4]> =
+            veil.cells.iter().map(|&cell| Vec3::from(cell).extend(0.0).to_array().map(f16::from_f32)).collect();
+        self.veil = filled_texture(gpu, veil.size, 1, TextureFormat::Rgba16Float, bytemuck::cast_slice(&cells));
         self.veil_origin = veil.origin;
         self.veil_size = veil.size.as_vec3() * veil.cell;
     }

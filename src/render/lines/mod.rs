@@ -12,7 +12,7 @@ use super::frost::{Culling, GpuFrost};
 use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, bind, buffer, group, group_layout, module, shader};
 use super::targets::LIGHT;
 use super::uniforms::{Region, Uniforms};
-use super::{Gpu, Map, Preview, Renderer, Shot};
+use super::{Gpu, Map, PictureOptions, Preview, Renderer, Shot};
 use crate::scene::solids::Solids;
 use glam::{UVec2, Vec2};
 pub(crate) use targets::{Quality, Targets};
@@ -63,11 +63,17 @@ impl Lines {
 impl Renderer {
     /// Draws the whole picture into `targets.output`.
     pub fn draw_lines(&self, shot: &Shot, targets: &Targets) {
-        self.draw_part(shot, targets, None, false);
+        self.draw_part(shot, targets, None, PictureOptions::PLAIN);
     }
 
     /// With `tile`, draws only the pixels from that corner, and takes the glow from an earlier whole picture.
-    pub(super) fn draw_part(&self, shot: &Shot, targets: &Targets, tile: Option<(UVec2, &Targets)>, transparent: bool) {
+    pub(super) fn draw_part(
+        &self,
+        shot: &Shot,
+        targets: &Targets,
+        tile: Option<(UVec2, &Targets)>,
+        options: PictureOptions,
+    ) {
         let Self { gpu, lines, frost, .. } = self;
         self.take_pose(shot);
         let region = Region {
@@ -76,7 +82,7 @@ impl Renderer {
             size: targets.size * targets.quality.supersample,
         };
         let mut uniforms = Uniforms::new(self, shot, region, LONGEST_RUN);
-        uniforms.transparent = transparent.into();
+        uniforms.transparent = u32::from(options.transparent) + u32::from(options.is_frost_only);
         uniforms.supersample = targets.quality.supersample;
         gpu.queue.write_buffer(&lines.uniforms, 0, bytemuck::bytes_of(&uniforms));
 

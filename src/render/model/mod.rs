@@ -9,7 +9,7 @@ use super::segments::pack_direction;
 use super::textures::Textures;
 use crate::Mesh;
 use crate::mesh::{NO_NEIGHBOUR, Surface};
-use glam::{DVec3, Vec2};
+use glam::Vec2;
 pub(super) use posing::CARRIED;
 use posing::{PosedPiece, Posing};
 use rayon::prelude::*;
@@ -155,15 +155,10 @@ impl GpuPiece {
 impl GpuModel {
     pub fn new(gpu: &Gpu, model: &ModelData) -> Self {
         let surface = model.mesh.surface();
-        let mut facing = DVec3::ZERO;
-        let mut before = 0.0;
-        for (normal, &total) in surface.normals.iter().zip(&surface.areas) {
-            facing += normal.as_dvec3() * (total - before);
-            before = total;
-        }
+
         Self {
             mesh: model.mesh.clone(),
-            is_sheet: facing.length() > 0.5 * f64::from(surface.area()),
+            is_sheet: surface.is_sheet(),
             is_open: surface.neighbours.as_flattened().contains(&NO_NEIGHBOUR),
             pieces: model.pieces.iter().map(|piece| GpuPiece::new(gpu, piece)).collect(),
             posing: model.posing.clone(),

@@ -4,6 +4,8 @@
 //! this release would drop on saving, so an unknown key or a newer format is refused.
 
 mod comments;
+mod keys;
+mod masks;
 mod read;
 mod record;
 #[cfg(test)]

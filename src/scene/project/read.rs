@@ -19,7 +19,7 @@ use toml::Spanned;
 
 const LARGEST_FILE: u64 = 64 << 20;
 
-type Section = BTreeMap<String, Spanned<toml::Value>>;
+pub(super) type Section = BTreeMap<String, Spanned<toml::Value>>;
 
 #[derive(Deserialize)]
 struct Version {
@@ -37,7 +37,9 @@ struct Stored {
     look: Section,
     view: Section,
     output: Section,
-    strokes: Vec<Spanned<Stroke>>,
+    masks: Vec<Spanned<super::masks::StoredMask>>,
+    strokes: Vec<Spanned<toml::Table>>,
+    keys: Vec<Spanned<Section>>,
     frost: StoredFrost,
 }
 
@@ -53,7 +55,7 @@ struct StoredFrost {
 
 /// The text of a project, for saying which line a fault is on.
 #[derive(Clone, Copy)]
-struct Text<'a>(&'a str);
+pub(super) struct Text<'a>(&'a str);
 
 impl Project {
     /// The mesh is not read, and need not exist.
@@ -81,11 +83,12 @@ impl Project {
             scene.choose(text.named(preset)?);
         }
         for stroke in std::mem::take(&mut stored.strokes) {
-            if !stroke.get_ref().is_sound() {
-                return Err(text.fault(stroke.span().start, "this stroke has a number that cannot be used: a `radius` must be over 0, points must be finite, and an `outline` needs three"));
-            }
-            scene.growth.strokes.push(stroke.into_inner());
+            scene.growth.strokes.push(text.stroke(stroke)?);
         }
+        scene.growth.masks = super::masks::read(text, &stored.masks, folder)?;
+        scene.keys = super::keys::read(text, &stored.keys)?;
+        scene.growth.only = text.names("only", stored.growth.remove("only"))?;
+        scene.growth.except = text.names("except", stored.growth.remove("except"))?;
         if stored.format == 1 {
             keep_the_ways_of_format_1(&mut scene);
         }
@@ -103,6 +106,11 @@ impl Project {
     }
 }
 
+/// As `--set` would be given it.
+pub(super) fn plain(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 /// Says outright what format 1 took for granted.
 fn keep_the_ways_of_format_1(scene: &mut Scene) {
     scene.look.style = Style::Lines;
@@ -118,7 +126,7 @@ fn keep_the_ways_of_format_1(scene: &mut Scene) {
 
 impl Text<'_> {
     /// `at` counts bytes.
-    fn fault(self, at: usize, cause: impl ToString) -> Error {
+    pub fn fault(self, at: usize, cause: impl ToString) -> Error {
         Error::at_line(1 + self.0.bytes().take(at).filter(|&byte| byte == b'\n').count(), cause.to_string())
     }
 
@@ -126,8 +134,10 @@ impl Text<'_> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
         let unreadable = |cause: toml::de::Error| {
             let mut said = format!("the project is damaged or mistyped: {}", cause.message().trim());
-            if self.0.lines().any(|line| line.trim() == "[strokes]") {
-                said += "; each stroke starts with [[strokes]], in double brackets";
+            for item in ["stroke", "mask", "key"] {
+                if self.0.lines().any(|line| line.trim() == format!("[{item}s]")) {
+                    said += &format!("; each {item} starts with [[{item}s]], in double brackets");
+                }
             }
             match cause.span() {
                 Some(span) => self.fault(span.start, said),
@@ -153,17 +163,36 @@ impl Text<'_> {
         Ok(stored)
     }
 
-    fn named<T: FromStr<Err = Error>>(self, name: &Spanned<String>) -> Result<T> {
+    fn stroke(self, table: Spanned<toml::Table>) -> Result<Stroke> {
+        let at = table.span().start;
+        let mut table = table.into_inner();
+        let is_on = table.remove("enabled").map_or(Some(true), |value| value.as_bool());
+        let is_on = is_on.ok_or_else(|| self.fault(at, "enabled must be true or false"))?;
+        let mistyped = |cause: toml::de::Error| {
+            self.fault(at, format!("the project is damaged or mistyped: {}", cause.message().trim()))
+        };
+        let stroke: Stroke = table.try_into().map_err(mistyped)?;
+        if !stroke.is_sound() {
+            return Err(self.fault(at, "this stroke has a number that cannot be used: a `radius` must be over 0, points must be finite, an `outline` needs three and a stem two"));
+        }
+        Ok(if is_on { stroke } else { Stroke::Off(stroke.into()) })
+    }
+
+    /// One name, or a list of them.
+    fn names(self, key: &str, value: Option<Spanned<toml::Value>>) -> Result<Vec<String>> {
+        let Some(value) = value else { return Ok(Vec::new()) };
+        let items = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+        let names: Option<Vec<String>> = items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
+        names.ok_or_else(|| self.fault(value.span().start, format!("{key} must be a list of names in quotes")))
+    }
+
+    pub fn named<T: FromStr<Err = Error>>(self, name: &Spanned<String>) -> Result<T> {
         name.get_ref().parse().map_err(|cause| self.fault(name.span().start, cause))
     }
 
     fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {
         for (key, value) in section {
-            let text = match value.get_ref() {
-                toml::Value::String(text) => text.clone(),
-                other => other.to_string(),
-            };
-            let Some(assigned) = values.assign(key, &text) else {
+            let Some(assigned) = values.assign(key, &plain(value.get_ref())) else {
                 let key = excerpt(key.as_bytes());
                 let advice = match Scene::table_of(&key) {
                     Some(table) => format!("it belongs under [{table}]"),

@@ -74,7 +74,9 @@ impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let why = match self.cause {
             Cause::Mesh => "the mesh has changed since. Put the earlier one back, or save again to accept this frost",
-            Cause::Edit => "its growth settings or strokes have been edited since. Save it again to accept this frost",
+            Cause::Edit => {
+                "its growth settings, strokes or masks have been edited since. Save it again to accept this frost"
+            }
             Cause::Program => {
                 "nothing that it uses has changed, so this program grows it differently. Please report that"
             }
@@ -90,7 +92,7 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// Of the step, the strokes and the settings that the file names. So it outlasts the addition of new settings.
+/// Of the step, the strokes, the masks, the parts and the settings that the file names. So it outlasts the addition of new settings.
 pub(super) fn recipe_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> bool, step: f64) -> u64 {
     let mut values: Vec<_> = growth.values().filter(|(key, _)| is_named(key)).collect();
     values.sort_by(|a, b| a.0.cmp(&b.0));
@@ -98,7 +100,12 @@ pub(super) fn recipe_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> b
     for (key, value) in values {
         fingerprint.add_text(&format!("{key}={value}"));
     }
-    fingerprint.add_text(&serde_json::to_string(&growth.strokes).unwrap_or_default());
+    let strokes: Vec<_> = growth.strokes.iter().filter(|stroke| stroke.is_on()).collect();
+    fingerprint.add_text(&serde_json::to_string(&strokes).unwrap_or_default());
+    growth.masks.iter().for_each(|mask| mask.add_to(&mut fingerprint));
+    if !growth.only.is_empty() || !growth.except.is_empty() {
+        fingerprint.add_text(&serde_json::to_string(&[&growth.only, &growth.except]).unwrap_or_default());
+    }
     fingerprint.add(growth.z_up.into());
     fingerprint.add(step.to_bits());
     fingerprint.0

@@ -24,10 +24,16 @@ impl Project {
         let mut text = format!("{}\nformat = {FORMAT}\n", FIRST_LINES[FORMAT as usize - 1]);
         text += &match &scene.source {
             Source::Embedded(model) => format!("model = \"{}\"\n", model.name()),
-            Source::File(mesh) => format!("mesh = {}\n", toml::Value::from(portable_path(mesh, folder)?)),
+            Source::File(mesh) => format!("mesh = {}\n", quoted(&portable_path(mesh, folder)?)),
         };
         text += &format!("preset = \"{}\"\n", scene.preset.name());
         text += &section("growth", &scene.growth);
+        for (key, names) in [("only", &scene.growth.only), ("except", &scene.growth.except)] {
+            if !names.is_empty() {
+                text +=
+                    &format!("{key} = [{}]\n", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "));
+            }
+        }
         let mut look = scene.look.clone();
         for param in Look::PARAMS {
             if let Some(file) = param.file(&scene.look) {
@@ -37,7 +43,13 @@ impl Project {
         text += &section("look", &look);
         text += &section("view", &scene.view);
         text += &section("output", &scene.output);
-        text += &strokes(&scene.growth.strokes)?;
+        text += &super::keys::write(&scene.keys);
+        for mask in &scene.growth.masks {
+            text += &super::masks::write(mask, folder)?;
+        }
+        for each in &scene.growth.strokes {
+            text += &stroke(each)?;
+        }
         text += "\n[frost]\n";
         if let Some(Record { basis: Some(basis), .. }) = self.record {
             // An edited recipe stays marked as one.
@@ -53,7 +65,7 @@ fn section(name: &str, values: &impl Table) -> String {
     let mut text = format!("\n[{name}]\n");
     for (key, value) in values.values() {
         text += &match value {
-            serde_json::Value::String(value) => format!("{key} = {}\n", toml::Value::from(value)),
+            serde_json::Value::String(value) => format!("{key} = {}\n", quoted(&value)),
             // Numbers and switches are spelt alike in JSON and TOML.
             _ => format!("{key} = {value}\n"),
         };
@@ -61,19 +73,22 @@ fn section(name: &str, values: &impl Table) -> String {
     text
 }
 
-fn strokes(strokes: &[Stroke]) -> Result<String> {
-    #[derive(Serialize)]
-    struct Strokes<'a> {
-        strokes: &'a [Stroke],
-    }
-    if strokes.is_empty() {
-        return Ok(String::new());
-    }
-    let text = toml::to_string(&Strokes { strokes }).map_err(|cause| Error::invalid(cause.to_string()))?;
-    Ok(format!("\n{text}"))
+/// A string on one line, whatever is in it. TOML's escapes are JSON's, and one more.
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
-fn portable_path(file: &Path, folder: &Path) -> Result<String> {
+fn stroke(stroke: &Stroke) -> Result<String> {
+    #[derive(Serialize)]
+    struct Strokes<'a> {
+        strokes: [&'a Stroke; 1],
+    }
+    let text =
+        toml::to_string(&Strokes { strokes: [stroke.inner()] }).map_err(|cause| Error::invalid(cause.to_string()))?;
+    Ok(format!("\n{}", if stroke.is_on() { text } else { text.replacen('\n', "\nenabled = false\n", 1) }))
+}
+
+pub(super) fn portable_path(file: &Path, folder: &Path) -> Result<String> {
     let path = relative(file, folder);
     let Some(text) = path.to_str() else {
         return Err(Error::invalid(format!("the name {} is not valid Unicode; rename it", path.display())));

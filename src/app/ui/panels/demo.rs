@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
     if app.demos.shows_mesh {
         ui.separator();
-        super::settings::model(ui, app);
+        super::model::model(ui, app);
     }
 }
 
@@ -72,7 +72,7 @@ struct Widgets<'a>(&'a mut Ui);
 impl Widgets<'_> {
     fn edit(&mut self, label: &str, value: &mut f64, kind: Kind) -> bool {
         let before = *value;
-        fields::row(self.0, label, "", |ui| fields::edit(ui, value, kind, ""));
+        fields::row(self.0, label, "", |ui| _ = fields::edit(ui, value, kind, ""));
         *value != before
     }
 }

@@ -7,14 +7,18 @@ use crate::app::ui::modal;
 use crate::app::work::export::Export;
 use crate::base::choice::choice;
 use crate::base::params::settings;
+use crate::base::text::capitalised;
 use crate::film::Order;
 use crate::mesh::Source;
 use crate::render::PictureOptions;
-use crate::scene::Motion;
-use crate::{Model, bake};
+use crate::scene::keys::PROGRESS;
+use crate::scene::{ClipFormat, Moment, Motion, Output, PictureFormat};
+use crate::{Error, Model, Result, bake};
 use egui::{Button, Ui};
-use glam::UVec2;
 use std::path::PathBuf;
+
+/// By [`ClipFormat`].
+const CLIP_FORMATS: [&str; 5] = ["MP4", "ProRes 4444", "GIF", "PNG frames", "EXR frames"];
 
 choice! {
     pub(crate) enum Tab {
@@ -32,22 +36,6 @@ choice! {
         Ply = "PLY",
         Obj = "OBJ",
         Svg = "SVG",
-    }
-}
-
-choice! {
-    pub(crate) enum Clip {
-        Mp4 = "MP4",
-        Gif = "GIF",
-        Frames = "PNG frames",
-        ExrFrames = "EXR frames",
-    }
-}
-
-choice! {
-    pub(crate) enum Still {
-        Png = "PNG",
-        Exr = "EXR",
     }
 }
 
@@ -72,24 +60,12 @@ settings! {
         side: Side = ("Textures", "Size", Choice(Side::NAMES)),
         /// Grows a frost of its own that repeats without a seam. For the pane only.
         tileable: bool = ("Textures", "Tileable", Switch),
-        /// In pixels.
-        width: u32 = ("Picture", "Width", Count(16.0, 16384.0)),
-        /// In pixels.
-        height: u32 = ("Picture", "Height", Count(16.0, 16384.0)),
-        /// Samples along each side of a pixel.
+                /// Samples along each side of a pixel.
         supersample: u32 = ("lines", "Supersample", Count(1.0, 4.0)),
-        /// Samples a pixel. 16 is smooth, and an open lens wants 48 or more.
-        samples: u32 = ("ice", "Samples", Count(1.0, 4096.0)),
-        /// EXR holds linear light, before the filmic curve.
-        still: Still = ("Still", "Format", Choice(Still::NAMES)),
-        /// Leaves the background clear. Not for MP4 or GIF.
-        transparent: bool = ("Picture", "Transparent", Switch),
-        /// MP4 needs ffmpeg.
-        clip: Clip = ("Clip", "Format", Choice(Clip::NAMES)),
-        /// The first frame to draw, counted from 1.
-        first: u32 = ("Clip", "First frame", Count(1.0, 1e7)),
+        /// The first frame to draw. 0 starts at the beginning.
+        first: u32 = ("Range", "From frame", Count(0.0, 1e7)),
         /// The last frame to draw. 0 goes to the end.
-        last: u32 = ("Clip", "Last frame", Count(0.0, 1e7)),
+        last: u32 = ("Range", "To frame", Count(0.0, 1e7)),
     }
 }
 
@@ -100,14 +76,8 @@ impl Default for Choices {
             at_playhead: false,
             side: Side::S2048,
             tileable: false,
-            width: 1920,
-            height: 1080,
             supersample: 2,
-            samples: 16,
-            still: Still::Png,
-            transparent: false,
-            clip: Clip::Mp4,
-            first: 1,
+            first: 0,
             last: 0,
         }
     }
@@ -115,7 +85,7 @@ impl Default for Choices {
 
 impl Choices {
     /// The file dialog's title, the extensions that it takes with the chosen one first, and how its name ends.
-    pub fn naming(&self, tab: Tab) -> (&'static str, Vec<&'static str>, Option<String>) {
+    pub fn naming(&self, tab: Tab, output: &Output) -> (&'static str, Vec<&'static str>, Option<String>) {
         let (title, chosen, all) = match tab {
             Tab::Textures => return ("Name a folder for the maps", Vec::new(), Some("-frost-maps".into())),
             Tab::Curves => (
@@ -123,22 +93,21 @@ impl Choices {
                 ["usda", "glb", "ply", "obj", "svg"][self.curves as usize],
                 crate::export::EXTENSIONS,
             ),
-            Tab::Picture => ("Save a picture", crate::film::STILLS[self.still as usize], crate::film::STILLS),
-            Tab::Clip => ("Save a clip", ["mp4", "gif", "png", "exr"][self.clip as usize], crate::film::EXTENSIONS),
+            Tab::Picture => ("Save a picture", output.picture_format.name(), crate::film::STILLS),
+            Tab::Clip => ("Save a clip", output.clip_format.name(), crate::film::EXTENSIONS),
         };
         let mut extensions = vec![chosen];
         extensions.extend(all.iter().filter(|other| **other != chosen));
-        let middle =
-            if tab == Tab::Clip && matches!(self.clip, Clip::Frames | Clip::ExrFrames) { "%04d" } else { "frost" };
+        let middle = if tab == Tab::Clip && crate::film::STILLS.contains(&chosen) { "%04d" } else { "frost" };
         (title, extensions, Some(format!("-{middle}.{chosen}")))
     }
 }
 
 pub(super) fn show(context: &egui::Context, app: &mut App) {
     let Some(mut tab) = app.panels.export_tab.take().filter(|_| !app.document.is_asking()) else { return };
-    app.panels.last_export_tab = tab;
     let mut is_confirmed = false;
     let mut is_cancelled = false;
+    let mut is_possible = true;
     let reply = modal::show(context, "Export", 380.0, |ui| {
         if let Some(index) = pick(ui, Tab::NAMES, Some(tab as usize), "") {
             tab = Tab::ALL[index];
@@ -146,80 +115,118 @@ pub(super) fn show(context: &egui::Context, app: &mut App) {
         ui.separator();
         options(ui, app, tab);
         ui.separator();
+        if let Err(reason) = check(app, tab) {
+            is_possible = false;
+            ui.colored_label(ui.visuals().warn_fg_color, capitalised(&reason.to_string()));
+        }
         ui.horizontal(|ui| {
-            is_confirmed = ui.add(Button::new("Choose a file…").selected(true)).clicked();
+            is_confirmed = ui.add_enabled(is_possible, Button::new("Choose a file…").selected(true)).clicked();
             is_cancelled = ui.button("Cancel").clicked();
         });
     });
     if is_cancelled || reply.is_escaped {
         return;
     }
-    if !is_confirmed && !reply.is_entered {
-        app.panels.export_tab = Some(tab);
-    } else if let (Tab::Textures, Some(Err(error))) = (tab, app.loader.mesh.as_ref().map(bake::check_uvs)) {
-        app.report(Err(error));
-    } else {
+    if is_possible && (is_confirmed || reply.is_entered) {
         files::ask(app, Purpose::Export(tab));
+    } else {
+        app.panels.export_tab = Some(tab);
+    }
+}
+
+/// Why the choices cannot be written, if they cannot.
+fn check(app: &mut App, tab: Tab) -> Result<()> {
+    let scene = &app.document.scene;
+    let mesh = app.loader.mesh.as_ref().ok_or_else(|| Error::invalid("no model has loaded yet"))?;
+    scene.check_names(mesh)?;
+    let name = app.panels.export_choices.naming(tab, &scene.output).2.unwrap_or_default();
+    match to_path(app, tab, name.into()) {
+        Export::Maps { is_tileable: true, .. } if scene.source != Source::Embedded(Model::Pane) => {
+            Err(Error::invalid("only the pane can be tileable"))
+        }
+        Export::Maps { .. } => bake::check_uvs(mesh),
+        Export::Curves { .. } => Ok(()),
+        Export::Pictures(order) => {
+            order.check_choices(scene)?;
+            let needs_ffmpeg =
+                tab == Tab::Clip && matches!(scene.output.clip_format, ClipFormat::Mp4 | ClipFormat::Mov);
+            // Asking takes a while, so a yes is remembered.
+            if needs_ffmpeg && !app.panels.has_ffmpeg {
+                crate::film::video::check()?;
+                app.panels.has_ffmpeg = true;
+            }
+            Ok(())
+        }
     }
 }
 
 fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
-    let choices = &mut app.panels.export_choices;
-    let scene = &mut app.document.scene;
     ui.weak(match tab {
         Tab::Curves => "The frost as lines, in the mesh file's own coordinates.",
         Tab::Textures => "Mask, arrival time, height, haze and normal maps, in the mesh's UVs.",
-        Tab::Picture => "This view, at the playhead.",
-        Tab::Clip => "The growth, a turn around the model, or both.",
+        Tab::Picture => "The shot's camera, at the playhead.",
+        Tab::Clip => "The shot, with its keys.",
     });
-    group(ui, choices, tab.name());
-    match tab {
-        Tab::Curves => group(ui, &mut scene.output, "Curves"),
-        Tab::Textures if choices.tileable && scene.source != Source::Embedded(Model::Pane) => {
-            ui.colored_label(ui.visuals().warn_fg_color, "Only the pane can be tileable.");
-        }
-        Tab::Picture => {
-            group(ui, choices, scene.look.style.name());
-            group(ui, choices, "Still");
-        }
-        Tab::Clip => {
-            group(ui, &mut scene.output, "Clip");
-            group(ui, choices, "Picture");
-            group(ui, choices, scene.look.style.name());
-            fields::row(ui, "Frames", "", |ui| drop(ui.weak(scene.output.frame_count().to_string())));
-        }
-        _ => {}
+    let choices = &mut app.panels.export_choices;
+    let scene = &mut app.document.scene;
+    let output = &mut scene.output;
+    if matches!(tab, Tab::Curves | Tab::Textures) {
+        group(ui, choices, tab.name());
+        group(ui, output, tab.name());
+        group(ui, output, "Death");
+        return;
+    }
+    let is_png = if tab == Tab::Clip {
+        let mut format = output.clip_format as usize;
+        fields::row(ui, "Format", "", |ui| fields::choose(ui, &mut format, &CLIP_FORMATS, ""));
+        output.clip_format = ClipFormat::ALL[format];
+        output.clip_format == ClipFormat::Png
+    } else {
+        let mut format = output.picture_format as usize;
+        fields::row(ui, "Format", "EXR holds linear light, before the filmic curve", |ui| {
+            fields::choose(ui, &mut format, &["PNG", "EXR"], "")
+        });
+        output.picture_format = PictureFormat::ALL[format];
+        output.picture_format == PictureFormat::Png
+    };
+    if is_png {
+        group(ui, output, "Depth");
+    }
+    for name in ["Frame", "Layer", scene.look.style.name()] {
+        group(ui, output, name);
+    }
+    group(ui, choices, scene.look.style.name());
+    if tab == Tab::Clip {
+        super::output::timing(ui, app);
+        group(ui, &mut app.panels.export_choices, "Range");
     }
 }
 
 /// What the dialog's choices amount to.
 pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
     let choices = &app.panels.export_choices;
-    let output = &app.document.scene.output;
-    let playhead = app.timeline.playhead;
-    let picture = |path| Order {
-        path,
-        size: UVec2::new(choices.width, choices.height),
-        options: PictureOptions {
-            supersample: choices.supersample,
-            samples: Some(choices.samples),
-            transparent: choices.transparent,
-            keeps_light: false,
-        },
-        playhead,
-        elapsed: app.elapsed(),
-        frames: None,
-    };
+    let scene = &app.document.scene;
+    let order = |path| Order::new(path, scene, app.moment(), choices.supersample);
     match tab {
         Tab::Curves => {
-            Export::Curves { path, playhead: choices.at_playhead.then_some(playhead), page: app.panels.viewport_size }
+            let seen = app.seen();
+            let moment = if choices.at_playhead { seen } else { Moment { view: seen.view, ..scene.still(1.0) } };
+            Export::Curves {
+                path,
+                moment: moment.into(),
+                is_posed: choices.at_playhead,
+                page: app.panels.viewport_size,
+            }
         }
         Tab::Textures => Export::Maps { folder: path, side: 512 << choices.side as u32, is_tileable: choices.tileable },
-        Tab::Picture => Export::Pictures(picture(path)),
+        Tab::Picture => Export::Pictures(order(path).into()),
         Tab::Clip => {
-            let last = if choices.last == 0 { output.frame_count() } else { choices.last };
-            let playhead = if output.motion == Motion::Turntable { playhead } else { 1.0 };
-            Export::Pictures(Order { playhead, frames: Some(choices.first..=last), ..picture(path) })
+            let (first, last) = scene.output.frames().into_inner();
+            let or_else = |chosen: u32, otherwise: u32| if chosen == 0 { otherwise } else { chosen };
+            let is_still = scene.output.motion == Motion::Turntable && !scene.keys.has(PROGRESS);
+            let end = if is_still { app.timeline.playhead } else { 1.0 };
+            let frames = Some(or_else(choices.first, first)..=or_else(choices.last, last));
+            Export::Pictures(Order { end, frames, ..order(path) }.into())
         }
     }
 }
@@ -234,12 +241,7 @@ pub(in crate::app) fn screenshot(app: &mut App) {
         app.demos.capture = Some(path);
         return;
     }
-    app.start_export(Export::Pictures(Order {
-        path,
-        size: app.panels.viewport_size.as_uvec2(),
-        options: PictureOptions { supersample: 2, ..PictureOptions::PLAIN },
-        playhead: app.timeline.playhead,
-        elapsed: app.elapsed(),
-        frames: None,
-    }));
+    let options = PictureOptions { supersample: 2, ..PictureOptions::PLAIN };
+    let order = Order::new(path, &app.document.scene, app.seen(), options.supersample);
+    app.start_export(Export::Pictures(Order { size: app.panels.viewport_size.as_uvec2(), options, ..order }.into()));
 }

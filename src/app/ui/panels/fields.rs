@@ -2,10 +2,10 @@
 
 use crate::base::params::{Kind, Param, Table};
 use crate::base::text::{capitalised, grouped};
-use egui::{Button, CollapsingHeader, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
+use egui::{Button, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
 
 const LABEL_WIDTH: f32 = 92.0;
-const VALUE_WIDTH: f32 = 68.0;
+const VALUE_WIDTH: f32 = 60.0;
 
 /// A section's title, with a button at its right. Returns whether that was clicked.
 pub(super) fn heading(ui: &mut Ui, title: &str, button: &str, tooltip: &str) -> bool {
@@ -63,11 +63,9 @@ pub(super) fn group<S: Table>(ui: &mut Ui, values: &mut S, name: &str) {
     S::PARAMS.iter().filter(|param| param.group == name).for_each(|param| field(ui, values, param));
 }
 
-/// Every group but the essentials, folded away.
-pub(super) fn folds<S: Table>(ui: &mut Ui, values: &mut S) {
-    for params in S::PARAMS.chunk_by(|a, b| a.group == b.group).filter(|params| !params[0].group.is_empty()) {
-        CollapsingHeader::new(params[0].group).show_unindented(ui, |ui| group(ui, values, params[0].group));
-    }
+/// The name of every group but the essentials.
+pub(super) fn folded<S: Table>() -> impl Iterator<Item = &'static str> {
+    S::PARAMS.chunk_by(|a, b| a.group == b.group).map(|params| params[0].group).filter(|name| !name.is_empty())
 }
 
 pub(super) fn field<S>(ui: &mut Ui, values: &mut S, param: &Param<S>) {
@@ -76,7 +74,7 @@ pub(super) fn field<S>(ui: &mut Ui, values: &mut S, param: &Param<S>) {
         return row(ui, param.label, &tooltip, |ui| name_or_file(ui, values, param, names, &tooltip));
     }
     let mut value = (param.get)(values);
-    row(ui, param.label, &tooltip, |ui| edit(ui, &mut value, param.kind, &tooltip));
+    row(ui, param.label, &tooltip, |ui| _ = edit(ui, &mut value, param.kind, &tooltip));
     if value != (param.get)(values) {
         (param.set)(values, value);
     }
@@ -116,7 +114,13 @@ fn name_or_file<S>(ui: &mut Ui, values: &mut S, param: &Param<S>, names: &[&str]
     list.show_ui(ui, entries).response.tip(tooltip);
 }
 
-pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
+/// Returns whether the user is at a number, which may also be rounded without them.
+pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) -> bool {
+    let mut is_touched = false;
+    let mut note = |response: egui::Response| {
+        is_touched |= response.changed()
+            && (response.contains_pointer() || response.dragged() || response.has_focus() || response.lost_focus())
+    };
     match kind {
         Kind::Number(low, high) | Kind::Scale(low, high) | Kind::Count(low, high) => {
             let is_count = matches!(kind, Kind::Count(..));
@@ -136,7 +140,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             if slides {
                 let slider =
                     Slider::new(value, low..=high).logarithmic(is_log).show_value(false).max_decimals(decimals);
-                ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tooltip);
+                note(ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tooltip));
             }
             let speed = if is_log {
                 *value * 0.01
@@ -153,7 +157,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
                     .custom_parser(|text| text.replace([',', ' '], "").parse().ok());
             }
             ui.spacing_mut().button_padding.x = 2.0;
-            ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip);
+            note(ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip));
         }
         Kind::Choice(names) => {
             let mut index = *value as usize;
@@ -173,6 +177,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) {
             *value = u32::from_be_bytes([0, channels[0], channels[1], channels[2]]).into();
         }
     }
+    is_touched
 }
 
 /// Buttons if the names fit on the line, and otherwise a list that drops down.

@@ -5,12 +5,13 @@ use crate::app::ui::theme::ACCENT;
 use egui::{Grid, Ui};
 
 const MOUSE: &[(&str, &str)] = &[
-    ("Drag, or middle-drag", "Orbit"),
+    ("Drag", "Orbit"),
+    ("Alt+drag, Ctrl+drag or middle-drag", "Orbit, with any tool"),
     ("Right-drag, or Shift+drag", "Pan"),
     ("Scroll or pinch", "Zoom at the cursor"),
     ("Double-click", "Orbit around that point"),
     ("Click", "Focus there, if the lens has an aperture"),
-    ("Drop a file", "Open it, or use it as the sky or backplate"),
+    ("Drop a file", "Open it, or use it as the sky, the backplate or a mask"),
 ];
 
 pub(super) fn show(context: &egui::Context, open: &mut bool) {

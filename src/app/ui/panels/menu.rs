@@ -19,6 +19,11 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
                 }
             });
         }
+        ui.separator();
+        let demos = ui.add(Button::selectable(app.demos.is_open, "Geometry demos"));
+        if demos.on_hover_text("Collision, rays, paths and placement at work. D goes there and back").clicked() {
+            app.demos.toggle();
+        }
         ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| status(ui, app));
     });
 }

@@ -1,25 +1,46 @@
 //! The panels around the picture, and the messages over it.
 
 mod demo;
+pub(in crate::app) mod direct;
 pub(in crate::app) mod export;
 mod fields;
+mod frost;
 mod gallery;
 mod help;
+mod keyed;
+mod look;
+pub(in crate::app) mod masks;
 mod menu;
+mod model;
+mod output;
 mod prompt;
-mod settings;
+mod scrubber;
 mod transport;
 
 use super::commands;
 use super::files::Purpose;
 use super::notice::Notice;
+use super::tools::Tool;
 use crate::app::platform::dialog::Dialog;
 use crate::app::state::App;
+use crate::scene::camera::View;
 use egui::{Align2, Color32, Frame, Margin, Panel, Rect, vec2};
 use std::time::Duration;
 
+crate::base::choice::choice! {
+    /// The panel's pages, in the order of the work.
+    pub(crate) enum Stage {
+        Model = "model",
+        Frost = "frost",
+        Direct = "direct",
+        Look = "look",
+        Output = "output",
+    }
+}
+
 /// What is on show, apart from the scene.
 pub(in crate::app) struct Panels {
+    pub stage: Stage,
     pub shows_panels: bool,
     pub shows_help: bool,
     pub shows_gallery: bool,
@@ -27,8 +48,9 @@ pub(in crate::app) struct Panels {
     pub dialog: Option<(Dialog, Purpose)>,
     /// While the export dialog is open.
     pub export_tab: Option<export::Tab>,
-    last_export_tab: export::Tab,
     pub export_choices: export::Choices,
+    /// Whether ffmpeg has been found.
+    has_ffmpeg: bool,
     pub frame_time: Duration,
     /// In pixels.
     pub viewport_size: glam::Vec2,
@@ -37,14 +59,15 @@ pub(in crate::app) struct Panels {
 impl Default for Panels {
     fn default() -> Self {
         Self {
+            stage: Stage::Model,
             shows_panels: true,
             shows_help: false,
             shows_gallery: false,
             notice: None,
             dialog: None,
             export_tab: None,
-            last_export_tab: export::Tab::Curves,
             export_choices: export::Choices::default(),
+            has_ffmpeg: false,
             frame_time: Duration::ZERO,
             viewport_size: glam::Vec2::ONE,
         }
@@ -77,12 +100,44 @@ pub(in crate::app) fn show(ui: &mut egui::Ui, app: &mut App) {
 }
 
 fn side(ui: &mut egui::Ui, app: &mut App) {
-    let tab = usize::from(app.demos.is_open);
-    if fields::pick(ui, &["Frost", "Geometry demos"], Some(tab), "Switch with D").is_some_and(|picked| picked != tab) {
-        app.demos.toggle();
+    if app.demos.is_open {
+        return demo::show(ui, app);
+    }
+    if let Some(index) = fields::pick(ui, Stage::NAMES, Some(app.panels.stage as usize), "") {
+        app.panels.stage = Stage::ALL[index];
+        // A tool is left behind with its controls.
+        app.tools.choose(Tool::Orbit);
     }
     ui.separator();
-    if app.demos.is_open { demo::show(ui, app) } else { settings::show(ui, app) }
+    match app.panels.stage {
+        Stage::Model => model::show(ui, app),
+        Stage::Frost => frost::show(ui, app),
+        Stage::Direct => direct::show(ui, app),
+        Stage::Look => look::show(ui, app),
+        Stage::Output => output::show(ui, app),
+    }
+}
+
+/// While the user looks around a shot whose camera is held: the ways back, or on.
+fn free_view_bar(ui: &egui::Ui, picture: Rect, app: &mut App) {
+    let area = egui::Area::new(egui::Id::unique("free view")).pivot(Align2::CENTER_BOTTOM);
+    area.fixed_pos(picture.center_bottom() - vec2(0.0, 40.0)).show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label("Looking around");
+                if ui.button("Back to the camera (0)").clicked() {
+                    app.free_view = None;
+                }
+                if ui.button(format!("Key this view on frame {} (K)", app.frame())).clicked() {
+                    app.take_view(true);
+                }
+                let is_keyed = View::ORBIT.iter().any(|channel| app.document.scene.keys.has(channel));
+                if !is_keyed && ui.button("Move the camera here").clicked() {
+                    app.take_view(false);
+                }
+            });
+        });
+    });
 }
 
 pub(in crate::app) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App, is_flat: bool) {
@@ -99,19 +154,30 @@ pub(in crate::app) fn over_picture(ui: &egui::Ui, picture: Rect, app: &mut App, 
         );
     }
     if app.panels.shows_panels {
-        let tool = if app.demos.is_open { super::tools::Tool::Orbit } else { app.tools.tool };
-        let can_focus =
-            !app.demos.is_open && tool == super::tools::Tool::Orbit && app.document.scene.view.aperture > 0.0;
-        let hint = format!(
-            "{}{}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help",
-            if is_flat { "Drag a shape" } else { tool.hint() },
-            if can_focus { "  ·  click to focus" } else { "" }
-        );
-        let text = painter.layout_no_wrap(hint, font, faint);
+        let text = painter.layout(hint(app, is_flat), font, faint, picture.width() - 24.0);
         let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(12.0, -10.0), text.size());
         painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 4, Color32::from_black_alpha(150));
         painter.galley(place.min, text, faint);
     }
 
+    if app.free_view.is_some() && !app.demos.is_open {
+        free_view_bar(ui, picture, app);
+    }
     super::notice::show(ui, picture, app);
+}
+
+fn hint(app: &App, is_flat: bool) -> String {
+    let tool = if app.demos.is_open { Tool::Orbit } else { app.tools.tool };
+    let mask = app.tools.selected_mask().and_then(|index| app.document.scene.growth.masks.get(index));
+    let own = match mask.filter(|_| tool == Tool::Mask) {
+        _ if is_flat => "Drag a shape",
+        Some(mask) => super::tools::masks::hint(mask),
+        None => tool.hint(),
+    };
+    if tool != Tool::Orbit {
+        return format!("{own}  ·  Alt+drag or Ctrl+drag to orbit");
+    }
+    let can_focus = !app.demos.is_open && app.moment().view.aperture > 0.0;
+    let focus = if can_focus { "  ·  click to focus" } else { "" };
+    format!("{own}{focus}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help")
 }

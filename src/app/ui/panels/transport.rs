@@ -1,42 +1,37 @@
 //! The timeline and its buttons.
 
 use crate::app::state::App;
-use crate::app::ui::theme::ACCENT;
+use crate::app::ui::commands;
 use crate::app::work::grower::Counts;
-use crate::base::params::Table;
 use crate::base::text::{counted, grouped};
 use crate::frost::count_at;
-use crate::scene::Output;
-use egui::{Button, DragValue, Layout, Rect, Sense, Ui, vec2};
+use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    scrubber(ui, app);
+    super::scrubber::show(ui, app);
     ui.horizontal(|ui| {
-        let (timeline, duration) = (&mut app.timeline, &mut app.document.scene.output.duration);
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
-            timeline.restart();
+            app.timeline.restart();
         }
         if button(ui, "<<", 30.0, "Step back (Left)") {
-            timeline.step(-1.0, *duration);
+            commands::step(app, -1);
         }
-        if button(ui, if timeline.playing { "| |" } else { ">" }, 46.0, "Play or pause (Space)") {
-            timeline.toggle();
+        if button(ui, if app.timeline.playing { "| |" } else { ">" }, 46.0, "Play or pause (Space)") {
+            app.timeline.toggle();
         }
         if button(ui, ">>", 30.0, "Step forward (Right)") {
-            timeline.step(1.0, *duration);
+            commands::step(app, 1);
         }
         if button(ui, ">|", 30.0, "Go to the end (End)") {
-            timeline.seek(1.0);
+            app.timeline.seek(1.0);
         }
         ui.add_space(6.0);
-        ui.checkbox(&mut timeline.looping, "Loop");
-        ui.add_sized([64.0, 24.0], egui::Label::new(format!("{:.1} s  of", timeline.playhead * *duration)));
-        ui.add(DragValue::new(duration).range(0.1..=600.0).speed(0.1).max_decimals(1).suffix(" s"))
-            .on_hover_text(Output::PARAMS[0].help);
+        ui.checkbox(&mut app.timeline.looping, "Loop");
+        frames(ui, app);
 
         let Counts { segments, branches, nuclei } = app.grower.counts;
-        let shown = grouped(count_at(timeline.playhead, segments));
+        let shown = grouped(count_at(app.moment().progress, segments));
         let counts = format!(
             "{shown} of {}  ·  {}  ·  {}",
             counted(segments, "segment"),
@@ -47,6 +42,26 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             ui.add(egui::Label::new(egui::RichText::new(counts).weak()).truncate())
         });
     });
+}
+
+/// The frame at the playhead, and the last.
+fn frames(ui: &mut Ui, app: &mut App) {
+    let all = app.document.scene.output.frames();
+    let mut frame = app.frame();
+    ui.label("Frame");
+    let field = DragValue::new(&mut frame).range(all.clone()).speed(0.3).update_while_editing(false);
+    if ui.add_sized([52.0, 24.0], field).on_hover_text("Drag, or type a frame to go to").changed() {
+        app.go_to_frame(frame.into());
+    }
+    ui.label("of");
+    let mut last = *all.end();
+    let field = DragValue::new(&mut last).range(*all.start()..=u32::MAX).speed(0.3).update_while_editing(false);
+    let output = &mut app.document.scene.output;
+    if ui.add_sized([52.0, 24.0], field).on_hover_text("The last frame, which sets the length of the shot").changed() {
+        output.set_frame_count(last - all.start() + 1);
+        app.timeline.playhead = output.share_at(frame.into());
+    }
+    ui.weak(format!("{:.1} s", output.duration));
 }
 
 /// A button whose sign is drawn, not typeset, from `<`, `>`, `|` and spaces.
@@ -68,22 +83,4 @@ fn button(ui: &mut Ui, sign: &str, width: f32, tooltip: &str) -> bool {
         at.x = cell.right();
     }
     response.clicked()
-}
-
-fn scrubber(ui: &mut Ui, app: &mut App) {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 18.0), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| egui::WidgetInfo::slider(true, app.timeline.playhead.into(), "Timeline"));
-    let rail = Rect::from_center_size(rect.center(), vec2(rect.width() - 14.0, 5.0));
-    if let Some(pointer) = response.interact_pointer_pos() {
-        app.timeline.seek((pointer.x - rail.left()) / rail.width());
-    }
-    let head = rail.lerp_inside([app.timeline.playhead, 0.5]);
-    ui.painter().rect_filled(rail, 3, ui.visuals().widgets.inactive.bg_fill);
-    ui.painter().rect_filled(rail.with_max_x(head.x), 3, ACCENT);
-    ui.painter().circle_filled(
-        head,
-        if response.hovered() || response.dragged() { 7.5 } else { 6.0 },
-        egui::Color32::WHITE,
-    );
 }

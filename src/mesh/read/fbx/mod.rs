@@ -37,6 +37,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     let mut rig = skeleton(&scene);
     let stance = rig.at_rest();
     let mut soup = Soup { is_unindexed: true, ..Soup::default() };
+    soup.host.colours_are_painted = true;
     let mut materials = Materials::new(folder);
     let mut shapes: HashMap<u32, Arc<Shape>> = HashMap::new();
     let mut numbers = 0;
@@ -202,6 +203,7 @@ fn add(
             normals: &at_corners(&normals.values, &normals.indices, &corners, |corner, normal| {
                 placed_normal(placement(corner), vector(normal))
             }),
+            painted: &[],
             material: material.map(|material| materials.number_of(material, mesh)),
             object: Some(part.object),
         })?;

@@ -83,6 +83,7 @@ impl<'a> Reader<'a> {
         keep_released_positions(&mut self.soup, self.released, self.is_deformed);
 
         let mut soup = self.soup;
+        soup.host.cameras = self.tree.cameras(self.file, &self.rig, &stance);
         if soup.triangles.is_empty() && self.file.value()["meshes"].to_string().contains("gaussian_splat") {
             return Err(Error::invalid(super::impostor::SPLATS));
         }

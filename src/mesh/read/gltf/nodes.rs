@@ -4,7 +4,8 @@ use super::data::Data;
 use super::or_warn;
 use crate::base::json::Field;
 use crate::mesh::Soup;
-use crate::mesh::rig::{Joint, Link, Rig, Transform};
+use crate::mesh::host::FileCamera;
+use crate::mesh::rig::{Joint, Link, Rig, Stance, Transform};
 use crate::{Error, Result};
 use glam::{DMat4, DQuat, DVec3};
 use std::collections::HashMap;
@@ -142,6 +143,30 @@ impl Tree {
 
     fn check_link(&self, file: &Field, link: usize) -> Result<()> {
         self.flaws[link].map_or(Ok(()), |node| transform(&file.item("nodes", node)).map(drop))
+    }
+
+    /// Those of the scene that can be read.
+    pub fn cameras(&self, file: &Field, rig: &Rig, stance: &Stance) -> Vec<FileCamera> {
+        let root = file.value();
+        let read = |(link, &Link { node, .. }): (usize, &Link)| {
+            let camera = &root["cameras"][root["nodes"][node]["camera"].as_f64()? as usize];
+            let orthographic = camera["type"] == "orthographic";
+            let half_height = match orthographic {
+                true => camera["orthographic"]["ymag"].as_f64()?.abs(),
+                false => (camera["perspective"]["yfov"].as_f64()? / 2.0).tan(),
+            };
+            // Blender puts a camera under a node of its own, whose name only says which way it is turned.
+            let names = [&root["nodes"][node]["name"], &camera["name"]].map(|name| name.as_str().unwrap_or_default());
+            let name = names
+                .into_iter()
+                .find(|name| !name.trim().is_empty())
+                .map(|name| name.trim_end_matches("_Orientation"));
+            let placement = stance.placements[link];
+            let is_sound = half_height > 0.0 && placement.determinant().is_normal() && self.flaws[link].is_none();
+            let name = name.map_or_else(|| format!("camera {node}"), str::to_owned);
+            is_sound.then_some(FileCamera { name, link, placement, half_height, orthographic })
+        };
+        rig.links.iter().enumerate().filter_map(read).collect()
     }
 
     /// Adds the skins that are in use to the rig. Returns the place there of each of the file's.

@@ -28,6 +28,7 @@ pub(super) struct Primitive {
     uvs: Vec<Vec2>,
     second_uvs: Vec<Vec2>,
     colours: Vec<Colour>,
+    painted: Vec<Colour>,
     normals: Vec<[f64; 3]>,
     material: Option<u32>,
 }
@@ -192,12 +193,18 @@ impl Primitive {
         }
         let in_file = primitive.find("material").and_then(|material| material.whole().ok()).map(|index| index as usize);
         let base = in_file.and_then(|index| materials.base_colour(index));
+        let tints = attributes.dressing("COLOR_0", count);
+        let mut painted = colours_of(&tints, None, count);
+        for (colour, [.., alpha]) in painted.iter_mut().zip(attributes.dressing::<4>("COLOR_0", count)) {
+            colour[3] = (alpha * 255.0).round() as u8;
+        }
         Ok(Some(Self {
             shape: shape.into(),
             triangles,
             uvs: attributes.uvs("TEXCOORD_0", count),
             second_uvs: attributes.uvs("TEXCOORD_1", count),
-            colours: colours_of(&attributes.dressing("COLOR_0", count), base, count),
+            colours: colours_of(&tints, base, count),
+            painted,
             normals: attributes.dressing("NORMAL", count),
             material: in_file.map(|index| materials.number_of(index, attributes.data)),
         }))
@@ -220,6 +227,7 @@ impl Primitive {
                 uvs: at(&self.uvs, corners).as_slice().as_flattened(),
                 second_uvs: at(&self.second_uvs, corners).as_slice().as_flattened(),
                 colours: at(&self.colours, corners).as_slice().as_flattened(),
+                painted: at(&self.painted, corners).as_slice().as_flattened(),
                 normals: at(&normals, corners).as_slice().as_flattened(),
                 material: self.material,
                 object: Some(part.object),

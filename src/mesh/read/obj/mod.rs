@@ -59,6 +59,7 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
     soup.triangles.reserve(mesh.indices.len() / 3);
     let scale = if mesh.vertex_color.iter().any(|&channel| channel > 2.0) { 1.0 / 255.0 } else { 1.0 };
     let tints: Vec<Colour> = mesh.vertex_color.as_chunks().0.iter().map(|rgb| colour(rgb.map(|c| c * scale))).collect();
+    soup.host.colours_are_painted = !tints.is_empty();
     let painted = !tints.is_empty() || palette.iter().any(|colour| colour[3] > 0);
     let uv = |&index: &u32| Vec2::from([0, 1].map(|axis| mesh.texcoords[index as usize * 2 + axis] as f32));
 
@@ -81,6 +82,7 @@ fn assemble(mesh: &tobj::Mesh, notes: Notes, library: Library) -> Result<Soup> {
             normals: notes.corner_normals.get(span).unwrap_or_default(),
             material: (usize::from(material) < palette.len()).then_some(material.into()),
             second_uvs: &[],
+            painted: &[],
             object: (object != u32::MAX).then_some(object),
         })?;
     }

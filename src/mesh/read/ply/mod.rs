@@ -157,6 +157,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     let has_line_a_row = format == Format::Text && filled_lines == rows;
     let mut body = Body { format, lines, line: (0, &[]), has_line_a_row };
     let mut soup = Soup::default();
+    soup.host.colours_are_painted = true;
     let mut vertices = Vertices::default();
     // Faces may come before the vertices that they use, so they are read last, from where they were passed.
     let mut later = Vec::new();

@@ -1,4 +1,4 @@
-//! The panel of model, growth and look settings.
+//! The first stage of the work: the model, its animation, and which of its parts take frost.
 
 use super::fields::{self, heading, pick};
 use crate::app::document::{Event, Intent};
@@ -9,12 +9,13 @@ use crate::app::ui::tools::Tool;
 use crate::base::params::{Kind, Table};
 use crate::base::text::{capitalised, counted};
 use crate::mesh::Source;
-use crate::render::Map;
 use crate::scene::camera::View;
-use crate::scene::look::Look;
-use crate::scene::{NO_ANIMATION, Output};
-use crate::{Mesh, Model, Preset, Settings};
+use crate::scene::{NONE, Output};
+use crate::{Mesh, Model};
 use egui::{CollapsingHeader, RichText, Ui};
+
+/// In points. A longer list of parts scrolls.
+const TALLEST_LIST: f32 = 230.0;
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
     let examples = ui.add_sized([ui.available_width(), 22.0], egui::Button::new("Examples…"));
@@ -22,42 +23,52 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         app.panels.shows_gallery = true;
     }
     model(ui, app);
-    ui.add_space(4.0);
     ui.separator();
-    growth(ui, app);
-    ui.separator();
-    direct(ui, app);
-    ui.separator();
-    if heading(ui, "Look", "Reset", "Back to the default look") {
-        app.document.scene.look = Look::default();
-    }
-    fields::group(ui, &mut app.document.scene.look, "");
-    fields::folds(ui, &mut app.document.scene.look);
-    for group in ["Lens", "Camera"] {
-        CollapsingHeader::new(group).show_unindented(ui, |ui| fields::group(ui, &mut app.document.scene.view, group));
-    }
-    if let Some(key) = fields::take_file_request(ui) {
-        files::ask(app, Purpose::Picture(key));
-    }
-    ui.separator();
-    if heading(ui, "Output", "Export…", "Curves, textures, a picture or a clip") {
-        app.panels.export_tab = Some(app.panels.last_export_tab);
-    }
-    let mut map = app.preview.wanted as usize;
-    let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
-    fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip));
-    app.preview.wanted = Map::ALL[map];
+    parts(ui, app);
 }
 
-fn direct(ui: &mut Ui, app: &mut App) {
-    if heading(ui, "Direct", "Clear", "Remove every nucleus, scratch, brush stroke and lasso. Ctrl+Z brings them back")
-    {
-        app.document.scene.growth.strokes.clear();
+fn parts(ui: &mut Ui, app: &mut App) {
+    let Some(mesh) = &app.loader.mesh else { return };
+    let growth = &mut app.document.scene.growth;
+    if heading(ui, "Parts", "All", "Frost on every material and object") {
+        growth.only.clear();
+        growth.except.clear();
     }
-    let picked = pick(ui, Tool::NAMES, Some(app.tools.tool as usize), "What a drag on the model does (V, A, B, C, W)");
-    app.tools.tool = picked.map_or(app.tools.tool, |index| Tool::ALL[index]);
-    if app.tools.tool == Tool::Brush {
-        fields::group(ui, &mut app.tools.brush, "");
+    fields::group(ui, growth, "Parts");
+    let lists = [("Materials", &mesh.info().materials), ("Objects", &mesh.info().objects)];
+    let lists: Vec<_> = lists.into_iter().filter(|(_, names)| names.len() > 1).collect();
+    let Some(&(mut title, mut names)) = lists.first() else {
+        ui.weak("This model is one material and one object.");
+        return;
+    };
+    if lists.len() > 1 {
+        let current = usize::from(app.tools.picks_objects);
+        (title, names) = lists[pick(ui, &[lists[0].0, lists[1].0], Some(current), "").unwrap_or(current)];
+    }
+    app.tools.picks_objects = title == "Objects";
+    egui::ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show_rows(
+        ui,
+        20.0,
+        names.len(),
+        |ui, rows| {
+            for name in &names[rows] {
+                let mut is_frosted = growth.frosts_part(name);
+                if ui.checkbox(&mut is_frosted, crate::base::text::excerpt(name.as_bytes())).changed() {
+                    growth.frost_part(name, is_frosted);
+                }
+            }
+        },
+    );
+    let is_picking = app.tools.tool == Tool::Parts;
+    if pick(
+        ui,
+        &["Pick in the view"],
+        is_picking.then_some(0),
+        "Click a part of the model to leave it bare, or to frost it again",
+    )
+    .is_some()
+    {
+        app.tools.choose(if is_picking { Tool::Orbit } else { Tool::Parts });
     }
 }
 
@@ -112,14 +123,14 @@ fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
         let list = egui::ComboBox::from_id_salt("clip").width(ui.available_width()).height(400.0).truncate();
         list.selected_text(shown).show_ui(ui, |ui| {
             if ui.selectable_label(playing.is_none(), "Rest pose").clicked() {
-                output.animation = NO_ANIMATION.into();
+                output.animation = NONE.into();
             }
             for (number, clip) in clips.iter().enumerate() {
                 if ui
                     .selectable_label(playing == Some(number), format!("{}  ·  {:.1} s", clip.name, clip.duration))
                     .clicked()
                 {
-                    output.animation = if clip.name == NO_ANIMATION { number.to_string() } else { clip.name.clone() };
+                    output.animation = if clip.name == NONE { number.to_string() } else { clip.name.clone() };
                     is_picked = true;
                 }
             }
@@ -131,7 +142,7 @@ fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
         let tooltip = "The moment of the clip that the first frame shows, in seconds\n\n--time SECONDS";
         let mut time = f64::from(output.time);
         let range = Kind::Number(0.0, clips[number].duration.max(time));
-        fields::row(ui, "Start at", tooltip, |ui| fields::edit(ui, &mut time, range, tooltip));
+        fields::row(ui, "Start at", tooltip, |ui| _ = fields::edit(ui, &mut time, range, tooltip));
         if time != f64::from(output.time) {
             output.time = time as f32;
         }
@@ -140,33 +151,4 @@ fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
         }
     }
     is_picked
-}
-
-fn growth(ui: &mut Ui, app: &mut App) {
-    if heading(ui, "Frost", "Reset", "Back to the preset's own settings") {
-        app.document.scene.growth = Settings {
-            strokes: std::mem::take(&mut app.document.scene.growth.strokes),
-            ..Settings::preset(app.document.scene.preset)
-        };
-    }
-    if let Some(index) = fields::grid(
-        ui,
-        Preset::NAMES,
-        5,
-        Some(app.document.scene.preset as usize),
-        "A pattern to start from. Detail, seed and strokes are kept",
-    ) {
-        app.document.scene.choose(Preset::ALL[index]);
-    }
-    for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
-        ui.horizontal(|ui| {
-            fields::field(ui, &mut app.document.scene.growth, param);
-            if param.key == "seed"
-                && ui.button("New seed").on_hover_text("Another frost of the same kind (N)").clicked()
-            {
-                commands::new_seed(app);
-            }
-        });
-    }
-    fields::folds(ui, &mut app.document.scene.growth);
 }

@@ -1,4 +1,4 @@
-//! H.264 in MP4, through ffmpeg.
+//! H.264 in MP4, and ProRes 4444 in MOV, through ffmpeg.
 
 use crate::base::files;
 use crate::render::Picture;
@@ -8,13 +8,22 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// H.264 wants even sides. The pixels are sRGB, whose primaries are BT.709's, and are tagged as players expect.
-const ENCODING: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
-    setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 -c:v libx264 -crf 16 -colorspace bt709 -color_primaries bt709 \
-    -color_trc bt709 -color_range tv -movflags +faststart -f mp4 -y";
+/// What goes before the conversion, the pixels that it gives, and the codec. H.264 wants even sides.
+const H264: [&str; 3] =
+    ["pad=ceil(iw/2)*2:ceil(ih/2)*2,", "yuv420p", "-c:v libx264 -crf 16 -movflags +faststart -f mp4"];
+const PRORES: [&str; 3] = ["", "yuva444p10le", "-c:v prores_ks -profile:v 4444 -vendor apl0 -alpha_bits 16 -f mov"];
 
-pub(super) fn check() -> Result<()> {
-    let advice = "MP4 needs ffmpeg, which was not found; install it (Debian and Ubuntu: `sudo apt install ffmpeg`), or write .gif or frames such as frame-%04d.png";
+/// The pixels are sRGB, whose primaries are BT.709's, and are tagged as players expect.
+fn encoding([before, pixels, codec]: [&str; 3]) -> String {
+    format!(
+        "-vf {before}scale=out_color_matrix=bt709:out_range=tv,format={pixels},\
+        setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 -colorspace bt709 -color_primaries bt709 \
+        -color_trc bt709 -color_range tv {codec} -y"
+    )
+}
+
+pub(crate) fn check() -> Result<()> {
+    let advice = "MP4 and ProRes need ffmpeg, which was not found; install it (Debian and Ubuntu: `sudo apt install ffmpeg`), or write .gif or frames such as frame-%04d.png";
     Command::new("ffmpeg")
         .arg("-version")
         .stdin(Stdio::null())
@@ -34,8 +43,10 @@ pub(super) fn write(
         let mut target = std::ffi::OsString::from("file:");
         target.push(draft);
         let mut log = tempfile::tempfile()?;
+        let is_deep = files::extension(path) == "mov";
+        let (pixels, encoding) = if is_deep { ("rgba64be", encoding(PRORES)) } else { ("rgba", encoding(H264)) };
         let input = format!(
-            "-v error -f rawvideo -pix_fmt rgba -s {}x{} -framerate {fps} -i pipe:0 {ENCODING}",
+            "-v error -f rawvideo -pix_fmt {pixels} -s {}x{} -framerate {fps} -i pipe:0 {encoding}",
             size.x, size.y
         );
         let mut ffmpeg = Command::new("ffmpeg")
@@ -46,8 +57,10 @@ pub(super) fn write(
             .stderr(log.try_clone()?)
             .spawn()?;
         let mut pipe = ffmpeg.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        let sent =
-            pictures.try_for_each(|picture| pipe.write_all(picture.map_err(io::Error::other)?.pixels.as_flattened()));
+        let sent = pictures.try_for_each(|picture| {
+            let picture = picture.map_err(io::Error::other)?;
+            if is_deep { pipe.write_all(&picture.deep_bytes()) } else { pipe.write_all(picture.pixels.as_flattened()) }
+        });
         drop(pipe);
         let has_failed = !ffmpeg.wait()?.success();
         if has_failed && sent.as_ref().err().is_none_or(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {

@@ -1,0 +1,217 @@
+//! Adding a mask, and the controls of the one that is selected.
+
+use super::Stage;
+use super::fields::{self, pick};
+use crate::app::state::App;
+use crate::app::ui::files::{self, Purpose};
+use crate::app::ui::tools::Item;
+use crate::app::ui::tools::masks::{plane_facing, upward};
+use crate::base::params::Kind;
+use crate::base::text::capitalised;
+use crate::frost::mask::{Channel, Controls, Lettering, MOST_MASKS, Mask, Source, Stencil, USUAL_WEIGHT};
+use crate::{Error, Result};
+use egui::{Button, Ui};
+use std::path::{Path, PathBuf};
+
+const FIRST_TEXT: &str = "FROST";
+const BRUSH_SOFTNESS: f32 = 0.5;
+
+pub(super) fn menu(ui: &mut Ui, app: &mut App) {
+    let (Some(mesh), Some(camera)) = (app.loader.mesh.clone(), app.camera()) else { return };
+    if ui.button("Picture or SVG…").clicked() {
+        files::ask(app, Purpose::Mask(None));
+    }
+    if ui.button("Text").clicked() {
+        add(
+            app,
+            Lettering::shape(FIRST_TEXT, "", USUAL_WEIGHT)
+                .map(|lettering| Mask::new(Source::Text(lettering), Controls::Where)),
+        );
+    }
+    if ui.button("Gradient").clicked() {
+        let [bottom, top] = upward(&camera, &mesh);
+        add(app, Ok(Mask::new(Source::Gradient([top, bottom]), Controls::Size)));
+    }
+    if ui.button("Painted").clicked() {
+        add(
+            app,
+            Ok(Mask {
+                softness: BRUSH_SOFTNESS,
+                invert: true,
+                ..Mask::new(Source::Brush(Vec::new()), Controls::Where)
+            }),
+        );
+    }
+    let colours = ui.add_enabled(!mesh.surface().vertex_colours().is_empty(), Button::new("Vertex colours"));
+    if colours.on_disabled_hover_text("This model has no vertex colours").clicked() {
+        add(app, Ok(Mask::new(Source::VertexColour(Channel::Red), Controls::Where)));
+    }
+}
+
+/// A picture or a text is projected from the view.
+fn add(app: &mut App, mask: Result<Mask>) {
+    let index = app.document.scene.growth.masks.len();
+    let too_many = || Error::invalid(format!("there can be at most {MOST_MASKS} masks"));
+    let mut mask = match mask.and_then(|mask| (index < MOST_MASKS).then_some(mask).ok_or_else(too_many)) {
+        Ok(mask) => mask,
+        Err(error) => return app.report(Err(error)),
+    };
+    project_from_view(app, &mut mask);
+    mask.facing_only = mask.plane.is_some() && app.loader.mesh.as_ref().is_some_and(|mesh| !mesh.surface().is_sheet());
+    app.document.scene.growth.masks.push(mask);
+    app.tools.select(Some(Item::Mask(index)));
+    app.panels.stage = Stage::Direct;
+    app.timeline.playing = false;
+}
+
+fn project_from_view(app: &App, mask: &mut Mask) {
+    if let (Some(mesh), Some(camera), Some(stencil)) = (&app.loader.mesh, app.camera(), mask.stencil()) {
+        mask.plane = Some(plane_facing(&camera, mesh, stencil.aspect()));
+    }
+}
+
+/// For the mask of this number, or a new one. A file that cannot be read changes nothing.
+pub(in crate::app) fn use_picture(app: &mut App, path: PathBuf, index: Option<usize>) {
+    let source = Stencil::load(&path).map(|stencil| Source::Picture { path, stencil: Some(stencil) });
+    match (index.and_then(|index| app.document.scene.growth.masks.get_mut(index)), source) {
+        (Some(mask), Ok(source)) => mask.source = source,
+        (_, source) => add(app, source.map(|source| Mask::new(source, Controls::Where))),
+    }
+}
+
+pub(in crate::app) fn use_font(app: &mut App, index: usize, font: &str) {
+    let Some(Mask { source: Source::Text(old), .. }) = app.document.scene.growth.masks.get_mut(index) else { return };
+    match Lettering::shape(&old.text, font, if font.is_empty() { USUAL_WEIGHT } else { 0.0 }) {
+        Ok(new) => *old = new,
+        Err(error) => app.report(Err(error)),
+    }
+}
+
+pub(super) fn editor(ui: &mut Ui, app: &mut App, index: usize) {
+    let before = app.document.scene.growth.masks[index].clone();
+    let mut mask = before.clone();
+    let mut font = None;
+    match &mut mask.source {
+        Source::Text(lettering) => font = text(ui, app, index, lettering),
+        Source::Picture { path, stencil } => {
+            if stencil.is_none() {
+                ui.colored_label(ui.visuals().warn_fg_color, format!("{} is missing.", path.display()));
+            }
+            if pick(ui, &["Relink…"], None, "Another file for this mask").is_some() {
+                files::ask(app, Purpose::Mask(Some(index)));
+            }
+        }
+        Source::VertexColour(channel) => choice(ui, "Channel", channel, Channel::NAMES, Channel::ALL),
+        Source::Brush(_) => {
+            fields::group(ui, &mut app.tools.brush, "");
+            fields::group(ui, &mut app.tools.brush, "Masks");
+        }
+        Source::Gradient(_) => {}
+    }
+    choice(ui, "Controls", &mut mask.controls, Controls::NAMES, Controls::ALL);
+    fields::row(ui, "Invert", "Swaps black and white", |ui| {
+        ui.add(egui::Checkbox::without_text(&mut mask.invert))
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::CheckBox, true, "Invert the mask"));
+        ui.weak(format!("Tinted: {}", mask.controls.ends()[1]));
+    });
+    if !matches!(mask.source, Source::Gradient(_) | Source::VertexColour(_)) {
+        share(ui, "Softness", "Blurs its edges", &mut mask.softness);
+    }
+    if mask.stencil().is_some() {
+        placement(ui, app, &mut mask);
+    }
+    if mask != before {
+        app.document.scene.growth.masks[index] = mask;
+    }
+    if let Some(font) = font {
+        use_font(app, index, &font);
+    }
+    if pick(ui, &["Done"], None, "Hides the mask and its handles").is_some() {
+        app.tools.select(None);
+    }
+}
+
+fn choice<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, names: &[&str], all: &[T]) {
+    let mut index = all.iter().position(|each| each == value).unwrap_or(0);
+    fields::row(ui, label, "", |ui| fields::choose(ui, &mut index, names, ""));
+    *value = all[index];
+}
+
+fn share(ui: &mut Ui, label: &str, tooltip: &str, value: &mut f32) {
+    let mut number = f64::from(*value);
+    let mut is_touched = false;
+    fields::row(ui, label, tooltip, |ui| is_touched = fields::edit(ui, &mut number, Kind::Number(0.0, 1.0), tooltip));
+    if is_touched {
+        *value = number as f32;
+    }
+}
+
+fn placement(ui: &mut Ui, app: &App, mask: &mut Mask) {
+    let has_uvs = app.loader.mesh.as_ref().is_some_and(|mesh| mesh.info().has_uvs);
+    fields::row(ui, "Placed", "", |ui| {
+        let projected = ui.add(Button::new("From this view").selected(mask.plane.is_some()));
+        if projected.on_hover_text("Projects it from where you are looking now").clicked() {
+            project_from_view(app, mask);
+        }
+        let by_uvs = ui.add_enabled(has_uvs, Button::new("By UVs").selected(mask.plane.is_none()));
+        if by_uvs.on_disabled_hover_text("This model has no UVs").clicked() {
+            mask.plane = None;
+        }
+    });
+    if mask.plane.is_some() {
+        let tooltip = "Faces that turn away from it are left out, so that it is not on the back too";
+        fields::row(ui, "Near side only", tooltip, |ui| {
+            drop(ui.add(egui::Checkbox::without_text(&mut mask.facing_only)))
+        });
+    }
+}
+
+/// What is being typed, and why it cannot be set, if it cannot. The mask keeps the last text that could.
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    fault: Option<String>,
+}
+
+/// Returns a font that has just been picked from the list.
+fn text(ui: &mut Ui, app: &mut App, index: usize, lettering: &mut Lettering) -> Option<String> {
+    let id = egui::Id::unique("mask text");
+    let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut draft = kept.unwrap_or_else(|| Draft { text: lettering.text.clone(), fault: None });
+    let field = egui::TextEdit::multiline(&mut draft.text).id(id).desired_rows(1).desired_width(f32::INFINITY);
+    if ui.add(field).changed() {
+        let shaped = Lettering::shape(&draft.text, &lettering.font, lettering.weight);
+        draft.fault = shaped.map(|shaped| *lettering = shaped).err().map(|error| capitalised(&error.to_string()));
+    }
+    if let Some(fault) = &draft.fault {
+        ui.colored_label(ui.visuals().warn_fg_color, fault);
+    }
+    ui.data_mut(|data| data.insert_temp(id, draft));
+
+    let mut picked = None;
+    fields::row(ui, "Font", "The project stores the letters' outlines, so it looks the same without the font", |ui| {
+        let name = Path::new(&lettering.font).file_name().map_or("Built in".into(), |name| name.to_string_lossy());
+        let list = egui::ComboBox::from_id_salt("font").width(ui.available_width()).height(400.0).truncate();
+        list.selected_text(name).show_ui(ui, |ui| {
+            if ui.selectable_label(false, "File…").clicked() {
+                files::ask(app, Purpose::Font(index));
+            }
+            for family in [String::new()].into_iter().chain(Lettering::families()) {
+                if ui
+                    .selectable_label(lettering.font == family, if family.is_empty() { "Built in" } else { &family })
+                    .clicked()
+                {
+                    picked = Some(family);
+                }
+            }
+        });
+    });
+    let mut weight = lettering.weight;
+    share(ui, "Weight", "Makes the letters bolder, which gives frost more room", &mut weight);
+    if weight != lettering.weight
+        && let Ok(bolder) = Lettering::of_outline(&lettering.text, &lettering.font, weight, lettering.outline.clone())
+    {
+        *lettering = bolder;
+    }
+    picked
+}

@@ -1,0 +1,142 @@
+//! Masks: a grey at each place of the surface, which controls one thing about the frost there.
+
+mod lettering;
+mod reading;
+mod stencil;
+
+use crate::base::choice::choice;
+use crate::base::files::Inputs;
+use crate::base::fingerprint::Fingerprint;
+use glam::{DVec3, DVec4};
+pub(crate) use lettering::{FONT_EXTENSIONS, Lettering, USUAL_WEIGHT};
+pub(crate) use reading::{Masks, Reading};
+use serde::Deserialize;
+use std::path::PathBuf;
+pub(crate) use stencil::{PICTURE_EXTENSIONS, Stencil};
+
+pub(crate) const MOST_MASKS: usize = 64;
+
+choice! {
+    pub(crate) enum Controls {
+        Where = "where",
+        When = "when",
+        Size = "size",
+        Thickness = "thickness",
+        Melt = "melt",
+    }
+}
+
+choice! {
+    pub(crate) enum Channel {
+        Red = "r",
+        Green = "g",
+        Blue = "b",
+        Alpha = "a",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mask {
+    pub source: Source,
+    pub controls: Controls,
+    pub invert: bool,
+    /// From 0 to 1: how far the edges of a picture, a text or a dab are blurred.
+    pub softness: f32,
+    /// For a picture or a text. Without it, they follow the UVs.
+    pub plane: Option<Plane>,
+    /// Whether faces that turn away from the plane are black, so that a logo is not on the back too.
+    pub facing_only: bool,
+    pub enabled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    /// The stencil is `None` while the file is missing, and the mask then does nothing.
+    Picture {
+        path: PathBuf,
+        stencil: Option<Stencil>,
+    },
+    Text(Lettering),
+    VertexColour(Channel),
+    /// Black at the first point and white at the second, in the mesh file's coordinates.
+    Gradient([DVec3; 2]),
+    /// White within these spheres: each a centre, and then a radius.
+    Brush(Vec<DVec4>),
+}
+
+/// A picture's place in the mesh file's coordinates. It is projected along its normal, which is `right` × `up`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Plane {
+    /// Its bottom left.
+    pub corner: DVec3,
+    pub right: DVec3,
+    pub up: DVec3,
+}
+
+impl Controls {
+    /// What black and white mean.
+    pub fn ends(self) -> [&'static str; 2] {
+        match self {
+            Self::Where => ["bare", "frost"],
+            Self::When => ["first", "last"],
+            Self::Size => ["small crystals", "full size"],
+            Self::Thickness => ["thin and clear", "thick and white"],
+            Self::Melt => ["melts first", "melts last"],
+        }
+    }
+}
+
+impl Mask {
+    pub fn new(source: Source, controls: Controls) -> Self {
+        Self { source, controls, invert: false, softness: 0.0, plane: None, facing_only: false, enabled: true }
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.enabled && !matches!(self.source, Source::Picture { stencil: None, .. })
+    }
+
+    pub fn stencil(&self) -> Option<&Stencil> {
+        match &self.source {
+            Source::Picture { stencil, .. } => stencil.as_ref(),
+            Source::Text(lettering) => Some(&lettering.stencil),
+            _ => None,
+        }
+    }
+
+    /// The picture that it names, if that was not found.
+    pub fn missing_file(&self) -> Option<&PathBuf> {
+        if let Source::Picture { path, stencil: None } = &self.source { Some(path) } else { None }
+    }
+
+    /// The files that it was read from, as they were then.
+    pub fn add_inputs(&self, inputs: &mut Inputs) {
+        match &self.source {
+            Source::Picture { stencil: Some(stencil), .. } => inputs.extend(stencil.inputs()),
+            Source::Picture { path, .. } => inputs.add(path),
+            _ => {}
+        }
+    }
+
+    /// Adds all that decides its greys, and nothing of where its files are.
+    pub fn add_to(&self, fingerprint: &mut Fingerprint) {
+        let mut numbers = vec![self.softness.into()];
+        numbers.extend(
+            self.plane.iter().flat_map(|plane| [plane.corner, plane.right, plane.up]).flat_map(|at| at.to_array()),
+        );
+        match &self.source {
+            Source::VertexColour(channel) => fingerprint.add_text(channel.name()),
+            Source::Gradient(ends) => numbers.extend(ends.iter().flat_map(|end| end.to_array())),
+            Source::Brush(dabs) => numbers.extend(dabs.iter().flat_map(|dab| dab.to_array())),
+            Source::Picture { .. } | Source::Text(_) => fingerprint.add(self.stencil().map_or(0, Stencil::fingerprint)),
+        }
+        numbers.into_iter().for_each(|number: f64| fingerprint.add(number.to_bits()));
+        fingerprint.add_text(&format!(
+            "{} {} {} {}",
+            self.controls.name(),
+            self.invert,
+            self.facing_only,
+            self.enabled
+        ));
+    }
+}

@@ -1,0 +1,196 @@
+//! A mask's picture as greys. It is decoded once and then shared, so its size costs an edit nothing.
+
+use crate::base::files::{self, Inputs};
+use crate::base::fingerprint::Fingerprint;
+use crate::{Error, Result};
+use glam::{UVec2, Vec2};
+use resvg::{tiny_skia, usvg};
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) const PICTURE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "svg", "webp", "tga", "bmp"];
+const LARGEST_FILE: u64 = 1 << 30;
+const LARGEST_SVG: u64 = 16 << 20;
+const LONGEST_SIDE: u32 = 16_384;
+/// A larger picture is halved until it fits this side.
+const LONGEST_KEPT: u32 = 4096;
+/// The longer side that an SVG or a text is drawn at.
+pub(super) const DRAWN_SIDE: f32 = 2048.0;
+const WHITE: u16 = u16::MAX;
+/// Rounding may put a point on the picture's edge this far outside it, as a share of its side.
+const EDGE: f32 = 1e-4;
+
+#[derive(Clone)]
+pub(crate) struct Stencil(Arc<Greys>);
+
+struct Greys {
+    /// Each is half the size of the last.
+    levels: Vec<Level>,
+    fingerprint: u64,
+    inputs: Inputs,
+}
+
+struct Level {
+    size: UVec2,
+    /// Top row first.
+    greys: Vec<u16>,
+}
+
+impl PartialEq for Stencil {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl std::fmt::Debug for Stencil {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "stencil {:016x}", self.fingerprint())
+    }
+}
+
+impl Level {
+    fn at(&self, x: u32, y: u32) -> u16 {
+        self.greys[(y.min(self.size.y - 1) * self.size.x + x.min(self.size.x - 1)) as usize]
+    }
+
+    fn halved(&self) -> Self {
+        let size = (self.size + 1) / 2;
+        let mean = |index: u32| {
+            let (x, y) = (index % size.x * 2, index / size.x * 2);
+            let four = [self.at(x, y), self.at(x + 1, y), self.at(x, y + 1), self.at(x + 1, y + 1)];
+            (four.into_iter().map(u32::from).sum::<u32>() / 4) as u16
+        };
+        Self { size, greys: (0..size.element_product()).map(mean).collect() }
+    }
+
+    /// `place` runs from the bottom left, and is held to the picture.
+    fn blend(&self, place: Vec2) -> f32 {
+        let texel =
+            (Vec2::new(place.x, 1.0 - place.y) * self.size.as_vec2() - 0.5).clamp(Vec2::ZERO, self.size.as_vec2());
+        let (UVec2 { x, y }, share) = (texel.as_uvec2(), texel.fract());
+        let row = |y: u32| f32::from(self.at(x, y)) * (1.0 - share.x) + f32::from(self.at(x + 1, y)) * share.x;
+        (row(y) * (1.0 - share.y) + row(y + 1) * share.y) / f32::from(WHITE)
+    }
+}
+
+impl Stencil {
+    /// An error names the file.
+    pub fn load(path: &Path) -> Result<Self> {
+        let mut inputs = Inputs::default();
+        let is_svg = files::extension(path) == "svg";
+        let bytes = inputs.read(path, if is_svg { LARGEST_SVG } else { LARGEST_FILE })?;
+        let level = if is_svg { draw_svg(&bytes, files::folder_of(path)) } else { decode(&bytes, path) };
+        Ok(Self::new(level.map_err(|error| error.in_file(path))?, inputs))
+    }
+
+    /// White where something has been drawn.
+    pub(super) fn of_cover(drawn: &tiny_skia::Pixmap) -> Self {
+        let greys = drawn.pixels().iter().map(|pixel| u16::from(pixel.alpha()) * 257).collect();
+        Self::new(Level { size: UVec2::new(drawn.width(), drawn.height()), greys }, Inputs::default())
+    }
+
+    fn new(mut level: Level, inputs: Inputs) -> Self {
+        while level.size.max_element() > LONGEST_KEPT {
+            level = level.halved();
+        }
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(level.size.x.into());
+        for four in level.greys.chunks(4) {
+            fingerprint.add(four.iter().fold(0, |word, &grey| (word << 16) | u64::from(grey)));
+        }
+        let mut levels = vec![level];
+        while let Some(last) = levels.last().filter(|last| last.size.max_element() > 1) {
+            levels.push(last.halved());
+        }
+        Self(Arc::new(Greys { levels, fingerprint: fingerprint.0, inputs }))
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        &self.0.inputs
+    }
+
+    /// Its width over its height.
+    pub fn aspect(&self) -> f32 {
+        let size = self.0.levels[0].size.as_vec2();
+        size.x / size.y
+    }
+
+    /// The grey at a place, from (0, 0) at the bottom left to (1, 1). Outside that it is black. `blur` is a radius, as a
+    /// share of the shorter side.
+    pub(super) fn at(&self, place: Vec2, blur: f32) -> f32 {
+        const TAPS: [(f32, f32); 5] = [(-1.0, 1.0), (-0.5, 2.0), (0.0, 3.0), (0.5, 2.0), (1.0, 1.0)];
+        let levels = &self.0.levels;
+        let size = levels[0].size.as_vec2();
+        let radius = blur * size.min_element();
+        // How far inside the picture's own edge it is, in texels.
+        let inside = ((place.min(1.0 - place) + EDGE) * size).min_element();
+        if radius < 1.0 || inside <= -radius {
+            return if inside >= 0.0 { levels[0].blend(place) } else { 0.0 };
+        }
+        let level =
+            &levels[((radius / 2.0) as u32).checked_ilog2().map_or(0, |level| level as usize).min(levels.len() - 1)];
+        let mut sum = 0.0;
+        for (x, across) in TAPS {
+            for (y, down) in TAPS {
+                sum += across * down * level.blend(place + Vec2::new(x, y) * radius / size);
+            }
+        }
+        sum / 81.0 * (1.0 + inside / radius).min(1.0)
+    }
+}
+
+/// Light is white and clear is black. But a dark shape on a clear ground, as most logos are, is white wherever it is drawn.
+fn level_of(size: UVec2, light_and_cover: impl Iterator<Item = [u16; 2]> + Clone) -> Level {
+    let shown = |[light, cover]: [u16; 2]| (u32::from(light) * u32::from(cover) / u32::from(WHITE)) as u16;
+    let has_clear = light_and_cover.clone().any(|[_, cover]| cover < WHITE / 2);
+    let is_dark_shape = has_clear && light_and_cover.clone().all(|texel| shown(texel) < WHITE / 4 * 3);
+    Level { size, greys: light_and_cover.map(|texel| if is_dark_shape { texel[1] } else { shown(texel) }).collect() }
+}
+
+fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
+    let mut reader = image::ImageReader::new(Cursor::new(bytes));
+    if let Some(format) = image::guess_format(bytes).or_else(|_| image::ImageFormat::from_path(path)).ok() {
+        reader.set_format(format);
+    }
+    let mut limits = image::Limits::no_limits();
+    limits.max_image_width = Some(LONGEST_SIDE);
+    limits.max_image_height = Some(LONGEST_SIDE);
+    reader.limits(limits);
+    let picture = reader.decode().map_err(|cause| match cause {
+        image::ImageError::Limits(_) => Error::invalid("it is over the limit of 16,384 pixels a side; scale it down"),
+        _ => Error::invalid(format!(
+            "it cannot be read as a picture ({cause}); PNG, JPEG, WebP, TGA, BMP and SVG are read"
+        )),
+    })?;
+    let picture = picture.into_luma_alpha16();
+    let size = UVec2::from(picture.dimensions());
+    if size.min_element() == 0 {
+        return Err(Error::invalid("the picture has no pixels"));
+    }
+    Ok(level_of(size, picture.as_raw().as_chunks().0.iter().copied()))
+}
+
+fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
+    let options = usvg::Options { resources_dir: Some(folder.into()), ..Default::default() };
+    let fonts = usvg::FontdbResolver::new(|| super::lettering::fonts(true));
+    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
+    let text = crate::base::text::decode(bytes);
+    let tree = usvg::Tree::from_str(crate::base::text::readable(&text).trim_start(), &options, &resolvers);
+    let tree = tree.map_err(|cause| Error::invalid(format!("it is not an SVG that can be read ({cause})")))?;
+    let page = Vec2::new(tree.size().width(), tree.size().height());
+    let scale = DRAWN_SIDE / page.max_element();
+    let size = (page * scale).round().as_uvec2().max(UVec2::ONE);
+    let mut drawn = tiny_skia::Pixmap::new(size.x, size.y).ok_or_else(|| Error::invalid("its page has no size"))?;
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut drawn.as_mut());
+    let light_and_cover = |pixel: &tiny_skia::PremultipliedColorU8| {
+        let colour = pixel.demultiply();
+        let light = 55 * u16::from(colour.red()) + 183 * u16::from(colour.green()) + 19 * u16::from(colour.blue());
+        [light, u16::from(colour.alpha()) * 257]
+    };
+    Ok(level_of(size, drawn.pixels().iter().map(light_and_cover)))
+}

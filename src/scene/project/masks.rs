@@ -1,0 +1,169 @@
+//! The `[[masks]]` of a project.
+
+use super::read::Text;
+use super::write::{portable_path, quoted};
+use crate::base::params::Kind;
+use crate::frost::mask::{Controls, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT};
+use crate::{Error, Result};
+use glam::{DVec3, DVec4};
+use serde::Deserialize;
+use std::path::Path;
+use toml::Spanned;
+
+/// Past this, products of coordinates overflow.
+const LARGEST_NUMBER: f64 = 1e30;
+const MOST_DABS: usize = 100_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredMask {
+    image: Option<Spanned<String>>,
+    text: Option<Spanned<String>>,
+    font: Option<Spanned<String>>,
+    weight: Option<Spanned<f64>>,
+    outline: Option<Spanned<String>>,
+    /// The fingerprint of the text and the font that `outline` was made from.
+    outline_of: Option<String>,
+    vertex_color: Option<Spanned<String>>,
+    gradient: Option<Spanned<[DVec3; 2]>>,
+    dabs: Option<Spanned<Vec<DVec4>>>,
+    controls: Option<Spanned<String>>,
+    #[serde(default)]
+    invert: bool,
+    softness: Option<Spanned<f64>>,
+    plane: Option<Spanned<Plane>>,
+    #[serde(default)]
+    facing_only: bool,
+    enabled: Option<bool>,
+}
+
+fn is_usable(point: DVec3) -> bool {
+    point.abs().cmple(DVec3::splat(LARGEST_NUMBER)).all()
+}
+
+/// Paths are taken from `folder`. A picture that is not there is no fault yet, so that the window can ask for it.
+pub(super) fn read(text: Text, stored: &[Spanned<StoredMask>], folder: &Path) -> Result<Vec<Mask>> {
+    if let Some(extra) = stored.get(MOST_MASKS) {
+        return Err(text.fault(extra.span().start, format!("over the limit of {MOST_MASKS} masks")));
+    }
+    stored.iter().map(|mask| mask.get_ref().read(text, mask.span().start, folder)).collect()
+}
+
+fn share(text: Text, key: &str, value: Option<&Spanned<f64>>, otherwise: f32) -> Result<f32> {
+    let Some(value) = value else { return Ok(otherwise) };
+    let read = Kind::Number(0.0, 1.0).parse(key, &value.get_ref().to_string());
+    Ok(read.map_err(|cause| text.fault(value.span().start, cause))? as f32)
+}
+
+impl StoredMask {
+    fn read(&self, text: Text, start: usize, folder: &Path) -> Result<Mask> {
+        if let Some(plane) = &self.plane {
+            let Plane { corner, right, up } = *plane.get_ref();
+            if ![corner, right, up].into_iter().all(is_usable) || !right.cross(up).length_squared().is_normal() {
+                return Err(text
+                    .fault(plane.span().start, "plane: `right` and `up` must be finite, not zero, and not parallel"));
+            }
+        }
+        Ok(Mask {
+            source: self.source(text, start, folder)?,
+            controls: self.controls.as_ref().map_or(Ok(Controls::Where), |name| text.named(name))?,
+            invert: self.invert,
+            softness: share(text, "softness", self.softness.as_ref(), 0.0)?,
+            plane: self.plane.as_ref().map(|plane| *plane.get_ref()),
+            facing_only: self.facing_only,
+            enabled: self.enabled.unwrap_or(true),
+        })
+    }
+
+    fn source(&self, text: Text, start: usize, folder: &Path) -> Result<Source> {
+        match (&self.image, &self.text, &self.vertex_color, &self.gradient, &self.dabs) {
+            (Some(name), None, None, None, None) => {
+                let path = folder.join(name.get_ref());
+                let stencil = path.exists().then(|| Stencil::load(&path)).transpose();
+                Ok(Source::Picture {
+                    stencil: stencil.map_err(|cause| text.fault(name.span().start, format!("image: {cause}")))?,
+                    path,
+                })
+            }
+            (None, Some(words), None, None, None) => self.lettering(text, words, folder).map(Source::Text),
+            (None, None, Some(channel), None, None) => {
+                let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");
+                channel.get_ref().parse().map(Source::VertexColour).map_err(wrong)
+            }
+            (None, None, None, Some(ends), None) => match *ends.get_ref() {
+                [from, to] if is_usable(from) && is_usable(to) && from != to => Ok(Source::Gradient([from, to])),
+                _ => Err(text.fault(ends.span().start, "gradient: it needs two finite points that differ")),
+            },
+            (None, None, None, None, Some(dabs)) => {
+                let is_sound = |dab: &DVec4| is_usable(dab.truncate()) && dab.w > 0.0 && dab.w < LARGEST_NUMBER;
+                if dabs.get_ref().len() > MOST_DABS || !dabs.get_ref().iter().all(is_sound) {
+                    let cause =
+                        format!("dabs: each is a finite point and a radius over 0, and there are at most {MOST_DABS}");
+                    return Err(text.fault(dabs.span().start, cause));
+                }
+                Ok(Source::Brush(dabs.get_ref().clone()))
+            }
+            _ => {
+                Err(text
+                    .fault(start, "a mask needs just one of `image`, `text`, `vertex_color`, `gradient` and `dabs`"))
+            }
+        }
+    }
+
+    fn lettering(&self, text: Text, words: &Spanned<String>, folder: &Path) -> Result<Lettering> {
+        let weight = share(text, "weight", self.weight.as_ref(), if self.font.is_some() { 0.0 } else { USUAL_WEIGHT })?;
+        let mut font = self.font.as_ref().map(|font| font.get_ref().clone()).unwrap_or_default();
+        if Lettering::names_a_file(&font) {
+            font = folder.join(font).to_string_lossy().into();
+        }
+        let is_current = self.outline_of == Some(Lettering::fingerprint(words.get_ref(), &font));
+        let made = match self.outline.as_ref().filter(|_| is_current) {
+            Some(outline) => Lettering::of_outline(words.get_ref(), &font, weight, outline.get_ref().as_str().into()),
+            None => Lettering::shape(words.get_ref(), &font, weight),
+        };
+        made.map_err(|cause: Error| {
+            let keys = [("font:", &self.font), ("outline:", &self.outline)];
+            let at_fault =
+                keys.into_iter().find(|key| cause.to_string().starts_with(key.0)).and_then(|key| key.1.as_ref());
+            text.fault(at_fault.unwrap_or(words).span().start, cause)
+        })
+    }
+}
+
+/// Paths are written as from `folder`.
+pub(super) fn write(mask: &Mask, folder: &Path) -> Result<String> {
+    let point = |at: DVec3| format!("{:?}", at.to_array());
+    let mut lines = Vec::new();
+    let mut last = Vec::new();
+    match &mask.source {
+        Source::Picture { path, .. } => lines.push(("image", quoted(&portable_path(path, folder)?))),
+        Source::Text(Lettering { text, font, weight, outline, .. }) => {
+            lines.push(("text", quoted(text)));
+            if Lettering::names_a_file(font) {
+                lines.push(("font", quoted(&portable_path(Path::new(font), folder)?)));
+            } else if !font.is_empty() {
+                lines.push(("font", quoted(font)));
+            }
+            lines.push(("weight", format!("{weight:?}")));
+            last = vec![("outline_of", quoted(&Lettering::fingerprint(text, font))), ("outline", quoted(outline))];
+        }
+        Source::VertexColour(channel) => lines.push(("vertex_color", quoted(channel.name()))),
+        Source::Gradient(ends) => lines.push(("gradient", format!("[{}]", ends.map(point).join(", ")))),
+        Source::Brush(dabs) => {
+            last.push(("dabs", format!("{:?}", dabs.iter().map(DVec4::to_array).collect::<Vec<_>>())))
+        }
+    }
+    lines.push(("controls", quoted(mask.controls.name())));
+    lines.push(("invert", mask.invert.to_string()));
+    lines.push(("softness", format!("{:?}", mask.softness)));
+    if let Some(Plane { corner, right, up }) = mask.plane {
+        lines
+            .push(("plane", format!("{{ corner = {}, right = {}, up = {} }}", point(corner), point(right), point(up))));
+    }
+    lines.extend(mask.facing_only.then(|| ("facing_only", "true".into())));
+    lines.extend((!mask.enabled).then(|| ("enabled", "false".into())));
+    Ok(lines
+        .into_iter()
+        .chain(last)
+        .fold("\n[[masks]]\n".into(), |text: String, (key, value)| text + &format!("{key} = {value}\n")))
+}
