@@ -3,7 +3,7 @@
 use crate::base::params::{Kind, Table};
 use crate::lab::demos::Part;
 use crate::mesh::Source;
-use crate::render::LARGEST_PICTURE;
+use crate::scene::LARGEST_PICTURE;
 use crate::scene::project::Project;
 use crate::scene::{FileKind, LAST_FRAME, Moment, Output, Scene};
 use crate::{Error, Preset, Result};

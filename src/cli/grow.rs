@@ -32,7 +32,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
         return grown.at(&project.scene, &moment)?.print(json);
     }
     let grown = grown.at(&project.scene, &moment)?;
-    let options = ExportOptions::of(&project.scene, &moment.view, ExportOptions::default().page);
+    let options = ExportOptions::of(&project.scene, &moment, &grown.frost, export::SQUARE_PAGE);
     with_bar(|progress| grown.frost.save_with(path, &options, progress))?;
     grown.print(json)
 }

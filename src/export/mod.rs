@@ -9,8 +9,9 @@ mod svg;
 mod usd;
 
 use crate::base::files;
-use crate::scene::Scene;
-use crate::scene::camera::{Up, View};
+use crate::mesh::Figure;
+use crate::scene::camera::{Camera, Up};
+use crate::scene::{Moment, Scene};
 use crate::{Frost, Progress, Result};
 use std::io;
 use std::path::Path;
@@ -20,6 +21,9 @@ pub(crate) use pieces::{Piece, save_pieces};
 /// The extensions that [`Frost::save`] knows.
 pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
 
+/// The page of an SVG, in pixels, where there is no window to give it one.
+pub(crate) const SQUARE_PAGE: glam::Vec2 = glam::Vec2::splat(1600.0);
+
 /// What some formats need to know beyond the frost itself.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,22 +32,22 @@ pub struct ExportOptions {
     pub z_up: bool,
     /// For USD: the length of one of the mesh file's units, in metres.
     pub meters_per_unit: f32,
-    /// For SVG: the camera, and the size of the page.
-    pub(crate) view: View,
-    pub(crate) page: glam::Vec2,
+    /// For SVG: the camera, whose size is the page's. Without one, the default view on a square page.
+    camera: Option<Camera>,
 }
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { z_up: false, meters_per_unit: 1.0, view: Default::default(), page: glam::Vec2::splat(1600.0) }
+        Self { z_up: false, meters_per_unit: 1.0, camera: None }
     }
 }
 
 impl ExportOptions {
     /// `page` is the size of an SVG, in pixels.
-    pub(crate) fn of(scene: &Scene, view: &View, page: glam::Vec2) -> Self {
-        let meters_per_unit = scene.output.meters_per_unit;
-        Self { z_up: scene.view.up == Up::Z, meters_per_unit, view: view.clone(), page }
+    pub(crate) fn of(scene: &Scene, moment: &Moment, frost: &Frost, page: glam::Vec2) -> Self {
+        let Figure { mesh, pose } = frost.figure();
+        let camera = Some(scene.camera(moment, mesh, pose, page));
+        Self { z_up: scene.view.up == Up::Z, meters_per_unit: scene.output.meters_per_unit, camera }
     }
 }
 

@@ -1,7 +1,8 @@
 //! SVG: the frost as the camera sees it, with hidden lines removed. Each level is a layer, for a plotter's pens.
 
-use super::{ExportOptions, pace};
+use super::{ExportOptions, SQUARE_PAGE, pace};
 use crate::geometry::Ray;
+use crate::scene::camera::View;
 use crate::{Frost, Progress};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -16,7 +17,7 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let camera = options.view.camera(frost.mesh().into(), options.page);
+    let camera = options.camera.unwrap_or_else(|| View::default().camera(frost.mesh().into(), SQUARE_PAGE));
     let step = frost.local_step();
     let seen = |index: usize| {
         let position = frost.vertex(index).position();

@@ -49,8 +49,6 @@ impl Frost {
         self.full_count
     }
 
-    
-
     pub(crate) fn vertex_count(&self) -> usize {
         self.nodes.len()
     }

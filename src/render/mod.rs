@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
-pub(crate) use picture::{LARGEST_PICTURE, Picture, PictureOptions, read_back};
+pub(crate) use picture::{Picture, PictureOptions, read_back};
 pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};

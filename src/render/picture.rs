@@ -8,8 +8,6 @@ use crate::scene::look::Style;
 use crate::{Error, Progress, Result};
 use glam::UVec2;
 
-/// The longest side of a picture, in pixels.
-pub(crate) const LARGEST_PICTURE: u32 = 16_384;
 /// The side of a tile, in samples. The dither pattern repeats every 64 pixels, which this holds at any supersampling.
 const TILE: u32 = 3072;
 /// The same for ice, in pixels.

@@ -36,8 +36,12 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 /// Whether the growth and the look are an example's, untouched.
 pub(crate) fn has_settings_of(scene: &Scene) -> bool {
-    let mut examples = EXAMPLES.iter().filter_map(|example| example.project().ok());
-    examples.any(|example| example.scene.growth == scene.growth && example.scene.look == scene.look)
+    // Reading an example may set a text, so those of another model or preset are passed over.
+    let crate::mesh::Source::Embedded(model) = scene.source else { return false };
+    let lines = format!("model = \"{}\"\npreset = \"{}\"", model.name(), scene.preset.name());
+    let alike = EXAMPLES.iter().filter(|example| lines.lines().all(|line| example.text.contains(line)));
+    let mut projects = alike.filter_map(|example| example.project().ok());
+    projects.any(|example| example.scene.growth == scene.growth && example.scene.look == scene.look)
 }
 
 impl Example {
@@ -53,7 +57,7 @@ mod tests {
     #[test]
     fn every_example_opens_and_has_a_thumbnail() {
         for example in EXAMPLES {
-            example.project().unwrap();
+            assert!(has_settings_of(&example.project().unwrap().scene), "{}", example.title);
             let thumbnail = image::load_from_memory(example.thumbnail).unwrap();
             assert_eq!(thumbnail.width() * 3, thumbnail.height() * 4, "{}", example.title);
         }

@@ -19,7 +19,9 @@ use crate::scene::look::Look;
 use crate::{Mesh, Preset, Result, Settings, Start};
 use keys::Keys;
 pub(crate) use moment::Moment;
-pub(crate) use output::{BitDepth, ClipFormat, LAST_FRAME, Layer, Motion, NONE, Output, PictureFormat};
+pub(crate) use output::{
+    BitDepth, ClipFormat, LARGEST_PICTURE, LAST_FRAME, LATEST_START, Layer, Motion, NONE, Output, PictureFormat,
+};
 use std::path::Path;
 
 /// The kinds of file that can be opened.

@@ -13,6 +13,9 @@ use std::sync::Arc;
 const DURATIONS: (f64, f64) = (0.1, 600.0);
 /// The highest number that a frame may have.
 pub(crate) const LAST_FRAME: f64 = 10_000_000.0;
+pub(crate) const LATEST_START: u32 = 1_000_000;
+/// The longest side of a picture, in pixels.
+pub(crate) const LARGEST_PICTURE: u32 = 16_384;
 
 choice! {
     pub(crate) enum Layer {
@@ -63,7 +66,7 @@ settings! {
         /// A clip's frames a second.
         fps: f32 = ("Clip", "Frame rate", Number(1.0, 120.0)),
         /// The number of the first frame. Keys, `--frame` and the names of frames count from it.
-        first_frame: u32 = ("Clip", "First frame", Count(0.0, 1_000_000.0)),
+        first_frame: u32 = ("Numbering", "First frame", Count(0.0, LATEST_START as f64)),
         /// What a clip shows beside its keys: the growth, one turn around the model, or both.
         motion: Motion = ("Clip", "Motion", Choice(Motion::NAMES)),
         /// The model's clip that plays under the frost, by its name or its number from 0; or none, for the rest pose.
@@ -79,17 +82,17 @@ settings! {
         /// Looking around in the window leaves the shot's camera where it is. A keyed camera is always locked.
         lock_camera: bool = ("Camera", "Lock camera", Switch),
         /// The window shows just what the output's frame holds. It always does for a keyed, locked or file camera.
-        gate: bool = ("Frame", "Frame gate", Switch),
+        gate: bool = ("Gate", "Frame gate", Switch),
         /// Of pictures and clips, in pixels.
-        width: u32 = ("Frame", "Width", Count(1.0, 16384.0)),
+        width: u32 = ("Frame", "Width", Count(1.0, LARGEST_PICTURE as f64)),
         /// Of pictures and clips, in pixels.
-        height: u32 = ("Frame", "Height", Count(1.0, 16384.0)),
+        height: u32 = ("Frame", "Height", Count(1.0, LARGEST_PICTURE as f64)),
         /// Frost is the ice alone over transparency, hidden where the model hides it.
         layer: Layer = ("Layer", "Layer", Choice(Layer::NAMES)),
         /// Leaves the background clear.
         transparent: bool = ("Layer", "Transparent", Switch),
         /// Ice only: samples a pixel. At 0 it is 16, or 48 with an aperture.
-        samples: u32 = ("ice", "Samples", Count(0.0, 4096.0)),
+        samples: u32 = ("Samples", "Samples", Count(0.0, 4096.0)),
         /// What the window writes a picture as. EXR holds linear light, before the filmic curve.
         picture_format: PictureFormat = ("Picture", "Format", Choice(PictureFormat::NAMES)),
         /// What the window writes a clip as: H.264, ProRes 4444, GIF, or numbered frames.

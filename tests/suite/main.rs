@@ -5,6 +5,10 @@ mod animation;
 mod bvh;
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "app")]
+mod directing;
+#[cfg(feature = "app")]
+mod exported;
 mod fbx;
 mod formats;
 mod gltf_cases;
@@ -14,6 +18,8 @@ mod judge;
 mod layers;
 #[cfg(all(feature = "app", unix))]
 mod manual;
+#[cfg(feature = "app")]
+mod masks;
 #[cfg(feature = "app")]
 mod materials;
 mod navigation;
@@ -29,6 +35,8 @@ mod rooms;
 #[cfg(feature = "app")]
 mod safety;
 mod shapes;
+#[cfg(feature = "app")]
+mod shots;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;

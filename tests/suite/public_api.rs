@@ -109,6 +109,7 @@ fn crate_root() {
     let _: fn(MeshInfo) -> usize = |this| this.parts;
     let _: fn(MeshInfo) -> bool = |this| this.has_uvs;
     let _: fn(MeshInfo) -> Vec<String> = |this| this.warnings;
+    let _: fn(MeshInfo) -> [Vec<String>; 3] = |this| [this.materials, this.objects, this.animations];
     implements!(MeshInfo: Clone + Debug + Send + Sync);
 
     let _: fn(Point) -> DVec3 = |this| this.position;
@@ -157,6 +158,12 @@ fn crate_root() {
     let _: fn(Settings) -> f32 = |this| this.hoar_length;
     let _: fn(Settings) -> f32 = |this| this.drift;
     let _: fn(Settings) -> bool = |this| this.settle_step;
+    let _: fn(Settings) -> frostwork::Advance = |this| this.advance;
+    let _: fn(Settings) -> bool = |this| this.outside_only;
+    let _: [frostwork::Advance; 2] = [frostwork::Advance::Free, frostwork::Advance::Front];
+    let _: &'static [frostwork::Advance] = frostwork::Advance::ALL;
+    let _: fn(frostwork::Advance) -> &'static str = frostwork::Advance::name;
+    implements!(frostwork::Advance: Clone + Copy + Debug + PartialEq + Eq + FromStr + Send + Sync);
     let _: fn(Preset) -> Settings = Settings::preset;
     let _: fn(&mut Settings, &str, &str) -> Result<()> = Settings::set;
     implements!(Settings: Clone + Debug + Default + PartialEq + Send + Sync);

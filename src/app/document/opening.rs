@@ -152,10 +152,10 @@ impl Document {
             keys: Default::default(),
             ..self.scene.clone()
         };
+        if gallery::has_settings_of(&self.scene) {
+            scene = Scene { source: scene.source, ..Scene::default() };
+        }
         if matches!((&self.scene.source, &scene.source), (Source::Embedded(_), Source::File(_))) {
-            if gallery::has_settings_of(&self.scene) {
-                scene = Scene { source: scene.source, ..Scene::default() };
-            }
             // A stand-in's surface would hide the file's own.
             scene.look.surface = Material::Auto;
         }

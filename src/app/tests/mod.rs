@@ -1,6 +1,7 @@
 //! The whole interface without a native window. Controls are found by their labels, as a screen reader finds them.
 
 mod device;
+mod directing;
 mod work;
 
 use super::document::recent::Recent;
@@ -123,6 +124,18 @@ impl Bench {
             self.send([Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }]);
         }
         self.send([]);
+    }
+
+    fn drag(&mut self, modifiers: Modifiers, path: &[Pos2]) {
+        let button =
+            |pos, pressed| Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers };
+        self.send([Event::ModifiersChanged(modifiers), Event::PointerMoved(path[0])]);
+        self.send([button(path[0], true)]);
+        for &pos in path {
+            self.send([Event::PointerMoved(pos)]);
+        }
+        self.send([button(path[path.len() - 1], false)]);
+        self.send([Event::ModifiersChanged(Modifiers::NONE)]);
     }
 
     fn click(&mut self, label: &str) {

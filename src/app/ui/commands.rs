@@ -5,9 +5,10 @@ use super::files::{self, Purpose};
 use super::panels::export::{self, Tab};
 use super::panels::{self, Stage};
 use super::tools::{self, Tool};
-use crate::app::document::{Event, Intent};
+use crate::app::document::{Event, Intent, Opening};
 use crate::app::state::App;
 use crate::base::random::Random;
+use crate::scene::Scene;
 use crate::scene::camera::{Up, View};
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -55,6 +56,7 @@ macro_rules! tool {
 pub(in crate::app) const MENUS: &[&str] = &["File", "Edit", "Play", "View", "Help"];
 
 pub(in crate::app) const COMMANDS: &[Command] = &[
+    action("File", "New", ctrl(Key::N), new_work),
     action("File", "Open…", ctrl(Key::O), open),
     action("File", "Examples…", key(Key::G), |app| app.panels.shows_gallery = true),
     action("File", "Replace mesh…", None, |app| files::ask(app, Purpose::ReplaceMesh)),
@@ -114,6 +116,11 @@ pub(in crate::app) const COMMANDS: &[Command] = &[
     switch("View", "Panels", key(Key::P), |app| app.panels.shows_panels ^= true, |app| app.panels.shows_panels),
     switch("Help", "Keys and mouse", key(Key::H), |app| app.panels.shows_help ^= true, |app| app.panels.shows_help),
 ];
+
+fn new_work(app: &mut App) {
+    app.send(Event::Intend(Intent::Adopt(Opening::untitled(Scene::default().into()).into())));
+    app.panels.stage = Stage::Model;
+}
 
 pub(in crate::app) fn open(app: &mut App) {
     files::ask(app, Purpose::Open);

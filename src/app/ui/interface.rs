@@ -1,6 +1,7 @@
 //! One frame of the whole interface, drawn into any texture. It knows nothing of native windows.
 
 use super::easel::Easel;
+use super::pacing::Pacing;
 use super::{panels, theme, viewport};
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
@@ -11,13 +12,14 @@ pub(in crate::app) struct Interface {
     pub context: egui::Context,
     overlay: Overlay,
     easel: Easel,
+    pacing: Pacing,
 }
 
 impl Interface {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         let context = Overlay::context();
         theme::apply(&context);
-        Self { context, overlay: Overlay::new(&gpu, format), easel: Easel::new(gpu) }
+        Self { context, overlay: Overlay::new(&gpu, format), easel: Easel::new(gpu), pacing: Pacing::default() }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -28,9 +30,10 @@ impl Interface {
     pub fn frame(
         &mut self,
         app: &mut App,
-        input: egui::RawInput,
+        mut input: egui::RawInput,
         target: &wgpu::Texture,
     ) -> (egui::PlatformOutput, Duration) {
+        let has_more_input = self.pacing.hold_back(&mut input.events);
         let mut output = self.context.run_ui(input, |ui| {
             let view = (app.document.scene.view.clone(), app.free_view.clone());
             app.update(&mut self.easel.renderer);
@@ -38,7 +41,7 @@ impl Interface {
             egui::CentralPanel::no_frame().show(ui, |ui| viewport::show(&mut self.easel, ui, app, &mut self.overlay));
             // A scroll of the wheel is a drag too: it moves the camera over many frames.
             let has_moved = (&app.document.scene.view, &app.free_view) != (&view.0, &view.1);
-            if has_moved {
+            if has_moved || has_more_input {
                 ui.ctx().request_repaint();
             }
             let is_mid_edit = has_moved || ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();

@@ -9,6 +9,7 @@ pub(super) mod interface;
 pub(super) mod modal;
 mod mouse;
 pub(super) mod notice;
+mod pacing;
 pub(super) mod panels;
 mod theme;
 pub(super) mod timeline;

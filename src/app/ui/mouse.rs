@@ -45,6 +45,13 @@ pub(in crate::app) fn pointer(response: &Response) -> Pointer {
     }
 }
 
+/// Each place that the pointer has passed since the last frame, in pixels of the picture.
+pub(super) fn trail(response: &Response) -> Vec<Vec2> {
+    let place = |event: &Event| if let Event::PointerMoved(at) = event { Some(*at) } else { None };
+    let places: Vec<egui::Pos2> = response.ctx.input(|input| input.events.iter().filter_map(place).collect());
+    places.into_iter().map(|at| in_pixels(response, at - response.rect.min)).collect()
+}
+
 /// Orbits, pans and zooms. With Alt or Ctrl held, a drag orbits whatever else has the left button, as a trackpad needs.
 pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Sphere, figure: Option<Figure>, drag: Drag) {
     let camera = view.camera(subject, in_pixels(response, response.rect.size()));

@@ -1,7 +1,7 @@
 //! The picture in the middle of the window.
 
 use super::easel::Easel;
-use super::mouse::{Drag, focus_on_click, pointer, steer};
+use super::mouse::{Drag, focus_on_click, pointer, steer, trail};
 use super::tools::{Item, Sight, Tool};
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
@@ -43,8 +43,7 @@ pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay:
 /// Where the picture goes: all of the room, or the largest frame of the output's shape.
 fn gate(room: Rect, app: &App) -> Rect {
     let scene = &app.document.scene;
-    let is_held = scene.holds_camera() && app.free_view.is_none();
-    if app.demos.is_open || !(is_held || (scene.output.gate && app.free_view.is_none())) {
+    if app.demos.is_open || !(scene.holds_camera() || scene.output.gate) {
         return room;
     }
     let shape = egui::vec2(scene.output.width as f32, scene.output.height as f32);
@@ -62,6 +61,9 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
     };
     let figure = Figure { mesh, pose: pose.as_deref() };
     let pointer = pointer(response);
+    if pointer.pressed_at.is_some() {
+        response.ctx.memory_mut(egui::Memory::stop_text_input);
+    }
     let is_orbit = app.tools.tool == Tool::Orbit;
     let is_taken = app.tools.has_pointer() || (!is_orbit && (pointer.pressed_at.is_some() || pointer.clicked));
     app.steer(|view| {
@@ -83,7 +85,7 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
     let frost = app.grower.frost(growth).cloned();
     let shown = frost.as_ref().map(|frost| (frost, count_at(moment.progress, frost.full_count())));
     let had_pointer = app.tools.has_pointer();
-    let drawing = app.tools.run(pointer, &sight, growth, shown);
+    let drawing = app.tools.run(pointer, &trail(response), &sight, growth, shown);
     annotate::marks(&painter, &camera, &drawing.marks, &Default::default(), 0.0);
     if had_pointer != app.tools.has_pointer() {
         response.ctx.request_repaint();

@@ -55,7 +55,7 @@ impl Job {
             Export::Curves { path, moment, page, .. } => {
                 scene.inputs(mesh).check_output(path)?;
                 let frost = scene.frost_at(Arc::unwrap_or_clone(self.frost(progress)?), moment)?;
-                frost.save_with(path, &ExportOptions::of(scene, &moment.view, *page), progress)?;
+                frost.save_with(path, &ExportOptions::of(scene, moment, &frost, *page), progress)?;
             }
             Export::Maps { folder, side, is_tileable } => {
                 bake::check_folder(folder, &scene.inputs(mesh))?;

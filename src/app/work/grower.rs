@@ -7,14 +7,15 @@ use crate::scene::look::Style;
 use crate::{Frost, Mesh, Progress, Result, Settings};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// While a slider is dragged, each growth gets this long before the next replaces it, so that something is seen.
 /// The old frost also stays up this long, if the new has not yet reached the playhead.
 const GRACE: Duration = Duration::from_millis(150);
 
 struct Running {
-    task: Task<Arc<Frost>>,
+    /// Gives the frost, and how long it took.
+    task: Task<(Arc<Frost>, Duration)>,
     updates: Receiver<Update>,
     held: Vec<Update>,
 }
@@ -68,6 +69,7 @@ impl Grower {
         let (sender, updates) = channel();
         let (mesh, settings) = (mesh.clone(), settings.clone());
         let task = Task::start(wake, move |progress| {
+            let start = Instant::now();
             let mut streamer = Streamer::new(style);
             // If nobody listens any more, the cancellation is on its way.
             let frost = Frost::grow_watched(&mesh, &settings, known_step, progress, &mut |frost| {
@@ -77,7 +79,7 @@ impl Grower {
             drop(sender.send(streamer.news(&frost)));
             progress.check()?;
             drop(sender.send(streamer.finish(&frost)));
-            Ok(Arc::new(frost))
+            Ok((Arc::new(frost), start.elapsed()))
         });
         self.running = Some(Running { task, updates, held: Vec::new() });
         false
@@ -97,9 +99,10 @@ impl Grower {
             }
         }
         let Some(outcome) = outcome else { return Ok(None) };
-        self.took = running.task.started.elapsed();
         self.running = None;
-        let frost = self.frost.insert(outcome?);
+        let (frost, took) = outcome?;
+        self.took = took;
+        let frost = self.frost.insert(frost);
         self.counts =
             Counts { segments: frost.segment_count(), branches: frost.branch_count(), nuclei: frost.nucleus_count() };
         Ok(Some(Arc::clone(frost)))

@@ -12,6 +12,7 @@ use crate::film::Order;
 use crate::mesh::Source;
 use crate::render::PictureOptions;
 use crate::scene::keys::PROGRESS;
+use crate::scene::look::Style;
 use crate::scene::{ClipFormat, Moment, Motion, Output, PictureFormat};
 use crate::{Error, Model, Result, bake};
 use egui::{Button, Ui};
@@ -62,10 +63,10 @@ settings! {
         tileable: bool = ("Textures", "Tileable", Switch),
                 /// Samples along each side of a pixel.
         supersample: u32 = ("lines", "Supersample", Count(1.0, 4.0)),
-        /// The first frame to draw. 0 starts at the beginning.
-        first: u32 = ("Range", "From frame", Count(0.0, 1e7)),
-        /// The last frame to draw. 0 goes to the end.
-        last: u32 = ("Range", "To frame", Count(0.0, 1e7)),
+        /// How many frames are left out at the start.
+        skipped_first: u32 = ("Range", "Skip first", Count(0.0, 1e7)),
+        /// How many frames are left out at the end.
+        skipped_last: u32 = ("Range", "Skip last", Count(0.0, 1e7)),
     }
 }
 
@@ -77,13 +78,19 @@ impl Default for Choices {
             side: Side::S2048,
             tileable: false,
             supersample: 2,
-            first: 0,
-            last: 0,
+            skipped_first: 0,
+            skipped_last: 0,
         }
     }
 }
 
 impl Choices {
+    fn frames(&self, output: &Output) -> std::ops::RangeInclusive<u32> {
+        let (start, end) = output.frames().into_inner();
+        let first = (start + self.skipped_first).min(end);
+        first..=end.saturating_sub(self.skipped_last).max(first)
+    }
+
     /// The file dialog's title, the extensions that it takes with the chosen one first, and how its name ends.
     pub fn naming(&self, tab: Tab, output: &Output) -> (&'static str, Vec<&'static str>, Option<String>) {
         let (title, chosen, all) = match tab {
@@ -192,14 +199,39 @@ fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
     if is_png {
         group(ui, output, "Depth");
     }
-    for name in ["Frame", "Layer", scene.look.style.name()] {
-        group(ui, output, name);
+    super::output::size(ui, output);
+    group(ui, output, "Layer");
+    if scene.look.style == Style::Ice {
+        samples(ui, output);
     }
     group(ui, choices, scene.look.style.name());
     if tab == Tab::Clip {
         super::output::timing(ui, app);
-        group(ui, &mut app.panels.export_choices, "Range");
+        range(ui, &mut app.panels.export_choices, &app.document.scene.output);
     }
+}
+
+fn samples(ui: &mut Ui, output: &mut Output) {
+    const QUALITIES: [(&str, u32); 3] = [("Draft", 2), ("Usual", 0), ("Fine", 96)];
+    let tooltip = "Samples a pixel: 2; 16, or 48 with an aperture; or 96\n\n--samples N";
+    let current = QUALITIES.iter().position(|quality| quality.1 == output.samples);
+    fields::row(ui, "Quality", tooltip, |ui| {
+        if let Some(index) = pick(ui, &QUALITIES.map(|quality| quality.0), current, tooltip) {
+            output.samples = QUALITIES[index].1;
+        }
+    });
+}
+
+fn range(ui: &mut Ui, choices: &mut Choices, output: &Output) {
+    let (start, end) = output.frames().into_inner();
+    let (mut first, mut last) = choices.frames(output).into_inner();
+    fields::row(ui, "Frames", "The part of the shot to draw\n\n--frames FIRST-LAST", |ui| {
+        fields::count(ui, &mut first, start..=last, "The first");
+        ui.label("to");
+        fields::count(ui, &mut last, first..=end, "The last");
+    });
+    choices.skipped_first = first - start;
+    choices.skipped_last = end - last;
 }
 
 /// What the dialog's choices amount to.
@@ -210,7 +242,11 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
     match tab {
         Tab::Curves => {
             let seen = app.seen();
-            let moment = if choices.at_playhead { seen } else { Moment { view: seen.view, ..scene.still(1.0) } };
+            let moment = if choices.at_playhead {
+                seen
+            } else {
+                Moment { view: seen.view, is_free: seen.is_free, ..scene.still(1.0) }
+            };
             Export::Curves {
                 path,
                 moment: moment.into(),
@@ -221,11 +257,9 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
         Tab::Textures => Export::Maps { folder: path, side: 512 << choices.side as u32, is_tileable: choices.tileable },
         Tab::Picture => Export::Pictures(order(path).into()),
         Tab::Clip => {
-            let (first, last) = scene.output.frames().into_inner();
-            let or_else = |chosen: u32, otherwise: u32| if chosen == 0 { otherwise } else { chosen };
             let is_still = scene.output.motion == Motion::Turntable && !scene.keys.has(PROGRESS);
             let end = if is_still { app.timeline.playhead } else { 1.0 };
-            let frames = Some(or_else(choices.first, first)..=or_else(choices.last, last));
+            let frames = Some(choices.frames(&scene.output));
             Export::Pictures(Order { end, frames, ..order(path) }.into())
         }
     }

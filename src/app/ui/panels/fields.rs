@@ -180,6 +180,12 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) -> b
     is_touched
 }
 
+/// A whole number that is typed or dragged, with no slider.
+pub(super) fn count(ui: &mut Ui, value: &mut u32, range: std::ops::RangeInclusive<u32>, tooltip: &str) {
+    let number = DragValue::new(value).range(range).speed(0.5).update_while_editing(false);
+    ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip);
+}
+
 /// Buttons if the names fit on the line, and otherwise a list that drops down.
 pub(super) fn choose(ui: &mut Ui, value: &mut usize, names: &[&str], tooltip: &str) {
     if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 {

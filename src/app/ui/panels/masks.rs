@@ -22,6 +22,7 @@ pub(super) fn menu(ui: &mut Ui, app: &mut App) {
         files::ask(app, Purpose::Mask(None));
     }
     if ui.button("Text").clicked() {
+        start_typing(ui.ctx());
         add(
             app,
             Lettering::shape(FIRST_TEXT, "", USUAL_WEIGHT)
@@ -30,7 +31,7 @@ pub(super) fn menu(ui: &mut Ui, app: &mut App) {
     }
     if ui.button("Gradient").clicked() {
         let [bottom, top] = upward(&camera, &mesh);
-        add(app, Ok(Mask::new(Source::Gradient([top, bottom]), Controls::Size)));
+        add(app, Ok(Mask::new(Source::Gradient([top, top.midpoint(bottom)]), Controls::Size)));
     }
     if ui.button("Painted").clicked() {
         add(
@@ -112,7 +113,7 @@ pub(super) fn editor(ui: &mut Ui, app: &mut App, index: usize) {
     fields::row(ui, "Invert", "Swaps black and white", |ui| {
         ui.add(egui::Checkbox::without_text(&mut mask.invert))
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::CheckBox, true, "Invert the mask"));
-        ui.weak(format!("Tinted: {}", mask.controls.ends()[1]));
+        ui.weak(format!("Tinted: {}", mask.controls.ends()[usize::from(!mask.invert)]));
     });
     if !matches!(mask.source, Source::Gradient(_) | Source::VertexColour(_)) {
         share(ui, "Softness", "Blurs its edges", &mut mask.softness);
@@ -171,15 +172,38 @@ fn placement(ui: &mut Ui, app: &App, mask: &mut Mask) {
 struct Draft {
     text: String,
     fault: Option<String>,
+    wants_focus: bool,
+}
+
+fn text_id() -> egui::Id {
+    egui::Id::unique("mask text")
+}
+
+/// Gives a new mask's text the keyboard, all selected.
+fn start_typing(context: &egui::Context) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = egui::text_edit::TextEditState::default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(FIRST_TEXT.len()))));
+    state.store(context, text_id());
+    context.data_mut(|data| {
+        data.insert_temp(text_id(), Draft { text: FIRST_TEXT.into(), fault: None, wants_focus: true })
+    });
 }
 
 /// Returns a font that has just been picked from the list.
 fn text(ui: &mut Ui, app: &mut App, index: usize, lettering: &mut Lettering) -> Option<String> {
-    let id = egui::Id::unique("mask text");
-    let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut draft = kept.unwrap_or_else(|| Draft { text: lettering.text.clone(), fault: None });
+    let id = text_id();
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|draft| has_focus || draft.wants_focus);
+    let mut draft = kept.unwrap_or_else(|| Draft { text: lettering.text.clone(), ..Draft::default() });
     let field = egui::TextEdit::multiline(&mut draft.text).id(id).desired_rows(1).desired_width(f32::INFINITY);
-    if ui.add(field).changed() {
+    let response = ui.add(field);
+    // The click that chose it from the menu would take the focus away again.
+    if draft.wants_focus && !ui.input(|input| input.pointer.any_click()) {
+        draft.wants_focus = false;
+        response.request_focus();
+    }
+    if response.changed() {
         let shaped = Lettering::shape(&draft.text, &lettering.font, lettering.weight);
         draft.fault = shaped.map(|shaped| *lettering = shaped).err().map(|error| capitalised(&error.to_string()));
     }

@@ -6,7 +6,7 @@ use super::keyed;
 use crate::app::state::App;
 use crate::base::text::capitalised;
 use crate::render::Map;
-use crate::scene::NONE;
+use crate::scene::{LARGEST_PICTURE, LATEST_START, NONE, Output, Scene};
 use egui::{CollapsingHeader, Ui};
 
 const SHAPES: [(&str, [u32; 2]); 5] = [
@@ -33,7 +33,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         [output.width, output.height] = SHAPES[index].1;
         output.gate = true;
     }
-    fields::group(ui, output, "Frame");
+    size(ui, output);
+    fields::group(ui, output, "Gate");
     ui.separator();
     timing(ui, app);
     ui.separator();
@@ -48,14 +49,26 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     app.preview.wanted = Map::ALL[map];
 }
 
-/// The clip's length and rate. Keys go along with its first frame.
-pub(super) fn timing(ui: &mut Ui, app: &mut App) {
-    let scene = &mut app.document.scene;
-    let first = scene.output.first_frame;
+pub(super) fn size(ui: &mut Ui, output: &mut Output) {
+    fields::row(ui, "Size", "Of pictures and clips, in pixels\n\n--size WxH", |ui| {
+        fields::count(ui, &mut output.width, 1..=LARGEST_PICTURE, "Width");
+        ui.label("×");
+        fields::count(ui, &mut output.height, 1..=LARGEST_PICTURE, "Height");
+    });
+}
 
-    fields::group(ui, &mut scene.output, "Clip");
-    if scene.output.first_frame != first {
-        scene.keys.shift(i64::from(scene.output.first_frame) - i64::from(first));
+/// The clip's length and rate. Keys go along with its first frame, and another rate does not cut them off.
+pub(super) fn timing(ui: &mut Ui, app: &mut App) {
+    let Scene { output, keys, .. } = &mut app.document.scene;
+    let before = output.clone();
+    fields::group(ui, output, "Clip");
+    let tooltip = "The number of the first frame, such as 1001. Keys move with it\n\n--set first_frame=…";
+    fields::row(ui, "First frame", tooltip, |ui| fields::count(ui, &mut output.first_frame, 0..=LATEST_START, tooltip));
+    if output.first_frame != before.first_frame {
+        keys.shift(i64::from(output.first_frame) - i64::from(before.first_frame));
+    }
+    if output.fps != before.fps && !keys.is_empty() {
+        output.set_frame_count(before.frame_count());
     }
 }
 

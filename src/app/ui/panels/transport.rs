@@ -28,18 +28,16 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         }
         ui.add_space(6.0);
         ui.checkbox(&mut app.timeline.looping, "Loop");
+        ui.add_space(16.0);
         frames(ui, app);
 
         let Counts { segments, branches, nuclei } = app.grower.counts;
         let shown = grouped(count_at(app.moment().progress, segments));
-        let counts = format!(
-            "{shown} of {}  ·  {}  ·  {}",
-            counted(segments, "segment"),
-            counted(branches, "branch"),
-            counted(nuclei, "nucleus")
-        );
+        let counts = format!("{shown} of {}", counted(segments, "segment"));
+        let more = format!("{} from {}", counted(branches, "branch"), counted(nuclei, "nucleus"));
+        ui.add_space(12.0);
         ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.add(egui::Label::new(egui::RichText::new(counts).weak()).truncate())
+            ui.add(egui::Label::new(egui::RichText::new(counts).weak()).truncate()).on_hover_text(more)
         });
     });
 }

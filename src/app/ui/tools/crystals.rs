@@ -28,6 +28,8 @@ pub(super) struct Knob {
 pub(super) struct Knobs {
     frost: Option<Arc<Frost>>,
     largest: Vec<Crystal>,
+    /// How many of its points have grown by the playhead.
+    shown: usize,
 }
 
 fn is_lock(stroke: &Stroke) -> bool {
@@ -58,7 +60,9 @@ pub(super) fn toggle_lock(point: Option<DVec3>, settings: &mut Settings, frost: 
 }
 
 impl Knobs {
-    pub fn follow(&mut self, frost: Option<&Arc<Frost>>) {
+    pub fn follow(&mut self, shown: Shown) {
+        self.shown = shown.map_or(0, |(_, count)| count);
+        let frost = shown.map(|(frost, _)| frost);
         if frost.map(Arc::as_ptr) != self.frost.as_ref().map(Arc::as_ptr) {
             self.frost = frost.cloned();
             self.largest = frost.map(|frost| frost.crystals()).unwrap_or_default();
@@ -79,7 +83,7 @@ impl Knobs {
             }
         }
         let Some(frost) = &self.frost else { return knobs };
-        for crystal in self.largest.iter().filter(|crystal| crystal.stroke.is_none()) {
+        for crystal in self.largest.iter().filter(|crystal| crystal.stroke.is_none() && crystal.root < self.shown) {
             let at = frost.vertex(crystal.root).to_point().position;
             if knobs.iter().all(|knob| knob.at.distance(at) > frost.step()) {
                 knobs.push(Knob { at, stroke: None, root: Some(crystal.root), lifted: None });

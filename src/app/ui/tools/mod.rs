@@ -147,18 +147,29 @@ impl Tools {
     }
 
     /// Follows the pointer, changes the settings, and draws what the tool and the list show.
-    pub fn run(&mut self, pointer: Pointer, sight: &Sight, settings: &mut Settings, frost: Shown) -> Drawing {
+    pub fn run(
+        &mut self,
+        pointer: Pointer,
+        trail: &[Vec2],
+        sight: &Sight,
+        settings: &mut Settings,
+        frost: Shown,
+    ) -> Drawing {
         if self.tool == Tool::Mask && self.selected_mask().is_none_or(|index| index >= settings.masks.len()) {
             self.choose(Tool::Orbit);
         }
         if self.tool == Tool::Nucleus {
-            self.knobs.follow(frost.map(|frost| frost.0));
+            self.knobs.follow(frost);
         }
         if let Some(pixel) = pointer.pressed_at {
             self.drag = self.takes(pixel, sight, settings).then_some(pixel).into_iter().collect();
         }
         let known = self.drag.len();
-        self.extend_drag(pointer, sight);
+        // Where the pointer went before a press is no part of the drag.
+        let passed = if pointer.pressed_at.is_some() { &[] } else { trail };
+        for &pixel in passed.iter().chain(&pointer.at) {
+            self.extend_drag(pixel, sight);
+        }
         let mut draw = Drawing::new(sight.mesh.frame());
         if self.tool == Tool::Mask {
             let fresh = if pointer.pressed_at.is_some() { 0 } else { known };
@@ -186,8 +197,8 @@ impl Tools {
         }
     }
 
-    fn extend_drag(&mut self, pointer: Pointer, sight: &Sight) {
-        let (Some(&last), Some(now)) = (self.drag.last(), pointer.at) else { return };
+    fn extend_drag(&mut self, now: Vec2, sight: &Sight) {
+        let Some(&last) = self.drag.last() else { return };
         let is_painting = matches!(self.tool, Tool::Brush | Tool::Mask);
         let spacing = sight.scale * if is_painting { (0.35 * self.brush.radius).max(2.0) } else { SPACING };
         let pieces = (last.distance(now) / spacing) as usize;

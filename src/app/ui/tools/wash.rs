@@ -1,4 +1,4 @@
-//! Shows a mask on the model, as a wash of colour over the picture wherever the mask is white.
+//! Shows a mask on the model, as a wash of colour over the picture wherever it is drawn: where it is white, before any inverting.
 
 use super::Sight;
 use crate::frost::mask::{Mask, Reading};
@@ -35,7 +35,8 @@ fn paint(mask: &Mask, sight: &Sight) -> ColorImage {
         let pixel = (Vec2::new((index % size.x) as f32, (index / size.x) as f32) + 0.5) / size.as_vec2() * camera.size;
         let (triangle, point) = sight.figure().rest_point(&camera.ray(pixel))?;
         let grey = reading.as_ref()?.grey(point, triangle, surface.normals[triangle as usize]);
-        Some(Color32::from_rgb(255, 190, 60).gamma_multiply(STRONGEST * grey))
+        let drawn = if mask.invert { 1.0 - grey } else { grey };
+        Some(Color32::from_rgb(255, 190, 60).gamma_multiply(STRONGEST * drawn))
     };
     let texels = (0..size.element_product()).into_par_iter().map(|index| texel(index).unwrap_or_default());
     ColorImage::new([size.x as usize, size.y as usize], texels.collect())
