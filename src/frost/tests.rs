@@ -35,7 +35,11 @@ fn a_placed_nucleus_or_scratch_is_where_frost_starts_even_after_a_re_export() {
                 .all(|point| (point.position.y - 0.1).abs() < 1e-6)
     );
     let scattered = on_pane(vec![], &[]).points().next().unwrap().position;
-    assert!(on_pane(vec![Stroke::NoNucleus { at: scattered }], &[]).points().all(|point| point.position != scattered));
+    assert!(
+        on_pane(vec![Stroke::NoNucleus { at: scattered, radius: None }], &[])
+            .points()
+            .all(|point| point.position != scattered)
+    );
 }
 
 #[test]

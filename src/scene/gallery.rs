@@ -32,6 +32,10 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("rime", "Rime"),
     example!("flurry", "Flurry"),
     example!("macro", "Close-up"),
+    example!("advert", "Shot: advert"),
+    example!("title", "Shot: title"),
+    example!("freeze", "Shot: freeze"),
+    example!("notes", "Shot: notes"),
 ];
 
 /// Whether the growth and the look are an example's, untouched.

@@ -177,3 +177,18 @@ fn melting_spreads_from_a_touch_and_every_export_can_carry_it() {
         assert!((f64::from(map[2 * (512 * row + column)]) / 255.0 - point.death.unwrap()).abs() < 0.1);
     }
 }
+
+#[test]
+fn a_crystal_that_is_taken_away_does_not_come_back_to_fill_its_gap() {
+    let folder = tempfile::tempdir().unwrap();
+    let roots_near = |stroke: &str, place: DVec3| {
+        let frost = grown(folder.path(), &format!("model = 'pane'\n[growth]\nsegments = 20000\n{stroke}"), "");
+        let mut is_root = vec![true; frost.points.len()];
+        frost.edges.iter().for_each(|&[_, child]| is_root[child] = false);
+        frost.points.iter().zip(is_root).filter(|(point, is_root)| *is_root && point.at.distance(place) < 0.1).count()
+    };
+    let middle = dvec3(0.0, 0.25, 0.0);
+    let scattered_only = roots_near("fill_gaps = false", middle);
+    assert!(roots_near("", middle) > scattered_only);
+    assert_eq!(roots_near("[[strokes]]\nkind = 'no_nucleus'\nat = [0, 0.25, 0]\nradius = 0.1", middle), scattered_only);
+}

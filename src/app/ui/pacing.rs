@@ -11,8 +11,8 @@ const SHAKE: f32 = 6.0;
 #[derive(Default)]
 pub(super) struct Pacing {
     waiting: Vec<Event>,
-/// Whether the last frame had a button. A field that it clicked opens in this one.
-follows_button: bool,
+    /// Whether the last frame had a button. A field that it clicked opens in this one.
+    follows_button: bool,
 }
 
 impl Pacing {
@@ -20,7 +20,7 @@ impl Pacing {
     pub fn hold_back(&mut self, events: &mut Vec<Event>) -> bool {
         events.splice(0..0, self.waiting.drain(..));
         self.waiting = events.split_off(takeable(events, self.follows_button));
-self.follows_button = events.iter().any(|event| matches!(event, Event::PointerButton { .. }));
+        self.follows_button = events.iter().any(|event| matches!(event, Event::PointerButton { .. }));
         !self.waiting.is_empty()
     }
 }

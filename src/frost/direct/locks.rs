@@ -17,6 +17,8 @@ pub(crate) struct Crystal {
     /// The nucleus, among the frost's points.
     pub root: usize,
     pub segments: usize,
+    /// From the nucleus to its furthest tip, in local units.
+    pub reach: f32,
     /// The guide or the lock that it follows, among the strokes.
     pub stroke: Option<usize>,
 }
@@ -31,16 +33,21 @@ impl Frost {
         roots
     }
 
-    fn crystal(&self, root: u32, segments: usize) -> Crystal {
+    /// Not yet measured.
+    fn crystal(&self, root: u32) -> Crystal {
         let position = self.nodes[root as usize].position.to_array().map(f32::to_bits);
-        Crystal { root: root as usize, segments, stroke: self.laid.get(&position).copied() }
+        Crystal { root: root as usize, segments: 0, reach: 0.0, stroke: self.laid.get(&position).copied() }
     }
 
     /// In the order of their birth.
     pub(crate) fn crystals(&self) -> Vec<Crystal> {
-        let mut counts = vec![0; self.nodes.len()];
-        self.roots().into_iter().for_each(|root| counts[root as usize] += 1);
-        (0..).zip(counts).filter(|&(_, count)| count > 0).map(|(root, count)| self.crystal(root, count - 1)).collect()
+        let mut crystals: BTreeMap<u32, Crystal> = BTreeMap::new();
+        for (node, root) in self.nodes.iter().zip(self.roots()).filter(|(node, _)| node.parent != NONE) {
+            let crystal = crystals.entry(root).or_insert_with(|| self.crystal(root));
+            crystal.segments += 1;
+            crystal.reach = crystal.reach.max(node.position.distance(self.nodes[root as usize].position));
+        }
+        crystals.into_values().collect()
     }
 
     /// The nucleus of the frost that is nearest to a local point, among the first `count` points.
@@ -50,7 +57,7 @@ impl Frost {
         while self.nodes[root].parent != NONE {
             root = self.nodes[root].parent as usize;
         }
-        Some(self.crystal(root as u32, 0))
+        Some(self.crystal(root as u32))
     }
 
     /// A lock for each crystal that follows no stroke yet, or for the one with this root.
@@ -61,7 +68,7 @@ impl Frost {
         let mut by_root: BTreeMap<u32, Vec<Stem>> = BTreeMap::new();
         for curve in self.curves().iter().filter(|curve| curve.level() == 0) {
             let root = roots[curve.at(0).index()];
-            if only.is_some_and(|only| only != root as usize) || self.crystal(root, 0).stroke.is_some() {
+            if only.is_some_and(|only| only != root as usize) || self.crystal(root).stroke.is_some() {
                 continue;
             }
             let path: Vec<Vec3> = (0..curve.len()).map(|order| curve.at(order).position()).collect();

@@ -23,7 +23,12 @@ pub(crate) enum Stroke {
     /// A nucleus that grows from the start.
     Nucleus { at: DVec3 },
     /// Takes away the scattered nucleus that is here.
-    NoNucleus { at: DVec3 },
+    NoNucleus {
+        at: DVec3,
+        /// No nucleus that fills a gap comes this near either.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        radius: Option<f64>,
+    },
     /// A row of nuclei, whose fronds leave it on both sides.
     Scratch { points: Vec<DVec3> },
     /// Where strokes overlap, the later one counts.
@@ -133,7 +138,8 @@ impl Stroke {
             Self::Lock { stems, .. } => stems
                 .iter()
                 .all(|stem| stem.points.len() >= 2 && fine(&stem.points) && (0.0..=1.0).contains(&stem.birth)),
-            Self::Nucleus { at } | Self::NoNucleus { at } | Self::Melt { at } => fine(&[*at]),
+            Self::Nucleus { at } | Self::Melt { at } => fine(&[*at]),
+            Self::NoNucleus { at, radius } => fine(&[*at]) && radius.is_none_or(|radius| radius > 0.0),
             Self::Scratch { points } => fine(points),
             Self::Brush { radius, points, .. } => *radius > 0.0 && *radius < 1e31 && fine(points),
             Self::Lasso { lens, outline, pose } => {

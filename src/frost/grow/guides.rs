@@ -194,7 +194,8 @@ impl Layer<'_> {
         let mut last = parent.map(|node| node as u32);
         let mut is_in_run = false;
         for (steps, &[from, to]) in (1..).zip(piece.array_windows()) {
-            if !wish.is_guide && rules.has_outgrown(steps, to.position, to.face) {
+            let has_outgrown = |place: Place| rules.has_outgrown(steps, place.position, place.face);
+            if !wish.is_guide && (has_outgrown(piece[0]) || has_outgrown(to)) {
                 return;
             }
             let is_free = |place: Place| {

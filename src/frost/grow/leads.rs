@@ -49,7 +49,7 @@ impl Leads {
             if tip.steps < run.steps {
                 let parent = *tip;
                 tip.sprout(run.steps.into(), 1.0, run.may_fork, rules, |child| {
-                    calendar.add(child.attached_to(&parent))
+                    calendar.add(child.attached_to(&parent).masked(rules))
                 });
             }
         }

@@ -78,7 +78,7 @@ impl<'a> Nuclei<'a> {
             nuclei.all.push(tries.into_iter().max_by_key(room).unwrap_or(tries[0]));
         }
         for stroke in &rules.settings.strokes {
-            if let Stroke::NoNucleus { at } = stroke {
+            if let Stroke::NoNucleus { at, .. } = stroke {
                 nuclei.all.retain(|nucleus| nucleus.position.distance(surface.frame.local(*at)) > 2.0 * rules.step);
             }
         }
@@ -224,6 +224,18 @@ impl<'a> Nuclei<'a> {
         self.gap * SHRINK <= self.rules.widest_gap
     }
 
+    /// The middle and radius of each place from which the user has taken a crystal.
+    fn barred_places(&self) -> Vec<(Vec3, f32)> {
+        let frame = self.surface.frame;
+        let mut places = Vec::new();
+        for stroke in &self.rules.settings.strokes {
+            if let &Stroke::NoNucleus { at, radius: Some(radius) } = stroke {
+                places.push((frame.local(at), (radius / frame.unit) as f32));
+            }
+        }
+        places
+    }
+
     /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
     pub fn fill(&mut self, crowd: &Crowd) -> Option<std::ops::Range<u32>> {
         let rules = self.rules;
@@ -239,6 +251,7 @@ impl<'a> Nuclei<'a> {
         let (probes, reach) = ((1.5 * rules.area / (radius * radius)) as usize + 64, (4.0 * self.gap).min(rules.frond));
         let seed = Random::new(rules.settings.seed.into(), self.round).bits();
         let radius_at = |probe: &Nucleus| rules.patch_radius(self.gap, probe.position, probe.face);
+        let barred = self.barred_places();
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
             .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
@@ -247,6 +260,7 @@ impl<'a> Nuclei<'a> {
                 crowd.is_bare(probe.position, probe.normal, radius_at(probe) * rules.drift_at(probe.position))
             })
             .filter(|probe| !is_for_edges || self.is_near_an_edge(probe))
+            .filter(|probe| barred.iter().all(|&(at, radius)| probe.position.distance(at) > radius))
             .collect();
         bare.sort_by_cached_key(|probe| probe.random.clone().bits());
 

@@ -142,6 +142,11 @@ impl Tip {
         self.steps += 1;
     }
 
+    /// A sprout of a laid stem. That has no nucleus to take a size mask's grey from, so each side branch takes its own.
+    pub fn masked(self, rules: &Rules) -> Self {
+        Self { size: self.size * rules.masks.size(self.position, self.face).sqrt(), ..self }
+    }
+
     /// Turns toward a direction along the surface, by as much as adding it to the heading does.
     pub fn lean(&mut self, toward: Vec3) {
         self.heading = (self.heading + toward).normalize_or(self.heading);

@@ -10,12 +10,15 @@ const ACROSS: usize = 4;
 /// In points, where the window has room.
 const WIDEST: f32 = 220.0;
 const GAP: f32 = 8.0;
+const CAPTION: f32 = 31.0;
 
 pub(super) fn show(context: &Context, app: &mut App) {
     if !std::mem::take(&mut app.panels.shows_gallery) || app.document.is_asking() {
         return;
     }
-    let width = ((context.content_rect().width() - 60.0) / ACROSS as f32 - GAP).clamp(40.0, WIDEST);
+    let room = context.content_rect().size() - vec2(60.0, 130.0);
+    let tallest = room.y / EXAMPLES.len().div_ceil(ACROSS) as f32 - CAPTION;
+    let width = (room.x / ACROSS as f32 - GAP).min(tallest / 0.75).clamp(40.0, WIDEST);
     let mut chosen = None;
     let reply = modal::show(context, "Examples", ACROSS as f32 * (width + GAP) - GAP, |ui| {
         for row in EXAMPLES.chunks(ACROSS) {

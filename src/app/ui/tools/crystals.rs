@@ -11,10 +11,15 @@ use std::sync::Arc;
 /// Only so many of the largest crystals have a dot, or the dots would hide the frost.
 const MOST_KNOBS: usize = 40;
 
+/// No new crystal starts within this share of the reach of one that has been moved or removed.
+const VACATED: f64 = 0.45;
+
 /// The root of a crystal, which can be dragged.
 #[derive(Clone)]
 pub(super) struct Knob {
     at: DVec3,
+    /// Of its crystal, in the file's units, if that has grown.
+    reach: Option<f64>,
     /// The stroke that put it there, among the strokes.
     stroke: Option<usize>,
     /// Its nucleus among the frost's points, if it has grown.
@@ -74,19 +79,20 @@ impl Knobs {
     /// A frond that follows a stroke comes first, then the user's nuclei, then those that came of themselves.
     fn all(&self, settings: &Settings) -> Vec<Knob> {
         let mut knobs = Vec::new();
+        let reach_of = |crystal: &Crystal| Some(f64::from(crystal.reach) * self.frost.as_ref()?.mesh().frame().unit);
         for (index, stroke) in settings.strokes.iter().enumerate().rev() {
-            let is_large = self.largest.iter().any(|crystal| crystal.stroke == Some(index));
-            if is_large
+            let reach = self.largest.iter().find(|crystal| crystal.stroke == Some(index)).and_then(reach_of);
+            if reach.is_some()
                 || matches!(stroke, Stroke::Nucleus { .. } | Stroke::Guide { .. } | Stroke::Lock { moved: true, .. })
             {
-                knobs.extend(stroke.root().map(|at| Knob { at, stroke: Some(index), root: None, lifted: None }));
+                knobs.extend(stroke.root().map(|at| Knob { at, reach, stroke: Some(index), root: None, lifted: None }));
             }
         }
         let Some(frost) = &self.frost else { return knobs };
         for crystal in self.largest.iter().filter(|crystal| crystal.stroke.is_none() && crystal.root < self.shown) {
             let at = frost.vertex(crystal.root).to_point().position;
             if knobs.iter().all(|knob| knob.at.distance(at) > frost.step()) {
-                knobs.push(Knob { at, stroke: None, root: Some(crystal.root), lifted: None });
+                knobs.push(Knob { at, reach: reach_of(crystal), stroke: None, root: Some(crystal.root), lifted: None });
             }
         }
         knobs
@@ -128,7 +134,7 @@ impl Knob {
         let count = settings.strokes.len();
         settings.strokes.retain(|stroke| !is_here(stroke));
         if settings.strokes.len() == count {
-            settings.strokes.push(Stroke::NoNucleus { at: self.at });
+            settings.strokes.push(Stroke::NoNucleus { at: self.at, radius: self.reach.map(|reach| VACATED * reach) });
         }
     }
 

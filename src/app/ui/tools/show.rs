@@ -23,7 +23,7 @@ pub(super) fn stroke(stroke: &Stroke, sight: &Sight, draw: &mut Drawing, is_pick
     let mut knob = |at: DVec3, ink: Ink| sight.seen(at).into_iter().for_each(|at| draw.knob(at, ink, is_picked_out));
     match stroke {
         Stroke::Nucleus { at } => knob(*at, Ink::YELLOW),
-        Stroke::NoNucleus { at } => knob(*at, Ink::GREY),
+        Stroke::NoNucleus { at, .. } => knob(*at, Ink::GREY),
         Stroke::Melt { at } => knob(*at, Ink::RED),
         Stroke::Scratch { points } => line(points, sight, Ink::YELLOW, width, draw),
         Stroke::Guide { points } => {
