@@ -23,7 +23,7 @@ fn encoding([before, pixels, codec]: [&str; 3]) -> String {
 }
 
 pub(crate) fn check() -> Result<()> {
-    let advice = "MP4 and ProRes need ffmpeg, which was not found; install it (Debian and Ubuntu: `sudo apt install ffmpeg`), or write .gif or frames such as frame-%04d.png";
+    let advice = "writing MP4 or ProRes needs ffmpeg, which was not found; install it (Debian and Ubuntu: `sudo apt install ffmpeg`), or write .gif or frames such as frame-%04d.png";
     Command::new("ffmpeg")
         .arg("-version")
         .stdin(Stdio::null())

@@ -7,7 +7,7 @@ use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
 use crate::mesh::soup::MOST_TRIANGLES;
 use crate::{Error, Result};
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
-use meshoptimizer_rs::codec::{self, Filter, Mode};
+use meshoptimizer_rs::codec::{self, Mode};
 use meshoptimizer_rs::{Limits, Workspace};
 
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -26,6 +26,9 @@ pub(super) fn check_size(unpacked_bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// Undoes a meshopt filter, given the count and the stride.
+type Filter = fn(&mut [u8], usize, usize, &mut Workspace) -> std::result::Result<(), meshoptimizer_rs::Error>;
+
 /// In bytes, once unpacked.
 pub(super) fn meshopt_size(packing: &Field) -> Result<u64> {
     Ok(packing.get("count")?.whole()?.saturating_mul(packing.get("byteStride")?.whole()?))
@@ -42,16 +45,24 @@ pub(super) fn meshopt(packing: &Field, tail: &[u8]) -> Result<Vec<u8>> {
     let modes = [Mode::Attributes, Mode::Triangles, Mode::Indices];
     let mode = packing.get("mode")?.one_of(&["ATTRIBUTES", "TRIANGLES", "INDICES"], &modes)?;
     let names = ["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"];
-    let filters = [Filter::None, Filter::Octahedral, Filter::Quaternion, Filter::Exponential, Filter::None];
-    let filter = packing.optional("filter", |name| name.one_of(&names, &filters))?.unwrap_or(Filter::None);
+    let filters: [Filter; 5] = [
+        |_, _, _, _| Ok(()),
+        codec::decode_filter_oct,
+        codec::decode_filter_quat,
+        codec::decode_filter_exp,
+        codec::decode_filter_color,
+    ];
+    let filter = packing.optional("filter", |name| name.one_of(&names, &filters))?.unwrap_or(filters[0]);
 
     let damaged = |cause| packing.fault(format!("its meshopt data is damaged ({cause}); export the file again"));
     let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
-    let mut bytes = codec::decode_buffer_view(mode, filter, count, stride, stream, &mut workspace).map_err(damaged)?;
-    // The library takes only the older extension's filters above.
-    if packing.value()["filter"] == "COLOR" {
-        codec::decode_filter_color(&mut bytes, count, stride, &mut workspace).map_err(damaged)?;
-    }
+    // The library's `decode_buffer_view` takes only the older extension's vertex streams and filters.
+    let decoded = match mode {
+        Mode::Attributes => codec::decode_vertex_buffer(count, stride, stream, &mut workspace),
+        _ => codec::decode_buffer_view(mode, codec::Filter::None, count, stride, stream, &mut workspace),
+    };
+    let mut bytes = decoded.map_err(damaged)?;
+    filter(&mut bytes, count, stride, &mut workspace).map_err(damaged)?;
     Ok(bytes)
 }
 
