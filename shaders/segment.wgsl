@@ -10,7 +10,7 @@ struct Segment {
     // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
     offset_z_and_level: u32,
     normal: u32,
-    // For lines, the direction of the segment before it. For ice, what `Lineage` in src/render/segments.rs packs.
+    // For lines, the direction of the segment before it. For ice, what `Lineage` in src/frost/dress/lineage.rs packs.
     arrival: u32,
     // The low half is a grain's or a needle's birth; for a line, how many segments of its branch come before it.
     frond_and_birth: u32,

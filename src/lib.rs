@@ -13,7 +13,12 @@
 //! # Ok::<(), frostwork::Error>(())
 //! ```
 //!
-//! The default feature, `app`, adds the renderer, the window and the command line. Turn it off for the core alone.
+//! - [`Project`] opens and saves `.frost` files, and bakes ice. [`Stroke`] and [`Mask`] direct the frost.
+//! - [`Frost`] gives its points, curves, needles and anchors, and writes them anywhere.
+//! - [`geometry`], [`spatial`], [`navmesh`] and [`placement`] are the algorithms that the demos show.
+//!
+//! The default feature, `app`, is the window and the command line. Without it the crate is the CPU core, and the feature `render`
+//! adds `Renderer`, which draws pictures with no window.
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
@@ -32,20 +37,25 @@ mod film;
 mod frost;
 pub mod geometry;
 mod lab;
+mod library;
 mod mesh;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 mod render;
 mod scene;
 pub mod spatial;
 
-pub use bake::Maps;
+pub use bake::{Map, Maps};
 pub use base::error::{Error, Result};
 pub use base::progress::Progress;
 #[cfg(feature = "app")]
 pub use cli::run_program;
-pub use export::ExportOptions;
-pub use frost::{Advance, Frost, Point, Preset, Settings, Sides, Start};
+pub use export::{ExportOptions, Format};
+pub use frost::mask::Controls;
+pub use frost::{Advance, Anchor, Frost, Needle, Point, Preset, Settings, Sides, Start};
 /// The vector types of the API.
 pub use glam;
 pub use lab::{navmesh, placement};
+#[cfg(feature = "render")]
+pub use library::Renderer;
+pub use library::{Mask, Project, Stroke};
 pub use mesh::{Mesh, MeshInfo, Model, SurfaceHit};

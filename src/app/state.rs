@@ -107,6 +107,7 @@ impl App {
             self.timeline.restart();
             self.free_view = None;
             self.tools.select(None);
+            self.panels.export_choices.take_all_frames();
         }
         self.demos.dress_room(&mut self.document.scene);
     }
@@ -182,7 +183,8 @@ impl App {
             Ok(None) => {}
             Err(error) => self.report(Err(error)),
         }
-        if let Err(error) = self.preview.follow(self.grower.frost(&self.document.scene.growth), renderer, &self.wake) {
+        let scene = &self.document.scene;
+        if let Err(error) = self.preview.follow(self.grower.frost(&scene.growth), scene, renderer, &self.wake) {
             self.report(Err(error));
         }
         // A stroke is made on one pose.

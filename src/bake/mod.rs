@@ -1,50 +1,81 @@
 //! Frost as a set of textures, made on the CPU.
 //!
-//! Each texel finds its point on the surface and measures from there to the frost in space, so a line keeps its width
+//! Each texel finds its point on the surface and measures from there to the frost in space, so a crystal keeps its shape
 //! across a UV seam and under stretched UVs.
 
+mod atlas;
+mod folder;
+mod frosted;
+mod host;
+mod ice;
+mod lines;
+mod maps;
 mod raster;
 mod texel;
 mod tile;
-mod write;
+mod unwrap;
+mod viewer;
 
-use crate::base::params::Kind;
-use crate::frost::Nearness;
-use crate::{Error, Frost, Mesh, Progress, Result};
-use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use texel::Sampler;
+use crate::base::files::{self, Inputs};
+use crate::base::params::{Kind, Table};
+use crate::scene::look::{Look, Style};
+use crate::scene::{Moment, Scene};
+use crate::{Error, Frost, Progress, Result};
+use atlas::Sheet;
+pub(crate) use atlas::{Atlas, Plan, Uvs};
+pub use maps::{Map, Maps};
+use raster::Layout;
+use serde_json::json;
+use std::path::Path;
 pub(crate) use texel::Texel;
-
 pub(crate) use tile::grow_tile;
-pub(crate) use write::check_folder;
 
 /// The sides that a texture may have.
 pub(crate) const SIZES: Kind = Kind::Count(512.0, 8192.0);
-/// Rows in one piece of work.
-const BAND: usize = 32;
+/// In steps: with larger texels than this, blades run together.
+const COARSEST_FOR_ICE: f32 = 1.2;
 
-/// Baked maps: mask, arrival time, height, haze and normals.
-#[derive(Clone, Debug)]
-pub struct Maps {
-    pub(crate) size: usize,
-    /// Top row first.
-    pub(crate) texels: Vec<Texel>,
-    has_deaths: bool,
-    warnings: Vec<String>,
-    /// What goes into `bake.json`.
-    record: serde_json::Value,
-    inputs: crate::base::files::Inputs,
+enum Sampler<'a> {
+    Lines(lines::Sampler<'a>),
+    Ice(ice::Sampler<'a>),
 }
 
-/// Refuses a mesh that cannot be baked.
-pub(crate) fn check_uvs(mesh: &Mesh) -> Result<()> {
-    let advice = "the mesh has no UVs to bake into; unwrap it (in Blender: Edit Mode, then U, Smart UV Project) and export it with its UVs, or bake the embedded `pane`";
-    if mesh.info().has_uvs { Ok(()) } else { Err(Error::invalid(advice)) }
+/// One frost, made ready to be baked into one sheet after another.
+pub(crate) struct Baker<'a> {
+    frost: &'a Frost,
+    look: &'a Look,
+    atlas: &'a Atlas,
+    size: usize,
+    sampler: Sampler<'a>,
+}
+
+/// Whether a bake to this path is one frosted model, and not a folder of maps.
+pub(crate) fn is_one_file(path: &Path) -> bool {
+    files::extension(path) == "glb" && !path.is_dir()
+}
+
+/// Refuses a place that the bake could not be written to, or where it would replace an input.
+pub(crate) fn check_output(path: &Path, inputs: &Inputs) -> Result<()> {
+    if is_one_file(path) {
+        files::check_writable(path).and(inputs.check_output(path))
+    } else {
+        maps::check_folder(path, inputs)
+    }
+}
+
+impl Scene {
+    /// The finished frost as a moment has it, but at rest, since maps suit every pose. Ice always has its deaths.
+    pub(crate) fn frost_to_bake(&self, mut frost: Frost, moment: &Moment) -> Frost {
+        if moment.look.melt > 0.0 || self.output.death || moment.look.style == Style::Ice {
+            frost = frost.melted(moment.look.melt);
+        }
+        frost.until(moment.progress)
+    }
 }
 
 impl Frost {
-    /// Bakes square maps, from 512 to 8192 texels a side, in the mesh's UVs.
+    /// Bakes its lines into square maps, from 512 to 8192 texels a side, in the mesh's first UVs.
+    /// [`Project::bake`](crate::Project::bake) bakes ice, on any mesh.
     pub fn bake(&self, size: u32) -> Result<Maps> {
         self.bake_with(size, &Progress::default())
     }
@@ -52,82 +83,114 @@ impl Frost {
     /// Like [`Frost::bake`], with progress and a way to cancel.
     pub fn bake_with(&self, size: u32, progress: &Progress) -> Result<Maps> {
         let size = SIZES.parse("the texture size", &size.to_string())? as usize;
-        check_uvs(self.mesh())?;
-        progress.begin("Baking")?;
-        let (surface, nearness) = (self.mesh().surface(), Nearness::new(self));
-        let (layout, sampler) = (raster::Layout::new(surface, size, BAND), Sampler::new(self, nearness.as_ref()));
-        let (mut texels, done) = (vec![Texel::UNUSED; size * size], AtomicUsize::new(0));
-        let band = |(band, texels): (usize, &mut [Texel])| {
-            progress.report(done.fetch_add(BAND, Relaxed) as f32 / size as f32)?;
-            let (mut guess, mut overlaps) = (0, 0);
-            layout.each_texel(band, |index, patch, weights| {
-                // A texel on the edge between two triangles is in both, and is no overlap.
-                overlaps += usize::from(texels[index].is_used() && weights.min_element() > 1e-3);
-                if !texels[index].is_used() {
-                    texels[index] = sampler.sample(patch, weights, &mut guess);
-                }
-            });
-            Ok(overlaps)
+        let look = Look { style: Style::Lines, ..Look::default() };
+        Baker::new(self, &look, 1.0, &Atlas::as_given(self.mesh())?, size).first_maps(progress)
+    }
+}
+
+impl<'a> Baker<'a> {
+    /// `frost` is from [`Scene::frost_to_bake`], and has grown as far as `playhead`.
+    pub fn new(frost: &'a Frost, look: &'a Look, playhead: f32, atlas: &'a Atlas, size: usize) -> Self {
+        let sampler = match look.style {
+            Style::Lines => Sampler::Lines(lines::Sampler::new(frost)),
+            Style::Ice => Sampler::Ice(ice::Sampler::new(frost, look, playhead)),
         };
-        let overlaps: usize = texels.par_chunks_mut(BAND * size).enumerate().map(band).sum::<Result<usize>>()?;
-        let used = texels.iter().filter(|texel| texel.is_used()).count();
-        if used == 0 {
+        Self { frost, look, atlas, size, sampler }
+    }
+
+    /// Writes a folder of maps, or one frosted model. Returns the warnings that the plan did not have.
+    pub fn save(&self, scene: &Scene, path: &Path, progress: &Progress) -> Result<Vec<String>> {
+        if is_one_file(path) {
+            self.save_frosted(scene, path, progress)
+        } else {
+            self.save_folder(scene, path, progress)
+        }
+    }
+
+    pub fn first_maps(&self, progress: &Progress) -> Result<Maps> {
+        self.maps(&self.atlas.sheets[0], progress)
+    }
+
+    fn layout(&self, sheet: &Sheet) -> Layout<'_> {
+        Layout::new(self.frost.mesh().surface(), &self.atlas.uvs, &sheet.triangles, self.size)
+    }
+
+    fn maps(&self, sheet: &Sheet, progress: &Progress) -> Result<Maps> {
+        progress.begin("Baking")?;
+        let Self { frost, size, .. } = *self;
+        let surface = frost.mesh().surface();
+        let layout = self.layout(sheet);
+        let (filled, tallest) = match &self.sampler {
+            Sampler::Lines(lines) => (
+                layout.fill(Texel::BARE, progress, |_, patch, weights, guess| lines.sample(patch, weights, guess))?,
+                lines.tallest,
+            ),
+            Sampler::Ice(ice) => (
+                layout.fill(Texel::BARE, progress, |_, patch, weights, memory| ice.sample(patch, weights, memory))?,
+                ice.tallest(),
+            ),
+        };
+        if filled.used == 0 && sheet.material.is_none() {
             return Err(Error::invalid("the mesh's UVs have no area; unwrap it again"));
         }
-        pad(&mut texels, size);
-
-        let mut warnings = layout.warnings();
-        if overlaps * 200 > used {
-            warnings.push(format!(
-                "UVs overlap on {:.0}% of the texels, so some faces show another's frost; unwrap it without overlaps",
-                (100.0 * overlaps as f64 / used as f64).min(100.0).ceil()
-            ));
-        }
-        let texel = (surface.area() / (used + overlaps) as f32).sqrt();
-        let usual_width = self.vertices().map(|vertex| f64::from(vertex.width())).sum::<f64>() as f32
-            / self.vertex_count() as f32
-            * self.local_step();
-        if usual_width < texel {
-            warnings.push(format!("the lines are thinner than a texel, at {:.2} of one, and will look faint; use a larger size or fewer segments", usual_width / texel));
-        }
-        let record = write::record(self, size, f64::from(sampler.tallest) * surface.frame.unit, &warnings);
-        Ok(Maps { size, texels, has_deaths: self.has_deaths(), warnings, record, inputs: self.mesh().inputs().clone() })
+        let area: f32 =
+            sheet.triangles.iter().map(|&triangle| f64::from(surface.area_of(triangle))).sum::<f64>() as f32;
+        let mut warnings = sheet.warnings.clone();
+        warnings.extend(
+            self.coarseness((area / (filled.used + filled.overlaps).max(1) as f32).sqrt() / frost.local_step()),
+        );
+        let record = json!({
+            "size": size,
+            "height_scale": f64::from(tallest) * surface.frame.unit,
+            "segments": frost.segment_count(),
+            "step": frost.step(),
+            "hash": format!("{:016x}", frost.hash()),
+            "settings": frost.settings().values().collect::<serde_json::Map<_, _>>(),
+            "warnings": warnings,
+            "style": self.look.style.name(),
+            "uv": self.atlas.set.name(),
+            "material": sheet.material,
+            "ice_color": self.ice_colour().to_array(),
+        });
+        Ok(Maps {
+            size,
+            texels: filled.padded(size),
+            style: self.look.style,
+            has_deaths: frost.has_deaths(),
+            corner_uvs: Vec::new(),
+            warnings,
+            record,
+            inputs: frost.mesh().inputs().clone(),
+        })
     }
-}
 
-impl Maps {
-    /// One sentence for each thing that will make the maps look worse than they could.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+    /// Linear.
+    fn ice_colour(&self) -> glam::Vec3 {
+        0.92 * self.look.ice_tint()
     }
-}
 
-/// Gives every texel outside the islands the value of about the nearest inside, so that filtering and mipmaps pull
-/// in nothing foreign. Two sweeps carry the offset to that texel from neighbour to neighbour.
-fn pad(texels: &mut [Texel], size: usize) {
-    const FAR: [i16; 2] = [20_000; 2];
-    let mut offsets: Vec<[i16; 2]> = texels.iter().map(|texel| if texel.is_used() { [0; 2] } else { FAR }).collect();
-    let length = |[x, y]: [i16; 2]| i32::from(x).pow(2) + i32::from(y).pow(2);
-    for way in [1i16, -1] {
-        let walk = || (0..size).map(move |step| if way > 0 { step } else { size - 1 - step });
-        for (x, y) in walk().flat_map(|y| walk().map(move |x| (x, y))).filter(|(x, y)| !texels[y * size + x].is_used())
-        {
-            for [dx, dy] in [[-way, 0], [-1, -way], [0, -way], [1, -way]] {
-                let (from_x, from_y) = (x.wrapping_add_signed(dx.into()), y.wrapping_add_signed(dy.into()));
-                if let Some(&[ox, oy]) = (from_x < size && from_y < size)
-                    .then(|| &offsets[from_y * size + from_x])
-                    .filter(|offset| **offset != FAR)
-                {
-                    offsets[y * size + x] =
-                        std::cmp::min_by_key(offsets[y * size + x], [ox + dx, oy + dy], |&offset| length(offset));
-                }
+    /// A warning, if texels of this size in steps are too large for the frost.
+    fn coarseness(&self, texel: f32) -> Option<String> {
+        let advice = "use a larger size or fewer segments";
+        if self.look.style == Style::Ice {
+            return (texel > COARSEST_FOR_ICE)
+                .then(|| format!("a texel is {texel:.1} segments wide, so the crystals will blur; {advice}"));
+        }
+        let widths: f64 = self.frost.vertices().map(|vertex| f64::from(vertex.width())).sum();
+        let share = widths as f32 / self.frost.vertex_count() as f32 / texel;
+        (share < 1.0)
+            .then(|| format!("the lines are thinner than a texel, at {share:.2} of one, and will look faint; {advice}"))
+    }
+
+    /// One for each corner of each polygon of the mesh's file, in its order. Those of a face that repair dropped are 0.
+    pub fn corner_uvs(&self) -> Vec<glam::Vec2> {
+        let numbering = &self.frost.mesh().surface().host.numbering;
+        let mut by_corner = vec![glam::Vec2::ZERO; numbering.corner_count as usize];
+        for (triangle, uvs) in (0..).zip(self.atlas.placed()) {
+            for (corner, uv) in numbering.corners(triangle).into_iter().zip(uvs) {
+                by_corner[corner as usize] = uv;
             }
         }
+        by_corner
     }
-    for (index, &[dx, dy]) in offsets.iter().enumerate().filter(|(_, offset)| ![[0; 2], FAR].contains(offset)) {
-        texels[index] = texels[index.wrapping_add_signed(isize::from(dy) * size as isize + isize::from(dx))];
-    }
-    // The sweeps miss only the odd corner that looks toward no island.
-    let fallback = texels.iter().copied().find(Texel::is_used).unwrap_or(Texel::UNUSED);
-    texels.iter_mut().filter(|texel| !texel.is_used()).for_each(|texel| *texel = fallback);
 }

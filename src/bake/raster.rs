@@ -1,8 +1,13 @@
 //! Which triangle each texel lies in.
 
-use crate::base::text::counted;
 use crate::mesh::Surface;
-use glam::{DVec2, Vec3};
+use crate::{Progress, Result};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Rows in one piece of work.
+const BAND: usize = 32;
 
 /// A triangle as it lies in the texture.
 pub(super) struct Patch {
@@ -11,59 +16,123 @@ pub(super) struct Patch {
     pub steps: [Vec3; 2],
 }
 
+impl Patch {
+    /// The side of a texel on the surface.
+    pub fn texel(&self) -> f32 {
+        self.steps[0].cross(self.steps[1]).length().sqrt()
+    }
+
+    /// The frame that engines use: U made square to the shading normal, and V on whichever side it lies.
+    pub fn tangents(&self, normal: Vec3) -> [Vec3; 2] {
+        let tangent = self.steps[0].reject_from_normalized(normal).normalize_or_zero();
+        [tangent, normal.cross(tangent) * normal.cross(tangent).dot(self.steps[1]).signum()]
+    }
+}
+
 pub(super) struct Layout<'a> {
     surface: &'a Surface,
-    size: usize,
-    rows: usize,
+    uvs: &'a [[Vec2; 3]],
+    pub size: usize,
     /// The triangles that reach into each band of rows.
     bands: Vec<Vec<u32>>,
-    without_uvs: usize,
-    outside: usize,
+}
+
+/// Top row first.
+pub(super) struct Filled<T> {
+    pub texels: Vec<T>,
+    pub is_used: Vec<bool>,
+    pub used: usize,
+    /// How many times a triangle found a texel taken.
+    pub overlaps: usize,
+}
+
+/// The whole numbers that take a triangle into the unit square.
+pub(super) fn tile_of(uvs: [Vec2; 3]) -> DVec2 {
+    let [a, b, c] = uvs.map(|uv| uv.as_dvec2());
+    ((a + b + c) / 3.0).floor()
+}
+
+/// By texel of a band: itself if it is free, and otherwise a later one. So a triangle skips what is taken, and stacked UVs cost little.
+struct Vacancies(Vec<u32>);
+
+impl Vacancies {
+    fn first_from(&mut self, mut index: usize) -> usize {
+        while self.0[index] as usize != index {
+            self.0[index] = self.0[self.0[index] as usize];
+            index = self.0[index] as usize;
+        }
+        index
+    }
+}
+
+/// Where a triangle starts and ends along a level line, if it crosses it.
+fn span(corners: [DVec2; 3], y: f64) -> Option<[f64; 2]> {
+    let mut ends = [f64::MAX, f64::MIN];
+    for edge in 0..3 {
+        let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
+        if from.y != to.y && (from.y.min(to.y)..=from.y.max(to.y)).contains(&y) {
+            let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+            ends = [ends[0].min(x), ends[1].max(x)];
+        }
+    }
+    (ends[0] <= ends[1]).then_some(ends)
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(surface: &'a Surface, size: usize, rows: usize) -> Self {
-        let mut layout =
-            Self { surface, size, rows, bands: vec![Vec::new(); size.div_ceil(rows)], without_uvs: 0, outside: 0 };
-        for (triangle, uvs) in surface.uvs.iter().enumerate() {
-            if !uvs[0].is_finite() {
-                layout.without_uvs += 1;
-                continue;
-            }
-            layout.outside += usize::from(uvs.iter().any(|uv| uv.min_element() < -1e-3 || uv.max_element() > 1.001));
-            let heights = layout.corners(triangle as u32).map(|corner| corner.y);
-            let [top, bottom] = [f64::min, f64::max]
-                .map(|pick| (pick(pick(heights[0], heights[1]), heights[2]) as usize).min(size - 1) / rows);
-            layout.bands[top..=bottom].iter_mut().for_each(|band| band.push(triangle as u32));
+    /// Where triangles overlap, the first has the texel. One without UVs is left out.
+    pub fn new(surface: &'a Surface, uvs: &'a [[Vec2; 3]], triangles: &[u32], size: usize) -> Self {
+        let mut layout = Self { surface, uvs, size, bands: vec![Vec::new(); size.div_ceil(BAND)] };
+        for &triangle in triangles.iter().filter(|&&triangle| uvs[triangle as usize][0].is_finite()) {
+            let heights = DVec3::from(layout.corners(triangle).map(|corner| corner.y));
+            let [top, bottom] =
+                [heights.min_element(), heights.max_element()].map(|y| (y as usize).min(size - 1) / BAND);
+            layout.bands[top..=bottom].iter_mut().for_each(|band| band.push(triangle));
         }
         layout
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let without =
-            (self.without_uvs > 0).then(|| format!("left out {} without UVs", counted(self.without_uvs, "triangle")));
-        let outside = (self.outside > 0).then(|| {
-            format!(
-                "the UVs of {} leave the unit square; each was moved into it, and cut at its edge",
-                counted(self.outside, "triangle")
-            )
-        });
-        without.into_iter().chain(outside).collect()
-    }
-
     /// In texels from the top left. V runs upward.
     fn corners(&self, triangle: u32) -> [DVec2; 3] {
-        let uvs = self.surface.uvs[triangle as usize].map(|uv| uv.as_dvec2());
-        let tile = ((uvs[0] + uvs[1] + uvs[2]) / 3.0).floor();
-        uvs.map(|uv| DVec2::new(uv.x - tile.x, 1.0 - uv.y + tile.y) * self.size as f64)
+        let uvs = self.uvs[triangle as usize];
+        let tile = tile_of(uvs);
+        uvs.map(|uv| DVec2::new(f64::from(uv.x) - tile.x, 1.0 - f64::from(uv.y) + tile.y) * self.size as f64)
     }
 
-    /// Calls `visit` for each texel of a band whose centre is in a triangle: with its index in the band, the
-    /// triangle, and its barycentric weights.
-    pub fn each_texel(&self, band: usize, mut visit: impl FnMut(usize, &Patch, Vec3)) {
-        let first_row = band * self.rows;
+    /// Calls `sample` once for each texel whose centre is in a triangle: with its index, the triangle, its barycentric weights,
+    /// and something to keep from one texel to the next.
+    pub fn fill<T: Copy + Send + Sync, Memory: Default>(
+        &self,
+        blank: T,
+        progress: &Progress,
+        sample: impl Fn(usize, &Patch, Vec3, &mut Memory) -> T + Sync,
+    ) -> Result<Filled<T>> {
+        let size = self.size;
+        let mut texels = vec![blank; size * size];
+        let mut is_used = vec![false; size * size];
+        let done = AtomicUsize::new(0);
+        let fill_band = |(band, (texels, is_used)): (usize, (&mut [T], &mut [bool]))| {
+            progress.report(done.fetch_add(BAND, Relaxed) as f32 / size as f32)?;
+            let mut memory = Memory::default();
+            Ok(self.each_texel(band, |index, patch, weights| {
+                texels[index] = sample(band * BAND * size + index, patch, weights, &mut memory);
+                is_used[index] = true;
+            }))
+        };
+        let bands = texels.par_chunks_mut(BAND * size).zip(is_used.par_chunks_mut(BAND * size));
+        let covered = bands.enumerate().map(fill_band).sum::<Result<usize>>()?;
+        let used = is_used.iter().filter(|&&is_used| is_used).count();
+        Ok(Filled { texels, is_used, used, overlaps: covered.saturating_sub(used) })
+    }
+
+    /// Returns how many texels of the band each triangle covers, all added up.
+    fn each_texel(&self, band: usize, mut visit: impl FnMut(usize, &Patch, Vec3)) -> usize {
+        let size = self.size;
+        let first_row = band * BAND;
+        let mut vacancies = Vacancies((0..=(BAND * size) as u32).collect());
+        let mut covered = 0;
         for &triangle in &self.bands[band] {
-            let ([a, b, c], [p, q, r]) = (self.corners(triangle), self.surface.corners(triangle));
+            let corners @ [a, b, c] = self.corners(triangle);
+            let [p, q, r] = self.surface.corners(triangle);
             let area = (b - a).perp_dot(c - a);
             if area == 0.0 {
                 continue;
@@ -72,16 +141,60 @@ impl<'a> Layout<'a> {
                 (q - p) * (way.perp_dot(c - a) / area) as f32 + (r - p) * ((b - a).perp_dot(way) / area) as f32
             };
             let patch = Patch { triangle, steps: [step(DVec2::X), step(DVec2::NEG_Y)] };
-            let (low, high) = (a.min(b).min(c).as_usizevec2(), a.max(b).max(c).ceil().as_usizevec2());
-            for y in low.y.max(first_row)..high.y.min(first_row + self.rows).min(self.size) {
-                for x in low.x..high.x.min(self.size) {
-                    let [a, b, c] = [a, b, c].map(|corner| corner - DVec2::new(x as f64 + 0.5, y as f64 + 0.5));
-                    let weights = glam::DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
+            let [top, bottom] = [a.min(b).min(c).y, a.max(b).max(c).y];
+            for y in (top as usize).max(first_row)..(bottom.ceil() as usize).min(first_row + BAND).min(size) {
+                let Some(ends) = span(corners, y as f64 + 0.5) else { continue };
+                let [left, right] = ends.map(|x| ((x - 0.5).ceil() as usize).min(size));
+                covered += if y as f64 + 0.5 < bottom { right - left } else { 0 };
+                // A texel more on each side, since the weights decide.
+                let row = (y - first_row) * size;
+                let mut index = vacancies.first_from(row + left.saturating_sub(1));
+                while index < row + (right + 1).min(size) {
+                    let [a, b, c] =
+                        corners.map(|corner| corner - DVec2::new((index - row) as f64 + 0.5, y as f64 + 0.5));
+                    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
                     if weights.min_element() >= 0.0 {
-                        visit((y - first_row) * self.size + x, &patch, weights.as_vec3());
+                        visit(index, &patch, weights.as_vec3());
+                        vacancies.0[index] += 1;
+                    }
+                    index = vacancies.first_from(index + 1);
+                }
+            }
+        }
+        covered
+    }
+}
+
+impl<T: Copy> Filled<T> {
+    /// Gives every texel outside the islands the value of about the nearest inside, so that filtering and mipmaps pull
+    /// in nothing foreign. Two sweeps carry the offset to that texel from neighbour to neighbour.
+    pub fn padded(self, size: usize) -> Vec<T> {
+        const FAR: [i16; 2] = [20_000; 2];
+        let Self { mut texels, is_used, .. } = self;
+        let mut offsets: Vec<[i16; 2]> = is_used.iter().map(|&is_used| if is_used { [0; 2] } else { FAR }).collect();
+        let length = |[x, y]: [i16; 2]| i32::from(x).pow(2) + i32::from(y).pow(2);
+        for way in [1i16, -1] {
+            let walk = || (0..size).map(move |step| if way > 0 { step } else { size - 1 - step });
+            for (x, y) in walk().flat_map(|y| walk().map(move |x| (x, y))).filter(|(x, y)| !is_used[y * size + x]) {
+                for [dx, dy] in [[-way, 0], [-1, -way], [0, -way], [1, -way]] {
+                    let from_x = x.wrapping_add_signed(dx.into());
+                    let from_y = y.wrapping_add_signed(dy.into());
+                    if from_x < size && from_y < size && offsets[from_y * size + from_x] != FAR {
+                        let [further_x, further_y] = offsets[from_y * size + from_x];
+                        let own = &mut offsets[y * size + x];
+                        *own = std::cmp::min_by_key(*own, [further_x + dx, further_y + dy], |&offset| length(offset));
                     }
                 }
             }
         }
+        for (index, &[dx, dy]) in offsets.iter().enumerate().filter(|(_, offset)| ![[0; 2], FAR].contains(offset)) {
+            texels[index] = texels[index.wrapping_add_signed(isize::from(dy) * size as isize + isize::from(dx))];
+        }
+        // The sweeps miss only the odd corner that looks toward no island.
+        let fallback = texels[offsets.iter().position(|&offset| offset != FAR).unwrap_or(0)];
+        for (texel, _) in texels.iter_mut().zip(offsets).filter(|(_, offset)| *offset == FAR) {
+            *texel = fallback;
+        }
+        texels
     }
 }

@@ -1,11 +1,13 @@
 //! A pane whose frost repeats without a seam.
 //!
-//! It is a tube with a thin wall and rounded rims: U runs around it, and V up the outside and down the inside. That is
+//! It grows on [`Mesh::tile`]. But lines with no stroke or mask keep the frost that they were released with, which is that of a
+//! tube with a thin wall and rounded rims: U runs around it, and V up the outside and down the inside. That is
 //! a torus which is all but flat, so ordinary growth on it wraps in both directions. The outside is about 4% wider
 //! than the pane, and the inside 4% narrower.
 
 use crate::mesh::{Face, Soup, Source};
 use crate::scene::Scene;
+use crate::scene::look::Style;
 use crate::{Error, Frost, Mesh, Model, Progress, Result, Settings, Sides, Start};
 use glam::{DVec2, DVec3, Vec2};
 use std::f64::consts::{PI, TAU};
@@ -21,6 +23,11 @@ const RIM_PIECES: u32 = 16;
 pub(crate) fn grow_tile(scene: &Scene, progress: &Progress) -> Result<Frost> {
     if scene.source != Source::Embedded(Model::Pane) {
         return Err(Error::invalid("only the embedded `pane` can be baked tileable"));
+    }
+    if scene.look.style == Style::Ice || scene.growth.is_directed() {
+        // A start or a front would show where the sheet ends.
+        let endless = Settings { start: Start::Scattered, advance: crate::Advance::Free, ..scene.growth.clone() };
+        return Frost::grow_with(&Mesh::tile(), &endless, progress);
     }
     let calm = Settings {
         start: Start::Scattered,

@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use super::console::tell;
 use crate::base::params::{Kind, Table};
 use crate::lab::demos::Part;
 use crate::mesh::Source;
@@ -7,7 +8,7 @@ use crate::scene::LARGEST_PICTURE;
 use crate::scene::project::Project;
 use crate::scene::{FileKind, LAST_FRAME, Moment, Output, Scene};
 use crate::{Error, Preset, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
 /// Grows frost over 3D models. With no command, opens the window.
@@ -20,6 +21,15 @@ pub(super) struct Cli {
     pub recipe: Recipe,
     #[command(flatten)]
     pub demo: Demo,
+    /// How progress, notes, warnings and errors are written to stderr
+    #[arg(long, global = true, default_value = "text")]
+    pub log: Log,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Log {
+    Text,
+    Json,
 }
 
 #[derive(Args)]
@@ -62,22 +72,13 @@ pub(super) enum Command {
     },
     /// Grow frost and draw it. Needs no display
     Render(Render),
-    /// Grow frost and bake it into textures, in the mesh's UVs. Needs no GPU
-    Bake {
-        #[command(flatten)]
-        recipe: Recipe,
-        /// The folder to write the maps into
-        #[arg(short, long, value_name = "FOLDER")]
+    /// Grow frost and bake it into textures, or into one frosted model. Needs no GPU
+    Bake(Bake),
+    /// Write the Blender add-on, for Install from Disk
+    AddOn {
+        /// The file to write
+        #[arg(short, long, value_name = "OUT.zip", default_value = "frostwork.zip")]
         output: PathBuf,
-        /// The side of each map, from 512 to 8192
-        #[arg(long, value_name = "N", default_value = "2048")]
-        size: String,
-        /// With the embedded pane: maps that repeat without a seam
-        #[arg(long)]
-        tileable: bool,
-        /// Print the summary as one JSON object
-        #[arg(long)]
-        json: bool,
     },
     /// Furnish a room, and print the layout as JSON
     #[command(allow_negative_numbers = true)]
@@ -110,7 +111,34 @@ pub(super) enum Command {
         /// Show this preset's values
         #[arg(long, value_name = "NAME")]
         preset: Option<String>,
+        /// Print one JSON object, which also has each preset's values
+        #[arg(long)]
+        json: bool,
     },
+}
+
+#[derive(Args)]
+pub(super) struct Bake {
+    #[command(flatten)]
+    pub recipe: Recipe,
+    /// The folder to write the maps into; or a .glb, for the model with the ice in its materials
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The side of each map, from 512 to 8192
+    #[arg(long, value_name = "N", default_value = "2048")]
+    pub size: String,
+    /// The UVs to bake into. With auto: the first set that is fit, or else new ones
+    #[arg(long, value_name = "auto|0|1|new", default_value = "auto")]
+    pub uv: String,
+    /// A set of maps for each material, in the model's own UVs
+    #[arg(long)]
+    pub per_material: bool,
+    /// With the embedded pane: maps that repeat without a seam
+    #[arg(long, conflicts_with_all = ["uv", "per_material"])]
+    pub tileable: bool,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -296,6 +324,13 @@ impl Recipe {
     /// The frame that was named; or without one, the scene's own settings and no keys.
     pub fn moment(&self, scene: &Scene) -> Result<Moment> {
         let progress = self.progress()?;
+        let (first, last) = scene.output.frames().into_inner();
+        if !scene.keys.is_empty() && scene.keys.iter().all(|(_, frame, _)| !(first..=last).contains(&frame)) {
+            tell("warning", &format!("every key is outside the shot, which runs from frame {first} to {last}"));
+        }
+        if let Some(frame) = self.frame()?.filter(|frame| !(first..=last).contains(frame)) {
+            tell("warning", &format!("frame {frame} is outside the shot, which runs from {first} to {last}"));
+        }
         let mut moment = self.frame()?.map_or_else(|| scene.still(1.0), |frame| scene.at(frame, 1.0));
         moment.progress = progress.unwrap_or(moment.progress);
         Ok(moment)

@@ -1,32 +1,42 @@
 //! `frostwork bake`.
 
-use super::args::Recipe;
-use super::console::{warn, with_bar};
+use super::args::Bake;
+use super::console::{tell, warn, with_bar};
 use super::grown::Grown;
 use crate::Result;
-use crate::bake::{SIZES, check_folder, check_uvs};
+use crate::bake::{Baker, Plan, SIZES, Uvs, check_output};
 use crate::base::files::Inputs;
-use std::path::Path;
+use crate::base::params::Kind;
 
-pub(super) fn run(recipe: &Recipe, folder: &Path, size: &str, tileable: bool, json: bool) -> Result<()> {
+pub(super) fn run(options: &Bake) -> Result<()> {
+    let Bake { recipe, output, .. } = options;
     recipe.start_threads()?;
-    let mut project = recipe.frost_project()?;
-    // Maps are in the UVs, and so suit every pose.
-    project.scene.output.animation = crate::scene::NONE.into();
-    let moment = recipe.moment(&project.scene)?;
-    let size = SIZES.parse("--size", size)? as u32;
-    check_folder(folder, &Inputs::default())?;
-    let grown = if tileable {
-        Grown::tile(&project.scene)?
+    let project = recipe.frost_project()?;
+    let scene = &project.scene;
+    let moment = recipe.moment(scene)?;
+    let size = SIZES.parse("--size", &options.size)? as usize;
+    let uvs = Uvs::ALL[Kind::Choice(Uvs::NAMES).parse("--uv", &options.uv)? as usize];
+    check_output(output, &Inputs::default())?;
+    let (mut grown, plan) = if options.tileable {
+        let grown = Grown::tile(scene)?;
+        check_output(output, &scene.inputs(grown.frost.mesh()))?;
+        let plan = Plan::new(grown.frost.mesh(), Uvs::First, false)?;
+        (grown, plan)
     } else {
-        Grown::new(recipe, &project, |mesh| {
-            check_folder(folder, &project.scene.inputs(mesh))?;
-            check_uvs(mesh).map_err(|error| error.in_file(project.scene.source.path()))
+        Grown::after(recipe, &project, |mesh| {
+            check_output(output, &scene.inputs(mesh))?;
+            let plan =
+                Plan::new(mesh, uvs, options.per_material).map_err(|error| error.in_file(scene.source.path()))?;
+            tell("note", &plan.reason);
+            warn(&plan.warnings());
+            Ok(plan)
         })?
     };
-    let grown = grown.at(&project.scene, &moment)?;
-    let maps = with_bar(|progress| grown.frost.bake_with(size, progress))?;
-    warn(maps.warnings());
-    with_bar(|progress| maps.save_with(folder, progress))?;
-    grown.print(json)
+    grown.frost = scene.frost_to_bake(grown.frost, &moment);
+    let warnings = with_bar(|progress| {
+        let atlas = plan.carry_out(grown.frost.mesh(), size, progress)?;
+        Baker::new(&grown.frost, &moment.look, moment.progress, &atlas, size).save(scene, output, progress)
+    })?;
+    warn(&warnings);
+    grown.print(options.json)
 }

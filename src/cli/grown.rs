@@ -20,12 +20,17 @@ pub(super) struct Grown {
 impl Grown {
     /// `accept` may refuse the mesh before any frost is grown.
     pub fn new(recipe: &Recipe, project: &Project, accept: impl FnOnce(&Mesh) -> Result<()>) -> Result<Self> {
+        Ok(Self::after(recipe, project, accept)?.0)
+    }
+
+    /// Like [`Grown::new`], with what `accept` returned.
+    pub fn after<T>(recipe: &Recipe, project: &Project, accept: impl FnOnce(&Mesh) -> Result<T>) -> Result<(Self, T)> {
         let start = Instant::now();
         let mesh = with_bar(|progress| project.scene.source.load(progress))?;
         warn(&mesh.info().warnings);
         let blame = |error: Error| error.in_file(recipe.file.as_deref().unwrap_or(project.scene.source.path()));
         project.scene.check_names(&mesh).map_err(blame)?;
-        accept(&mesh)?;
+        let accepted = accept(&mesh)?;
         let loaded = Instant::now();
         let step = project.record.and_then(|record| record.step_on(&mesh));
         let frost = with_bar(|progress| Frost::grow_watched(&mesh, &project.scene.growth, step, progress, &mut |_| {}))
@@ -42,7 +47,7 @@ impl Grown {
             }
             warn(&[error.to_string()]);
         }
-        Ok(Self { frost, mismatch, load_seconds: (loaded - start).as_secs_f64(), grow_seconds })
+        Ok((Self { frost, mismatch, load_seconds: (loaded - start).as_secs_f64(), grow_seconds }, accepted))
     }
 
     pub fn tile(scene: &Scene) -> Result<Self> {

@@ -1,12 +1,11 @@
-//! `frostwork info` and `frostwork settings`.
+//! `frostwork info`.
 
 use super::console::{print, warn, with_bar};
 use crate::Result;
-use crate::base::params::Table;
 use crate::base::text::{grouped, listed};
 use crate::mesh::Source;
 use crate::mesh::rig::Clip;
-use crate::scene::{FileKind, Scene};
+use crate::scene::FileKind;
 use serde_json::json;
 use std::path::Path;
 
@@ -27,9 +26,9 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
             "parts": info.parts,
             "has_uvs": info.has_uvs,
             "materials": info.materials,
-        "objects": info.objects,
-        "animations": info.animations,
-        "warnings": info.warnings,
+            "objects": info.objects,
+            "animations": info.animations,
+            "warnings": info.warnings,
         });
         return print(&summary.to_string());
     }
@@ -51,23 +50,4 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
         names(&info.objects),
         if clips.is_empty() { "none".into() } else { clips.join("\n           ") },
     ))
-}
-
-pub(super) fn settings(preset: Option<&str>) -> Result<()> {
-    fn section<S: Table>(title: &str, values: &S) -> String {
-        let rows = S::PARAMS.iter().map(|param| {
-            let current = format!("{}={}", param.key, param.show(values));
-            format!("  {current:24}{}\n      {}\n", param.kind.describe(), param.help)
-        });
-        format!("{title}\n{}", rows.collect::<String>())
-    }
-    let mut scene = Scene::default();
-    scene.choose(preset.map_or(Ok(scene.preset), str::parse)?);
-    let sections = [
-        section("Growth", &scene.growth),
-        section("Look", &scene.look),
-        section("View", &scene.view),
-        section("Output", &scene.output),
-    ];
-    print(sections.join("\n").trim_end())
 }

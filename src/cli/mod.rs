@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, and progress and warnings to stderr.
 
+mod add_on;
 mod args;
 mod bake;
 mod console;
@@ -12,10 +13,11 @@ mod interrupt;
 mod place;
 mod query;
 mod render;
+mod settings;
 
 use crate::Result;
 use crate::scene::gallery::EXAMPLES;
-use args::{Cli, Command};
+use args::{Cli, Command, Log};
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -26,13 +28,16 @@ pub fn run_program() -> ExitCode {
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            console::tell(&format!("error: {error}"));
+            console::tell("error", &error.to_string());
             ExitCode::FAILURE
         }
     }
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
+    if cli.log == Log::Json {
+        console::log_as_json();
+    }
     match cli.command {
         None => {
             cli.recipe.start_threads()?;
@@ -42,9 +47,8 @@ fn dispatch(cli: Cli) -> Result<()> {
             let at_frame = cli.recipe.frame()?.map(|frame| project.scene.output.share_at(frame.into()));
             crate::app::run(project, at_frame.or(cli.recipe.progress()?), cli.recipe.file, demo)
         }
-        Some(Command::Bake { recipe, output, size, tileable, json }) => {
-            bake::run(&recipe, &output, &size, tileable, json)
-        }
+        Some(Command::AddOn { output }) => add_on::run(&output),
+        Some(Command::Bake(options)) => bake::run(&options),
         Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, lock, json }) => grow::run(&recipe, output.as_deref(), lock, json),
@@ -53,6 +57,6 @@ fn dispatch(cli: Cli) -> Result<()> {
             place::run(&room, output.as_deref(), &seed, iterations.as_deref())
         }
         Some(Command::Query { file }) => query::run(&file),
-        Some(Command::Settings { preset }) => info::settings(preset.as_deref()),
+        Some(Command::Settings { preset, json }) => settings::run(preset.as_deref(), json),
     }
 }

@@ -14,10 +14,10 @@ pub(super) fn run(path: &Path) -> Result<()> {
     let name = if is_piped { Path::new("standard input") } else { path };
     let (mut answerer, mut faults) = (Answerer::default(), 0);
     let mut answer = |Case { line, query, warnings }: Case| {
-        warnings.iter().for_each(|warning| tell(&format!("warning: {}, line {line}: {warning}", name.display())));
+        warnings.iter().for_each(|warning| tell("warning", &format!("{}, line {line}: {warning}", name.display())));
         let answer = query.and_then(|query| answerer.answer(&query)).unwrap_or_else(|cause| {
             faults += 1;
-            tell(&format!("error: {}, line {line}: {cause}", name.display()));
+            tell("error", &format!("{}, line {line}: {cause}", name.display()));
             json!({"error": format!("line {line}: {cause}")})
         });
         print_if_heard(&answer.to_string())

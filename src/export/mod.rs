@@ -1,7 +1,9 @@
 //! Frost written out for other programs, in the mesh file's own coordinates.
 
 mod glb;
+mod model;
 mod obj;
+mod options;
 mod pieces;
 mod ply;
 mod ribbons;
@@ -9,47 +11,14 @@ mod svg;
 mod usd;
 
 use crate::base::files;
-use crate::mesh::Figure;
-use crate::scene::camera::{Camera, Up};
-use crate::scene::{Moment, Scene};
 use crate::{Frost, Progress, Result};
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+pub(crate) use model::{Model, corner_tint, tangent_of};
+pub(crate) use options::{EXTENSIONS, SQUARE_PAGE};
+pub use options::{ExportOptions, Format};
 pub(crate) use pieces::{Piece, save_pieces};
-
-/// The extensions that [`Frost::save`] knows.
-pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
-
-/// The page of an SVG, in pixels, where there is no window to give it one.
-pub(crate) const SQUARE_PAGE: glam::Vec2 = glam::Vec2::splat(1600.0);
-
-/// What some formats need to know beyond the frost itself.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ExportOptions {
-    /// For USD: whether the mesh file has Z up, and not Y.
-    pub z_up: bool,
-    /// For USD: the length of one of the mesh file's units, in metres.
-    pub meters_per_unit: f32,
-    /// For SVG: the camera, whose size is the page's. Without one, the default view on a square page.
-    camera: Option<Camera>,
-}
-
-impl Default for ExportOptions {
-    fn default() -> Self {
-        Self { z_up: false, meters_per_unit: 1.0, camera: None }
-    }
-}
-
-impl ExportOptions {
-    /// `page` is the size of an SVG, in pixels.
-    pub(crate) fn of(scene: &Scene, moment: &Moment, frost: &Frost, page: glam::Vec2) -> Self {
-        let Figure { mesh, pose } = frost.figure();
-        let camera = Some(scene.camera(moment, mesh, pose, page));
-        Self { z_up: scene.view.up == Up::Z, meters_per_unit: scene.output.meters_per_unit, camera }
-    }
-}
 
 impl Frost {
     /// Writes the frost in the format that the extension names: `.ply`, `.obj`, `.usda`, `.glb` or `.svg`. If
@@ -62,14 +31,34 @@ impl Frost {
     pub fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
         let path = path.as_ref();
         self.mesh().inputs().check_output(path)?;
-        files::check_extension(path, EXTENSIONS)?;
+        let format = Format::of(path)?;
         progress.begin("Writing")?;
-        match files::extension(path).as_str() {
-            "ply" => files::write(path, |out| ply::write(self, out, progress)),
-            "obj" => files::write(path, |out| obj::write(self, out, progress)),
-            "usda" => files::write(path, |out| usd::write(self, options, out, progress)),
-            "glb" => files::write(path, |out| ribbons::write(self, out, progress)),
-            _ => files::write(path, |out| svg::write(self, options, out, progress)),
+        if format == Format::Usda && options.with_model {
+            return usd::save_with_textures(self, options, path, progress);
+        }
+        files::write(path, |out| self.write_as(format, options, out, progress))
+    }
+
+    /// Writes the frost to memory, a pipe or anything else.
+    pub fn write(&self, format: Format, options: &ExportOptions, out: impl Write) -> io::Result<()> {
+        let mut out = BufWriter::new(out);
+        self.write_as(format, options, &mut out, &Progress::default())?;
+        out.flush()
+    }
+
+    fn write_as(
+        &self,
+        format: Format,
+        options: &ExportOptions,
+        out: &mut impl Write,
+        progress: &Progress,
+    ) -> io::Result<()> {
+        match format {
+            Format::Ply => ply::write(self, options, out, progress),
+            Format::Obj => obj::write(self, out, progress),
+            Format::Usda => usd::write(self, options, &usd::Textures::default(), out, progress),
+            Format::Glb => ribbons::write(self, options, out, progress),
+            Format::Svg => svg::write(self, options, out, progress),
         }
     }
 }

@@ -48,6 +48,8 @@ fn obj(pieces: &[Piece], out: &mut impl Write) -> io::Result<()> {
 
 fn glb(pieces: &[Piece], out: &mut impl Write) -> io::Result<()> {
     let mut file = Glb::default();
+    let material =
+        json!({"name": "furniture", "pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.8}});
     for piece in pieces.iter().filter(|piece| !piece.triangles.is_empty()) {
         let origin = crate::geometry::DAabb::of(piece.corners.iter().map(|corner| corner.0)).center();
         let positions = file.attribute(piece.corners.iter().map(|(at, _)| (*at - origin).as_vec3().to_array()));
@@ -58,10 +60,8 @@ fn glb(pieces: &[Piece], out: &mut impl Write) -> io::Result<()> {
             origin.to_array(),
             json!({"POSITION": positions, "COLOR_0": colours}),
             piece.triangles.iter().flatten().map(|&corner| corner as u32),
+            &material,
         );
     }
-    file.write(
-        json!({"name": "furniture", "pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.8}}),
-        out,
-    )
+    file.write(out)
 }

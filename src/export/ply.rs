@@ -1,10 +1,15 @@
 //! Binary PLY: a vertex for each point, and an edge from each parent to its child.
 
-use super::{needs_double, pace};
-use crate::{Frost, Progress};
+use super::{ExportOptions, needs_double, pace};
+use crate::{Anchor, Frost, Progress};
 use std::io::{self, Write};
 
-pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+pub(super) fn write(
+    frost: &Frost,
+    options: &ExportOptions,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
     let (points, places) = frost.remaining();
     let double = needs_double(frost);
     let real = if double { "double" } else { "float" };
@@ -14,6 +19,10 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
     writeln!(out, "property int branch\nproperty uchar level")?;
     if frost.has_deaths() {
         writeln!(out, "property float death")?;
+    }
+    if options.anchors {
+        writeln!(out, "property int triangle")?;
+        ["weight1", "weight2", "s", "t"].iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
     }
     writeln!(out, "element edge {}", frost.segment_count())?;
     writeln!(out, "property int vertex1\nproperty int vertex2\nend_header")?;
@@ -35,6 +44,11 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
         out.write_all(&[point.level])?;
         if frost.has_deaths() {
             out.write_all(&vertex.death().to_le_bytes())?;
+        }
+        if options.anchors {
+            let Anchor { triangle, weights, uv } = vertex.file_anchor();
+            out.write_all(&triangle.to_le_bytes())?;
+            out.write_all([weights.y, weights.z, uv.x, uv.y].map(f32::to_le_bytes).as_flattened())?;
         }
     }
     for child in frost.vertices() {

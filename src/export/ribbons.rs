@@ -1,11 +1,11 @@
 //! GLB: the frost as ribbons of triangles, because engines do not draw wide lines.
 //!
 //! `TEXCOORD_0` runs across a ribbon and along it. `TEXCOORD_1` holds birth and level, as Blender would cut a colour
-//! to 8 bits, and `TEXCOORD_2` holds death if that is asked for.
+//! to 8 bits, and `TEXCOORD_2` holds death if that is asked for. Anchors are in `_TRIANGLE`, `_WEIGHTS` and `_UV`.
 
 use super::glb::Glb;
-use super::{needs_double, pace};
-use crate::{Frost, Progress};
+use super::{ExportOptions, needs_double, pace};
+use crate::{Anchor, Frost, Progress};
 use glam::{DVec3, Vec3};
 use serde_json::json;
 use std::io::{self, Write};
@@ -24,9 +24,16 @@ struct Rung {
     birth: f32,
     death: f32,
     level: u8,
+    /// The point of the frost that it is fixed to.
+    point: u32,
 }
 
-pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+pub(super) fn write(
+    frost: &Frost,
+    options: &ExportOptions,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
     let step = frost.local_step();
     let mut file = Glb::default();
     let mut rungs = Vec::new();
@@ -47,10 +54,11 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
                 birth: here.birth(),
                 death: here.death(),
                 level: curve.level(),
+                point: here.index() as u32,
             });
         }
     }
-    add(&mut file, "Frost", frost, &rungs);
+    add(&mut file, "Frost", frost, options, &rungs);
 
     // A needle is two crossed blades.
     rungs.clear();
@@ -68,36 +76,47 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
                     birth,
                     death: frost.death_of(&needle),
                     level: 0,
+                    point: needle.point,
                 }
             }));
         }
     }
-    add(&mut file, "Hoar", frost, &rungs);
-    let ice = json!({"baseColorFactor": [0.82, 0.9, 1.0, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.35});
-    file.write(json!({"name": "frost", "doubleSided": true, "pbrMetallicRoughness": ice}), out)
+    add(&mut file, "Hoar", frost, options, &rungs);
+    file.write(out)
 }
 
-fn add(file: &mut Glb, name: &str, frost: &Frost, rungs: &[Rung]) {
+fn add(file: &mut Glb, name: &str, frost: &Frost, options: &ExportOptions, rungs: &[Rung]) {
     if rungs.is_empty() {
         return;
     }
     let frame = frost.mesh().frame();
     let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
+    let (scale, turn) = options.to_gltf();
+    let placed = |point: Vec3| (turn * (frame.source(point) - origin) * scale).as_vec3();
     let edges = || rungs.iter().flat_map(|rung| [(rung, 1.0), (rung, -1.0)]);
     let mut attributes = json!({
-        "POSITION": file.attribute(edges().map(|(rung, side)| (frame.source(rung.middle + rung.half * side) - origin).as_vec3().to_array())),
-        "NORMAL": file.attribute(edges().map(|(rung, _)| rung.normal.to_array())),
+        "POSITION": file.attribute(edges().map(|(rung, side)| placed(rung.middle + rung.half * side).to_array())),
+        "NORMAL": file.attribute(edges().map(|(rung, _)| (turn.as_quat() * rung.normal).to_array())),
         "TEXCOORD_0": file.attribute(edges().map(|(rung, side)| [0.5 - 0.5 * side, rung.along])),
         "TEXCOORD_1": file.attribute(edges().map(|(rung, _)| [rung.birth, rung.level.into()])),
     });
     if frost.has_deaths() {
         attributes["TEXCOORD_2"] = file.attribute(edges().map(|(rung, _)| [rung.death, 0.0])).into();
     }
+    if options.anchors {
+        let anchors: Vec<Anchor> = rungs.iter().map(|rung| frost.vertex(rung.point as usize).file_anchor()).collect();
+        let both = || anchors.iter().flat_map(|anchor| [anchor; 2]);
+        attributes["_TRIANGLE"] = file.attribute(both().map(|anchor| [anchor.triangle as f32])).into();
+        attributes["_WEIGHTS"] = file.attribute(both().map(|anchor| anchor.weights.to_array())).into();
+        attributes["_UV"] = file.attribute(both().map(|anchor| anchor.uv.to_array())).into();
+    }
+    let ice = json!({"baseColorFactor": [0.82, 0.9, 1.0, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.35});
     let spans = (0..rungs.len() as u32).filter(|&rung| rungs[rung as usize].along < 1.0);
     file.object(
         name,
-        origin.to_array(),
+        (turn * origin * scale).to_array(),
         attributes,
         spans.flat_map(|rung| [0, 1, 2, 2, 1, 3].map(|corner| 2 * rung + corner)),
+        &json!({"name": "frost", "doubleSided": true, "pbrMetallicRoughness": ice}),
     );
 }

@@ -9,7 +9,7 @@ pub(crate) mod video;
 use crate::base::files::{self, Inputs};
 use crate::render::{Picture, PictureOptions, Renderer, Shot};
 use crate::scene::sky::WorldRecipe;
-use crate::scene::{BitDepth, Layer, Moment, Scene};
+use crate::scene::{BitDepth, Moment, Scene};
 use crate::{Error, Mesh, Progress, Result};
 use glam::UVec2;
 pub(crate) use sequence::Sequence;
@@ -39,14 +39,7 @@ impl Order {
     /// All of the clip, or a picture of this moment, as the scene's output settings have them.
     pub fn new(path: PathBuf, scene: &Scene, moment: Moment, supersample: u32) -> Self {
         let output = &scene.output;
-        let is_frost_only = output.layer == Layer::Frost;
-        let options = PictureOptions {
-            supersample,
-            samples: Some(output.samples).filter(|&samples| samples > 0),
-            transparent: output.transparent || is_frost_only,
-            is_frost_only,
-            keeps_light: false,
-        };
+        let options = PictureOptions::of(output, supersample);
         Self { path, size: output.size(), options, bit_depth: output.bit_depth, moment, end: 1.0, frames: None }
     }
 

@@ -11,6 +11,7 @@ mod direct;
 mod dress;
 mod grow;
 mod settings;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -27,6 +28,7 @@ pub(crate) use direct::locks::Crystal;
 pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
+pub(crate) use dress::lineage::Lineage;
 pub(crate) use dress::nearness::Nearness;
 pub(crate) use dress::pacing::count_at;
 pub(crate) use dress::rime::Sliver;
@@ -34,7 +36,8 @@ pub(crate) use dress::veil::Veil;
 pub(crate) use grow::replay::{Replay, Step};
 use grow::walk::Face;
 pub use settings::{Advance, Preset, Settings, Sides, Start};
-pub(crate) use view::{Anchor, Vertex};
+pub use shapes::{Anchor, Needle};
+pub(crate) use view::{Foothold, Vertex};
 
 /// No point or branch.
 const NONE: u32 = u32::MAX;

@@ -19,7 +19,7 @@ pub(crate) struct Vertex<'a> {
 
 /// Where a point is fixed to the surface. Whatever the mesh has at its corners follows from it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Anchor {
+pub(crate) struct Foothold {
     pub triangle: u32,
     /// Barycentric.
     pub weights: Vec3,
@@ -106,7 +106,11 @@ impl Frost {
     }
 }
 
-impl Vertex<'_> {
+impl<'a> Vertex<'a> {
+    pub(super) fn frost(self) -> &'a Frost {
+        self.frost
+    }
+
     pub fn index(self) -> usize {
         self.index
     }
@@ -139,14 +143,14 @@ impl Vertex<'_> {
 
     /// Smooth over curves, and crisp at creases.
     pub fn shading_normal(self) -> Vec3 {
-        let Anchor { triangle, weights } = self.anchor();
+        let Foothold { triangle, weights } = self.anchor();
         let normal = self.frost.mesh.surface().smooth_normal(triangle, weights);
         self.turned(if self.node.face.is_front() { normal } else { -normal })
     }
 
-    pub fn anchor(self) -> Anchor {
+    pub fn anchor(self) -> Foothold {
         let triangle = self.node.face.triangle();
-        Anchor { triangle, weights: self.frost.mesh.surface().weights(triangle, self.node.position) }
+        Foothold { triangle, weights: self.frost.mesh.surface().weights(triangle, self.node.position) }
     }
 
     /// `None` for a nucleus, and where the segment has been torn by a pose or has melted at either end.

@@ -11,6 +11,7 @@ mod sample;
 mod shading;
 mod soup;
 mod source;
+mod tile;
 
 use crate::base::files::Inputs;
 use crate::geometry::{Aabb, DAabb};
@@ -27,6 +28,7 @@ pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use rig::{Figure, Pose};
 pub(crate) use soup::{Colour, Face, Soup};
 pub(crate) use source::Source;
+pub(crate) use tile::{TILE_MARGIN, images_in_tile, toward_tile};
 
 /// A repaired triangle mesh. It never changes, and clones share it.
 #[derive(Clone)]
@@ -108,6 +110,8 @@ pub(crate) struct Surface {
     /// The same from the Y axis, and from the Z axis.
     pub girths: [f32; 2],
     pub bvh: TriangleBvh,
+    /// Whether it is the pane, repeating without end.
+    pub is_tile: bool,
     pub info: MeshInfo,
     /// By triangle: its place in its group of the order, which decides ties.
     lanes: Vec<u8>,
@@ -132,6 +136,14 @@ impl Mesh {
 
     /// Repairs a mesh that is already in memory. Each triangle is three indices into `positions`.
     pub fn from_triangles(positions: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::from_triangles_with_uvs(positions, &[], triangles)
+    }
+
+    /// Like [`Mesh::from_triangles`], with a UV for each position. V runs upward. Positions that repeat along a seam are welded.
+    pub fn from_triangles_with_uvs(positions: &[DVec3], uvs: &[Vec2], triangles: &[[u32; 3]]) -> Result<Self> {
+        if !uvs.is_empty() && uvs.len() != positions.len() {
+            return Err(Error::invalid(format!("there are {} UVs for {} positions", uvs.len(), positions.len())));
+        }
         if let Some(index) = triangles.iter().position(|corners| corners.iter().any(|&c| c as usize >= positions.len()))
         {
             return Err(Error::invalid(format!(
@@ -139,8 +151,11 @@ impl Mesh {
                 positions.len()
             )));
         }
-        let mut soup = Soup { positions: positions.to_vec(), ..Soup::default() };
-        triangles.iter().try_for_each(|triangle| soup.add_plain(triangle))?;
+        let mut soup = Soup { positions: positions.to_vec(), is_unindexed: !uvs.is_empty(), ..Soup::default() };
+        for corners in triangles {
+            let own_uvs = (!uvs.is_empty()).then(|| corners.map(|corner| uvs[corner as usize]));
+            soup.add(Face { corners, uvs: own_uvs.as_slice().as_flattened(), ..Face::default() })?;
+        }
         Self::repair(soup, &Progress::default())
     }
 

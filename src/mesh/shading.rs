@@ -1,5 +1,6 @@
 //! Normals that are smooth over curves and crisp at creases.
 
+use super::host::Material;
 use super::{NO_NEIGHBOUR, Surface};
 use glam::Vec3;
 
@@ -41,6 +42,17 @@ impl Surface {
     /// By triangle: the colours that were painted on its corners, without any material's. Empty if none were.
     pub fn vertex_colours(&self) -> &[[super::Colour; 3]] {
         if self.host.colours_are_painted { &self.colours } else { &self.host.painted }
+    }
+
+    /// For its faces that have none.
+    pub fn bare_material(&self) -> Material {
+        Material { colour: Vec3::splat(if self.colours.is_empty() { 0.4 } else { 1.0 }), ..Material::default() }
+    }
+
+    /// An index into the host's materials, or just past them for a face that has none.
+    pub fn material_of(&self, triangle: u32) -> usize {
+        let count = self.host.materials.len();
+        self.host.material_of.get(triangle as usize).map_or(count, |&number| count.min(number as usize))
     }
 
     /// The shading normal at a point of a triangle, given by its barycentric weights.

@@ -88,6 +88,7 @@ impl Soup {
             let points: Vec<DVec3> = corners.iter().map(|&corner| self.positions[corner as usize]).collect();
             triangulate(&points, |picked| self.add_triangle(picked, face));
         }
+        self.host.numbering.end_polygon(corners.len());
         Ok(())
     }
 
@@ -101,6 +102,7 @@ impl Soup {
             }
         }
         let index = self.triangles.len();
+        self.host.numbering.add_triangle(index, picked, face.corners.len());
         self.triangles.push(picked.map(|corner| face.corners[corner]));
         if !face.uvs.is_empty() && picked.iter().all(|&corner| face.uvs[corner].is_finite()) {
             put(&mut self.uvs, index, picked, face.uvs, Vec2::NAN);
@@ -119,7 +121,7 @@ impl Soup {
         }
     }
 
-    /// Keeps the rig that placed the positions, if anything moves it.
+    /// Keeps the rig that placed the positions, if anything can move it.
     pub fn set_rig(&mut self, mut rig: Rig) {
         let mut taken = std::collections::HashSet::new();
         for (number, clip) in rig.clips.iter_mut().enumerate() {
@@ -138,7 +140,7 @@ impl Soup {
         }
         self.own_clips = rig.clips.len();
         rig.clips.extend(Clip::together(&rig.clips));
-        if !rig.clips.is_empty() {
+        if !rig.clips.is_empty() || !rig.skins.is_empty() {
             self.host.rig_vertices.clone_from(&self.triangles);
             self.host.rig = rig;
         }

@@ -5,6 +5,7 @@ use super::lines::{Quality, Targets};
 use super::pipeline::buffer;
 use super::{Gpu, Renderer, Shot, texture};
 use crate::scene::look::Style;
+use crate::scene::{Layer, Output};
 use crate::{Error, Progress, Result};
 use glam::UVec2;
 
@@ -31,6 +32,18 @@ pub(crate) struct PictureOptions {
 impl PictureOptions {
     pub const PLAIN: Self =
         Self { supersample: 1, samples: None, transparent: false, is_frost_only: false, keeps_light: false };
+
+    pub fn of(output: &Output, supersample: u32) -> Self {
+        let is_frost_only = output.layer == Layer::Frost;
+        let samples = Some(output.samples).filter(|&samples| samples > 0);
+        Self {
+            supersample,
+            samples,
+            transparent: output.transparent || is_frost_only,
+            is_frost_only,
+            keeps_light: false,
+        }
+    }
 
     fn sample_count(self, shot: &Shot) -> u32 {
         let for_pixel = 4 * self.supersample * self.supersample;

@@ -1,7 +1,7 @@
 //! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
 use crate::Frost;
-use crate::frost::{Anchor, Sides, Sliver, Veil, Vertex};
+use crate::frost::{Foothold, Lineage, Sides, Sliver, Veil, Vertex};
 use crate::scene::look::Style;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -38,7 +38,7 @@ pub(super) struct Anchors {
 }
 
 impl Anchors {
-    fn new(ends: [Anchor; 2]) -> Self {
+    fn new(ends: [Foothold; 2]) -> Self {
         Self { weights: ends.map(|end| [end.weights.y, end.weights.z]), triangles: ends.map(|end| end.triangle) }
     }
 }
@@ -95,27 +95,9 @@ pub(crate) struct Streamer {
     step: f32,
 }
 
-/// What ice needs to know of a branch. The low half is a number that it shares with its rib, which is the side branch of
-/// a stem that it is part of. Above that is a number of its own, and in the top bit whether it starts at a nucleus.
-#[derive(Clone, Copy)]
-struct Lineage(u32);
-
 impl Streamer {
     pub fn new(style: Style) -> Self {
         Self { style, lineages: Vec::new(), sent: 0, step: 0.0 }
-    }
-
-    /// Branches are numbered in the order that they start, so each new one's parent is known.
-    fn trace_lineages(&mut self, frost: &Frost, first: usize) {
-        if first == 0 {
-            self.lineages.clear();
-        }
-        for vertex in (first..frost.vertex_count()).map(|index| frost.vertex(index)) {
-            let Some(parent) = vertex.parent().filter(|_| vertex.steps_behind() == 1) else { continue };
-            let own = vertex.branch().wrapping_mul(0x9e37_79b9) >> 17;
-            let rib = if vertex.level() > 1 { self.lineages[parent.branch() as usize].0 & 0xffff } else { own };
-            self.lineages.push(Lineage(rib | (own << 16) | (u32::from(parent.parent().is_none()) << 31)));
-        }
     }
 
     /// The points that are new since the last call.
@@ -125,7 +107,10 @@ impl Streamer {
         // Worked out here, once, and not by whichever thread comes first.
         frost.mesh().surface().corner_normals();
         if self.style == Style::Ice {
-            self.trace_lineages(frost, first);
+            if first == 0 {
+                self.lineages.clear();
+            }
+            frost.trace_lineages(first, &mut self.lineages);
         }
         let new = || (first..frost.vertex_count()).into_par_iter().with_min_len(1024).map(|index| frost.vertex(index));
         let anchors = |end: Vertex| Anchors::new([end.parent().unwrap_or(end), end].map(Vertex::anchor));
@@ -176,7 +161,7 @@ impl Streamer {
             rime.tapers.push([in_4096ths(sliver.width / step), share(SLIVER_EXTENSION), share(death), thickness]);
             if can_move(frost) {
                 let weights = frost.mesh().surface().weights(sliver.triangle, sliver.ends[0]);
-                rime.anchors.push(Anchors::new([Anchor { triangle: sliver.triangle, weights }; 2]));
+                rime.anchors.push(Anchors::new([Foothold { triangle: sliver.triangle, weights }; 2]));
             }
         }
         let news = self.news(frost);

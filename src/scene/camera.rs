@@ -176,6 +176,11 @@ impl View {
         self.focus = ((camera.depth(point) - camera.distance) / camera.subject.radius).clamp(-4.0, 4.0);
     }
 
+    /// Makes `point` sharp, and leaves autofocus as it is. `camera` has found its focus.
+    pub fn refocus_on(&mut self, camera: &Camera, point: Vec3) {
+        self.focus = (self.focus + (camera.depth(point) - camera.focus) / camera.subject.radius).clamp(-4.0, 4.0);
+    }
+
     fn pivot(&self) -> Vec3 {
         Vec3::new(self.pivot_x, self.pivot_y, self.pivot_z)
     }

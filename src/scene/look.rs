@@ -3,7 +3,10 @@
 use super::sky;
 use crate::Mesh;
 use crate::base::choice::choice;
+use crate::base::colour::linear;
 use crate::base::params::settings;
+use crate::mesh::host;
+use glam::Vec3;
 
 /// The `background` that leaves the backdrop to the environment.
 const USUAL_BACKGROUND: u32 = 0x18222f;
@@ -123,7 +126,37 @@ impl Default for Look {
     }
 }
 
+/// What a look can put in the place of a model's own materials.
+pub(crate) fn stand_in(surface: Material, tint: Vec3) -> host::Material {
+    let plain = host::Material { takes_corner_colours: false, ..Default::default() };
+    match surface {
+        // The tint is what a deep piece of it would look like, and a wall is thin.
+        Material::Glass => host::Material { colour: tint.powf(0.15), roughness: 0.02, transmission: 1.0, ..plain },
+        Material::Metal => host::Material { colour: 0.62 * tint.powf(0.3), roughness: 0.2, metallic: 1.0, ..plain },
+        _ => host::Material { colour: 0.9 * tint, roughness: 0.07, ..plain },
+    }
+}
+
 impl Look {
+    /// What ice is drawn over: one for each of the model's materials, and last one for its faces that have none.
+    pub fn materials(&self, mesh: &Mesh) -> Vec<host::Material> {
+        let surface = Self { style: Style::Ice, ..self.clone() }.surface_of(mesh);
+        let mut materials = mesh.surface().host.materials.clone();
+        materials.push(mesh.surface().bare_material());
+        if surface != Material::Own {
+            for material in &mut materials {
+                let name = std::mem::take(&mut material.name);
+                *material = host::Material { name, ..stand_in(surface, linear(self.surface_color)) };
+            }
+        }
+        materials
+    }
+
+    /// The faint cast of ice, as in `world.wgsl`.
+    pub fn ice_tint(&self) -> Vec3 {
+        linear(self.frost_color).powf(0.12)
+    }
+
     /// Never auto.
     pub fn surface_of(&self, mesh: &Mesh) -> Material {
         let surface = mesh.surface();

@@ -144,12 +144,18 @@ impl Scene {
             names.push(value.into());
             return Ok(());
         }
+        let frames = self.output.frames();
         (self.growth.assign(key, value))
             .or_else(|| self.look.assign(key, value))
             .or_else(|| self.view.assign(key, value))
             .or_else(|| self.output.assign(key, value))
             .unwrap_or_else(|| {
                 Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Output::keys())))
-            })
+            })?;
+        // Keys go along with their shot. If none is in it, they were written for the new numbers.
+        if self.keys.iter().any(|(_, frame, _)| frames.contains(&frame)) {
+            self.keys.shift(i64::from(self.output.first_frame) - i64::from(*frames.start()));
+        }
+        Ok(())
     }
 }

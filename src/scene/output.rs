@@ -101,8 +101,12 @@ settings! {
         bit_depth: BitDepth = ("Depth", "PNG bits", Choice(BitDepth::NAMES)),
         /// Curves and bakes carry `death`, the value of `melt` at which each point is gone. They always do once `melt` is over 0.
         death: bool = ("Death", "With melting", Switch),
-        /// For USD: the length of one of the mesh file's units, in metres.
-        meters_per_unit: f32 = ("Curves", "Metres a unit", Scale(0.001, 1000.0)),
+        /// For USD and GLB: the length of one of the mesh file's units, in metres.
+        meters_per_unit: f32 = ("Units", "Metres a unit", Scale(0.001, 1000.0)),
+        /// For PLY, USD and GLB: each point carries its UV, and its triangle and weights on the model.
+        anchors: bool = ("Curves", "With anchors", Switch),
+        /// For USD: the model with its materials, and the shot's camera.
+        with_model: bool = ("Curves", "With model", Switch),
     }
 }
 
@@ -130,6 +134,8 @@ impl Default for Output {
             bit_depth: BitDepth::Eight,
             death: false,
             meters_per_unit: 1.0,
+            anchors: false,
+            with_model: false,
         }
     }
 }

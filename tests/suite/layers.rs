@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 const AT_THE_TOP: &[(&str, &str)] = &[
     ("base", "Error Result Progress"),
     ("mesh", "Mesh MeshInfo Model SurfaceHit"),
-    ("frost", "Advance Frost Point Preset Settings Sides Start"),
-    ("export", "ExportOptions"),
-    ("bake", "Maps"),
+    ("frost", "Advance Anchor Controls Frost Needle Point Preset Settings Sides Start"),
+    ("export", "ExportOptions Format"),
+    ("bake", "Map Maps"),
+    ("library", "Mask Project Renderer Stroke"),
     ("lab", "navmesh placement"),
 ];
 

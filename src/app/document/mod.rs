@@ -144,10 +144,8 @@ impl Document {
     pub fn refresh_mask(&mut self, file: &Path, picture: &Stencil) {
         for scene in self.history.scenes().chain(&mut self.saved).chain([&mut self.scene]) {
             for mask in &mut scene.growth.masks {
-                if let mask::Source::Picture { path, stencil } = &mut mask.source
-                    && path == file
-                {
-                    *stencil = Some(picture.clone());
+                if matches!(&mask.source, mask::Source::Picture { path, .. } if path == file) {
+                    mask.replace_picture(file.into(), picture.clone());
                 }
             }
         }

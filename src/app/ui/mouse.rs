@@ -82,12 +82,17 @@ pub(in crate::app) fn steer(response: &Response, view: &mut View, subject: Spher
 }
 
 /// While the lens is open, a click on the model makes that point sharp.
-pub(super) fn focus_on_click(response: &Response, view: &mut View, figure: Figure) {
+pub(super) fn focus_on_click(response: &Response, view: &mut View, figure: Figure, is_keyed: bool) {
     let is_focusing = view.aperture > 0.0 && response.clicked() && !response.double_clicked();
     let Some(at) = response.interact_pointer_pos().filter(|_| is_focusing) else { return };
     let camera = view.camera(figure.mesh.into(), in_pixels(response, response.rect.size()));
     let ray = camera.ray(in_pixels(response, at - response.rect.min));
     if let Some(hit) = figure.bvh().cast(&ray) {
-        view.focus_on(&camera, ray.at(hit.t));
+        // Other keys of the focus are measured from what autofocus finds, so it must stay on.
+        if is_keyed && view.autofocus {
+            view.refocus_on(&camera.focused_on(figure), ray.at(hit.t));
+        } else {
+            view.focus_on(&camera, ray.at(hit.t));
+        }
     }
 }

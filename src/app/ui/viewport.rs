@@ -66,10 +66,11 @@ fn run_tools(response: &Response, app: &mut App, mesh: Option<&Mesh>) -> Shot {
     }
     let is_orbit = app.tools.tool == Tool::Orbit;
     let is_taken = app.tools.has_pointer() || (!is_orbit && (pointer.pressed_at.is_some() || pointer.clicked));
+    let is_focus_keyed = app.document.scene.keys.has("focus");
     app.steer(|view| {
         steer(response, view, mesh.into(), Some(figure), if is_taken { Drag::IsTaken } else { Drag::Orbits });
         if is_orbit {
-            focus_on_click(response, view, figure);
+            focus_on_click(response, view, figure, is_focus_keyed);
         }
     });
     let moment = app.seen();

@@ -1,5 +1,6 @@
 //! Writes a file from the finished frost. It runs on a thread of its own, with its own copy of all that it needs.
 
+use crate::bake::{Baker, Plan, Uvs};
 use crate::film::Order;
 use crate::render::{Gpu, Renderer};
 use crate::scene::{Moment, NONE, Scene};
@@ -17,8 +18,11 @@ pub(in crate::app) enum Export {
         page: Vec2,
     },
     Maps {
-        folder: PathBuf,
-        side: u32,
+        /// A folder, or a GLB.
+        path: PathBuf,
+        side: usize,
+        uvs: Uvs,
+        is_per_material: bool,
         is_tileable: bool,
     },
     Pictures(Box<Order>),
@@ -37,7 +41,7 @@ pub(in crate::app) struct Job {
 impl Export {
     fn path(&self) -> &Path {
         match self {
-            Self::Curves { path, .. } | Self::Maps { folder: path, .. } => path,
+            Self::Curves { path, .. } | Self::Maps { path, .. } => path,
             Self::Pictures(order) => &order.path,
         }
     }
@@ -46,7 +50,7 @@ impl Export {
 impl Job {
     /// Returns the message to show.
     pub fn run(mut self, progress: &Progress) -> Result<String> {
-        if matches!(self.export, Export::Maps { .. } | Export::Curves { is_posed: false, .. }) {
+        if matches!(self.export, Export::Curves { is_posed: false, .. }) {
             self.scene.output.animation = NONE.into();
         }
         let Self { export, scene, mesh, .. } = &self;
@@ -57,13 +61,13 @@ impl Job {
                 let frost = scene.frost_at(Arc::unwrap_or_clone(self.frost(progress)?), moment)?;
                 frost.save_with(path, &ExportOptions::of(scene, moment, &frost, *page), progress)?;
             }
-            Export::Maps { folder, side, is_tileable } => {
-                bake::check_folder(folder, &scene.inputs(mesh))?;
+            Export::Maps { path, side, uvs, is_per_material, is_tileable } => {
+                bake::check_output(path, &scene.inputs(mesh))?;
                 let frost = if *is_tileable { bake::grow_tile(scene, progress)?.into() } else { self.frost(progress)? };
-                let frost = scene.frost_at(Arc::unwrap_or_clone(frost), &scene.still(1.0))?;
-                let maps = frost.bake_with(*side, progress)?;
-                maps.save_with(folder, progress)?;
-                for warning in maps.warnings() {
+                let frost = scene.frost_to_bake(Arc::unwrap_or_clone(frost), &scene.still(1.0));
+                let atlas =
+                    Plan::new(frost.mesh(), *uvs, *is_per_material)?.carry_out(frost.mesh(), *side, progress)?;
+                for warning in Baker::new(&frost, &scene.look, 1.0, &atlas, *side).save(scene, path, progress)? {
                     message += &format!("\nNote: {warning}");
                 }
             }

@@ -1,11 +1,13 @@
 //! Keeps the preview of baked maps in step with the frost.
 
 use super::task::{Task, Wake};
+use crate::bake::{Atlas, Baker};
 use crate::render::{Map, Preview, Renderer};
+use crate::scene::Scene;
 use crate::{Frost, Maps, Progress, Result};
 use std::sync::Arc;
 
-const SIZE: u32 = 2048;
+const SIZE: usize = 2048;
 
 #[derive(Default)]
 pub(in crate::app) struct BakePreview {
@@ -19,10 +21,22 @@ pub(in crate::app) struct BakePreview {
 }
 
 impl BakePreview {
-    pub fn follow(&mut self, frost: Option<&Arc<Frost>>, renderer: &mut Renderer, wake: &Wake) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        frost: Option<&Arc<Frost>>,
+        scene: &Scene,
+        renderer: &mut Renderer,
+        wake: &Wake,
+    ) -> Result<()> {
         let frost = frost.filter(|_| self.wanted != Map::Off).cloned();
         if frost.as_ref().map(Arc::as_ptr) != self.frost.as_ref().map(Arc::as_ptr) {
-            let task = frost.clone().map(|frost| Task::start(wake, move |progress| frost.bake_with(SIZE, progress)));
+            let task = frost.clone().map(|frost| {
+                let scene = scene.clone();
+                Task::start(wake, move |progress| {
+                    let frost = scene.frost_to_bake(Arc::unwrap_or_clone(frost), &scene.still(1.0));
+                    Baker::new(&frost, &scene.look, 1.0, &Atlas::as_given(frost.mesh())?, SIZE).first_maps(progress)
+                })
+            });
             *self = Self { wanted: self.wanted, frost, task, ..Self::default() };
         }
         if let Some(outcome) = Task::finished(&mut self.task) {

@@ -102,7 +102,8 @@ impl Draft {
         Ok(Self { folder, target })
     }
 
-    fn file(&self) -> PathBuf {
+    /// Where it is meanwhile.
+    pub fn file(&self) -> PathBuf {
         self.folder.join("draft")
     }
 

@@ -1,7 +1,7 @@
 //! Locks fronds: stores their stems as strokes, in the mesh file's coordinates, and moves them about.
 
 use super::strokes::{Stem, Stroke};
-use crate::frost::{Frost, NONE};
+use crate::frost::{Frost, NONE, Settings};
 use crate::mesh::Surface;
 use glam::{DQuat, DVec3, Vec3};
 use std::collections::BTreeMap;
@@ -80,7 +80,7 @@ impl Frost {
                 points: thinned(&path, TOLERANCE * self.step).into_iter().map(stored).collect(),
             });
         }
-        by_root.into_values().map(|stems| Stroke::Lock { moved: false, stems }).collect()
+        by_root.into_values().map(|stems| Stroke::Lock { moved: false, from: None, stems }).collect()
     }
 }
 
@@ -124,11 +124,38 @@ impl Stroke {
         match self {
             Self::Nucleus { at } | Self::Melt { at } => *at = to,
             Self::Guide { points } => points.iter_mut().for_each(carry),
-            Self::Lock { moved, stems } => {
+            Self::Lock { moved, stems, .. } => {
                 *moved = true;
                 stems.iter_mut().flat_map(|stem| &mut stem.points).for_each(carry);
             }
             _ => {}
+        }
+    }
+}
+
+impl Settings {
+    /// Among the strokes: the one that keeps bare the place that a moved frond has left.
+    pub(crate) fn vacancy_of(&self, stroke: &Stroke) -> Option<usize> {
+        let Stroke::Lock { from: Some(from), .. } = stroke.inner() else { return None };
+        self.strokes.iter().position(|other| matches!(other.inner(), Stroke::NoNucleus { at, .. } if at == from))
+    }
+
+    /// Takes a stroke away. A frond that has been moved goes back to where it was, and stays locked.
+    pub(crate) fn remove_stroke(&mut self, index: usize, surface: &Surface) {
+        let vacancy = self.vacancy_of(&self.strokes[index]);
+        let Stroke::Lock { from: Some(from), .. } = *self.strokes[index].inner() else {
+            self.strokes.remove(index);
+            return;
+        };
+        let frond = &mut self.strokes[index];
+        frond.switch(true);
+        frond.move_to(surface, from);
+        if let Stroke::Lock { moved, from, .. } = frond {
+            *moved = false;
+            *from = None;
+        }
+        if let Some(vacancy) = vacancy {
+            self.strokes.remove(vacancy);
         }
     }
 }

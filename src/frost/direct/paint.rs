@@ -118,6 +118,7 @@ impl<'a> Paint<'a> {
 
     /// That of the latest stroke here. A lasso sees through anything within `depth` of the point.
     fn effect(&self, point: Vec3, face: Face, depth: f32) -> Effect {
+        let point = self.surface.home(point);
         let (order, effect) = self.latest_dab(point, face);
         for clearing in self.clearings.iter().filter(|clearing| clearing.order >= order) {
             let figure = Figure { mesh: self.mesh, pose: clearing.pose.as_ref() };

@@ -55,6 +55,9 @@ pub(crate) enum Stroke {
         /// Whether it has been moved, so that other locked fronds make room for it.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         moved: bool,
+        /// Where it was before it was first moved.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        from: Option<DVec3>,
         stems: Vec<Stem>,
     },
     /// Melting spreads from here.
@@ -135,9 +138,12 @@ impl Stroke {
         match self {
             Self::Off(stroke) => stroke.is_sound(),
             Self::Guide { points } => points.len() >= 2 && fine(points),
-            Self::Lock { stems, .. } => stems
-                .iter()
-                .all(|stem| stem.points.len() >= 2 && fine(&stem.points) && (0.0..=1.0).contains(&stem.birth)),
+            Self::Lock { stems, from, .. } => {
+                fine(from.as_slice())
+                    && stems
+                        .iter()
+                        .all(|stem| stem.points.len() >= 2 && fine(&stem.points) && (0.0..=1.0).contains(&stem.birth))
+            }
             Self::Nucleus { at } | Self::Melt { at } => fine(&[*at]),
             Self::NoNucleus { at, radius } => fine(&[*at]) && radius.is_none_or(|radius| radius > 0.0),
             Self::Scratch { points } => fine(points),

@@ -62,10 +62,14 @@ impl Frost {
         let endurance = |(index, node): (usize, &Node)| {
             let mut directed = masks.time(Controls::Melt, node.position, node.face);
             if let Some(warmth) = &warmth {
-                directed += warmth.distance(node.position) / warmth.furthest;
+                directed += warmth.distance(surface.home(node.position)) / warmth.furthest;
             }
             libm::logf(1.0 + to_tip[index] as f32) / longest
-                + WARM_PATCHES * noise(node.position * (PATCHES_ACROSS / across) + 0.37, self.settings.seed ^ 0x5eed)
+                + WARM_PATCHES
+                    * noise(
+                        surface.noise_place(node.position) * (PATCHES_ACROSS / across) + 0.37,
+                        self.settings.seed ^ 0x5eed,
+                    )
                 + THICKNESS_DOUBLING * libm::log2f(self.vertex(index).thickness())
                 + DIRECTED * directed
         };

@@ -49,8 +49,11 @@ fn build(entries: &mut [Entry], axes: &mut [u8]) {
 impl<'a> Nearness<'a> {
     /// `None` if there is no frost.
     pub fn new(frost: &'a Frost) -> Option<Self> {
-        let mut entries: Vec<Entry> =
-            frost.nodes.iter().zip(0..).map(|(node, index)| Entry { position: node.position, node: index }).collect();
+        let mut entries = Vec::with_capacity(frost.nodes.len());
+        for (node, index) in frost.nodes.iter().zip(0..) {
+            let images = frost.mesh.surface().images(node.position);
+            entries.extend(images.map(|shift| Entry { position: node.position + shift, node: index }));
+        }
         let mut axes = vec![0; entries.len()];
         build(&mut entries, &mut axes);
         (!entries.is_empty()).then(|| Self {
@@ -134,6 +137,6 @@ impl<'a> Nearness<'a> {
         self.masks.cover(point, face)
             * clear_of_moat
             * fading
-            * (0.4 + 0.6 * noise(point * (14.0 / across), frost.settings.seed))
+            * (0.4 + 0.6 * noise(frost.mesh.surface().noise_place(point) * (14.0 / across), frost.settings.seed))
     }
 }

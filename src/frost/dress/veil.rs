@@ -4,7 +4,9 @@
 
 use crate::base::random::Random;
 use crate::frost::direct::mask::{Controls, Masks};
-use crate::frost::{Advance, Face, Frost, Sides};
+use crate::frost::{Advance, Face, Frost, Sides, Vertex};
+use crate::geometry::Aabb;
+use crate::mesh::TILE_MARGIN;
 use glam::{IVec3, UVec3, Vec3};
 use rayon::prelude::*;
 
@@ -36,9 +38,11 @@ pub(crate) struct Veil {
 
 impl Frost {
     /// `deaths` is by point.
-    pub(crate) fn veil(&self, deaths: &[f32]) -> Veil {
+    pub(crate) fn veil<'a>(&'a self, deaths: &[f32]) -> Veil {
         let surface = self.mesh.surface();
         let bounds = surface.bounds();
+        let margin = Vec3::new(1.0, 1.0, 0.0) * if surface.is_tile { TILE_MARGIN } else { 0.0 };
+        let bounds = Aabb::of([bounds.min - margin, bounds.max + margin]);
         let finest = bounds.size().max_element() / LONGEST_SIDE;
         let cell = ((bounds.size() + 4.0 * finest).element_product() / CELLS).cbrt().max(finest);
         let size = (bounds.size() / cell).ceil().as_uvec3() + 3;
@@ -51,8 +55,9 @@ impl Frost {
         let is_timed = self.settings.advance == Advance::Front || masks.has(Controls::When);
         let delay = if is_timed { TIMED_SLOWNESS } else { 1.0 } / (SPEED * across);
         let mut counts = vec![0.0; veil.cells.len()];
-        for vertex in self.vertices() {
-            let place = veil.place_of(vertex.position());
+        let images = |vertex: Vertex<'a>| surface.images(vertex.position()).map(move |shift| (vertex, shift));
+        for (vertex, shift) in self.vertices().flat_map(images) {
+            let place = veil.place_of(vertex.position() + shift);
             let distance = place.distance(place.round());
             let index = veil.index_of(place.round().as_ivec3());
             let [arrival, nearest, thaw] = &mut veil.cells[index];
@@ -117,6 +122,18 @@ impl Frost {
 }
 
 impl Veil {
+    /// Its three numbers at a point, blended from the eight cells about it.
+    pub fn at(&self, point: Vec3) -> Vec3 {
+        let place = self.place_of(point);
+        let mut sum = Vec3::ZERO;
+        for corner in 0..8 {
+            let cell = place.floor().as_ivec3() + IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2);
+            sum +=
+                Vec3::from(self.cells[self.index_of(cell)]) * (1.0 - (place - cell.as_vec3()).abs()).element_product();
+        }
+        sum
+    }
+
     /// In cells, with their centres at whole numbers.
     fn place_of(&self, point: Vec3) -> Vec3 {
         (point - self.origin) / self.cell - 0.5

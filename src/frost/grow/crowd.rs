@@ -5,6 +5,7 @@
 use super::rules::Rules;
 use crate::frost::{Node, Stop};
 use crate::geometry::{Aabb, segment_distance_squared};
+use crate::mesh::{TILE_MARGIN, images_in_tile, toward_tile};
 use crate::spatial::Octree;
 use glam::{IVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -82,11 +83,26 @@ struct Radii {
     step: f32,
     stop: f32,
     moat: f32,
+    is_tile: bool,
 }
 
 impl Radii {
     fn new(rules: &Rules) -> Self {
-        Self { step: rules.step, stop: rules.stop_radius, moat: rules.moat_radius }
+        Self {
+            step: rules.step,
+            stop: rules.stop_radius,
+            moat: rules.moat_radius,
+            is_tile: rules.ground.mesh().surface().is_tile,
+        }
+    }
+
+    /// On a tile, a claim is judged by its image there.
+    #[inline(always)]
+    fn home(&self, claim: &Claim) -> Claim {
+        if !self.is_tile {
+            return *claim;
+        }
+        Claim { ends: claim.ends.map(|end| end + toward_tile(claim.ends[0])), ..*claim }
     }
 
     /// Breaks with the reason if this one point refuses the claim.
@@ -136,9 +152,10 @@ impl Crowd {
         let moat = rules.moat_radius / rules.step;
         let shift = ((moat + 0.5 - CROSSABLE) / 2.0).clamp(0.0, 0.5);
         let reach = (CROSSABLE + shift).max(moat + 0.5 - shift) * rules.step;
+        let radii = Radii::new(rules);
         Self {
-            points: Octree::new(bounds.grown(rules.step), 2.01 * reach),
-            radii: Radii::new(rules),
+            points: Octree::new(bounds.grown(if radii.is_tile { TILE_MARGIN } else { rules.step }), 2.01 * reach),
+            radii,
             reach,
             along: 0.5 + shift,
         }
@@ -146,12 +163,17 @@ impl Crowd {
 
     #[inline]
     pub fn add(&mut self, position: Vec3, occupant: Occupant) {
-        self.points.insert(position, occupant);
+        if self.radii.is_tile {
+            images_in_tile(position).for_each(|shift| self.points.insert(position + shift, occupant));
+        } else {
+            self.points.insert(position, occupant);
+        }
     }
 
     /// Breaks with the reason if the claim must be refused.
     #[inline]
     pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
+        let claim = &self.radii.home(claim);
         self.points.within(claim.ends[0].lerp(claim.ends[1], self.along), self.reach, |position, occupant| {
             self.radii.judge(claim, position, occupant)
         })
@@ -159,6 +181,7 @@ impl Crowd {
 
     /// Whether the claim would cross a segment, whatever else it comes near.
     pub fn would_cross(&self, claim: &Claim) -> bool {
+        let claim = &self.radii.home(claim);
         let radii = Radii { stop: 0.0, moat: 0.0, ..self.radii };
         let middle = claim.ends[0].midpoint(claim.ends[1]);
         self.points
@@ -232,6 +255,7 @@ impl Fresh {
 
     #[inline]
     pub fn add(&mut self, position: Vec3, occupant: Occupant) {
+        let position = if self.radii.is_tile { position + toward_tile(position) } else { position };
         let slot = self.slot(self.cell(position, 0.0));
         self.points.push((position, occupant, self.heads[slot]));
         self.heads[slot] = self.points.len() as u32;
@@ -240,6 +264,7 @@ impl Fresh {
     /// The reason given is that of the oldest point that refuses, so the size of the table cannot matter.
     #[inline]
     pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
+        let claim = &self.radii.home(claim);
         let corner = self.cell(claim.ends[0].midpoint(claim.ends[1]), -0.5);
         let heads = [0, 1, 2, 3, 4, 5, 6, 7]
             .map(|octant| self.heads[self.slot(corner + IVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2))]);

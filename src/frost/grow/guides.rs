@@ -80,7 +80,7 @@ fn wishes<'a>(rules: &Rules<'a>) -> Vec<Wish<'a>> {
                     goes_first: true,
                 });
             }
-            Stroke::Lock { moved, stems } => all.extend(stems.iter().map(|stem| Wish {
+            Stroke::Lock { moved, stems, .. } => all.extend(stems.iter().map(|stem| Wish {
                 stroke,
                 points: &stem.points,
                 frond: Frond(stem.frond),

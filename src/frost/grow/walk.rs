@@ -67,6 +67,9 @@ impl<'a> Walker<'a> {
     /// Steps from the circle's centre, which is on `face`.
     #[inline]
     pub fn step(&self, circle: &Circle, face: Face) -> Option<Landing> {
+        if self.surface.is_tile {
+            return Some(Landing { point: circle.center + circle.axis_y * circle.radius, face, last: false });
+        }
         let walked = self.follow(circle, face);
         if walked.is_some_and(|landing| !landing.last) && self.is_alone(face.triangle()) {
             return walked;

@@ -1,7 +1,7 @@
 //! A texture's picture. Only its header is read with the mesh, since growing and exporting never need its pixels.
 
 use crate::base::files::{self, Inputs};
-use image::{ImageReader, RgbaImage};
+use image::{ImageFormat, ImageReader, RgbaImage};
 use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -73,15 +73,31 @@ impl Image {
         Ok(Self { pixel_count, ..self })
     }
 
-    /// Scaled down, if need be, to `longest_side`.
-    pub fn decode(&self, longest_side: u32) -> Result<Pixels, String> {
-        let (bytes, format) = match &self.source {
+    /// With the format that its name gives.
+    fn bytes(&self) -> Result<(Cow<'_, [u8]>, Option<ImageFormat>), String> {
+        match &self.source {
             Source::File(path) => {
                 let bytes = files::read(path, LARGEST_FILE).map_err(|cause| cause.to_string())?;
-                (Cow::Owned(bytes), image::ImageFormat::from_path(path).ok())
+                Ok((Cow::Owned(bytes), ImageFormat::from_path(path).ok()))
             }
-            Source::Bytes(bytes) => (Cow::Borrowed(&**bytes), None),
-        };
+            Source::Bytes(bytes) => Ok((Cow::Borrowed(&**bytes), None)),
+        }
+    }
+
+    /// As a PNG or a JPEG, which is all that glTF holds, with its MIME type.
+    pub fn for_gltf(&self) -> Result<(Cow<'_, [u8]>, &'static str), String> {
+        let (bytes, _) = self.bytes()?;
+        if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&bytes) {
+            return Ok((bytes, format.to_mime_type()));
+        }
+        let mut png = Cursor::new(Vec::new());
+        self.decode(u32::MAX)?.write_to(&mut png, ImageFormat::Png).map_err(|cause| unreadable(&self.name, cause))?;
+        Ok((png.into_inner().into(), ImageFormat::Png.to_mime_type()))
+    }
+
+    /// Scaled down, if need be, to `longest_side`.
+    pub fn decode(&self, longest_side: u32) -> Result<Pixels, String> {
+        let (bytes, format) = self.bytes()?;
         let mut reader = ImageReader::new(Cursor::new(&bytes));
         // TGA has no signature, so its name must tell.
         if let Some(format) = image::guess_format(&bytes).ok().or(format) {

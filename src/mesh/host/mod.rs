@@ -1,10 +1,12 @@
 //! What a model is beyond its shape: materials, textures, the file's own normals, its objects and its rig.
 
 mod image;
+mod numbering;
 
 use super::rig::Rig;
 use glam::{Affine2, Vec2, Vec3};
 pub(crate) use image::{Image, Pixels};
+pub(crate) use numbering::Numbering;
 use std::sync::Arc;
 
 /// A direction with 16 bits an axis. Zero where the file gives none.
@@ -33,7 +35,8 @@ pub(crate) struct Host {
     /// By triangle: an index into `objects`, or past its end for none.
     pub object_of: Vec<u32>,
     pub cameras: Vec<FileCamera>,
-    /// Empty unless it has a clip.
+    pub numbering: Numbering,
+    /// Empty unless it has a clip or a skin.
     pub rig: Rig,
     /// By triangle: its corners among the rig's vertices. Welding does not join these, so what only touches at rest can part.
     pub rig_vertices: Vec<[u32; 3]>,

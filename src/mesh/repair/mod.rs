@@ -53,6 +53,7 @@ impl Mesh {
             spares: spares::among_dropped(&soup, &kept.faces),
             colours_are_painted: soup.host.colours_are_painted,
             painted: gather(&soup.host.painted, &order),
+            numbering: std::mem::take(&mut soup.host.numbering),
             cameras: std::mem::take(&mut soup.host.cameras),
             objects: std::mem::take(&mut soup.host.objects),
             object_of: gather(&soup.host.object_of, &order),
@@ -98,6 +99,7 @@ impl Mesh {
             links.neighbours[index].swap(0, 2);
         }
         bvh.flip(&sides.flip);
+        host.numbering.after_repair(&order, &sides.flip);
         progress.report(0.95)?;
 
         let measure = |corners: &[u32; 3]| {
@@ -131,6 +133,7 @@ impl Mesh {
             patch_count: sides.patch_count,
             corner_normals: OnceLock::new(),
             exposed: Default::default(),
+            is_tile: false,
             radius: reach(Vec3::ONE),
             girths: [reach(Vec3::new(1.0, 0.0, 1.0)), reach(Vec3::new(1.0, 1.0, 0.0))],
             frame,

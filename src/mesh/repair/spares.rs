@@ -7,7 +7,7 @@ use std::collections::HashMap;
 /// `soup` has been welded, and `kept` is in rising order.
 pub(super) fn among_dropped(soup: &Soup, kept: &[u32]) -> Vec<Spare> {
     let host = &soup.host;
-    if host.rig_vertices.is_empty() || kept.len() == soup.triangles.len() {
+    if host.rig.clips.is_empty() || kept.len() == soup.triangles.len() {
         return Vec::new();
     }
     let place = |face: usize| {

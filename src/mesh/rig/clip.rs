@@ -98,7 +98,7 @@ impl Clip {
 
 impl Transform {
     /// glTF forbids animating a node that has a matrix, and exporters do it anyway.
-    fn in_parts(&mut self) -> &mut Self {
+    pub fn in_parts(&mut self) -> &mut Self {
         if let Some(matrix) = self.matrix.take() {
             (self.scale, self.rotation, self.translation) = matrix.to_scale_rotation_translation();
         }
@@ -108,7 +108,7 @@ impl Transform {
 
 impl Track {
     /// Before its first key and after its last, it holds.
-    fn sample(&self, seconds: f64, out: &mut [f64]) {
+    pub fn sample(&self, seconds: f64, out: &mut [f64]) {
         let width = out.len();
         let passed = self.times.partition_point(|&time| time <= seconds);
         let before = passed.saturating_sub(1);

@@ -1,7 +1,7 @@
 //! What places a model's vertices: a tree of nodes, skins and morph targets, and the clips that move them.
 //!
 //! The glTF and FBX readers both describe their file as a [`Rig`], and take its vertices from the rest [`Stance`]. A mesh
-//! keeps the rig only if it has a clip. All of it is in the file's own coordinates.
+//! keeps the rig only if it has a clip or a skin. All of it is in the file's own coordinates.
 
 mod clip;
 mod pose;
@@ -22,6 +22,8 @@ pub(crate) const MOST_RIG_NUMBERS: u64 = 400_000_000;
 pub(crate) struct Rig {
     /// By node of the file, at rest.
     pub transforms: Vec<Transform>,
+    /// By node of the file. Engines bind clips and props to these.
+    pub names: Vec<String>,
     /// Parents come before their children. A node that has two parents is here twice.
     pub links: Vec<Link>,
     /// The weights of all morph targets, at rest.
@@ -122,7 +124,7 @@ impl Target {
         Self { weight, peak: 1.0, peak_before: None, peak_after: None, offsets }
     }
 
-    fn share(&self, weight: f64) -> f64 {
+    pub fn share(&self, weight: f64) -> f64 {
         match (self.peak_before, self.peak_after) {
             (_, Some(after)) if weight > self.peak => ((after - weight) / (after - self.peak)).max(0.0),
             (Some(before), _) => ((weight - before) / (self.peak - before)).max(0.0),

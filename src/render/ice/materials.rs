@@ -7,7 +7,7 @@ use crate::render::pipeline::{
 };
 use crate::render::textures::Key;
 use crate::render::{Gpu, ModelData};
-use crate::scene::look::{Look, Material as Surface};
+use crate::scene::look::{Look, Material as Surface, stand_in};
 use glam::{UVec3, Vec3};
 use std::collections::{BTreeMap, HashMap};
 use wgpu::{AddressMode, BindingResource, TextureFormat, TextureView};
@@ -54,16 +54,6 @@ pub(super) struct Materials {
 }
 
 const STAND_INS: [Surface; 3] = [Surface::Glass, Surface::Metal, Surface::Glaze];
-
-fn stand_in(surface: Surface, tint: Vec3) -> Material {
-    let plain = Material { takes_corner_colours: false, ..Material::default() };
-    match surface {
-        // The tint is what a deep piece of it would look like, and a wall is thin.
-        Surface::Glass => Material { colour: tint.powf(0.15), roughness: 0.02, transmission: 1.0, ..plain },
-        Surface::Metal => Material { colour: 0.62 * tint.powf(0.3), roughness: 0.2, metallic: 1.0, ..plain },
-        _ => Material { colour: 0.9 * tint, roughness: 0.07, ..plain },
-    }
-}
 
 impl MaterialUniforms {
     fn new(material: &Material) -> Self {
@@ -113,8 +103,7 @@ impl Materials {
             views.insert(*key, filled_texture(gpu, texture.size.extend(1), texture.levels, format, &texture.bytes));
         }
         let surface = model.mesh.surface();
-        let none =
-            Material { colour: Vec3::splat(if surface.colours.is_empty() { 0.4 } else { 1.0 }), ..Material::default() };
+        let none = surface.bare_material();
         self.own =
             surface.host.materials.iter().chain([&none]).map(|material| self.upload(gpu, material, &views)).collect();
     }

@@ -45,7 +45,7 @@ pub(super) struct PosedPiece {
 impl Posing {
     /// `None` if the model has no clip.
     pub fn new(surface: &Surface, pieces: &Arc<[Piece]>) -> Option<Self> {
-        if surface.host.rig_vertices.is_empty() {
+        if surface.host.rig.clips.is_empty() {
             return None;
         }
         let ours = Fans::new(surface, |triangle| surface.corner_normals()[triangle]);

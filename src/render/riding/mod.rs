@@ -51,7 +51,7 @@ impl Rider {
     /// `None` if the mesh has no clip.
     pub fn new(gpu: &Gpu, mesh: &Mesh) -> Option<Self> {
         let corners = &mesh.surface().host.rig_vertices;
-        if corners.is_empty() {
+        if mesh.rig().clips.is_empty() {
             return None;
         }
         let vertices: usize = mesh.rig().parts.iter().map(|part| part.shape.positions.len()).sum();

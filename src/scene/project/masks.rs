@@ -3,15 +3,15 @@
 use super::read::Text;
 use super::write::{portable_path, quoted};
 use crate::base::params::Kind;
-use crate::frost::mask::{Controls, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT};
+use crate::frost::mask::{
+    Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT, is_usable,
+};
 use crate::{Error, Result};
 use glam::{DVec3, DVec4};
 use serde::Deserialize;
 use std::path::Path;
 use toml::Spanned;
 
-/// Past this, products of coordinates overflow.
-const LARGEST_NUMBER: f64 = 1e30;
 const MOST_DABS: usize = 100_000;
 
 #[derive(Deserialize)]
@@ -37,10 +37,6 @@ pub(super) struct StoredMask {
     enabled: Option<bool>,
 }
 
-fn is_usable(point: DVec3) -> bool {
-    point.abs().cmple(DVec3::splat(LARGEST_NUMBER)).all()
-}
-
 /// Paths are taken from `folder`. A picture that is not there is no fault yet, so that the window can ask for it.
 pub(super) fn read(text: Text, stored: &[Spanned<StoredMask>], folder: &Path) -> Result<Vec<Mask>> {
     if let Some(extra) = stored.get(MOST_MASKS) {
@@ -58,11 +54,7 @@ fn share(text: Text, key: &str, value: Option<&Spanned<f64>>, otherwise: f32) ->
 impl StoredMask {
     fn read(&self, text: Text, start: usize, folder: &Path) -> Result<Mask> {
         if let Some(plane) = &self.plane {
-            let Plane { corner, right, up } = *plane.get_ref();
-            if ![corner, right, up].into_iter().all(is_usable) || !right.cross(up).length_squared().is_normal() {
-                return Err(text
-                    .fault(plane.span().start, "plane: `right` and `up` must be finite, not zero, and not parallel"));
-            }
+            plane.get_ref().check().map_err(|cause| text.fault(plane.span().start, cause))?;
         }
         Ok(Mask {
             source: self.source(text, start, folder)?,
@@ -90,10 +82,9 @@ impl StoredMask {
                 let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");
                 channel.get_ref().parse().map(Source::VertexColour).map_err(wrong)
             }
-            (None, None, None, Some(ends), None) => match *ends.get_ref() {
-                [from, to] if is_usable(from) && is_usable(to) && from != to => Ok(Source::Gradient([from, to])),
-                _ => Err(text.fault(ends.span().start, "gradient: it needs two finite points that differ")),
-            },
+            (None, None, None, Some(ends), None) => {
+                Source::gradient(*ends.get_ref()).map_err(|cause| text.fault(ends.span().start, cause))
+            }
             (None, None, None, None, Some(dabs)) => {
                 let is_sound = |dab: &DVec4| is_usable(dab.truncate()) && dab.w > 0.0 && dab.w < LARGEST_NUMBER;
                 if dabs.get_ref().len() > MOST_DABS || !dabs.get_ref().iter().all(is_sound) {

@@ -90,7 +90,12 @@ fn rows(growth: &Settings) -> Vec<(Item, String, bool)> {
     if !locks.is_empty() {
         rows.push((Item::Locks, counted(locks.len(), "locked frond"), locks.iter().any(|lock| lock.is_on())));
     }
-    let others = growth.strokes.iter().enumerate().filter(|(_, stroke)| !is_plain_lock(stroke));
+    let vacancies: Vec<usize> = growth.strokes.iter().filter_map(|stroke| growth.vacancy_of(stroke)).collect();
+    let others = growth
+        .strokes
+        .iter()
+        .enumerate()
+        .filter(|(index, stroke)| !is_plain_lock(stroke) && !vacancies.contains(index));
     rows.extend(others.map(|(index, stroke)| (Item::Stroke(index), stroke_title(stroke), stroke.is_on())));
     rows
 }
@@ -98,7 +103,11 @@ fn rows(growth: &Settings) -> Vec<(Item, String, bool)> {
 fn switch(growth: &mut Settings, item: Item, is_on: bool) {
     match item {
         Item::Mask(index) => growth.masks[index].enabled = is_on,
-        Item::Stroke(index) => growth.strokes[index].switch(is_on),
+        Item::Stroke(index) => {
+            for index in growth.vacancy_of(&growth.strokes[index]).into_iter().chain([index]) {
+                growth.strokes[index].switch(is_on);
+            }
+        }
         Item::Locks => {
             growth.strokes.iter_mut().filter(|stroke| is_plain_lock(stroke)).for_each(|lock| lock.switch(is_on))
         }
@@ -109,7 +118,11 @@ fn delete(app: &mut App, item: Item) {
     let growth = &mut app.document.scene.growth;
     match item {
         Item::Mask(index) if index < growth.masks.len() => drop(growth.masks.remove(index)),
-        Item::Stroke(index) if index < growth.strokes.len() => drop(growth.strokes.remove(index)),
+        Item::Stroke(index) if index < growth.strokes.len() => {
+            if let Some(mesh) = &app.loader.mesh {
+                growth.remove_stroke(index, mesh.surface());
+            }
+        }
         Item::Locks => tools::unlock_all(growth),
         _ => {}
     }

@@ -5,6 +5,7 @@ use crate::app::state::App;
 use crate::app::ui::files::{self, Purpose};
 use crate::app::ui::modal;
 use crate::app::work::export::Export;
+use crate::bake::{Plan, Uvs};
 use crate::base::choice::choice;
 use crate::base::params::settings;
 use crate::base::text::capitalised;
@@ -13,8 +14,8 @@ use crate::mesh::Source;
 use crate::render::PictureOptions;
 use crate::scene::keys::PROGRESS;
 use crate::scene::look::Style;
-use crate::scene::{ClipFormat, Moment, Motion, Output, PictureFormat};
-use crate::{Error, Model, Result, bake};
+use crate::scene::{ClipFormat, Layer, Moment, Motion, Output, PictureFormat};
+use crate::{Error, Mesh, Model, Result};
 use egui::{Button, Ui};
 use std::path::PathBuf;
 
@@ -50,6 +51,13 @@ choice! {
     }
 }
 
+choice! {
+    pub(crate) enum Packing {
+        Maps = "Maps",
+        Glb = "Frosted GLB",
+    }
+}
+
 settings! {
     /// The export dialog's choices, which are not part of a project.
     pub(crate) struct Choices {
@@ -57,11 +65,17 @@ settings! {
         curves: Curves = ("Curves", "Format", Choice(Curves::NAMES)),
         /// Only the frost that has grown by the playhead, in the pose that the model has there. Otherwise all of it, at rest.
         at_playhead: bool = ("Curves", "At playhead", Switch),
+        /// A folder of maps with shaders that grow and melt them; or one file that looks frosted in any glTF viewer.
+        packing: Packing = ("Textures", "As", Choice(Packing::NAMES)),
         /// The side of each map, in texels.
         side: Side = ("Textures", "Size", Choice(Side::NAMES)),
-        /// Grows a frost of its own that repeats without a seam. For the pane only.
-        tileable: bool = ("Textures", "Tileable", Switch),
-                /// Samples along each side of a pixel.
+        /// Auto takes the first set that is fit to bake into, and otherwise unwraps a new one.
+        uvs: Uvs = ("UVs", "UV set", Choice(Uvs::NAMES)),
+        /// A set of maps for each material, in the model's own UVs.
+        per_material: bool = ("UVs", "Per material", Switch),
+        /// Grows a frost of its own that repeats without a seam.
+        tileable: bool = ("Pane", "Tileable", Switch),
+        /// Samples along each side of a pixel.
         supersample: u32 = ("lines", "Supersample", Count(1.0, 4.0)),
         /// How many frames are left out at the start.
         skipped_first: u32 = ("Range", "Skip first", Count(0.0, 1e7)),
@@ -76,6 +90,9 @@ impl Default for Choices {
             curves: Curves::Usd,
             at_playhead: false,
             side: Side::S2048,
+            packing: Packing::Maps,
+            uvs: Uvs::Auto,
+            per_material: false,
             tileable: false,
             supersample: 2,
             skipped_first: 0,
@@ -84,7 +101,20 @@ impl Default for Choices {
     }
 }
 
+/// What a bake with these choices would do, since finding out takes a while.
+pub(in crate::app) struct Planned {
+    mesh: Mesh,
+    choices: (Uvs, bool),
+    /// The plan and its warnings, or why there is none.
+    outcome: std::result::Result<Vec<String>, String>,
+}
+
 impl Choices {
+    pub fn take_all_frames(&mut self) {
+        self.skipped_first = 0;
+        self.skipped_last = 0;
+    }
+
     fn frames(&self, output: &Output) -> std::ops::RangeInclusive<u32> {
         let (start, end) = output.frames().into_inner();
         let first = (start + self.skipped_first).min(end);
@@ -94,6 +124,7 @@ impl Choices {
     /// The file dialog's title, the extensions that it takes with the chosen one first, and how its name ends.
     pub fn naming(&self, tab: Tab, output: &Output) -> (&'static str, Vec<&'static str>, Option<String>) {
         let (title, chosen, all) = match tab {
+            Tab::Textures if self.packing == Packing::Glb => ("Save the frosted model", "glb", &["glb"][..]),
             Tab::Textures => return ("Name a folder for the maps", Vec::new(), Some("-frost-maps".into())),
             Tab::Curves => (
                 "Export the frost",
@@ -122,9 +153,12 @@ pub(super) fn show(context: &egui::Context, app: &mut App) {
         ui.separator();
         options(ui, app, tab);
         ui.separator();
-        if let Err(reason) = check(app, tab) {
-            is_possible = false;
-            ui.colored_label(ui.visuals().warn_fg_color, capitalised(&reason.to_string()));
+        match check(app, tab) {
+            Ok(notes) => notes.iter().for_each(|note| drop(ui.label(format!("{}.", capitalised(note))))),
+            Err(reason) => {
+                is_possible = false;
+                ui.colored_label(ui.visuals().warn_fg_color, capitalised(&reason.to_string()));
+            }
         }
         ui.horizontal(|ui| {
             is_confirmed = ui.add_enabled(is_possible, Button::new("Choose a file…").selected(true)).clicked();
@@ -141,18 +175,30 @@ pub(super) fn show(context: &egui::Context, app: &mut App) {
     }
 }
 
-/// Why the choices cannot be written, if they cannot.
-fn check(app: &mut App, tab: Tab) -> Result<()> {
+/// What the user should know of the choices, or why they cannot be written.
+fn check(app: &mut App, tab: Tab) -> Result<Vec<String>> {
     let scene = &app.document.scene;
     let mesh = app.loader.mesh.as_ref().ok_or_else(|| Error::invalid("no model has loaded yet"))?;
     scene.check_names(mesh)?;
+    if let Some(picture) = scene.growth.masks.iter().filter(|mask| mask.enabled).find_map(|mask| mask.missing_file()) {
+        return Err(Error::invalid(format!(
+            "a mask's picture, {}, is missing; relink it under Direct",
+            picture.display()
+        )));
+    }
     let name = app.panels.export_choices.naming(tab, &scene.output).2.unwrap_or_default();
     match to_path(app, tab, name.into()) {
-        Export::Maps { is_tileable: true, .. } if scene.source != Source::Embedded(Model::Pane) => {
-            Err(Error::invalid("only the pane can be tileable"))
+        Export::Maps { is_tileable: true, .. } | Export::Curves { .. } => Ok(Vec::new()),
+        Export::Maps { uvs, is_per_material, .. } => {
+            let choices = (uvs, is_per_material);
+            app.panels.bake_plan.take_if(|planned| !planned.mesh.is(mesh) || planned.choices != choices);
+            let planned = app.panels.bake_plan.get_or_insert_with(|| {
+                let notes = |plan: Plan| [vec![plan.reason.clone()], plan.warnings()].concat();
+                let outcome = Plan::new(mesh, uvs, is_per_material).map(notes).map_err(|error| error.to_string());
+                Planned { mesh: mesh.clone(), choices, outcome }
+            });
+            planned.outcome.clone().map_err(Error::invalid)
         }
-        Export::Maps { .. } => bake::check_uvs(mesh),
-        Export::Curves { .. } => Ok(()),
         Export::Pictures(order) => {
             order.check_choices(scene)?;
             let needs_ffmpeg =
@@ -162,7 +208,7 @@ fn check(app: &mut App, tab: Tab) -> Result<()> {
                 crate::film::video::check()?;
                 app.panels.has_ffmpeg = true;
             }
-            Ok(())
+            Ok(Vec::new())
         }
     }
 }
@@ -170,7 +216,7 @@ fn check(app: &mut App, tab: Tab) -> Result<()> {
 fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
     ui.weak(match tab {
         Tab::Curves => "The frost as lines, in the mesh file's own coordinates.",
-        Tab::Textures => "Mask, arrival time, height, haze and normal maps, in the mesh's UVs.",
+        Tab::Textures => "The frost baked onto the model, for engines and viewers.",
         Tab::Picture => "The shot's camera, at the playhead.",
         Tab::Clip => "The shot, with its keys.",
     });
@@ -179,8 +225,18 @@ fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
     let output = &mut scene.output;
     if matches!(tab, Tab::Curves | Tab::Textures) {
         group(ui, choices, tab.name());
+        let is_pane = scene.source == Source::Embedded(Model::Pane);
+        if tab == Tab::Textures && is_pane {
+            group(ui, choices, "Pane");
+        }
+        if tab == Tab::Textures && !(is_pane && choices.tileable) {
+            group(ui, choices, "UVs");
+        }
         group(ui, output, tab.name());
-        group(ui, output, "Death");
+        group(ui, output, "Units");
+        if tab == Tab::Curves || scene.look.style == Style::Lines {
+            group(ui, output, "Death");
+        }
         return;
     }
     let is_png = if tab == Tab::Clip {
@@ -200,7 +256,14 @@ fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
         group(ui, output, "Depth");
     }
     super::output::size(ui, output);
+    let layer = output.layer;
     group(ui, output, "Layer");
+    if output.layer != layer
+        && output.layer == Layer::Frost
+        && matches!(output.clip_format, ClipFormat::Mp4 | ClipFormat::Gif)
+    {
+        output.clip_format = ClipFormat::Mov;
+    }
     if scene.look.style == Style::Ice {
         samples(ui, output);
     }
@@ -254,7 +317,12 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
                 page: app.panels.viewport_size,
             }
         }
-        Tab::Textures => Export::Maps { folder: path, side: 512 << choices.side as u32, is_tileable: choices.tileable },
+        Tab::Textures => {
+            let is_tileable = choices.tileable && scene.source == Source::Embedded(Model::Pane);
+            let (uvs, is_per_material) =
+                if is_tileable { (Uvs::First, false) } else { (choices.uvs, choices.per_material) };
+            Export::Maps { path, side: 512 << choices.side as u32, uvs, is_per_material, is_tileable }
+        }
         Tab::Picture => Export::Pictures(order(path).into()),
         Tab::Clip => {
             let is_still = scene.output.motion == Motion::Turntable && !scene.keys.has(PROGRESS);

@@ -4,12 +4,16 @@ use super::fields::{self, heading};
 use super::keyed;
 use crate::app::state::App;
 use crate::app::ui::files::{self, Purpose};
+use crate::scene::camera::View;
 use crate::scene::look::Look;
 use egui::{CollapsingHeader, Ui};
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    if heading(ui, "Light and ice", "Reset", "Back to the default look. Keys are kept") {
+    if heading(ui, "Light and ice", "Reset", "Back to the default look and focus. Keys are kept") {
         app.document.scene.look = Look::default();
+        let view = &mut app.document.scene.view;
+        let View { aperture, autofocus, focus, .. } = View::default();
+        *view = View { aperture, autofocus, focus, ..view.clone() };
     }
     keyed::group(ui, app, "", |scene| &mut scene.look);
     ui.separator();

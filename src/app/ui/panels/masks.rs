@@ -10,6 +10,8 @@ use crate::base::params::Kind;
 use crate::base::text::capitalised;
 use crate::frost::mask::{Channel, Controls, Lettering, MOST_MASKS, Mask, Source, Stencil, USUAL_WEIGHT};
 use crate::{Error, Result};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
 use egui::{Button, Ui};
 use std::path::{Path, PathBuf};
 
@@ -73,16 +75,25 @@ fn project_from_view(app: &App, mask: &mut Mask) {
 
 /// For the mask of this number, or a new one. A file that cannot be read changes nothing.
 pub(in crate::app) fn use_picture(app: &mut App, path: PathBuf, index: Option<usize>) {
-    let source = Stencil::load(&path).map(|stencil| Source::Picture { path, stencil: Some(stencil) });
-    match (index.and_then(|index| app.document.scene.growth.masks.get_mut(index)), source) {
-        (Some(mask), Ok(source)) => mask.source = source,
-        (_, source) => add(app, source.map(|source| Mask::new(source, Controls::Where))),
+    match (index.and_then(|index| app.document.scene.growth.masks.get_mut(index)), Stencil::load(&path)) {
+        (Some(mask), Ok(picture)) => {
+            if mask.missing_file().is_some() {
+                app.panels.notice = None;
+            }
+            mask.replace_picture(path, picture);
+        }
+        (_, picture) => add(
+            app,
+            picture.map(|picture| Mask::new(Source::Picture { path, stencil: Some(picture) }, Controls::Where)),
+        ),
     }
 }
 
 pub(in crate::app) fn use_font(app: &mut App, index: usize, font: &str) {
     let Some(Mask { source: Source::Text(old), .. }) = app.document.scene.growth.masks.get_mut(index) else { return };
-    match Lettering::shape(&old.text, font, if font.is_empty() { USUAL_WEIGHT } else { 0.0 }) {
+    // The built-in font is light. A weight that the user has set stays.
+    let usual = |font: &str| if font.is_empty() { USUAL_WEIGHT } else { 0.0 };
+    match Lettering::shape(&old.text, font, if old.weight == usual(&old.font) { usual(font) } else { old.weight }) {
         Ok(new) => *old = new,
         Err(error) => app.report(Err(error)),
     }
@@ -181,10 +192,6 @@ fn text_id() -> egui::Id {
 
 /// Gives a new mask's text the keyboard, all selected.
 fn start_typing(context: &egui::Context) {
-    use egui::text::{CCursor, CCursorRange};
-    let mut state = egui::text_edit::TextEditState::default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(FIRST_TEXT.len()))));
-    state.store(context, text_id());
     context.data_mut(|data| {
         data.insert_temp(text_id(), Draft { text: FIRST_TEXT.into(), fault: None, wants_focus: true })
     });
@@ -202,6 +209,9 @@ fn text(ui: &mut Ui, app: &mut App, index: usize, lettering: &mut Lettering) -> 
     if draft.wants_focus && !ui.input(|input| input.pointer.any_click()) {
         draft.wants_focus = false;
         response.request_focus();
+        let mut state = TextEditState::default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(FIRST_TEXT.len()))));
+        state.store(ui.ctx(), id);
     }
     if response.changed() {
         let shaped = Lettering::shape(&draft.text, &lettering.font, lettering.weight);

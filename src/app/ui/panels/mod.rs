@@ -49,6 +49,7 @@ pub(in crate::app) struct Panels {
     /// While the export dialog is open.
     pub export_tab: Option<export::Tab>,
     pub export_choices: export::Choices,
+    pub bake_plan: Option<export::Planned>,
     /// Whether ffmpeg has been found.
     has_ffmpeg: bool,
     pub frame_time: Duration,
@@ -67,6 +68,7 @@ impl Default for Panels {
             dialog: None,
             export_tab: None,
             export_choices: export::Choices::default(),
+            bake_plan: None,
             has_ffmpeg: false,
             frame_time: Duration::ZERO,
             viewport_size: glam::Vec2::ONE,

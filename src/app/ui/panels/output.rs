@@ -45,7 +45,11 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     }
     let mut map = app.preview.wanted as usize;
     let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
-    fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip));
+    let has_uvs = app.loader.mesh.as_ref().is_some_and(|mesh| mesh.info().has_uvs);
+    let row = ui.add_enabled_ui(has_uvs, |ui| {
+        fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip))
+    });
+    row.response.on_disabled_hover_text("The preview needs the model's own UVs. A bake unwraps new ones");
     app.preview.wanted = Map::ALL[map];
 }
 

@@ -51,7 +51,7 @@ fn frames(ui: &mut Ui, app: &mut App) {
     if ui.add_sized([52.0, 24.0], field).on_hover_text("Drag, or type a frame to go to").changed() {
         app.go_to_frame(frame.into());
     }
-    ui.label("of");
+    ui.label("to");
     let mut last = *all.end();
     let field = DragValue::new(&mut last).range(*all.start()..=u32::MAX).speed(0.3).update_while_editing(false);
     let output = &mut app.document.scene.output;

@@ -139,10 +139,13 @@ impl Knob {
     }
 
     /// Puts it down. Returns anything that the user should be told.
-    pub fn put(self, moved: Stroke, settings: &mut Settings, frost: Option<&Frost>) -> Option<String> {
+    pub fn put(self, mut moved: Stroke, settings: &mut Settings, frost: Option<&Frost>) -> Option<String> {
         let mut news = None;
         let was_in_place =
             self.lifted.as_ref().is_some_and(|stroke| matches!(stroke, Stroke::Lock { moved: false, .. }));
+        if was_in_place && let Stroke::Lock { from, .. } = &mut moved {
+            *from = Some(self.at);
+        }
         match self.stroke {
             Some(index) => *settings.strokes.get_mut(index)? = moved,
             None => {

@@ -39,19 +39,18 @@ pub(crate) struct Lettering {
 /// The built-in font, which stands for any family that is not there; and after it, if wanted, those that are installed.
 pub(super) fn fonts(with_installed: bool) -> fontdb::Database {
     static INSTALLED: OnceLock<fontdb::Database> = OnceLock::new();
-    let built_in = || {
+    let load = |with_installed: bool| {
         let mut fonts = fontdb::Database::new();
         fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.into());
         let family = fonts.faces().next().map(|face| face.families[0].0.clone()).unwrap_or_default();
+        if with_installed {
+            fonts.load_system_fonts();
+        }
+        // The last resort. The system's own choice may not be installed.
         fonts.set_serif_family(family);
         fonts
     };
-    let with_all = || {
-        let mut fonts = built_in();
-        fonts.load_system_fonts();
-        fonts
-    };
-    if with_installed { INSTALLED.get_or_init(with_all).clone() } else { built_in() }
+    if with_installed { INSTALLED.get_or_init(|| load(true)).clone() } else { load(false) }
 }
 
 impl Lettering {

@@ -7,6 +7,7 @@ mod stencil;
 use crate::base::choice::choice;
 use crate::base::files::Inputs;
 use crate::base::fingerprint::Fingerprint;
+use crate::{Error, Result};
 use glam::{DVec3, DVec4};
 pub(crate) use lettering::{FONT_EXTENSIONS, Lettering, USUAL_WEIGHT};
 pub(crate) use reading::{Masks, Reading};
@@ -15,13 +16,21 @@ use std::path::PathBuf;
 pub(crate) use stencil::{PICTURE_EXTENSIONS, Stencil};
 
 pub(crate) const MOST_MASKS: usize = 64;
+/// Past this, products of coordinates overflow.
+pub(crate) const LARGEST_NUMBER: f64 = 1e30;
 
 choice! {
-    pub(crate) enum Controls {
+    /// What a [`Mask`](crate::Mask) decides.
+    pub enum Controls {
+        /// Black is bare, and white has frost.
         Where = "where",
+        /// Black freezes first, and white last.
         When = "when",
+        /// Black has small crystals, and white full ones.
         Size = "size",
+        /// Black has thin, clear ice, and white has thick, white ice.
         Thickness = "thickness",
+        /// Black melts first, and white last.
         Melt = "melt",
     }
 }
@@ -74,9 +83,32 @@ pub(crate) struct Plane {
     pub up: DVec3,
 }
 
+pub(crate) fn is_usable(point: DVec3) -> bool {
+    point.abs().cmple(DVec3::splat(LARGEST_NUMBER)).all()
+}
+
+impl Plane {
+    pub fn check(&self) -> Result<()> {
+        let Self { corner, right, up } = *self;
+        if ![corner, right, up].into_iter().all(is_usable) || !right.cross(up).length_squared().is_normal() {
+            return Err(Error::invalid("plane: `right` and `up` must be finite, not zero, and not parallel"));
+        }
+        Ok(())
+    }
+}
+
+impl Source {
+    pub fn gradient([from, to]: [DVec3; 2]) -> Result<Self> {
+        if !is_usable(from) || !is_usable(to) || from == to {
+            return Err(Error::invalid("gradient: it needs two finite points that differ"));
+        }
+        Ok(Self::Gradient([from, to]))
+    }
+}
+
 impl Controls {
     /// What black and white mean.
-    pub fn ends(self) -> [&'static str; 2] {
+    pub(crate) fn ends(self) -> [&'static str; 2] {
         match self {
             Self::Where => ["bare", "frost"],
             Self::When => ["first", "last"],
@@ -102,6 +134,18 @@ impl Mask {
             Source::Text(lettering) => Some(&lettering.stencil),
             _ => None,
         }
+    }
+
+    /// Takes another picture. If that has another shape, so does the plane, which keeps its middle and its area.
+    pub fn replace_picture(&mut self, path: PathBuf, picture: Stencil) {
+        let widening = self.stencil().map_or(1.0, |old| f64::from(picture.aspect() / old.aspect()).sqrt());
+        if let Some(Plane { corner, right, up }) = self.plane.as_mut().filter(|_| widening != 1.0) {
+            let middle = *corner + (*right + *up) / 2.0;
+            *right *= widening;
+            *up /= widening;
+            *corner = middle - (*right + *up) / 2.0;
+        }
+        self.source = Source::Picture { path, stencil: Some(picture) };
     }
 
     /// The picture that it names, if that was not found.

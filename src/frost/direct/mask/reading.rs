@@ -88,6 +88,7 @@ impl<'a> Reading<'a> {
     /// From 0 to 1. The point may lie a little past the edge of its triangle.
     pub fn grey(&self, point: Vec3, triangle: u32, normal: Vec3) -> f32 {
         let surface = self.surface;
+        let point = surface.home(point);
         let grey = match &self.shape {
             Shape::Picture { projection: Some(projection), .. }
                 if self.mask.facing_only && normal.dot(projection.normal) < TURNED_AWAY =>

@@ -144,12 +144,18 @@ impl Stencil {
     }
 }
 
-/// Light is white and clear is black. But a dark shape on a clear ground, as most logos are, is white wherever it is drawn.
-fn level_of(size: UVec2, light_and_cover: impl Iterator<Item = [u16; 2]> + Clone) -> Level {
+/// Light is white and clear is black. But a dark or coloured shape on a clear ground, as most logos are, is white wherever it is drawn.
+fn level_of(size: UVec2, is_coloured: bool, light_and_cover: impl Iterator<Item = [u16; 2]> + Clone) -> Level {
     let shown = |[light, cover]: [u16; 2]| (u32::from(light) * u32::from(cover) / u32::from(WHITE)) as u16;
     let has_clear = light_and_cover.clone().any(|[_, cover]| cover < WHITE / 2);
-    let is_dark_shape = has_clear && light_and_cover.clone().all(|texel| shown(texel) < WHITE / 4 * 3);
-    Level { size, greys: light_and_cover.map(|texel| if is_dark_shape { texel[1] } else { shown(texel) }).collect() }
+    let is_shape = has_clear && (is_coloured || light_and_cover.clone().all(|texel| shown(texel) < WHITE / 4 * 3));
+    Level { size, greys: light_and_cover.map(|texel| if is_shape { texel[1] } else { shown(texel) }).collect() }
+}
+
+fn has_colour([red, green, blue, cover]: [u8; 4]) -> bool {
+    /// Between channels. A grey that has been through a lossy format differs by less.
+    const LEAST_DIFFERENCE: u8 = 48;
+    cover > u8::MAX / 2 && red.max(green).max(blue) - red.min(green).min(blue) > LEAST_DIFFERENCE
 }
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
@@ -167,12 +173,15 @@ fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
             "it cannot be read as a picture ({cause}); PNG, JPEG, WebP, TGA, BMP and SVG are read"
         )),
     })?;
+    let may_be_a_logo = picture.color().has_alpha() && picture.color().has_color();
+    let is_coloured =
+        may_be_a_logo && image::GenericImageView::pixels(&picture).any(|(_, _, pixel)| has_colour(pixel.0));
     let picture = picture.into_luma_alpha16();
     let size = UVec2::from(picture.dimensions());
     if size.min_element() == 0 {
         return Err(Error::invalid("the picture has no pixels"));
     }
-    Ok(level_of(size, picture.as_raw().as_chunks().0.iter().copied()))
+    Ok(level_of(size, is_coloured, picture.as_raw().as_chunks().0.iter().copied()))
 }
 
 fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
@@ -192,5 +201,7 @@ fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
         let light = 55 * u16::from(colour.red()) + 183 * u16::from(colour.green()) + 19 * u16::from(colour.blue());
         [light, u16::from(colour.alpha()) * 257]
     };
-    Ok(level_of(size, drawn.pixels().iter().map(light_and_cover)))
+    let mut colours = drawn.pixels().iter().map(|pixel| pixel.demultiply());
+    let is_coloured = colours.any(|colour| has_colour([colour.red(), colour.green(), colour.blue(), colour.alpha()]));
+    Ok(level_of(size, is_coloured, drawn.pixels().iter().map(light_and_cover)))
 }

@@ -153,6 +153,7 @@ fn skeleton(scene: &ufbx::Scene) -> Rig {
             scale: vector(scale),
             matrix: None,
         });
+        rig.names.push(node.element.name.to_string());
         let parent = node.parent.as_ref().map(|parent| parent.element.typed_id as usize);
         rig.links.push(Link { node: index, parent: parent.filter(|&parent| parent < index) });
     }

@@ -71,6 +71,8 @@ impl Tree {
         let count = file.count("nodes");
         let transforms: Vec<Option<Transform>> = file.items("nodes").map(|node| transform(&node).ok()).collect();
         rig.transforms = transforms.iter().map(|read| read.unwrap_or(Transform::IDENTITY)).collect();
+        let name = |node: Field| node.find("name").and_then(|name| name.text().ok()).unwrap_or_default().to_owned();
+        rig.names = file.items("nodes").map(name).collect();
         let mut tree = Self { links: vec![None; count], ..Self::default() };
         let named = file.find("scene").and_then(|scene| scene.whole().ok());
         let first = named.unwrap_or(0) as usize;

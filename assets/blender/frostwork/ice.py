@@ -1,0 +1,151 @@
+"""The ice as a shader, layered over a material's own surface. It mixes the maps as the bake's frost.js does."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+
+from .keys import GROWTH, MELT
+from .nodes import Tree, Value
+
+ICE_IOR = 1.31
+DEW_WHITENESS = 0.3
+BEAD_STEEPNESS = 1.15
+# Of the light that white ice on glass scatters, the share that goes on through.
+FORWARD_SCATTER = 0.45
+NODE_NAME = "Frost"
+
+
+class Coat(NamedTuple):
+    cover: Value
+    white: Value
+    water: Value
+    normal: Value
+
+
+def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
+    uv = tree.output("ShaderNodeUVMap", uv_map=uv_map)
+
+    def texture(name: str) -> Value:
+        image = bpy.data.images.load(str(folder / f"{name}.png"))
+        image.name = f"{title} {name}"
+        image.colorspace_settings.name = "Non-Color"
+        image.pack()
+        image.filepath_raw = f"//textures/{bpy.path.clean_name(image.name)}.png"
+        return tree.output("ShaderNodeTexImage", {"Vector": uv}, image=image, extension="EXTEND")
+
+    def channels(colour: Value) -> list[Value]:
+        return list(tree.node("ShaderNodeSeparateXYZ", {0: colour}).outputs)
+
+    def lean_of(colour: Value) -> Value:
+        return tree.vector("MULTIPLY_ADD", colour, (2, 2, 0), (-1, -1, 0))
+
+    growth, melt = (tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name).outputs[2] for name in (GROWTH, MELT))
+    full_mask, thickness, last_haze = channels(texture("ice"))
+    dew_arrival, first_haze, usual_death = channels(texture("veil"))
+    bead = texture("beads")
+    bump = texture("normal_gl")
+    age = tree.minus(tree.product(growth, 1.012), texture("arrival"))
+    death = tree.math("MAXIMUM", texture("death"), 0.001)
+
+    # Crystals turn wet and clear, and then shrink away.
+    grown = tree.smoothstep(0.0, 0.012, age)
+    wet = tree.smoothstep(tree.before(death, 0.3), death, melt)
+    there = tree.product(grown, tree.minus(1.0, tree.smoothstep(tree.before(death, 0.055), death, melt)))
+    mask = tree.product(full_mask, there)
+    # Dew comes first, and draws back as frost nears it.
+    melted = tree.smoothstep(tree.before(usual_death, 0.45), tree.product(usual_death, 0.8), melt)
+    dew = tree.product(tree.smoothstep(0.0, 0.22, tree.minus(growth, dew_arrival)), tree.minus(1.0, melted))
+    haze = tree.product(dew, tree.mix(first_haze, last_haze, tree.smoothstep(-0.06, 0.0, age)), tree.minus(1.0, mask))
+    # Melt water gathers in beads, which dry.
+    gathered = tree.smoothstep(tree.before(usual_death, 0.16), tree.math("ADD", usual_death, 0.03), melt)
+    undried = tree.math("MINIMUM", tree.math("DIVIDE", tree.minus(1.0, melt), tree.mix(0.5, 0.0, usual_death)), 1.0)
+    size = tree.math("SQRT", tree.product(gathered, undried))
+    in_bead = tree.smoothstep(0.0, 0.1, tree.minus(tree.product(size, 0.95), channels(bead)[2]))
+    water = tree.product(in_bead, grown, tree.mix(1.0, wet, mask))
+
+    white = tree.math("MULTIPLY_ADD", haze, DEW_WHITENESS, tree.product(mask, thickness, tree.mix(1.0, 0.15, wet)))
+    relief = tree.mix(dew, tree.product(there, tree.mix(1.0, 0.4, wet)), tree.smoothstep(0.0, 0.2, full_mask))
+    rise = tree.math("MAXIMUM", tree.mix(-1.0, 1.0, channels(bump)[2]), 0.1)
+    lean = tree.mix_vectors(
+        tree.scaled(lean_of(bump), tree.math("DIVIDE", relief, rise)),
+        tree.scaled(lean_of(bead), tree.math("DIVIDE", BEAD_STEEPNESS, tree.math("MAXIMUM", size, 0.05))),
+        water,
+    )
+    packed = tree.vector("MULTIPLY_ADD", tree.vector("NORMALIZE", tree.vector("ADD", lean, (0, 0, 1))), (0.5,) * 3, (0.5,) * 3)
+    return Coat(
+        cover=tree.math("MAXIMUM", tree.math("ADD", mask, haze), water),
+        white=tree.product(white, tree.minus(1.0, water)),
+        water=water,
+        normal=tree.output("ShaderNodeNormalMap", {"Color": packed}, uv_map=uv_map),
+    )
+
+
+def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.types.NodeTree:
+    group = bpy.data.node_groups.new(title, "ShaderNodeTree")
+    group.interface.new_socket("Surface", socket_type="NodeSocketShader")
+    group.interface.new_socket("Color", socket_type="NodeSocketColor").default_value = (*colour, 1)
+    for name, default in (("Translucency", 0.0), ("Opacity", 1.0)):
+        socket = group.interface.new_socket(name, socket_type="NodeSocketFloat")
+        socket.min_value, socket.max_value, socket.default_value = 0, 1, default
+    group.interface.new_socket("Surface", in_out="OUTPUT", socket_type="NodeSocketShader")
+
+    tree = Tree(group)
+    given = tree.node("NodeGroupInput").outputs
+    coat = coat_of(tree, folder, uv_map, title)
+    paint: dict[str | int, Value] = {"Color": given["Color"], "Normal": coat.normal}
+    scattered = tree.mix_shaders(tree.output("ShaderNodeBsdfDiffuse", paint), tree.output("ShaderNodeBsdfTranslucent", paint), given["Translucency"])
+    # No frost hangs in the air around a leaf or a decal.
+    solid = tree.smoothstep(0.0, 0.04, given["Opacity"])
+    under = tree.mix_shaders(given["Surface"], scattered, tree.product(coat.white, solid))
+    roughness = tree.mix(tree.mix(0.16, 0.3, coat.white), 0.03, coat.water)
+    gleam = tree.output("ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": roughness, "Normal": coat.normal})
+    # Schlick's form, since Blender's Fresnel node makes a mirror of the back of a pane.
+    facing = tree.node("ShaderNodeLayerWeight", {"Normal": coat.normal}).outputs["Facing"]
+    reflectance = tree.mix(2 * ((ICE_IOR - 1) / (ICE_IOR + 1)) ** 2, 0.6, tree.math("POWER", facing, 5.0))
+    tree.node("NodeGroupOutput", {0: tree.mix_shaders(under, gleam, tree.product(reflectance, coat.cover, solid))})
+    tree.lay_out()
+    return group
+
+
+def plain_material(name: str) -> bpy.types.Material:
+    return with_nodes(bpy.data.materials.new(name))
+
+
+def with_nodes(material: bpy.types.Material) -> bpy.types.Material:
+    """Before Blender 5, a material may be a plain colour."""
+    if bpy.app.version < (5, 0) and not material.use_nodes:
+        material.use_nodes = True
+        for node in material.node_tree.nodes:
+            if node.type == "BSDF_PRINCIPLED":
+                node.inputs["Base Color"].default_value = material.diffuse_color
+    return material
+
+
+def is_glass(node: bpy.types.Node) -> bool:
+    if node.type == "BSDF_PRINCIPLED":
+        return bool(node.inputs["Transmission Weight"].default_value > 0.5)
+    return node.type in ("BSDF_GLASS", "BSDF_REFRACTION")
+
+
+def layer_over(material: bpy.types.Material, group: bpy.types.NodeTree) -> None:
+    """Puts the ice before each of the material's outputs."""
+    nodes = material.node_tree.nodes
+    tree = Tree(material.node_tree)
+    for output in [node for node in nodes if node.type == "OUTPUT_MATERIAL"] or [tree.node("ShaderNodeOutputMaterial")]:
+        layer = tree.node("ShaderNodeGroup", node_tree=group, name=NODE_NAME, label=NODE_NAME, location=output.location)
+        output.location.x += 220
+        layer.inputs["Translucency"].default_value = FORWARD_SCATTER if any(is_glass(node) for node in nodes) else 0
+        for source in [link.from_socket for link in output.inputs["Surface"].links]:
+            material.node_tree.links.new(source, layer.inputs["Surface"])
+            if source.node.type == "BSDF_PRINCIPLED" and source.node.inputs["Alpha"].is_linked:
+                material.node_tree.links.new(source.node.inputs["Alpha"].links[0].from_socket, layer.inputs["Opacity"])
+        material.node_tree.links.new(layer.outputs[0], output.inputs["Surface"])
+
+
+def discard(group: bpy.types.NodeTree) -> None:
+    images = [node.image for node in group.nodes if node.type == "TEX_IMAGE" and node.image]
+    bpy.data.node_groups.remove(group)
+    for image in images:
+        if image.users == 0:
+            bpy.data.images.remove(image)

@@ -1,0 +1,138 @@
+//! A bake as a folder: the maps, the model with the UVs that they are in, and what an engine needs to show them.
+
+use super::Baker;
+use super::viewer::{self, Page};
+use crate::base::files::{Draft, Inputs};
+use crate::export::Model;
+use crate::scene::Scene;
+use crate::scene::look::Style;
+use crate::{Progress, Result};
+use glam::Vec2;
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const LONGEST_NAME: usize = 48;
+/// Windows lets no folder have these names, with or without a digit after them.
+const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+
+/// A name that any system allows, and that differs from those `taken` in more than its case.
+fn folder_name(material: &str, taken: &mut HashSet<String>) -> String {
+    let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    let mut stem: String = material.chars().take(LONGEST_NAME).map(plain).collect();
+    if stem.is_empty()
+        || DEVICES.contains(&stem.to_lowercase().trim_end_matches(|letter: char| letter.is_ascii_digit()))
+    {
+        stem += "_default";
+    }
+    let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or(stem)
+}
+
+/// Files that are ready to take their places together.
+struct Batch<'a> {
+    drafts: Vec<Draft>,
+    inputs: &'a Inputs,
+    warnings: Vec<String>,
+}
+
+impl Batch<'_> {
+    /// A model is often called `model.obj` already, and may be baked into its own folder.
+    fn beside_inputs(&mut self, folder: &Path, name: &str) -> PathBuf {
+        if self.inputs.check_output(&folder.join(name)).is_ok() {
+            return folder.join(name);
+        }
+        self.warnings.push(format!("{name} is what was read, so the baked one is baked-{name}"));
+        folder.join(format!("baked-{name}"))
+    }
+
+    fn add(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<PathBuf> {
+        let path = self.beside_inputs(folder, name);
+        self.inputs.check_output(&path)?;
+        self.drafts.push(Draft::write(&path, |out| fill(out))?);
+        Ok(path)
+    }
+
+    /// Returns where its GLB will be.
+    fn add_model(&mut self, folder: &Path, model: &Model) -> Result<PathBuf> {
+        self.add(folder, "model.obj", |out| model.write_obj(out))?;
+        let mut warnings = Vec::new();
+        let path = self.add(folder, "model.glb", |out| model.write_glb(out, &mut warnings));
+        self.warnings.extend(warnings);
+        path
+    }
+}
+
+impl Baker<'_> {
+    pub(super) fn save_folder(&self, scene: &Scene, folder: &Path, progress: &Progress) -> Result<Vec<String>> {
+        let mesh = self.frost.mesh();
+        let inputs = scene.inputs(mesh);
+        let mut batch = Batch { drafts: Vec::new(), inputs: &inputs, warnings: Vec::new() };
+        let uvs = self.atlas.placed();
+        let materials = self.look.materials(mesh);
+        let model = Model::new(scene, mesh, &materials, &uvs);
+        let mut page = Page::new(model.texcoord(), self.ice_colour());
+        let mut taken = HashSet::new();
+        for sheet in &self.atlas.sheets {
+            let name = sheet.material.as_ref().map(|material| folder_name(material, &mut taken));
+            let own_folder = name.as_ref().map_or(folder.into(), |name| folder.join(name));
+            let mut maps = self.maps(sheet, progress)?;
+            maps.inputs = inputs.clone();
+            maps.record["texcoord"] = model.texcoord().into();
+            batch.warnings.extend(sheet.named(&maps.warnings[sheet.warnings.len()..]));
+            let drafts = maps.drafts(&own_folder, progress)?;
+            page.add_sheet(sheet.material.as_deref(), name.as_deref(), &drafts);
+            batch.drafts.extend(drafts.into_iter().map(|(_, draft)| draft));
+            if name.is_some() {
+                batch.add_model(&own_folder, &model.only(&sheet.triangles))?;
+            }
+        }
+        let glb = batch.add_model(folder, &model)?;
+        page.set_model(&glb, batch.drafts.last());
+        batch.add(folder, "uvs.bin", |out| {
+            self.corner_uvs().iter().try_for_each(|uv| write_floats(out, uv.to_array()))
+        })?;
+        if self.look.style == Style::Ice {
+            batch.add(folder, "hoar.ply", |out| self.write_hoar(&uvs, out))?;
+            batch.add(folder, "frost.html", |out| page.write(out))?;
+            for (name, text) in viewer::SHADERS {
+                batch.add(folder, name, |out| out.write_all(text.as_bytes()))?;
+            }
+        }
+        progress.check()?;
+        batch.drafts.into_iter().try_for_each(Draft::commit)?;
+        let mut seen = HashSet::new();
+        batch.warnings.retain(|warning| seen.insert(warning.clone()));
+        Ok(batch.warnings)
+    }
+
+    /// Maps cannot hold needles, so each is a point, with the way to its tip and its place in the maps.
+    fn write_hoar(&self, uvs: &[[Vec2; 3]], out: &mut dyn Write) -> io::Result<()> {
+        let surface = self.frost.mesh().surface();
+        let needles = self.frost.needles();
+        writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", needles.len())?;
+        for name in ["x", "y", "z", "dx", "dy", "dz", "nx", "ny", "nz", "s", "t", "birth", "death"] {
+            writeln!(out, "property float {name}")?;
+        }
+        writeln!(out, "end_header")?;
+        for needle in needles {
+            let weights = surface.weights(needle.triangle, needle.ends[0]);
+            let [a, b, c] = uvs[needle.triangle as usize];
+            write_floats(out, surface.frame.source(needle.ends[0]).as_vec3().to_array())?;
+            write_floats(out, ((needle.ends[1] - needle.ends[0]) * surface.frame.unit as f32).to_array())?;
+            write_floats(out, needle.normal.to_array())?;
+            write_floats(out, (a * weights.x + b * weights.y + c * weights.z).to_array())?;
+            write_floats(out, [needle.birth, self.frost.death_of(&needle)])?;
+        }
+        Ok(())
+    }
+}
+
+fn write_floats<const N: usize>(out: &mut dyn Write, numbers: [f32; N]) -> io::Result<()> {
+    out.write_all(numbers.map(f32::to_le_bytes).as_flattened())
+}

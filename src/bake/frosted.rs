@@ -1,0 +1,147 @@
+//! A bake as one GLB: the model, with the ice mixed into its materials' textures.
+
+use super::atlas::Sheet;
+use super::host::{Host, Paint};
+use super::ice::DEW_WHITENESS;
+use super::maps::png;
+use super::raster::Patch;
+use super::texel::{Texel, byte};
+use super::{Baker, Maps};
+use crate::base::colour::to_srgb;
+use crate::base::files;
+use crate::export::Model;
+use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
+use crate::scene::Scene;
+use crate::scene::look::Style;
+use crate::{Error, Progress, Result};
+use glam::{FloatExt, Vec3};
+use png::{BitDepth, ColorType};
+use rayon::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Of clear ice, and of white.
+const ROUGHNESS: [f32; 2] = [0.2, 0.55];
+/// How white a line is.
+const LINE_THICKNESS: f32 = 0.9;
+/// A blended surface that is fainter than this has no frost, so that none hangs in the air around a decal.
+const FAINTEST: f32 = 0.02;
+
+/// One texel of each texture.
+#[derive(Clone, Copy, Default)]
+struct Mixed {
+    colour: [u8; 4],
+    /// Occlusion, roughness and metalness.
+    finish: [u8; 3],
+    normal: [u8; 3],
+    emission: [u8; 3],
+    transmission: [u8; 1],
+}
+
+fn srgb(light: Vec3) -> [u8; 3] {
+    light.to_array().map(|channel| byte(to_srgb(channel.clamp(0.0, 1.0).into()) as f32))
+}
+
+impl Baker<'_> {
+    pub(super) fn save_frosted(&self, scene: &Scene, path: &Path, progress: &Progress) -> Result<Vec<String>> {
+        let mesh = self.frost.mesh();
+        let bare = self.look.materials(mesh);
+        let mut frosted = bare.clone();
+        let mut warnings = Vec::new();
+        for sheet in &self.atlas.sheets {
+            let maps = self.maps(sheet, progress)?;
+            warnings.extend(sheet.named(&maps.warnings[sheet.warnings.len()..]));
+            let host = Host::new(mesh.surface(), &bare, &sheet.triangles, self.size, &mut warnings);
+            let is_in_sheet = |material: &Material| sheet.material.as_ref().is_none_or(|name| *name == material.name);
+            let own: Vec<&Material> = bare.iter().filter(|material| is_in_sheet(material)).collect();
+            let shared = self.mixed_material(sheet, &maps, &host, &own, progress)?;
+            for (frosted, bare) in frosted.iter_mut().zip(&bare).filter(|(_, bare)| is_in_sheet(bare)) {
+                let transmission = f32::from(bare.transmission > 0.0);
+                *frosted = Material { name: bare.name.clone(), alpha: bare.alpha, transmission, ..shared.clone() };
+            }
+        }
+        progress.begin("Writing")?;
+        let uvs = self.atlas.placed();
+        files::write(path, |out| {
+            Model::new(scene, mesh, &frosted, &uvs).painted_in_baked_uvs().write_glb(out, &mut warnings)
+        })?;
+        Ok(warnings)
+    }
+
+    fn mixed_material(
+        &self,
+        sheet: &Sheet,
+        maps: &Maps,
+        host: &Host,
+        own: &[&Material],
+        progress: &Progress,
+    ) -> Result<Material> {
+        progress.begin("Painting")?;
+        let surface = self.frost.mesh().surface();
+        let brightest = own.iter().map(|material| material.emission.max_element()).fold(0.0, f32::max);
+        let sample = |index: usize, patch: &Patch, weights: Vec3, _: &mut ()| {
+            let [a, b, c] = surface.file_normals(patch.triangle as usize);
+            let normal = (a * weights.x + b * weights.y + c * weights.z).normalize_or(a);
+            self.mix(
+                host.paint(patch.triangle, weights, normal),
+                &maps.texels[index],
+                patch.tangents(normal),
+                normal,
+                brightest,
+            )
+        };
+        let texels = self.layout(sheet).fill(Mixed::default(), progress, sample)?.padded(self.size);
+        let textures: [(Slot, bool, ColorType, fn(&Mixed) -> &[u8]); 5] = [
+            (Slot::Colour, true, ColorType::Rgba, |mixed| &mixed.colour),
+            (Slot::Finish, true, ColorType::Rgb, |mixed| &mixed.finish),
+            (Slot::Normal, true, ColorType::Rgb, |mixed| &mixed.normal),
+            (Slot::Emission, brightest > 0.0, ColorType::Rgb, |mixed| &mixed.emission),
+            (Slot::Transmission, own.iter().any(|own| own.transmission > 0.0), ColorType::Grayscale, |mixed| {
+                &mixed.transmission
+            }),
+        ];
+        let encode = |(slot, _, colour, part): (Slot, bool, ColorType, fn(&Mixed) -> &[u8])| {
+            let bytes: Vec<u8> = texels.iter().flat_map(part).copied().collect();
+            let file =
+                png(&bytes, self.size, colour, BitDepth::Eight).map_err(|cause| Error::invalid(cause.to_string()))?;
+            Ok((slot, Arc::new(Image::from_bytes("ice".into(), file).map_err(Error::invalid)?)))
+        };
+        let mut material = Material {
+            takes_corner_colours: false,
+            metallic: 1.0,
+            roughness: 1.0,
+            emission: Vec3::splat(brightest),
+            ..Material::default()
+        };
+        let wrap = [if surface.is_tile { Wrap::Repeat } else { Wrap::Clamp }; 2];
+        for (slot, image) in
+            textures.into_par_iter().filter(|texture| texture.1).map(encode).collect::<Result<Vec<_>>>()?
+        {
+            material.maps[slot as usize] = Some(Map { wrap, ..Map::plain(image) });
+        }
+        material.maps[Slot::Occlusion as usize] = material.maps[Slot::Finish as usize].clone();
+        Ok(material)
+    }
+
+    /// The reveal shaders mix in the same way.
+    fn mix(&self, paint: Paint, texel: &Texel, tangents: [Vec3; 2], normal: Vec3, brightest: f32) -> Mixed {
+        let [mask, haze, thickness] = [texel.mask, texel.haze, texel.thickness].map(|byte| f32::from(byte) / 255.0);
+        let thickness = if self.look.style == Style::Ice { thickness } else { LINE_THICKNESS };
+        let cover = mask + haze * (1.0 - mask);
+        let white = mask * thickness + DEW_WHITENESS * haze * (1.0 - mask);
+        let own = Vec3::new(paint.normal.dot(tangents[0]), paint.normal.dot(tangents[1]), paint.normal.dot(normal));
+        let ice = Vec3::from(texel.normal().map(f32::from)) / 127.5 - 1.0;
+        let lean = (own.truncate() / own.z.max(0.1)) * (1.0 - 0.7 * mask) + ice.truncate() / ice.z.max(0.1);
+        let [red, green, blue] = srgb(paint.colour.lerp(self.ice_colour(), white));
+        let opacity = if paint.opacity < FAINTEST { paint.opacity } else { paint.opacity.lerp(1.0, white) };
+        let roughness = paint.roughness.lerp(ROUGHNESS[0].lerp(ROUGHNESS[1], white / cover.max(1e-3)), cover);
+        Mixed {
+            colour: [red, green, blue, byte(opacity)],
+            finish: [paint.occlusion.lerp(1.0, 0.3 * white), roughness, paint.metallic * (1.0 - white).powi(2)]
+                .map(byte),
+            normal: (lean.extend(1.0).normalize() * 0.5 + 0.5).to_array().map(byte),
+            emission: srgb(paint.emission * (1.0 - white) / brightest.max(1e-6)),
+            transmission: [byte(paint.transmission * (1.0 - white))],
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The baked maps, and their files.
+
+use super::Texel;
+use crate::base::choice::choice;
+use crate::base::files::{self, Draft, Inputs};
+use crate::scene::look::Style;
+use crate::{Error, Progress, Result};
+use glam::Vec2;
+use png::{BitDepth, ColorType};
+use rayon::prelude::*;
+use std::io::{self, Write};
+use std::path::Path;
+
+const ARRIVAL: &str = "arrival.exr";
+const RECORD: &str = "bake.json";
+
+choice! {
+    /// One of the baked maps. Its name is that of its PNG file.
+    pub enum Map {
+        /// The share of a texel that frost covers.
+        Mask = "mask",
+        /// The share that dew covers.
+        Haze = "haze",
+        /// When frost gets there, from 0 to 1.
+        Arrival = "arrival",
+        /// How high the frost stands.
+        Height = "height",
+        /// Tangent-space normals with green up, as OpenGL has them.
+        NormalGl = "normal_gl",
+        /// The same with green down, as DirectX has them.
+        NormalDx = "normal_dx",
+        /// The value of `melt` at which the frost is gone.
+        Death = "death",
+        /// For ice: the share of the light that it scatters.
+        Thickness = "thickness",
+        /// For ice: mask, thickness and haze in one.
+        Ice = "ice",
+        /// For ice: when dew forms, its cover before frost comes near, and when the ice about it melts.
+        Veil = "veil",
+        /// For ice: the offset from the middle of a bead of melt water along U and V, and its length, in that bead's radius.
+        Beads = "beads",
+    }
+}
+
+/// Baked maps: mask, arrival time, height, haze and normals, and more for ice.
+#[derive(Clone, Debug)]
+pub struct Maps {
+    pub(crate) size: usize,
+    /// Top row first.
+    pub(crate) texels: Vec<Texel>,
+    pub(super) style: Style,
+    pub(super) has_deaths: bool,
+    pub(crate) corner_uvs: Vec<Vec2>,
+    pub(super) warnings: Vec<String>,
+    /// What goes into `bake.json`.
+    pub(super) record: serde_json::Value,
+    pub(super) inputs: Inputs,
+}
+
+impl Map {
+    /// How many numbers a texel has: 1 or 3.
+    pub fn channels(self) -> usize {
+        if matches!(self, Self::NormalGl | Self::NormalDx | Self::Ice | Self::Veil | Self::Beads) { 3 } else { 1 }
+    }
+
+    fn is_deep(self) -> bool {
+        matches!(self, Self::Arrival | Self::Height | Self::Death)
+    }
+
+    pub(super) fn file_name(self) -> String {
+        format!("{}.png", self.name())
+    }
+
+    #[inline]
+    fn encode(self, texel: &Texel, bytes: &mut Vec<u8>) {
+        match self {
+            Self::Mask => bytes.push(texel.mask),
+            Self::Haze => bytes.push(texel.haze),
+            Self::Arrival => bytes.extend(((texel.arrival * 65_535.0).round() as u16).to_be_bytes()),
+            Self::Height => bytes.extend(texel.height.to_be_bytes()),
+            Self::NormalGl => bytes.extend(texel.normal()),
+            Self::NormalDx => bytes.extend(Texel { tilt: [texel.tilt[0], 255 - texel.tilt[1]], ..*texel }.normal()),
+            Self::Death => bytes.extend(texel.death.to_be_bytes()),
+            Self::Thickness => bytes.push(texel.thickness),
+            Self::Ice => bytes.extend([texel.mask, texel.thickness, texel.haze]),
+            Self::Veil => bytes.extend(texel.veil),
+            Self::Beads => bytes.extend(texel.bead),
+        }
+    }
+}
+
+/// Refuses a folder that the maps could not be written into, or where one would replace an input.
+pub(super) fn check_folder(folder: &Path, inputs: &Inputs) -> Result<()> {
+    files::check_writable_folder(folder)?;
+    if folder.exists() {
+        for name in Map::ALL.iter().map(|map| map.file_name()).chain([ARRIVAL, RECORD].map(String::from)) {
+            inputs.check_output(&folder.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+/// A square picture.
+pub(super) fn png(bytes: &[u8], size: usize, colour: ColorType, depth: BitDepth) -> io::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size as u32, size as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(bytes)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+impl Maps {
+    /// One sentence for each thing that will make the maps look worse than they could.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The side of each map, in texels.
+    pub fn size(&self) -> u32 {
+        self.size as u32
+    }
+
+    /// A map's numbers from 0 to 1, top row first, with [`Map::channels`] for each texel. `None` if this bake has no such map.
+    pub fn pixels(&self, map: Map) -> Option<Vec<f32>> {
+        let bytes = self.has(map).then(|| self.bytes(map))?;
+        Some(match map.is_deep() {
+            true => bytes.as_chunks().0.iter().map(|&two| f32::from(u16::from_be_bytes(two)) / 65_535.0).collect(),
+            false => bytes.into_iter().map(|byte| f32::from(byte) / 255.0).collect(),
+        })
+    }
+
+    /// From [`Project::bake`](crate::Project::bake): the UVs that were used, for each corner of each face in the mesh's own
+    /// order. V runs upward. Otherwise it is empty, and they are the mesh's first.
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.corner_uvs
+    }
+
+    pub(crate) fn with_uvs(self, corner_uvs: Vec<Vec2>) -> Self {
+        Self { corner_uvs, ..self }
+    }
+
+    /// Writes a PNG of each [`Map`] that it has, `arrival.exr` and `bake.json` into a folder, which is made if need be. No
+    /// earlier file is replaced until all are ready.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.save_with(folder, &Progress::default())
+    }
+
+    /// Like [`Maps::save`], with progress and a way to cancel.
+    pub fn save_with(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
+        self.drafts(folder.as_ref(), progress)?.into_iter().try_for_each(|(_, draft)| draft.commit())
+    }
+
+    fn has(&self, map: Map) -> bool {
+        match map {
+            Map::Death => self.has_deaths,
+            Map::Thickness | Map::Ice | Map::Veil | Map::Beads => self.style == Style::Ice,
+            _ => true,
+        }
+    }
+
+    fn bytes(&self, map: Map) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.texels.len() * map.channels() * (1 + usize::from(map.is_deep())));
+        self.texels.iter().for_each(|texel| map.encode(texel, &mut bytes));
+        bytes
+    }
+
+    /// Each file, with the map that it is the PNG of.
+    pub(super) fn drafts(&self, folder: &Path, progress: &Progress) -> Result<Vec<(Option<Map>, Draft)>> {
+        check_folder(folder, &self.inputs)?;
+        progress.begin("Writing")?;
+        std::fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
+        let picture = |(order, &map): (usize, &Map)| {
+            progress.report(progress.fraction().max(order as f32 / Map::ALL.len() as f32))?;
+            let colour = if map.channels() == 3 { ColorType::Rgb } else { ColorType::Grayscale };
+            let depth = if map.is_deep() { BitDepth::Sixteen } else { BitDepth::Eight };
+            let draft = Draft::write(&folder.join(map.file_name()), |out| {
+                out.write_all(&png(&self.bytes(map), self.size, colour, depth)?)
+            });
+            Ok((Some(map), draft?))
+        };
+        let pictures = || {
+            Map::ALL.par_iter().enumerate().filter(|(_, map)| self.has(**map)).map(picture).collect::<Result<Vec<_>>>()
+        };
+        let (pictures, arrival) = rayon::join(pictures, || Draft::write(&folder.join(ARRIVAL), |out| self.exr(out)));
+        let mut drafts = pictures?;
+        drafts.push((None, arrival?));
+        drafts.push((None, Draft::write(&folder.join(RECORD), |out| writeln!(out, "{:#}", self.record))?));
+        progress.check()?;
+        Ok(drafts)
+    }
+
+    /// The same value in R, G and B, since not every program reads a file of one channel.
+    fn exr(&self, out: &mut (impl Write + io::Seek)) -> io::Result<()> {
+        use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
+        let channels = SpecificChannels::rgb(|Vec2(x, y): Vec2<usize>| {
+            <(f32, f32, f32)>::from([self.texels[y * self.size + x].arrival; 3])
+        });
+        Image::from_encoded_channels((self.size, self.size), Encoding::SMALL_LOSSLESS, channels)
+            .write()
+            .to_buffered(out)
+            .map_err(io::Error::other)
+    }
+}

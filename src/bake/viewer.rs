@@ -1,0 +1,68 @@
+//! The reveal shaders, and the page that shows a bake with the one for three.js.
+
+use super::Map;
+use crate::base::files::Draft;
+use base64::Engine;
+use glam::Vec3;
+use serde_json::{Value, json};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const FOR_THREE: &str = include_str!("../../assets/reveal/frost.js");
+pub(super) const SHADERS: [(&str, &str); 2] =
+    [("frost.js", FOR_THREE), ("frost.gdshader", include_str!("../../assets/reveal/frost.gdshader"))];
+const PAGE: &str = include_str!("../../assets/reveal/frost.html");
+const MAPS: [Map; 6] = [Map::Ice, Map::NormalGl, Map::Arrival, Map::Death, Map::Veil, Map::Beads];
+/// A browser reads no file beside a page that was opened from disk, so the page holds them, up to this many bytes.
+const MOST_HELD: u64 = 160 << 20;
+
+pub(super) struct Page {
+    bake: Value,
+    /// The address of each file that it needs, and where that is for now.
+    files: Vec<(String, PathBuf)>,
+}
+
+fn address(folder: Option<&str>, name: &str) -> String {
+    let escaped =
+        |name: &str| percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC).to_string();
+    folder.map_or(name.into(), |folder| format!("{}/{name}", escaped(folder)))
+}
+
+impl Page {
+    pub fn new(texcoord: usize, colour: Vec3) -> Self {
+        Self { bake: json!({"texcoord": texcoord, "color": colour.to_array(), "sheets": []}), files: Vec::new() }
+    }
+
+    pub fn add_sheet(&mut self, material: Option<&str>, folder: Option<&str>, drafts: &[(Option<Map>, Draft)]) {
+        let mut sheet = json!({"material": material, "maps": {}});
+        for (map, draft) in drafts {
+            if let Some(map) = map.filter(|map| MAPS.contains(map)) {
+                sheet["maps"][map.name()] = address(folder, &map.file_name()).into();
+                self.files.push((address(folder, &map.file_name()), draft.file()));
+            }
+        }
+        self.bake["sheets"].as_array_mut().into_iter().for_each(|sheets| sheets.push(sheet.clone()));
+    }
+
+    pub fn set_model(&mut self, path: &Path, draft: Option<&Draft>) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.bake["model"] = name.as_ref().into();
+        self.files.extend(draft.map(|draft| (name.into(), draft.file())));
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        // With no `<` in it, a name cannot end the script.
+        let bake = self.bake.to_string().replace('<', "\\u003c");
+        let page = PAGE.replace("// frost.js", &FOR_THREE.replace("export ", ""));
+        let (before, after) = page.split_once("<!-- bake -->").ok_or(io::ErrorKind::InvalidData)?;
+        writeln!(out, "{before}<script type=\"application/json\" id=\"bake\">{bake}</script>")?;
+        let sizes = self.files.iter().map(|(_, path)| Ok(path.metadata()?.len()));
+        if sizes.sum::<io::Result<u64>>()? <= MOST_HELD {
+            for (address, path) in &self.files {
+                let held = base64::engine::general_purpose::STANDARD.encode(std::fs::read(path)?);
+                writeln!(out, "<script type=\"text/plain\" id=\"{address}\">{held}</script>")?;
+            }
+        }
+        out.write_all(after.as_bytes())
+    }
+}

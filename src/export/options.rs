@@ -1,0 +1,123 @@
+//! The formats of curves, and what they need to know beyond the frost itself.
+
+use crate::base::files;
+use crate::mesh::Figure;
+use crate::scene::camera::{Camera, Up};
+use crate::scene::look::Look;
+use crate::scene::{Moment, Scene};
+use crate::{Frost, Result};
+use glam::{DQuat, Vec2};
+use std::path::Path;
+
+/// By [`Format`].
+pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
+
+/// The page of an SVG, in pixels, where there is no window to give it one.
+pub(crate) const SQUARE_PAGE: Vec2 = Vec2::splat(1600.0);
+
+/// What [`Frost::write`] can write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Binary points and edges.
+    Ply,
+    /// Polylines.
+    Obj,
+    /// USD curves with an ice material, as text.
+    Usda,
+    /// Ribbons, in metres with Y up.
+    Glb,
+    /// A drawing.
+    Svg,
+}
+
+impl Format {
+    pub(super) fn of(path: &Path) -> Result<Self> {
+        files::check_extension(path, EXTENSIONS)?;
+        let place = EXTENSIONS.iter().position(|known| *known == files::extension(path));
+        Ok([Self::Ply, Self::Obj, Self::Usda, Self::Glb, Self::Svg][place.unwrap_or_default()])
+    }
+}
+
+/// What some formats need to know beyond the frost itself.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// For USD and GLB: whether the mesh file has Z up, and not Y.
+    pub z_up: bool,
+    /// For USD and GLB: the length of one of the mesh file's units, in metres.
+    pub meters_per_unit: f32,
+    /// For PLY, USD and GLB: each point carries its [`Anchor`](crate::Anchor).
+    pub anchors: bool,
+    /// For USD: the mesh goes in too. [`Frost::save_with`] puts its textures in a folder beside the file.
+    pub with_model: bool,
+    /// For SVG: the camera, whose size is the page's. Without one, the default view on a square page.
+    pub(super) camera: Option<Camera>,
+    /// For USD with the model.
+    pub(super) shot: Option<Shot>,
+    pub(super) look: Look,
+}
+
+/// The shot's camera.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Shot {
+    pub first_frame: u32,
+    pub fps: f32,
+    /// By frame; or one, if it stands still.
+    pub cameras: Vec<Camera>,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            z_up: false,
+            meters_per_unit: 1.0,
+            anchors: false,
+            with_model: false,
+            camera: None,
+            shot: None,
+            look: Look::default(),
+        }
+    }
+}
+
+impl ExportOptions {
+    pub(crate) fn for_scene(scene: &Scene) -> Self {
+        let output = &scene.output;
+        Self {
+            z_up: scene.view.up == Up::Z,
+            meters_per_unit: output.meters_per_unit,
+            anchors: output.anchors,
+            with_model: output.with_model,
+            look: scene.look.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// `page` is the size of an SVG, in pixels.
+    pub(crate) fn of(scene: &Scene, moment: &Moment, frost: &Frost, page: Vec2) -> Self {
+        let Figure { mesh, pose } = frost.figure();
+        let output = &scene.output;
+        let shot = output.with_model.then(|| {
+            let size = Vec2::new(output.width as f32, output.height as f32);
+            let camera = |frame: u32| scene.camera(&scene.at(frame, 1.0), mesh, pose, size).focused_on(frost.figure());
+            let mut cameras: Vec<Camera> = output.frames().map(camera).collect();
+            if cameras.iter().all(|camera| *camera == cameras[0]) {
+                cameras.truncate(1);
+            }
+            Shot { first_frame: output.first_frame, fps: output.fps as f32, cameras }
+        });
+        Self {
+            camera: Some(scene.camera(moment, mesh, pose, page)),
+            shot,
+            look: moment.look.clone(),
+            ..Self::for_scene(scene)
+        }
+    }
+
+    /// The scale and the turn from the mesh file's coordinates to glTF's, which are metres with Y up.
+    pub(super) fn to_gltf(&self) -> (f64, DQuat) {
+        let turn = if self.z_up { DQuat::from_rotation_x(-std::f64::consts::FRAC_PI_2) } else { DQuat::IDENTITY };
+        (crate::base::params::Field::to_number(&self.meters_per_unit), turn)
+    }
+}

@@ -1,0 +1,90 @@
+//! The model in USD, in its pose: one mesh for each material.
+
+use super::materials::{self, Textures};
+use super::{array, open, pair, triple};
+use crate::Progress;
+use crate::export::corner_tint;
+use crate::geometry::Aabb;
+use crate::mesh::Figure;
+use crate::scene::look::Look;
+use glam::{DVec3, Quat, Vec2, Vec3};
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+
+pub(super) fn write(
+    figure: Figure,
+    look: &Look,
+    textures: &Textures,
+    origin: DVec3,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    let surface = figure.mesh.surface();
+    let all = look.materials(figure.mesh);
+    let mut groups: BTreeMap<usize, Vec<u32>> = BTreeMap::new();
+    for triangle in surface.host.numbering.in_file_order() {
+        groups.entry(surface.material_of(triangle)).or_default().push(triangle);
+    }
+    for (number, triangles) in groups {
+        let material = &all[number];
+        // A prim's name is an identifier.
+        let plain: String =
+            material.name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
+        let name = format!("{number}_{plain}");
+        let name = name.trim_end_matches('_');
+        open(out, "Mesh", &format!("Model{name}"), &format!("Material{name}"))?;
+        write_shape(figure, &triangles, origin, out, progress)?;
+
+        for (set, uvs) in
+            [("st", &surface.uvs), ("st1", &surface.host.second_uvs)].into_iter().filter(|set| !set.1.is_empty())
+        {
+            let corners = triangles.iter().flat_map(|&triangle| uvs[triangle as usize]);
+            let values = corners.map(|uv| pair(if uv.is_finite() { uv } else { Vec2::ZERO }));
+            array(out, &format!("texCoord2f[] primvars:{set}"), values, "faceVarying", progress)?;
+        }
+        let colours =
+            |&triangle: &u32| surface.colours.get(triangle as usize).copied().filter(|_| material.takes_corner_colours);
+        let tints: Vec<Vec3> =
+            triangles.iter().flat_map(|triangle| colours(triangle).unwrap_or_default().map(corner_tint)).collect();
+        let one_tint = tints.iter().all(|tint| *tint == tints[0]).then_some(tints[0]);
+        if one_tint.is_none() {
+            let values = tints.iter().map(|tint| triple(*tint * material.colour));
+            array(out, "color3f[] primvars:displayColor", values, "faceVarying", progress)?;
+        }
+        writeln!(out, "    }}")?;
+        materials::write(&format!("Material{name}"), material, one_tint, textures, out)?;
+    }
+    Ok(())
+}
+
+fn write_shape(
+    figure: Figure,
+    triangles: &[u32],
+    origin: DVec3,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    let surface = figure.mesh.surface();
+    let mut points: Vec<Vec3> = Vec::new();
+    let mut known = HashMap::new();
+    let mut indices = Vec::with_capacity(3 * triangles.len());
+    for &triangle in triangles {
+        for corner in figure.pose.map_or_else(|| surface.corners(triangle), |pose| pose.corners(triangle)) {
+            indices.push(*known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+                points.push((surface.frame.source(corner) - origin).as_vec3());
+                points.len() - 1
+            }));
+        }
+    }
+    let normals = triangles.iter().flat_map(|&triangle| {
+        let turn = figure.pose.map_or(Quat::IDENTITY, |pose| pose.strains[triangle as usize].turn);
+        surface.file_normals(triangle as usize).map(|normal| triple((turn * normal * 1e4).round() / 1e4))
+    });
+    writeln!(out, "        uniform token subdivisionScheme = \"none\"\n        uniform bool doubleSided = 1")?;
+    let bounds = Aabb::of(points.iter().copied());
+    array(out, "float3[] extent", [bounds.min, bounds.max].map(triple).into_iter(), "", progress)?;
+    array(out, "int[] faceVertexCounts", triangles.iter().map(|_| 3), "", progress)?;
+    array(out, "int[] faceVertexIndices", indices.into_iter(), "", progress)?;
+    array(out, "point3f[] points", points.into_iter().map(triple), "", progress)?;
+    array(out, "normal3f[] normals", normals, "faceVarying", progress)
+}
