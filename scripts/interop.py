@@ -5,6 +5,7 @@ usage: interop.py FROSTWORK FOLDER
 
 FOLDER holds the validator's node_modules, and gets the exports and blender.png.
 """
+
 import json
 import subprocess
 import sys
@@ -12,11 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from interop_page import check_page
 
 FROST: list[str] = ["--preset", "hoar", "--segments", "40000", "--set", "hoar=0.15"]
 VALIDATE: str = """require("gltf-validator").validateBytes(new Uint8Array(require("fs").readFileSync(process.argv[1])))
     .then(report => console.log(JSON.stringify(report)))"""
 ROOT: Path = Path(__file__).resolve().parent.parent
+TEXTURED: Path = ROOT / "tests/saved/format-2/meshes/tent.obj"
+RIGGED: Path = ROOT / "tests/models/arm.fbx"
 
 
 def run(*command: str | Path, folder: Path | None = None) -> Any:
@@ -33,7 +37,11 @@ def check_usd(path: Path, summary: dict[str, Any], bounds: np.ndarray) -> None:
     assert curves.GetTypeAttr().Get() == "linear" and not curves.GetNormalsAttr().HasAuthoredValue()
     assert (len(counts), (counts - 1).sum(), counts.sum()) == (summary["branches"], summary["segments"], len(points))
     assert curves.GetWidthsInterpolation() == "vertex" and len(curves.GetWidthsAttr().Get()) == len(points)
-    for name, interpolation, size in [("birth", "vertex", len(points)), ("level", "uniform", len(counts)), ("branch", "uniform", len(counts))]:
+    for name, interpolation, size in [
+        ("birth", "vertex", len(points)),
+        ("level", "uniform", len(counts)),
+        ("branch", "uniform", len(counts)),
+    ]:
         primvar = UsdGeom.PrimvarsAPI(curves).GetPrimvar(name)
         assert (primvar.GetInterpolation(), len(primvar.Get())) == (interpolation, size)
     assert np.allclose([points.min(axis=0), points.max(axis=0)], bounds, atol=0.005)
@@ -41,8 +49,34 @@ def check_usd(path: Path, summary: dict[str, Any], bounds: np.ndarray) -> None:
     print(f"usd-core: {len(counts)} curves, {len(points)} points")
 
 
+def check_shot(program: str, folder: Path, name: str, *recipe: str | Path) -> None:
+    """USD with the model, the camera and anchors."""
+    from pxr import Usd, UsdGeom, UsdShade, UsdValidation
+
+    path = folder / f"{name}.usda"
+    run(program, "grow", *recipe, *FROST, "--set", "with_model=true", "--set", "anchors=true", "--json", "-o", path)
+    stage = Usd.Stage.Open(str(path))
+    validators = UsdValidation.ValidationRegistry().GetOrLoadAllValidators()
+    faults = [fault.GetMessage() for fault in UsdValidation.ValidationContext(validators).Validate(stage)]
+    assert not faults, faults
+    shapes = [prim for prim in stage.Traverse() if prim.IsA(UsdGeom.Gprim)]
+    assert any(prim.IsA(UsdGeom.Mesh) for prim in shapes)
+    assert all(UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0] for prim in shapes)
+    frustum = UsdGeom.Camera(stage.GetPrimAtPath("/Frostwork/Camera")).GetCamera(1).frustum
+    points = UsdGeom.BasisCurves(stage.GetPrimAtPath("/Frostwork/Frost")).GetPointsAttr().Get()
+    assert np.mean([frustum.Intersects(tuple(point)) for point in list(points)[::50]]) > 0.8
+    print(f"usd-core: {len(validators)} validators accept {path.name}")
+
+
+def check_bakes(program: str, folder: Path, name: str, model: str | Path) -> None:
+    for output, flags in ((f"{name}.glb", []), (name, []), (f"{name}-apart", ["--per-material"])):
+        run(program, "bake", model, "--segments", "20000", "--size", "1024", *flags, "--json", "-o", folder / output)
+    for path in [folder / f"{name}.glb", folder / name / "model.glb", *(folder / f"{name}-apart").rglob("*.glb")]:
+        check_glb(path)
+
+
 def check_glb(path: Path) -> int:
-    report = run("node", "-e", VALIDATE, path, folder=path.parent)
+    report = run("node", "-e", VALIDATE, path, folder=Path(sys.argv[2]))
     assert report["issues"]["numErrors"] == report["issues"]["numWarnings"] == 0, report["issues"]
     print(f"gltf-validator: {path.name} has no errors or warnings, {report['info']['totalTriangleCount']} triangles")
     return int(report["info"]["totalTriangleCount"])
@@ -50,7 +84,14 @@ def check_glb(path: Path) -> int:
 
 def check_mp4(path: Path) -> None:
     (stream,) = run("ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", path)["streams"]
-    wanted = {"codec_name": "h264", "pix_fmt": "yuv420p", "width": 322, "height": 180, "nb_read_frames": "12", "r_frame_rate": "24/1"}
+    wanted = {
+        "codec_name": "h264",
+        "pix_fmt": "yuv420p",
+        "width": 322,
+        "height": 180,
+        "nb_read_frames": "12",
+        "r_frame_rate": "24/1",
+    }
     wanted |= {"color_space": "bt709", "color_primaries": "bt709", "color_transfer": "bt709"}
     assert {key: stream.get(key) for key in wanted} == wanted, stream
     print("ffprobe: H.264, BT.709, 12 frames at 24 a second")
@@ -66,11 +107,18 @@ def check_blender(folder: Path, summary: dict[str, Any]) -> None:
     assert len(ribbons.polygons) == 2 * summary["segments"] and min(births) < 0.01 and max(births) > 0.99
     assert bpy.data.images.load(str(folder / "maps/arrival.exr")).size[:] == (512, 512)
 
+    bpy.ops.import_scene.gltf(filepath=str(folder / "arm.glb"))
+    assert bpy.data.armatures and bpy.data.actions and bpy.data.objects["Sleeve"].vertex_groups
+
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.wm.usd_import(filepath=str(folder / "frost.usda"))
     bpy.ops.wm.obj_import(filepath=str(ROOT / "assets/vase.obj"))
     frost, vase = bpy.data.objects["Frost"], bpy.data.objects["vase"]
-    assert len(frost.data.curves) == summary["branches"] and {"birth", "level", "branch", "radius"} <= set(frost.data.attributes.keys())
+    assert len(frost.data.curves) == summary["branches"] and {"birth", "level", "branch", "radius"} <= set(
+        frost.data.attributes.keys()
+    )
+
+    assert frost.data.materials[0].name == "Ice"
 
     # The manual's own recipe.
     manual = (ROOT / "docs/export.md").read_text(encoding="utf-8")
@@ -91,10 +139,17 @@ def check_blender(folder: Path, summary: dict[str, Any]) -> None:
     bpy.context.object.data.energy = 4
     bpy.ops.object.camera_add(location=(0, -0.45, 0.125), rotation=(1.5708, 0, 0))
     scene = bpy.context.scene
-    scene.camera, scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = bpy.context.object, "CYCLES", 12, False
+    scene.camera, scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = (
+        bpy.context.object,
+        "CYCLES",
+        12,
+        False,
+    )
     scene.render.resolution_x, scene.render.resolution_y, scene.render.filepath = 600, 600, str(folder / "blender.png")
     bpy.ops.render.render(write_still=True)
-    print(f"Blender {bpy.app.version_string}: {summary['branches']} curves; the recipe grows {grown} points; see {folder / 'blender.png'}")
+    print(
+        f"Blender {bpy.app.version_string}: {summary['branches']} curves; the recipe grows {grown} points; see {folder / 'blender.png'}"
+    )
 
 
 def main(program: str, folder: Path) -> None:
@@ -104,9 +159,31 @@ def main(program: str, folder: Path) -> None:
     check_usd(folder / "frost.usda", summary, np.array(run(program, "info", "vase", "--json")["bounds"]))
     run(program, "grow", *FROST, "--json", "-o", folder / "frost.glb")
     assert check_glb(folder / "frost.glb") > 2 * summary["segments"]
+    run(program, "grow", *FROST, "--set", "anchors=true", "--set", "up=z", "--json", "-o", folder / "anchored.glb")
+    check_glb(folder / "anchored.glb")
+    check_shot(program, folder, "vase", "vase", "--set", "motion=both", "--set", "aperture=0.05")
+    check_shot(program, folder, "tent", TEXTURED)
+    check_shot(program, folder, "arm", RIGGED, "--animation", "0", "--time", "1")
+    for name, model in (("vase", ROOT / "assets/vase.obj"), ("tent", TEXTURED), ("arm", RIGGED)):
+        check_bakes(program, folder, name, model)
+    check_page(folder / "tent", folder / "node_modules/three")
+    check_page(folder / "vase-apart", folder / "node_modules/three")
     run(program, "place", ROOT / "assets/rooms/bedroom.json", "-o", folder / "room.glb")
     check_glb(folder / "room.glb")
-    run(program, "render", *FROST, "--json", "--size", "321x180", "--set", "duration=0.5", "--set", "fps=24", "-o", folder / "clip.mp4")
+    run(
+        program,
+        "render",
+        *FROST,
+        "--json",
+        "--size",
+        "321x180",
+        "--set",
+        "duration=0.5",
+        "--set",
+        "fps=24",
+        "-o",
+        folder / "clip.mp4",
+    )
     check_mp4(folder / "clip.mp4")
     run(program, "bake", "--segments", "1000", "--json", "--size", "512", "-o", folder / "maps")
     # Blender has a USD of its own, which cannot share a process with usd-core.

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "app")]
 mod animation;
+#[cfg(feature = "app")]
+mod baking;
 mod bvh;
 #[cfg(feature = "app")]
 mod cli;
@@ -16,6 +18,7 @@ mod gltf_file;
 mod growth;
 mod judge;
 mod layers;
+mod library;
 #[cfg(all(feature = "app", unix))]
 mod manual;
 #[cfg(feature = "app")]

@@ -7,15 +7,16 @@ use std::process::Command;
 
 /// Stands in for the program: it makes an example small enough to be quick, and skips one that opens the window.
 const WRAPPER: &str = r#"frostwork() {
-    case $1 in grow | render | bake | info | place | query | settings) ;; *) return ;; esac
+    case $1 in grow | render | bake | info | place | query | settings | add-on) ;; *) return ;; esac
     local words=()
     while (($#)); do
-        if [[ $1 == --size && $2 == *x* ]]; then shift; else words+=("$1"); fi
+        if [[ $1 == --size ]]; then shift; else words+=("$1"); fi
         shift
     done
     set -- "${words[@]}"
     [ "$1" != render ] || words+=(--size 16x16)
     [ "$1" != render ] && [ "$1" != grow ] && [ "$1" != bake ] || words+=(--set segments=1000)
+    [ "$1" != bake ] || words+=(--size 512)
     "$PROGRAM" "${words[@]}"
 }"#;
 

@@ -1,89 +1,6 @@
 use crate::cli::{TETRAHEDRON, json, program, read_png, refusal, run};
-use crate::judge::settings;
-use frostwork::glam::{DVec2, dvec2};
-use frostwork::{Frost, Mesh, Model};
+use frostwork::glam::Vec3;
 use std::fs;
-use std::path::Path;
-
-fn samples(path: &Path, bytes_each: usize) -> Vec<f64> {
-    let full = f64::from((1 << (8 * bytes_each)) - 1);
-    read_png(path)
-        .1
-        .chunks(bytes_each)
-        .map(|bytes| bytes.iter().fold(0.0, |sum, &byte| sum * 256.0 + f64::from(byte)) / full)
-        .collect()
-}
-
-/// On the pane, a texel's place is a formula, and the nearest frost can be found by brute force.
-#[test]
-fn baked_maps_agree_with_the_curves() {
-    let (folder, frost) =
-        (tempfile::tempdir().unwrap(), Frost::grow(&Mesh::embedded(Model::Pane), &settings(2500, "")).unwrap());
-    let maps = frost.bake(1024).unwrap();
-    maps.save(folder.path().join("new/maps")).unwrap();
-    let map = |name: &str, bytes_each: usize| samples(&folder.path().join("new/maps").join(name), bytes_each);
-    let (mask, arrival, height, haze, gl, dx) = (
-        map("mask.png", 1),
-        map("arrival.png", 2),
-        map("height.png", 2),
-        map("haze.png", 1),
-        map("normal_gl.png", 1),
-        map("normal_dx.png", 1),
-    );
-    let points: Vec<_> = frost.points().collect();
-    let places: Vec<DVec2> =
-        points.iter().map(|point| dvec2(point.position.x + 0.25, 0.5 - point.position.y) * 2048.0).collect();
-    for (point, at) in points.iter().zip(&places) {
-        let texel = (at.y as usize).min(1023) * 1024 + (at.x as usize).min(1023);
-        assert!(
-            mask[texel] > 0.3
-                && height[texel] > 0.0
-                && (arrival[texel] - f64::from(point.birth)).abs() < 0.15
-                && haze[texel] == 0.0
-        );
-    }
-    let (step, mut uphill) = (frost.step() * 2048.0, [0.0; 2]);
-    for texel in (1025..1023 * 1024 - 1).step_by(97) {
-        let at = dvec2((texel % 1024) as f64, (texel / 1024) as f64) + 0.5;
-        let (nearest, distance) =
-            places.iter().map(|place| place.distance(at)).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-        assert!(
-            distance < 1.2 * step || (mask[texel] == 0.0 && arrival[texel] >= f64::from(points[nearest].birth) - 1e-4)
-        );
-        assert!((gl[3 * texel + 1] + dx[3 * texel + 1] - 1.0).abs() < 1e-9 && gl[3 * texel] == dx[3 * texel]);
-        uphill[0] += (gl[3 * texel] - 0.5) * (height[texel + 1] - height[texel - 1]);
-        uphill[1] += (gl[3 * texel + 1] - 0.5) * (height[texel - 1024] - height[texel + 1024]);
-    }
-    assert!(
-        uphill[0] < -1.0 && uphill[1] < -1.0 && haze.iter().any(|&haze| haze > 0.2) && maps.warnings().is_empty(),
-        "normals lean downhill: {uphill:?}"
-    );
-}
-
-#[test]
-fn a_tileable_sheet_has_no_seam_and_bad_uvs_are_named() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path();
-    json(path, "bake pane --tileable --segments 8000 --size 512 -o tile --json");
-    let arrival = samples(&path.join("tile/arrival.png"), 2);
-    let jump = |a: usize, b: usize, stride: usize| {
-        (0..512).map(|k| (arrival[a + k * stride] - arrival[b + k * stride]).abs()).sum::<f64>() / 512.0
-    };
-    assert!(jump(0, 511, 512) < 0.03 && jump(0, 511 * 512, 1) < 0.03 && jump(0, 256, 512) > 0.1);
-
-    fs::write(path.join("t.obj"), TETRAHEDRON).unwrap();
-    assert!(
-        refusal(run(path, "bake t.obj -o none")).contains("no UVs to bake into; unwrap it")
-            && !path.join("none").exists()
-    );
-    fs::write(
-        path.join("t.obj"),
-        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 1/1 4/2 2/3\n",
-    )
-    .unwrap();
-    let said = String::from_utf8(run(path, "bake t.obj --segments 50000 --size 512 -o maps").stderr).unwrap();
-    assert!(said.contains("UVs overlap") && said.contains("thinner than a texel"), "{said}");
-}
 
 #[test]
 fn glb_usd_and_svg_hold_every_segment() {
@@ -97,7 +14,7 @@ fn glb_usd_and_svg_hold_every_segment() {
     let reader = primitive.reader(|_| file.blob.as_deref());
     assert_eq!(reader.read_indices().unwrap().into_u32().count(), 6 * segments);
     assert!(
-        reader.read_positions().unwrap().all(|[_, _, z]| z > 0.0 && z < 0.002)
+        reader.read_positions().unwrap().all(|[_, up, _]| up > 0.0 && up < 0.002)
             && reader.read_tex_coords(1).unwrap().into_f32().any(|[birth, _]| birth > 0.98)
     );
 
@@ -173,4 +90,55 @@ fn a_write_that_is_cut_short_leaves_the_earlier_file_whole() {
         .current_dir(&folder)
         .status();
     assert!(!limited.unwrap().success() && fs::read(folder.path().join("a.ply")).unwrap() == b"earlier");
+}
+
+#[test]
+fn a_glb_is_in_metres_with_y_up() {
+    let folder = tempfile::tempdir().unwrap();
+    // A wall 200 mm long and 100 mm high, with Z up.
+    fs::write(folder.path().join("wall.obj"), "v 0 50 0\nv 200 50 0\nv 200 50 100\nv 0 50 100\nf 1 2 3 4\n").unwrap();
+    json(folder.path(), "grow wall.obj --segments 5000 --set up=z --set meters_per_unit=0.001 -o a.glb --json");
+    let file = gltf::Gltf::open(folder.path().join("a.glb")).unwrap();
+    let bounds = file.meshes().next().unwrap().primitives().next().unwrap().bounding_box();
+    assert!(Vec3::from(bounds.min).distance(Vec3::new(0.0, 0.0, -0.05)) < 0.004, "{bounds:?}");
+    assert!(Vec3::from(bounds.max).distance(Vec3::new(0.2, 0.1, -0.05)) < 0.004, "{bounds:?}");
+}
+
+#[test]
+fn a_program_can_read_the_log_and_the_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    let log = |arguments: &str| -> Vec<serde_json::Value> {
+        let said = String::from_utf8(run(path, arguments).stderr).unwrap();
+        said.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    let events = log("bake --size 512 -o maps --log json");
+    assert!(events[0]["type"] == "note" && events.iter().any(|event| event["type"] == "warning"), "{events:?}");
+    let events = log("grow \"gone\".obj --log json");
+    assert!(events[0]["type"] == "error" && events[0]["message"].as_str().unwrap().contains("\"gone\".obj"));
+
+    let catalogue = json(path, "settings --json");
+    let mut flags = String::new();
+    for setting in catalogue["settings"].as_array().unwrap() {
+        flags += &format!(" --set {}={}", setting["key"], setting["default"]).replace('"', "");
+    }
+    assert_eq!(json(path, &format!("grow --json{flags}"))["hash"], json(path, "grow --json")["hash"]);
+    assert!(catalogue["presets"]["hoar"]["hoar"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn the_add_on_holds_every_module() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(run(folder.path(), "add-on").status.success());
+    let mut archive = zip::ZipArchive::new(fs::File::open(folder.path().join("frostwork.zip")).unwrap()).unwrap();
+    let mut count = 1;
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/blender/frostwork")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_file() {
+            let held = archive.by_name(&format!("frostwork/{}", path.file_name().unwrap().display())).unwrap();
+            assert_eq!(std::io::read_to_string(held).unwrap(), fs::read_to_string(path).unwrap());
+            count += 1;
+        }
+    }
+    assert!(archive.len() == count && archive.by_name("frostwork/settings.json").is_ok());
 }

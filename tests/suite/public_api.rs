@@ -522,3 +522,68 @@ fn spatial() {
         TriangleBvh::overlapping;
     implements!(TriangleBvh: Clone + Debug + Send + Sync);
 }
+
+fn projects() {
+    use frostwork::{Anchor, Controls, Format, Map, Mask, Needle, Project, Stroke};
+
+    let _: fn(&'static str) -> Result<Project> = Project::new;
+    let _: fn(&'static str) -> Result<Project> = Project::open;
+    let _: fn(&Mesh) -> Project = Project::of_mesh;
+    let _: fn(&Project, &'static str) -> Result<()> = Project::save;
+    let _: fn(&Project) -> &Mesh = Project::mesh;
+    let _: fn(&Project) -> &Settings = Project::settings;
+    let _: fn(&mut Project) -> &mut Settings = Project::settings_mut;
+    let _: fn(&mut Project, Preset) = Project::choose;
+    let _: fn(&mut Project, &str, &str) -> Result<()> = Project::set;
+    let _: fn(&mut Project, &Progress) = Project::report_to;
+    let _: fn(&mut Project) -> Result<&Frost> = Project::grow;
+    let _: fn(&Project) -> &[String] = Project::warnings;
+    let _: fn(&Project) -> std::ops::RangeInclusive<u32> = Project::frames;
+    let _: fn(&mut Project, u32) -> Result<Frost> = Project::frost_at;
+    let _: fn(&Project) -> ExportOptions = Project::export_options;
+    let _: fn(&mut Project, u32) -> Result<Maps> = Project::bake;
+    let _: fn(&mut Project, &'static str, u32) -> Result<Vec<String>> = Project::save_bake;
+    implements!(Project: Send + Sync);
+
+    let _: [fn(DVec3) -> Stroke; 2] = [Stroke::nucleus, Stroke::melt];
+    let _: [fn(&[DVec3]) -> Stroke; 2] = [Stroke::scratch, Stroke::guide];
+    let _: [fn(&[DVec3], f64) -> Stroke; 3] = [Stroke::never, Stroke::slower, Stroke::faster];
+    let _: fn(&mut Settings, Stroke) -> Result<()> = Settings::add_stroke;
+    implements!(Stroke: Clone + Debug + PartialEq + Send + Sync);
+
+    let _: fn(&'static str) -> Result<Mask> = Mask::picture;
+    let _: fn(&str) -> Result<Mask> = Mask::text;
+    let _: fn(DVec3, DVec3) -> Mask = Mask::gradient;
+    let _: fn(Mask, Controls) -> Mask = Mask::controlling;
+    let _: fn(Mask) -> Mask = Mask::inverted;
+    let _: fn(Mask, f32) -> Mask = Mask::softened;
+    let _: fn(Mask, DVec3, DVec3, DVec3) -> Mask = Mask::projected;
+    let _: fn(&mut Settings, Mask) -> Result<()> = Settings::add_mask;
+    let _ = [Controls::Where, Controls::When, Controls::Size, Controls::Thickness, Controls::Melt];
+    implements!(Mask: Clone + Debug + PartialEq + Send + Sync);
+
+    let _: fn(&[DVec3], &[Vec2], &[[u32; 3]]) -> Result<Mesh> = Mesh::from_triangles_with_uvs;
+    let _: fn(&Frost) -> Vec<Vec<Point>> = Frost::polylines;
+    let _: fn(&Frost) -> Vec<Needle> = Frost::hoar;
+    let _: fn(&Frost) -> Option<Anchor> = |this| Frost::anchors(this).next();
+    let _: fn(Anchor) -> (u32, Vec3, Vec2) = |this| (this.triangle, this.weights, this.uv);
+    let _: fn(Needle) -> (DVec3, DVec3, f32, f32, Anchor) =
+        |this| (this.root, this.tip, this.width, this.birth, this.anchor);
+    let _: fn(&Frost, Format, &ExportOptions, Vec<u8>) -> std::io::Result<()> = Frost::write;
+    let _ = [Format::Ply, Format::Obj, Format::Usda, Format::Glb, Format::Svg];
+    let _: fn(ExportOptions) -> [bool; 2] = |this| [this.anchors, this.with_model];
+
+    let _: fn(&Maps) -> u32 = Maps::size;
+    let _: fn(&Maps, Map) -> Option<Vec<f32>> = Maps::pixels;
+    let _: fn(&Maps) -> &[Vec2] = Maps::uvs;
+    let _: fn(Map) -> usize = Map::channels;
+    let _ = [Map::Mask, Map::Haze, Map::Arrival, Map::Height, Map::NormalGl, Map::NormalDx, Map::Death];
+    let _ = [Map::Thickness, Map::Ice, Map::Veil, Map::Beads];
+
+    #[cfg(feature = "render")]
+    {
+        use frostwork::Renderer;
+        let _: fn() -> Result<Renderer> = Renderer::new;
+        let _: fn(&mut Renderer, &mut Project, u32) -> Result<Vec<[u8; 4]>> = Renderer::render;
+    }
+}

@@ -60,7 +60,9 @@ def undress(host: bpy.types.Object) -> None:
     frost.slots.clear()
 
     mesh = host.data
-    sharers = [other.frostwork for other in bpy.data.objects if other != host and other.data == mesh and other.frostwork.uv_map]
+    sharers = [
+        other.frostwork for other in bpy.data.objects if other != host and other.data == mesh and other.frostwork.uv_map
+    ]
     if frost.uv_map in mesh.uv_layers and all(other.uv_map != frost.uv_map for other in sharers):
         mesh.uv_layers.remove(mesh.uv_layers[frost.uv_map])
     frost.uv_map = ""

@@ -20,7 +20,9 @@ MELTING = 0.08
 
 
 def add(host: bpy.types.Object, folder: Path, title: str, colour: list[float]) -> bpy.types.Object | None:
-    needles = np.frombuffer((folder / "hoar.ply").read_bytes().partition(b"end_header\n")[2], "<f4").reshape(-1, COLUMNS)
+    needles = np.frombuffer((folder / "hoar.ply").read_bytes().partition(b"end_header\n")[2], "<f4").reshape(
+        -1, COLUMNS
+    )
     if len(needles) == 0:
         return None
     scale = sending.scale_of(host)
@@ -29,11 +31,17 @@ def add(host: bpy.types.Object, folder: Path, title: str, colour: list[float]) -
     mesh.vertices.add(len(needles))
     mesh.vertices.foreach_set("co", places.ravel())
     # A needle on the back of a face turns with the front's normal.
-    surface = BVHTree.FromPolygons([vertex.co for vertex in host.data.vertices], [face.vertices for face in host.data.polygons])
+    surface = BVHTree.FromPolygons(
+        [vertex.co for vertex in host.data.vertices], [face.vertices for face in host.data.polygons]
+    )
     normals = needles[:, NORMAL] * scale
     fronts = np.array([surface.find_nearest(place)[1] or (0, 0, 0) for place in places.tolist()])
     normals *= np.where((normals * fronts).sum(axis=1) < 0, -1, 1)[:, None]
-    vectors = {"way": needles[:, WAY] / scale, "rest_normal": normals, "anchor": np.pad(needles[:, UV], ((0, 0), (0, 1)))}
+    vectors = {
+        "way": needles[:, WAY] / scale,
+        "rest_normal": normals,
+        "anchor": np.pad(needles[:, UV], ((0, 0), (0, 1))),
+    }
     for name, values in vectors.items():
         mesh.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", values.ravel())
     for name, column in (("birth", BIRTH), ("death", DEATH)):
@@ -55,9 +63,13 @@ def material_of(title: str, colour: list[float]) -> bpy.types.Material:
     tree = Tree(material.node_tree)
     white = tree.output("ShaderNodeBsdfPrincipled", {"Base Color": (*colour, 1), "Roughness": 0.2, "IOR": ice.ICE_IOR})
     # A needle is thin and partly clear, so it lights its neighbours more than it shades them.
-    lit = tree.mix_shaders(white, tree.output("ShaderNodeBsdfTranslucent", {"Color": (*colour, 1)}), ice.FORWARD_SCATTER)
+    lit = tree.mix_shaders(
+        white, tree.output("ShaderNodeBsdfTranslucent", {"Color": (*colour, 1)}), ice.FORWARD_SCATTER
+    )
     clear = tree.product(tree.node("ShaderNodeLightPath").outputs["Is Shadow Ray"], 0.7)
-    tree.node("ShaderNodeOutputMaterial", {"Surface": tree.mix_shaders(lit, tree.output("ShaderNodeBsdfTransparent"), clear)})
+    tree.node(
+        "ShaderNodeOutputMaterial", {"Surface": tree.mix_shaders(lit, tree.output("ShaderNodeBsdfTransparent"), clear)}
+    )
     tree.lay_out()
     return material
 
@@ -85,22 +97,39 @@ def group_of(host: bpy.types.Object, title: str, material: bpy.types.Material) -
 
     def sampled(kind: str) -> bpy.types.Node:
         # The names of the two UV inputs differ between Blender's versions.
-        inputs: dict[str | int, Value] = {0: surface, 1: tree.output(kind), 2: attribute(host.frostwork.uv_map), 3: attribute("anchor")}
+        inputs: dict[str | int, Value] = {
+            0: surface,
+            1: tree.output(kind),
+            2: attribute(host.frostwork.uv_map),
+            3: attribute("anchor"),
+        }
         return tree.node("GeometryNodeSampleUVSurface", inputs, data_type="FLOAT_VECTOR")
 
     # Where a modifier has repeated the UVs, a needle stays as it is at rest.
     place = sampled("GeometryNodeInputPosition").outputs
     rest = tree.vector("NORMALIZE", attribute("rest_normal"))
-    normal = tree.vector("NORMALIZE", tree.mix_vectors(rest, sampled("GeometryNodeInputNormal").outputs[0], place["Is Valid"]))
+    normal = tree.vector(
+        "NORMALIZE", tree.mix_vectors(rest, sampled("GeometryNodeInputNormal").outputs[0], place["Is Valid"])
+    )
     angle = tree.math("ARCCOSINE", tree.math("MINIMUM", tree.vector("DOT_PRODUCT", rest, normal), 1.0))
-    way = tree.output("ShaderNodeVectorRotate", {"Vector": attribute("way"), "Axis": tree.vector("CROSS_PRODUCT", rest, normal), "Angle": angle})
-    points = tree.output("GeometryNodeSetPosition", {"Geometry": tree.output("NodeGroupInput"), "Selection": place["Is Valid"], "Position": place[0]})
+    way = tree.output(
+        "ShaderNodeVectorRotate",
+        {"Vector": attribute("way"), "Axis": tree.vector("CROSS_PRODUCT", rest, normal), "Angle": angle},
+    )
+    points = tree.output(
+        "GeometryNodeSetPosition",
+        {"Geometry": tree.output("NodeGroupInput"), "Selection": place["Is Valid"], "Position": place[0]},
+    )
 
     birth = tree.math("MINIMUM", attribute("birth", "FLOAT"), 1 - GROWING)
     death = tree.math("MAXIMUM", attribute("death", "FLOAT"), 0.001)
     grown = tree.smoothstep(0.0, GROWING, tree.minus(driven(tree, host, keys.GROWTH), birth))
-    size = tree.product(grown, tree.minus(1.0, tree.smoothstep(tree.before(death, MELTING), death, driven(tree, host, keys.MELT))))
-    cone = tree.output("GeometryNodeMeshCone", {"Vertices": 4, "Radius Top": TIP_RADIUS, "Radius Bottom": RADIUS, "Depth": 1.0})
+    size = tree.product(
+        grown, tree.minus(1.0, tree.smoothstep(tree.before(death, MELTING), death, driven(tree, host, keys.MELT)))
+    )
+    cone = tree.output(
+        "GeometryNodeMeshCone", {"Vertices": 4, "Radius Top": TIP_RADIUS, "Radius Bottom": RADIUS, "Depth": 1.0}
+    )
     needles: dict[str | int, Value] = {
         "Points": points,
         "Selection": tree.math("GREATER_THAN", size, 0.01),
@@ -108,7 +137,10 @@ def group_of(host: bpy.types.Object, title: str, material: bpy.types.Material) -
         "Rotation": tree.output("FunctionNodeAlignRotationToVector", {"Vector": way}),
         "Scale": tree.product(size, tree.vector("LENGTH", way)),
     }
-    tree.node("NodeGroupOutput", {0: tree.output("GeometryNodeRealizeInstances", {0: tree.output("GeometryNodeInstanceOnPoints", needles)})})
+    tree.node(
+        "NodeGroupOutput",
+        {0: tree.output("GeometryNodeRealizeInstances", {0: tree.output("GeometryNodeInstanceOnPoints", needles)})},
+    )
     tree.lay_out()
     return group
 

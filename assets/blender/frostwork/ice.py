@@ -13,6 +13,11 @@ DEW_WHITENESS = 0.3
 BEAD_STEEPNESS = 1.15
 # Of the light that white ice on glass scatters, the share that goes on through.
 FORWARD_SCATTER = 0.45
+# Facets that glint: how many span the maps, the share that glint, how far they lean, and what they reflect.
+FACETS = 2400
+GLINTING = 0.12
+FACET_LEAN = 1.6
+FACET_REFLECTANCE = 0.55
 NODE_NAME = "Frost"
 
 
@@ -40,7 +45,10 @@ def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
     def lean_of(colour: Value) -> Value:
         return tree.vector("MULTIPLY_ADD", colour, (2, 2, 0), (-1, -1, 0))
 
-    growth, melt = (tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name).outputs[2] for name in (GROWTH, MELT))
+    growth, melt = (
+        tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name).outputs[2]
+        for name in (GROWTH, MELT)
+    )
     full_mask, thickness, last_haze = channels(texture("ice"))
     dew_arrival, first_haze, usual_death = channels(texture("veil"))
     bead = texture("beads")
@@ -72,7 +80,9 @@ def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
         tree.scaled(lean_of(bead), tree.math("DIVIDE", BEAD_STEEPNESS, tree.math("MAXIMUM", size, 0.05))),
         water,
     )
-    packed = tree.vector("MULTIPLY_ADD", tree.vector("NORMALIZE", tree.vector("ADD", lean, (0, 0, 1))), (0.5,) * 3, (0.5,) * 3)
+    packed = tree.vector(
+        "MULTIPLY_ADD", tree.vector("NORMALIZE", tree.vector("ADD", lean, (0, 0, 1))), (0.5,) * 3, (0.5,) * 3
+    )
     return Coat(
         cover=tree.math("MAXIMUM", tree.math("ADD", mask, haze), water),
         white=tree.product(white, tree.minus(1.0, water)),
@@ -81,11 +91,26 @@ def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
     )
 
 
+def with_glints(tree: Tree, surface: Value, coat: Coat, uv_map: str, amount: Value) -> Value:
+    """A few tiny facets are mirrors, each at its own angle."""
+    cell = tree.vector("FLOOR", tree.scaled(tree.output("ShaderNodeUVMap", uv_map=uv_map), FACETS))
+    chance, way = tree.node("ShaderNodeTexWhiteNoise", {"Vector": cell}).outputs
+    normal = tree.vector(
+        "NORMALIZE",
+        tree.vector("MULTIPLY_ADD", tree.vector("SUBTRACT", way, (0.5,) * 3), (FACET_LEAN,) * 3, coat.normal),
+    )
+    mirror = tree.output("ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": 0.1, "Normal": normal})
+    is_facet = tree.math("LESS_THAN", tree.math("FRACT", tree.product(chance, 97.0)), tree.product(amount, GLINTING))
+    return tree.mix_shaders(
+        surface, mirror, tree.product(is_facet, tree.smoothstep(0.0, 0.2, coat.white), FACET_REFLECTANCE)
+    )
+
+
 def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.types.NodeTree:
     group = bpy.data.node_groups.new(title, "ShaderNodeTree")
     group.interface.new_socket("Surface", socket_type="NodeSocketShader")
     group.interface.new_socket("Color", socket_type="NodeSocketColor").default_value = (*colour, 1)
-    for name, default in (("Translucency", 0.0), ("Opacity", 1.0)):
+    for name, default in (("Glints", 0.5), ("Translucency", 0.0), ("Opacity", 1.0)):
         socket = group.interface.new_socket(name, socket_type="NodeSocketFloat")
         socket.min_value, socket.max_value, socket.default_value = 0, 1, default
     group.interface.new_socket("Surface", in_out="OUTPUT", socket_type="NodeSocketShader")
@@ -94,16 +119,23 @@ def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.
     given = tree.node("NodeGroupInput").outputs
     coat = coat_of(tree, folder, uv_map, title)
     paint: dict[str | int, Value] = {"Color": given["Color"], "Normal": coat.normal}
-    scattered = tree.mix_shaders(tree.output("ShaderNodeBsdfDiffuse", paint), tree.output("ShaderNodeBsdfTranslucent", paint), given["Translucency"])
+    scattered = tree.mix_shaders(
+        tree.output("ShaderNodeBsdfDiffuse", paint),
+        tree.output("ShaderNodeBsdfTranslucent", paint),
+        given["Translucency"],
+    )
     # No frost hangs in the air around a leaf or a decal.
     solid = tree.smoothstep(0.0, 0.04, given["Opacity"])
     under = tree.mix_shaders(given["Surface"], scattered, tree.product(coat.white, solid))
     roughness = tree.mix(tree.mix(0.16, 0.3, coat.white), 0.03, coat.water)
-    gleam = tree.output("ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": roughness, "Normal": coat.normal})
+    gleam = tree.output(
+        "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": roughness, "Normal": coat.normal}
+    )
     # Schlick's form, since Blender's Fresnel node makes a mirror of the back of a pane.
     facing = tree.node("ShaderNodeLayerWeight", {"Normal": coat.normal}).outputs["Facing"]
     reflectance = tree.mix(2 * ((ICE_IOR - 1) / (ICE_IOR + 1)) ** 2, 0.6, tree.math("POWER", facing, 5.0))
-    tree.node("NodeGroupOutput", {0: tree.mix_shaders(under, gleam, tree.product(reflectance, coat.cover, solid))})
+    gleaming = tree.mix_shaders(under, gleam, tree.product(reflectance, coat.cover, solid))
+    tree.node("NodeGroupOutput", {0: with_glints(tree, gleaming, coat, uv_map, tree.product(given["Glints"], solid))})
     tree.lay_out()
     return group
 

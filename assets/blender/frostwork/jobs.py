@@ -22,10 +22,23 @@ class Bake:
             project = sending.directing_project(host)
         else:
             project = folder / "object.frost"
-            sending.write_mesh(host, folder)
+            sending.write_mesh(host, folder, with_textures=False)
             sending.write_project(host, project)
         self.maps = folder / "maps"
-        self.run = Run("bake", project, "-o", self.maps, "--size", host.frostwork.size, "--uv", "new", "--melt", "0", "--set", "style=ice")
+        self.run = Run(
+            "bake",
+            project,
+            "-o",
+            self.maps,
+            "--size",
+            host.frostwork.size,
+            "--uv",
+            "new",
+            "--melt",
+            "0",
+            "--set",
+            "style=ice",
+        )
 
     def finish(self, host: bpy.types.Object) -> list[str]:
         """Returns its warnings."""

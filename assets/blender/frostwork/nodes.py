@@ -14,8 +14,8 @@ class Tree:
 
     def node(self, kind: str, inputs: dict[str | int, Value] | None = None, **settings: Any) -> bpy.types.Node:
         node = self.tree.nodes.new(kind)
-        for name, value in settings.items():
-            setattr(node, name, value)
+        for setting, choice in settings.items():
+            setattr(node, setting, choice)
         for name, value in (inputs or {}).items():
             if isinstance(value, bpy.types.NodeSocket):
                 self.tree.links.new(value, node.inputs[name])

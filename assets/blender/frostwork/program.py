@@ -22,7 +22,9 @@ class Preferences(bpy.types.AddonPreferences):
     bl_idname = __package__
     __annotations__ = {
         "program": bpy.props.StringProperty(
-            name="Program", subtype="FILE_PATH", description="The frostwork program. Leave it empty if that is on the path"
+            name="Program",
+            subtype="FILE_PATH",
+            description="The frostwork program. Leave it empty if that is on the path",
         )
     }
 
@@ -56,7 +58,9 @@ def catalogue() -> Any:
     """What `frostwork settings --json` prints. Without the program, what it printed when it wrote this add-on."""
     try:
         command = [find(), "settings", "--json"]
-        listed = subprocess.run(command, capture_output=True, check=True, timeout=SECONDS_TO_LIST, creationflags=NO_CONSOLE)
+        listed = subprocess.run(
+            command, capture_output=True, check=True, timeout=SECONDS_TO_LIST, creationflags=NO_CONSOLE
+        )
         return json.loads(listed.stdout)
     except (Refusal, OSError, ValueError, subprocess.SubprocessError):
         return json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))

@@ -31,7 +31,12 @@ def name_of(setting: dict[str, Any]) -> str:
 
 
 def property_for(setting: dict[str, Any]) -> Any:
-    shared = {"name": setting["label"], "description": setting["help"].rstrip("."), "default": setting["default"], "options": set()}
+    shared = {
+        "name": setting["label"],
+        "description": setting["help"].rstrip("."),
+        "default": setting["default"],
+        "options": set(),
+    }
     match setting["type"]:
         case "number":
             return FloatProperty(min=setting["min"], max=setting["max"], precision=3, **shared)
@@ -85,7 +90,9 @@ def register() -> None:
     presets.update(catalogue["presets"])
     fields = {name_of(setting): property_for(setting) for setting in settings}
     fields |= {
-        "preset": EnumProperty(name="Pattern", items=[(name, name.capitalize(), "") for name in presets], update=take_preset, options=set()),
+        "preset": EnumProperty(
+            name="Pattern", items=[(name, name.capitalize(), "") for name in presets], update=take_preset, options=set()
+        ),
         "size": EnumProperty(
             name="Texture size",
             description="The side of the ice's maps. A close shot needs a large one",
@@ -95,7 +102,9 @@ def register() -> None:
         ),
         "mask": StringProperty(name="Mask", description="A vertex group. Frost grows where its weight is high"),
         "invert_mask": BoolProperty(name="Invert", description="Frost grows where the weight is low", options=set()),
-        "project": StringProperty(name="Project", subtype="FILE_PATH", description="The Frostwork project that directs this frost"),
+        "project": StringProperty(
+            name="Project", subtype="FILE_PATH", description="The Frostwork project that directs this frost"
+        ),
         # What Remove must undo.
         "slots": CollectionProperty(type=Slot),
         "uv_map": StringProperty(),

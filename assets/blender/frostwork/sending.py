@@ -9,11 +9,12 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from . import properties
+from . import ice, properties
 from .program import Refusal
 
 MESH = "mesh.obj"
 MOST_UV_MAPS = 8
+PICTURES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp", "TARGA": ".tga", "BMP": ".bmp"}
 
 
 def read(items: Any, name: str, width: int, kind: type = np.float32) -> NDArray[Any]:
@@ -24,15 +25,19 @@ def read(items: Any, name: str, width: int, kind: type = np.float32) -> NDArray[
 
 def scale_of(host: bpy.types.Object) -> NDArray[Any]:
     """Frost grows on the mesh as the object stretches it, so that crystals keep their shape."""
-    return np.maximum(np.abs(host.matrix_world.to_scale()), 1e-12)
+    return np.array([max(abs(part), 1e-12) for part in host.matrix_world.to_scale()])
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """A file that is the same is left alone, so that Frostwork's window does not read it again."""
+    if not path.exists() or path.read_bytes() != content:
+        draft = path.with_name(f".{path.name}.draft")
+        draft.write_bytes(content)
+        os.replace(draft, path)
 
 
 def write_text(path: Path, lines: list[str]) -> None:
-    text = "\n".join(lines) + "\n"
-    if not path.exists() or path.read_text(encoding="utf-8", errors="replace") != text:
-        draft = path.with_name(f".{path.name}.draft")
-        draft.write_text(text, encoding="utf-8")
-        os.replace(draft, path)
+    write_bytes(path, ("\n".join(lines) + "\n").encode())
 
 
 def check(host: bpy.types.Object) -> None:
@@ -53,42 +58,77 @@ def weights_of(host: bpy.types.Object) -> NDArray[Any]:
     return np.clip(weights, 0, 1)
 
 
-def library_of(host: bpy.types.Object) -> tuple[list[str], list[str]]:
-    """A name for each slot, and the lines of an MTL file with their plain colours."""
+def copy_texture(colour: bpy.types.NodeSocket, path: Path) -> Path | None:
+    """The picture that is plugged straight into a socket, if there is one. `path` lacks its extension."""
+    image = getattr(colour.links[0].from_node, "image", None) if colour.is_linked else None
+    if not image or image.file_format not in PICTURES:
+        return None
+    source = Path(bpy.path.abspath(image.filepath))
+    if not image.packed_file and not source.is_file():
+        return None
+    path = path.with_suffix(PICTURES[image.file_format])
+    write_bytes(path, image.packed_file.data if image.packed_file else source.read_bytes())
+    return path
+
+
+def describe(material: bpy.types.Material | None, texture: Path | None) -> list[str]:
+    """As lines of an MTL file: enough of it to direct by."""
+    nodes = material.node_tree.nodes if material and material.node_tree else []
+    lines = ["illum 7"] if any(ice.is_glass(node) for node in nodes) else []
+    for node in nodes:
+        if node.type == "BSDF_PRINCIPLED":
+            inputs = node.inputs
+            lines.append("Kd " + " ".join(f"{part:.4f}" for part in inputs["Base Color"].default_value[:3]))
+            lines += [f"Pr {inputs['Roughness'].default_value:.3f}", f"Pm {inputs['Metallic'].default_value:.3f}"]
+            if texture and (copy := copy_texture(inputs["Base Color"], texture)):
+                lines.append(f"map_Kd {copy.name}")
+            break
+    return lines
+
+
+def write_materials(host: bpy.types.Object, folder: Path, with_textures: bool) -> list[str]:
+    """Returns a name for each slot."""
     names: list[str] = []
     lines: list[str] = []
-    for number, material in enumerate(list(host.data.materials) or [None]):
+    for number, material in enumerate([slot.material for slot in host.material_slots] or [None]):
+        for before in host.frostwork.slots:
+            if material and material == before.frosted:
+                material = before.on_object if before.link == "OBJECT" else host.data.materials[number]
         name = bpy.path.clean_name(material.name) if material else "plain"
         names.append(f"{name}_{number}" if name in names else name)
-        colour = material.diffuse_color if material else (0.8, 0.8, 0.8)
-        for node in material.node_tree.nodes if material and material.node_tree else []:
-            if node.type == "BSDF_PRINCIPLED":
-                colour = node.inputs["Base Color"].default_value
-        lines += [f"newmtl {names[-1]}", f"Kd {colour[0]:.4f} {colour[1]:.4f} {colour[2]:.4f}"]
-    return names, lines
+        lines += [f"newmtl {names[-1]}", *describe(material, folder / f"texture-{number}" if with_textures else None)]
+    write_text(folder / "mesh.mtl", lines)
+    return names
 
 
-def write_mesh(host: bpy.types.Object, folder: Path) -> None:
+def write_mesh(host: bpy.types.Object, folder: Path, with_textures: bool) -> None:
     """As it is before its modifiers, in its own coordinates. The faces' corners keep their order."""
     mesh = host.data
     scale = scale_of(host)
     vertices = read(mesh.vertices, "co", 3) * scale
     if host.frostwork.mask:
-        vertices = np.column_stack([vertices, *[weights_of(host)] * 3])
-    names, library = library_of(host)
+        vertices = np.column_stack([vertices, weights_of(host), np.ones((len(vertices), 2))])
+    names = write_materials(host, folder, with_textures)
     lines = ["mtllib mesh.mtl"]
     lines += ["v " + " ".join(f"{part:.9g}" for part in vertex) for vertex in vertices.tolist()]
-    lines += [f"vn {x:.5g} {y:.5g} {z:.5g}" for x, y, z in (read(mesh.corner_normals, "vector", 3) * (scale.min() / scale)).tolist()]
+    lines += [
+        f"vn {x:.5g} {y:.5g} {z:.5g}"
+        for x, y, z in (read(mesh.corner_normals, "vector", 3) * (scale.min() / scale)).tolist()
+    ]
     numbers = read(mesh.loops, "vertex_index", 1, np.int32).ravel().tolist()
-    corners = [f"{vertex + 1}//{corner + 1}" for corner, vertex in enumerate(numbers)]
-    faces = np.hstack([read(mesh.polygons, name, 1, np.int32) for name in ("loop_start", "loop_total", "material_index")])
+    own_uvs = [layer for layer in mesh.uv_layers if layer.active_render and layer.name != host.frostwork.uv_map]
+    for layer in own_uvs:
+        lines += [f"vt {u:.7g} {v:.7g}" for u, v in read(layer.uv, "vector", 2).tolist()]
+    corners = [f"{vertex + 1}/{corner if own_uvs else ''}/{corner}" for corner, vertex in enumerate(numbers, 1)]
+    faces = np.hstack(
+        [read(mesh.polygons, name, 1, np.int32) for name in ("loop_start", "loop_total", "material_index")]
+    )
     last_slot = None
     for start, count, slot in faces.tolist():
         if slot != last_slot:
             lines.append(f"usemtl {names[min(slot, len(names) - 1)]}")
             last_slot = slot
         lines.append("f " + " ".join(corners[start : start + count]))
-    write_text(folder / "mesh.mtl", library)
     write_text(folder / MESH, lines)
 
 
@@ -100,6 +140,7 @@ def write_project(host: bpy.types.Object, path: Path) -> None:
         for setting in properties.settings:
             if setting["table"] == table:
                 lines.append(f"{setting['key']} = {json.dumps(properties.value_of(frost, setting))}")
+    lines.append('surface = "own"')
     upward = host.matrix_world.to_quaternion().to_matrix()[2]
     lines += ["[view]", f'up = "{"y" if upward[1] > abs(upward[2]) else "z"}"']
     if frost.mask:
@@ -114,10 +155,12 @@ def directing_project(host: bpy.types.Object) -> Path:
         path = Path(bpy.path.abspath(frost.project))
         if not path.is_file():
             raise Refusal(f"{path} is missing; put it back, or press × beside it to use the panel's settings")
-        write_mesh(host, path.parent)
+        write_mesh(host, path.parent, with_textures=True)
         return path
-    home = Path(bpy.path.abspath("//frostwork") if bpy.data.filepath else bpy.utils.user_resource("DATAFILES", path="frostwork"))
-    name = bpy.path.clean_name(host.name)
+    home = Path(
+        bpy.path.abspath("//frostwork") if bpy.data.filepath else bpy.utils.user_resource("DATAFILES", path="frostwork")
+    )
+    name: str = bpy.path.clean_name(host.name)
     folder = home / name
     number = 1
     while folder.exists():
@@ -125,7 +168,7 @@ def directing_project(host: bpy.types.Object) -> Path:
         folder = home / f"{name}-{number}"
     folder.mkdir(parents=True)
     path = folder / f"{name}.frost"
-    write_mesh(host, folder)
+    write_mesh(host, folder, with_textures=True)
     write_project(host, path)
     frost["project"] = bpy.path.relpath(str(path)) if bpy.data.filepath else str(path)
     return path
