@@ -65,7 +65,7 @@ settings! {
         duration: f32 = ("Clip", "Duration", Scale(DURATIONS.0, DURATIONS.1)),
         /// A clip's frames a second.
         fps: f32 = ("Clip", "Frame rate", Number(1.0, 120.0)),
-        /// The number of the first frame. Keys, `--frame` and the names of frames count from it.
+        /// The number of the first frame. Keys, `--frame` and the names of frames count from it. `--set` moves the keys along with it.
         first_frame: u32 = ("Numbering", "First frame", Count(0.0, LATEST_START as f64)),
         /// What a clip shows beside its keys: the growth, one turn around the model, or both.
         motion: Motion = ("Clip", "Motion", Choice(Motion::NAMES)),
