@@ -57,8 +57,18 @@ impl Baker<'_> {
             let shared = self.mixed_material(sheet, &maps, &host, &own, progress)?;
             for (frosted, bare) in frosted.iter_mut().zip(&bare).filter(|(_, bare)| is_in_sheet(bare)) {
                 let transmission = f32::from(bare.transmission > 0.0);
-                *frosted = Material { name: bare.name.clone(), alpha: bare.alpha, transmission, ..shared.clone() };
+                *frosted = Material {
+                    name: bare.name.clone(),
+                    alpha: bare.alpha,
+                    is_one_sided: bare.is_one_sided,
+                    transmission,
+                    ..shared.clone()
+                };
             }
+        }
+        if !self.frost.needles().is_empty() {
+            warnings
+                .push("textures cannot hold the needles of hoar; `grow -o FILE.glb` writes them as geometry".into());
         }
         progress.begin("Writing")?;
         let uvs = self.atlas.placed();

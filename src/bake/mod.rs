@@ -136,9 +136,10 @@ impl<'a> Baker<'a> {
         let area: f32 =
             sheet.triangles.iter().map(|&triangle| f64::from(surface.area_of(triangle))).sum::<f64>() as f32;
         let mut warnings = sheet.warnings.clone();
-        warnings.extend(
-            self.coarseness((area / (filled.used + filled.overlaps).max(1) as f32).sqrt() / frost.local_step()),
-        );
+        if filled.used > 0 {
+            warnings
+                .extend(self.coarseness((area / (filled.used + filled.overlaps) as f32).sqrt() / frost.local_step()));
+        }
         let record = json!({
             "size": size,
             "height_scale": f64::from(tallest) * surface.frame.unit,

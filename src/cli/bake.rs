@@ -4,9 +4,10 @@ use super::args::Bake;
 use super::console::{tell, warn, with_bar};
 use super::grown::Grown;
 use crate::Result;
-use crate::bake::{Baker, Plan, SIZES, Uvs, check_output};
-use crate::base::files::Inputs;
+use crate::bake::{Baker, Plan, SIZES, Uvs, check_output, is_one_file};
+use crate::base::files::{Inputs, extension};
 use crate::base::params::Kind;
+use crate::scene::look::Material;
 
 pub(super) fn run(options: &Bake) -> Result<()> {
     let Bake { recipe, output, .. } = options;
@@ -17,6 +18,9 @@ pub(super) fn run(options: &Bake) -> Result<()> {
     let size = SIZES.parse("--size", &options.size)? as usize;
     let uvs = Uvs::ALL[Kind::Choice(Uvs::NAMES).parse("--uv", &options.uv)? as usize];
     check_output(output, &Inputs::default())?;
+    if !is_one_file(output) && !output.is_dir() && crate::mesh::EXTENSIONS.contains(&extension(output).as_str()) {
+        tell("warning", &format!("{} will be a folder of maps; for one frosted model, name a .glb", output.display()));
+    }
     let (mut grown, plan) = if options.tileable {
         let grown = Grown::tile(scene)?;
         check_output(output, &scene.inputs(grown.frost.mesh()))?;
@@ -28,6 +32,15 @@ pub(super) fn run(options: &Bake) -> Result<()> {
             let plan =
                 Plan::new(mesh, uvs, options.per_material).map_err(|error| error.in_file(scene.source.path()))?;
             tell("note", &plan.reason);
+            if moment.look.surface == Material::Auto
+                && moment.look.materials(mesh)[0].transmission > 0.0
+                && !mesh.surface().host.is_dressed()
+            {
+                tell(
+                    "note",
+                    "the model has no look of its own, so it is written as glass; --set surface=own keeps its material",
+                );
+            }
             warn(&plan.warnings());
             Ok(plan)
         })?

@@ -1,7 +1,7 @@
 //! `frostwork grow`.
 
 use super::args::Recipe;
-use super::console::with_bar;
+use super::console::{tell, with_bar};
 use super::grown::Grown;
 use crate::base::files;
 use crate::scene::FileKind;
@@ -30,6 +30,9 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
         }
         Project { record: Some(Record::of(&grown.frost)), ..project.clone() }.save(path)?;
         return grown.at(&project.scene, &moment)?.print(json);
+    }
+    if project.scene.output.with_model && files::extension(path) != "usda" {
+        tell("warning", "only USD takes the model along; `bake -o FILE.glb` writes a frosted model");
     }
     let grown = grown.at(&project.scene, &moment)?;
     let options = ExportOptions::of(&project.scene, &moment, &grown.frost, export::SQUARE_PAGE);

@@ -78,9 +78,10 @@ fn correlation(pairs: &[[f64; 2]]) -> f64 {
 fn baked_ice_is_the_ice_that_is_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path();
+    // On glass, alpha would also count the light that clear ice bends.
     for melt in ["0", "0.45"] {
         let recipe = format!(
-            "pane --segments 4000 --melt {melt} --set orthographic=true --set yaw=0 --set pitch=0 --set glow=0 --json"
+            "pane --segments 4000 --melt {melt} --set orthographic=true --set yaw=0 --set pitch=0 --set glow=0 --set surface=metal --json"
         );
         json(path, &format!("bake {recipe} --size 512 -o maps"));
         json(path, &format!("render {recipe} --size 720x720 --samples 4 --layer frost -o ice.png"));

@@ -161,7 +161,11 @@ fn melting_spreads_from_a_touch_and_every_export_can_carry_it() {
     let frost = grown(path, project, "");
     assert!(frost.correlation(|point| point.death.unwrap(), |point| point.at.distance(touch)) > 0.9);
 
-    for output in ["grow shot.frost -o a.usda", "grow shot.frost -o a.glb", "bake shot.frost --size 512 -o maps"] {
+    for output in [
+        "grow shot.frost -o a.usda",
+        "grow shot.frost -o a.glb",
+        "bake shot.frost --set style=lines --size 512 -o maps",
+    ] {
         json(path, &format!("{output} --json"));
     }
     assert!(fs::read_to_string(path.join("a.usda")).unwrap().contains("float[] primvars:death"));

@@ -112,8 +112,8 @@ fn a_program_can_read_the_log_and_the_settings() {
         let said = String::from_utf8(run(path, arguments).stderr).unwrap();
         said.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let events = log("bake --size 512 -o maps --log json");
-    assert!(events[0]["type"] == "note" && events.iter().any(|event| event["type"] == "warning"), "{events:?}");
+    let events = log("bake --size 512 --segments 2000 -o maps.obj --log json");
+    assert!(["note", "warning"].iter().all(|kind| events.iter().any(|event| event["type"] == *kind)), "{events:?}");
     let events = log("grow \"gone\".obj --log json");
     assert!(events[0]["type"] == "error" && events[0]["message"].as_str().unwrap().contains("\"gone\".obj"));
 

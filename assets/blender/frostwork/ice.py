@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import bpy
 
-from .keys import GROWTH, MELT
+from .keys import GLINTS, GROWTH, MELT, TINT
 from .nodes import Tree, Value
 
 ICE_IOR = 1.31
@@ -109,8 +109,7 @@ def with_glints(tree: Tree, surface: Value, coat: Coat, uv_map: str, amount: Val
 def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.types.NodeTree:
     group = bpy.data.node_groups.new(title, "ShaderNodeTree")
     group.interface.new_socket("Surface", socket_type="NodeSocketShader")
-    group.interface.new_socket("Color", socket_type="NodeSocketColor").default_value = (*colour, 1)
-    for name, default in (("Glints", 0.5), ("Translucency", 0.0), ("Opacity", 1.0)):
+    for name, default in (("Translucency", 0.0), ("Opacity", 1.0)):
         socket = group.interface.new_socket(name, socket_type="NodeSocketFloat")
         socket.min_value, socket.max_value, socket.default_value = 0, 1, default
     group.interface.new_socket("Surface", in_out="OUTPUT", socket_type="NodeSocketShader")
@@ -118,7 +117,13 @@ def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.
     tree = Tree(group)
     given = tree.node("NodeGroupInput").outputs
     coat = coat_of(tree, folder, uv_map, title)
-    paint: dict[str | int, Value] = {"Color": given["Color"], "Normal": coat.normal}
+    tint, glints = (
+        tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name) for name in (TINT, GLINTS)
+    )
+    paint: dict[str | int, Value] = {
+        "Color": tree.vector("MULTIPLY", tint.outputs["Vector"], tuple(colour)),
+        "Normal": coat.normal,
+    }
     scattered = tree.mix_shaders(
         tree.output("ShaderNodeBsdfDiffuse", paint),
         tree.output("ShaderNodeBsdfTranslucent", paint),
@@ -135,7 +140,7 @@ def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.
     facing = tree.node("ShaderNodeLayerWeight", {"Normal": coat.normal}).outputs["Facing"]
     reflectance = tree.mix(2 * ((ICE_IOR - 1) / (ICE_IOR + 1)) ** 2, 0.6, tree.math("POWER", facing, 5.0))
     gleaming = tree.mix_shaders(under, gleam, tree.product(reflectance, coat.cover, solid))
-    tree.node("NodeGroupOutput", {0: with_glints(tree, gleaming, coat, uv_map, tree.product(given["Glints"], solid))})
+    tree.node("NodeGroupOutput", {0: with_glints(tree, gleaming, coat, uv_map, tree.product(glints.outputs[2], solid))})
     tree.lay_out()
     return group
 

@@ -47,7 +47,8 @@ class Bake:
             if self.run.error:
                 raise Refusal(self.run.error.replace(str(Path(self.temporary.name) / sending.MESH), host.name))
             dressing.dress(host, bpy.data.scenes.get(self.scene_name, bpy.context.scene), self.maps)
-        return self.run.warnings
+        # Welding is done to the copy that was sent, and would read as a change to the user's mesh.
+        return [warning for warning in self.run.warnings if not warning.startswith("welded ")]
 
     def cancel(self) -> None:
         self.run.cancel()

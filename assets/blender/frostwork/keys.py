@@ -1,4 +1,4 @@
-"""Growth and melt. They are plain custom properties of the object, so a file renders without the add-on."""
+"""Growth, melt, tint and glints. They are plain custom properties of the object, so a file renders without the add-on."""
 
 from typing import Any
 
@@ -6,6 +6,9 @@ import bpy
 
 GROWTH = "frost_growth"
 MELT = "frost_melt"
+TINT = "frost_tint"
+GLINTS = "frost_glints"
+ALL = (GROWTH, MELT, TINT, GLINTS)
 
 
 def path_of(name: str) -> str:
@@ -29,6 +32,12 @@ def curves_of(host: bpy.types.Object) -> Any:
 
 def add(host: bpy.types.Object, scene: bpy.types.Scene) -> None:
     """Frost grows over the scene's frames. Keys that are there already stay."""
+    if TINT not in host:
+        host[TINT] = (1.0, 1.0, 1.0)
+        host.id_properties_ui(TINT).update(min=0.0, max=1.0, subtype="COLOR", description="Colours the ice")
+    if GLINTS not in host:
+        host[GLINTS] = 0.5
+        host.id_properties_ui(GLINTS).update(min=0.0, max=1.0, subtype="FACTOR", description="How much it sparkles")
     if GROWTH in host and MELT in host:
         return
     for name, description in ((GROWTH, "How far the frost has grown"), (MELT, "How far the frost has melted")):
@@ -47,7 +56,7 @@ def add(host: bpy.types.Object, scene: bpy.types.Scene) -> None:
 
 def remove(host: bpy.types.Object) -> None:
     curves = curves_of(host)
-    own = [curve for curve in curves if curve.data_path in (path_of(GROWTH), path_of(MELT))]
+    own = [curve for curve in curves if curve.data_path in map(path_of, ALL)]
     animation = host.animation_data
     if own and len(own) == len(curves):
         action = animation.action
@@ -57,7 +66,7 @@ def remove(host: bpy.types.Object) -> None:
     elif own and animation.action.users == 1:
         for curve in own:
             curves.remove(curve)
-    for name in (GROWTH, MELT):
+    for name in ALL:
         if name in host:
             host.driver_remove(path_of(name))
             del host[name]

@@ -71,6 +71,9 @@ class Panel(bpy.types.Panel):
         if keys.GROWTH in host and keys.MELT in host:
             layout.prop(host, keys.path_of(keys.GROWTH), text="Growth")
             layout.prop(host, keys.path_of(keys.MELT), text="Melt")
+            for name, text in ((keys.TINT, "Tint"), (keys.GLINTS, "Glints")):
+                if name in host:
+                    layout.prop(host, keys.path_of(name), text=text)
             if context.space_data.shading.type in ("WIREFRAME", "SOLID"):
                 say(layout, context, "The ice shows in Material Preview and Rendered views", "SHADING_TEXTURE")
             elif host[keys.GROWTH] == 0:

@@ -47,7 +47,7 @@ impl<'a> Materials<'a> {
 
     /// Specular-glossiness has no place in today's glTF, and keeps its colour and its glossiness.
     fn describe(&mut self, file: &mut Glb, material: &Material, tint: Vec3) -> Value {
-        let mut json = json!({"name": material.name, "doubleSided": true, "pbrMetallicRoughness": {
+        let mut json = json!({"name": material.name, "doubleSided": !material.is_one_sided, "pbrMetallicRoughness": {
             "baseColorFactor": (material.colour * tint).extend(material.opacity).clamp(glam::Vec4::ZERO, glam::Vec4::ONE),
             "metallicFactor": if material.specular.is_some() { 0.0 } else { material.metallic.clamp(0.0, 1.0) },
             "roughnessFactor": material.roughness.clamp(0.0, 1.0),

@@ -112,7 +112,13 @@ impl<'a> Model<'a> {
     /// In metres with Y up, with its materials, skins, morph targets and clips.
     pub fn write_glb(&self, out: &mut dyn Write, warnings: &mut Vec<String>) -> io::Result<()> {
         let mut file = Glb::default();
-        let mut materials = Materials::new(self.materials, warnings);
+        let mut described = self.materials.to_vec();
+        let surface = self.mesh.surface();
+        // Where repair has turned or merged faces, culling would hide other ones than it did.
+        for &triangle in self.triangles.iter().filter(|&&triangle| surface.reversible[triangle as usize]) {
+            described[surface.material_of(triangle)].is_one_sided = false;
+        }
+        let mut materials = Materials::new(&described, warnings);
         let (scale, rotation) = self.options.to_gltf();
         let root = file.push("nodes", json!({"name": "Model", "rotation": rotation, "scale": DVec3::splat(scale)}));
         file.roots.push(root);

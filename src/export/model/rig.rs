@@ -113,6 +113,7 @@ impl Model<'_> {
             let mut mesh = json!({"name": name, "primitives": primitives});
             if !weights.is_empty() {
                 mesh["weights"] = json!(rig.weights[weights.clone()]);
+                mesh["extras"] = json!({"targetNames": rig.weight_names.get(weights.clone())});
             }
             let mut node = if skin.is_some() { json!({"name": name}) } else { offset_node(name, first.offset) };
             node["mesh"] = file.push("meshes", mesh).into();

@@ -73,6 +73,8 @@ pub(crate) struct Material {
     pub takes_corner_colours: bool,
     pub opacity: f32,
     pub alpha: Alpha,
+    /// Whether an engine culls its back faces. Frostwork draws both.
+    pub is_one_sided: bool,
     pub metallic: f32,
     pub roughness: f32,
     /// For specular-glossiness: the specular colour. `roughness` is then 1 less the glossiness.
@@ -141,6 +143,7 @@ impl Default for Material {
             takes_corner_colours: true,
             opacity: 1.0,
             alpha: Alpha::Opaque,
+            is_one_sided: false,
             metallic: 0.0,
             roughness: 0.5,
             specular: None,

@@ -28,6 +28,8 @@ pub(crate) struct Rig {
     pub links: Vec<Link>,
     /// The weights of all morph targets, at rest.
     pub weights: Vec<f64>,
+    /// By weight. Engines drive morph targets by these.
+    pub weight_names: Vec<String>,
     pub skins: Vec<Vec<Joint>>,
     /// Their vertices follow each other in this order.
     pub parts: Vec<Part>,

@@ -158,6 +158,7 @@ fn skeleton(scene: &ufbx::Scene) -> Rig {
         rig.links.push(Link { node: index, parent: parent.filter(|&parent| parent < index) });
     }
     rig.weights = scene.blend_channels.iter().map(|channel| channel.weight).collect();
+    rig.weight_names = scene.blend_channels.iter().map(|channel| channel.element.name.to_string()).collect();
     let joint = |cluster: &ufbx::Ref<ufbx::SkinCluster>| Joint {
         link: cluster.bone_node.as_ref().map_or(0, |bone| bone.element.typed_id as usize),
         inverse_bind: matrix(&cluster.geometry_to_bone),

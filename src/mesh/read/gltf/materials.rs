@@ -74,6 +74,7 @@ impl<'a> Materials<'a> {
                 Some("BLEND") => Alpha::Blend,
                 _ => Alpha::Opaque,
             },
+            is_one_sided: json["doubleSided"] != true,
             metallic: share(&pbr["metallicFactor"], 1.0),
             roughness: share(&pbr["roughnessFactor"], 1.0),
             transmission: share(&transmission["transmissionFactor"], 0.0),

@@ -214,6 +214,9 @@ impl Tree {
     }
 }
 
+/// Each copy of a mesh has its own.
+const LONGEST_TARGET_NAME: usize = 256;
+
 /// A node's own weights count before its mesh's. Returns where they are among the rig's.
 fn add_weights(file: &Field, node: Option<usize>, mesh: usize, rig: &mut Rig) -> Result<Range<usize>> {
     let mesh = &file.value()["meshes"][mesh];
@@ -225,6 +228,12 @@ fn add_weights(file: &Field, node: Option<usize>, mesh: usize, rig: &mut Rig) ->
     let weights = own.unwrap_or(&mesh["weights"]);
     let first = rig.weights.len();
     rig.weights.extend((0..count).map(|target| weights[target].as_f64().unwrap_or(0.0)));
+    let name = |target: usize| {
+        mesh["extras"]["targetNames"][target]
+            .as_str()
+            .map_or_else(|| target.to_string(), |name| name.chars().take(LONGEST_TARGET_NAME).collect())
+    };
+    rig.weight_names.extend((0..count).map(name));
     Ok(first..first + count)
 }
 
