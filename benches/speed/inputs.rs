@@ -9,6 +9,7 @@ pub struct Inputs {
     pub mesh_path: PathBuf,
     pub mesh: Triangles,
     pub paths: Option<PathBuf>,
+    pub levels: Vec<PathBuf>,
     pub rooms: PathBuf,
 }
 
@@ -32,7 +33,14 @@ impl Inputs {
                 model.mesh.indices.as_chunks().0.iter().map(|corners: &[u32; 3]| corners.map(|corner| first + corner)),
             );
         }
-        Ok(Self { mesh_path, mesh, paths: given("--paths"), rooms: given("--rooms").unwrap_or("assets/rooms".into()) })
+        let levels = args.windows(2).filter(|pair| pair[0] == "--level").map(|pair| PathBuf::from(&pair[1])).collect();
+        Ok(Self {
+            mesh_path,
+            mesh,
+            levels,
+            paths: given("--paths"),
+            rooms: given("--rooms").unwrap_or("assets/rooms".into()),
+        })
     }
 }
 

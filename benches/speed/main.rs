@@ -1,14 +1,16 @@
 //! Runs Frostwork and its peers on the same inputs, and prints the ratios. `docs/performance.md` explains each row.
 //!
-//! `cargo bench --bench speed -- [--mesh MESH.obj] [--paths QUERY.jsonl] [--rooms FOLDER] [SECTION...]`
+//! `cargo bench --bench speed -- [--mesh MESH.obj] [--paths QUERY.jsonl] [--level MESH.obj]... [--rooms FOLDER] [SECTION...]`
 
 mod boxes;
 mod growth;
 mod inputs;
+mod levels;
 mod loading;
 mod paths;
 mod rays;
 mod rooms;
+mod solids;
 mod timing;
 
 use inputs::Inputs;
@@ -17,11 +19,13 @@ use std::process::Command;
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 type Section = fn(&Inputs) -> Outcome;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("growth", growth::run),
     ("rays", rays::run),
     ("boxes", boxes::run),
+    ("solids", solids::run),
     ("paths", paths::run),
+    ("levels", levels::run),
     ("rooms", rooms::run),
     ("loading", loading::run),
     ("bake", bake),

@@ -207,7 +207,7 @@ impl App {
         // Demos draw the frost as lines.
         let style = if self.demos.is_open { Style::Lines } else { self.document.scene.look.style };
         let mut is_waiting = false;
-        if let Some(mesh) = &self.loader.mesh {
+        if let Some(mesh) = self.loader.mesh.as_ref().filter(|_| !self.demos.needs_no_frost()) {
             is_waiting =
                 self.grower.want(mesh, &self.document.scene.growth, self.document.known_step(mesh), style, &self.wake);
         }

@@ -99,10 +99,15 @@ pub(super) enum Command {
         #[arg(long, hide = true)]
         json: bool,
     },
+    /// Find the ground of a level that an agent can walk on, and write it as a mesh
+    Navmesh(Navigation),
     /// Answer geometry questions: one JSON query a line in, one JSON answer a line out
     Query {
         /// A file of queries, or - for standard input
         file: PathBuf,
+        /// Compare each answer with the query's `expect`, and print only those that differ
+        #[arg(long)]
+        check: bool,
     },
     /// Time a 1080p frame on the graphics adapter, and print the result as JSON
     FrameTime(Recipe),
@@ -115,6 +120,34 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Navigation {
+    /// A mesh file
+    pub level: PathBuf,
+    /// The file to write: .obj, .glb, or .json with neighbours and islands
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// How far the agent keeps from walls and ledges, in the level's units
+    #[arg(long, value_name = "R", default_value = "0.6")]
+    pub radius: String,
+    /// The headroom that it needs
+    #[arg(long, value_name = "H", default_value = "2")]
+    pub height: String,
+    /// The tallest step that it can take
+    #[arg(long, value_name = "C", default_value = "0.4")]
+    pub climb: String,
+    /// The steepest slope that it can walk
+    #[arg(long, value_name = "DEGREES", default_value = "45")]
+    pub slope: String,
+    /// The axis that points up in the level
+    #[arg(long, value_name = "y|z", default_value = "y")]
+    pub up: String,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ mod grown;
 mod info;
 #[cfg(unix)]
 mod interrupt;
+mod navmesh;
 mod place;
 mod query;
 mod render;
@@ -56,7 +57,9 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Place { room, output, seed, iterations, .. }) => {
             place::run(&room, output.as_deref(), &seed, iterations.as_deref())
         }
-        Some(Command::Query { file }) => query::run(&file),
+        Some(Command::Navmesh(options)) => navmesh::run(&options),
+        Some(Command::Query { file, check: true }) => query::check(&file),
+        Some(Command::Query { file, check: false }) => query::run(&file),
         Some(Command::Settings { preset, json }) => settings::run(preset.as_deref(), json),
     }
 }

@@ -9,11 +9,11 @@ use crate::film::Order;
 use crate::lab::demos::{Inputs, Player, Pointer};
 use crate::lab::query;
 use crate::mesh::Source;
-use crate::render::{Gpu, Picture, Renderer, Shot};
+use crate::render::{Gpu, ModelData, Picture, Renderer, Shot};
 use crate::scene::Scene;
 use crate::scene::camera::View;
 use crate::scene::look::Style;
-use crate::{Error, Frost, Progress, Result};
+use crate::{Error, Frost, Mesh, Progress, Result};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
         return Err(Error::invalid("--frame is for one picture; for part of a clip, use --frames"));
     }
     order.check(&project.scene, &Default::default())?;
-    let player = player(options, &mut project.scene)?;
+    let mut player = player(options, &mut project.scene)?;
     if player.is_some() && !order.is_still() {
         return Err(Error::invalid("a demo is drawn as one picture; name a .png"));
     }
@@ -41,13 +41,28 @@ pub(super) fn run(options: &Render) -> Result<()> {
         project.scene.look.style = Style::Lines;
     }
     with_bar(|progress| renderer.light(&project.scene.look, progress))?;
+    if let Some(player) = player.take_if(|player| !player.needs_frost() && !options.json) {
+        let mesh = with_bar(|progress| project.scene.source.load(progress))?;
+        order.check(&project.scene, &project.scene.inputs(&mesh))?;
+        renderer.set_model(&ModelData::new(&mesh));
+        return with_bar(|progress| {
+            draw_demo(&renderer, player, &project.scene, &mesh, None, &order, progress)?.save(&order.path)
+        });
+    }
     let grown = Grown::new(recipe, &project, |mesh| order.check(&project.scene, &project.scene.inputs(mesh)))?;
     let frost = &grown.frost;
     warn(&renderer.show(frost, project.scene.look.style));
     with_bar(|progress| match player {
-        Some(player) => {
-            draw_demo(&renderer, player, &project.scene, &Arc::new(frost.clone()), &order, progress)?.save(&order.path)
-        }
+        Some(player) => draw_demo(
+            &renderer,
+            player,
+            &project.scene,
+            frost.mesh(),
+            Some(&Arc::new(frost.clone())),
+            &order,
+            progress,
+        )?
+        .save(&order.path),
         None => order.fulfil(&mut renderer, &project.scene, frost.mesh(), progress),
     })?;
     if is_demo && !options.json { Ok(()) } else { grown.at(&project.scene, &order.moment)?.print(options.json) }
@@ -57,7 +72,7 @@ pub(super) fn run(options: &Render) -> Result<()> {
 fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
     let named = options.demo.part()?;
     let Some(path) = options.recipe.other_file() else { return Ok(named.map(Player::new)) };
-    if crate::scene::FileKind::of(path) == crate::scene::FileKind::Room {
+    if !query::is_queries(path) {
         return Ok(Some(Player::furnishing(crate::lab::placement::Room::load(path)?)));
     }
     let case = query::load(path)?
@@ -66,18 +81,23 @@ fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
         .ok_or_else(|| Error::invalid("there are no queries in it").in_file(path))?;
     let query = case.query.map_err(|cause| Error::at_line(case.line, cause.to_string()).in_file(path))?;
     scene.source = query.mesh().map(Source::named).unwrap_or_default();
-    Player::showing(&query).map(Some)
+    let mut player = Player::showing(&query)?;
+    if let Ok(Some(expected)) = &case.expected {
+        player.compare(&query, expected, &expected.mismatches(&query, &query::Answerer::default().answer(&query)?));
+    }
+    Ok(Some(player))
 }
 
 fn draw_demo(
     renderer: &Renderer,
     mut player: Player,
     scene: &Scene,
-    frost: &Arc<Frost>,
+    mesh: &Mesh,
+    frost: Option<&Arc<Frost>>,
     order: &Order,
     progress: &Progress,
 ) -> Result<Picture> {
-    let inputs = Inputs { mesh: frost.mesh(), path: scene.source.path(), frost: Some(frost) };
+    let inputs = Inputs { mesh, path: scene.source.path(), frost, up: scene.view.up };
     let (stage, subject) = player.stage(inputs);
     // View settings that the user gave replace the demo's own.
     for param in View::PARAMS.iter().filter(|param| (param.get)(&scene.view) != (param.get)(&View::default())) {

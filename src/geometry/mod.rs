@@ -11,6 +11,7 @@ mod polygon;
 mod ray;
 mod segment;
 mod slab;
+mod solid;
 mod triangle;
 
 pub use aabb::{Aabb, DAabb};
@@ -21,6 +22,9 @@ pub use ray::{DRay, Ray};
 pub use segment::segment_distance;
 pub(crate) use segment::segment_distance_squared;
 pub use slab::Span;
+pub(crate) use solid::{Core, Polytope, Working};
+pub use solid::{Separation, Solid};
+pub(crate) use triangle::Miss;
 pub use triangle::{Faces, RayMethod, TriangleHit, centroid};
 
 /// Shapes nearer than this share of their size are touching. It absorbs rounding, and nothing that can be seen.

@@ -136,3 +136,48 @@ impl DRay {
         t
     }
 }
+
+/// Why a ray misses a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Miss {
+    NoArea,
+    /// To the triangle's plane, or in it.
+    Parallel,
+    /// The plane is behind the origin, at this `t`.
+    Behind(f64),
+    /// It meets the plane at this `t`, where these weights are not all 0 or more.
+    Outside(f64, [f64; 3]),
+    Culled,
+}
+
+impl Miss {
+    /// For a ray that is known to miss.
+    pub fn of(ray: &DRay, [a, b, c]: [DVec3; 3], method: RayMethod) -> Self {
+        let normal = (b - a).cross(c - a);
+        let t = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
+        if ray.hit_triangle([a, b, c], method, Faces::Both).is_some() {
+            Self::Culled
+        } else if normal == DVec3::ZERO {
+            Self::NoArea
+        } else if !t.is_finite() {
+            Self::Parallel
+        } else if t < 0.0 {
+            Self::Behind(t)
+        } else {
+            let point = ray.at(t);
+            let weight =
+                |[from, to]: [DVec3; 2]| (from - point).cross(to - point).dot(normal) / normal.length_squared();
+            Self::Outside(t, [[b, c], [c, a], [a, b]].map(weight))
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoArea => "no_area",
+            Self::Parallel => "parallel",
+            Self::Behind(_) => "behind",
+            Self::Outside(..) => "outside",
+            Self::Culled => "culled",
+        }
+    }
+}

@@ -18,6 +18,10 @@ pub struct SurfaceHit {
     pub normal: DVec3,
     /// Whether the ray struck the front.
     pub front: bool,
+    /// The triangle's place in the file, from 0. A polygon counts for as many triangles as it is cut into.
+    pub triangle: usize,
+    /// Whether the file winds it the other way.
+    pub(crate) is_turned: bool,
 }
 
 impl Mesh {
@@ -56,6 +60,8 @@ impl Mesh {
             weights: hit.weights.as_dvec3(),
             normal: surface.normals[hit.triangle as usize].as_dvec3(),
             front: hit.front,
+            triangle: surface.host.numbering.triangle(hit.triangle) as usize,
+            is_turned: surface.host.numbering.is_turned(hit.triangle),
         })
     }
 }

@@ -30,6 +30,18 @@ impl Up {
     pub fn axes(self) -> Mat3 {
         if self == Self::Z { Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y) } else { Mat3::IDENTITY }
     }
+
+    /// A point of the file, turned so that Y is up.
+    #[inline]
+    pub fn upright(self, point: DVec3) -> DVec3 {
+        if self == Self::Z { DVec3::new(point.x, point.z, 0.0 - point.y) } else { point }
+    }
+
+    /// The inverse of [`Up::upright`].
+    #[inline]
+    pub fn as_filed(self, point: DVec3) -> DVec3 {
+        if self == Self::Z { DVec3::new(point.x, 0.0 - point.z, point.y) } else { point }
+    }
 }
 
 choice! {

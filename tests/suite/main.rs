@@ -18,6 +18,7 @@ mod gltf_file;
 mod growth;
 mod judge;
 mod layers;
+mod levels;
 mod library;
 #[cfg(all(feature = "app", unix))]
 mod manual;
@@ -40,6 +41,7 @@ mod safety;
 mod shapes;
 #[cfg(feature = "app")]
 mod shots;
+mod solids;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;

@@ -1,8 +1,8 @@
-use crate::shapes::{Dice, Shape};
+use crate::shapes::Dice;
 use crate::traps::{corners, near, points, rect};
 use frostwork::geometry::planar::Region;
-use frostwork::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
-use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Search, Voxels};
+use frostwork::glam::{DVec2, Vec3Swizzles, dvec2, dvec3};
+use frostwork::navmesh::{Agent, FloorPlan, Obstacle, Search};
 
 fn block(x: [f64; 2], z: [f64; 2]) -> Obstacle {
     Obstacle { outline: rect(x, z), bottom: 0.0 }
@@ -157,48 +157,33 @@ fn exact_paths_match_dijkstra_on_the_visibility_graph() {
 }
 
 #[test]
-fn every_setting_of_a_level_takes_effect() {
-    let slab = |min: [f64; 3], max: [f64; 3]| {
-        Shape::cuboid((DVec3::from(max) - DVec3::from(min)) / 2.0)
-            .moved(|p| p + (DVec3::from(max) + DVec3::from(min)) / 2.0)
-    };
-    let yard = slab([0., -1., 0.], [30., 0., 12.]).with(slab([20., 2.7, 0.], [30., 3., 12.]));
-    let stairs = (0..10)
-        .map(f64::from)
-        .fold(yard.clone(), |all, step| all.with(slab([10. + step, 0., 0.], [11. + step, 0.3 * (step + 1.), 3.])))
-        .mesh();
-    let ramp = yard.with(slab([14., -0.1, 0.], [20., 0., 3.]).moved(|p| p + DVec3::Y * (p.x - 14.) / 2.)).mesh();
-    let (start, upstairs, beneath) = (dvec3(3., 0., 1.5), dvec3(25., 3., 1.5), dvec3(25., 0., 8.));
-    let reaches = |mesh, goal: DVec3, change: fn(&mut Agent, &mut Voxels)| {
-        let (mut agent, mut voxels) = (Agent::default(), Voxels::default());
-        change(&mut agent, &mut voxels);
-        let path = NavMesh::from_level(mesh, &agent, voxels).unwrap().path(start, goal);
-        path.is_some_and(|path| {
-            path.points[path.points.len() - 1].distance(goal) < 0.4
-                && path.length < 1.05 * start.xz().distance(goal.xz())
-        })
-    };
-    assert!(
-        reaches(&stairs, upstairs, |_, _| {})
-            && reaches(&stairs, beneath, |_, _| {})
-            && reaches(&ramp, upstairs, |_, _| {})
-    );
-    assert!(
-        !reaches(&stairs, upstairs, |agent, _| agent.climb = 0.1)
-            && !reaches(&stairs, upstairs, |agent, _| agent.radius = 1.6)
-    );
-    assert!(
-        !reaches(&stairs, beneath, |agent, _| agent.height = 2.9)
-            && !reaches(&ramp, upstairs, |agent, _| agent.slope = 20.)
-    );
-    assert!(
-        !reaches(&stairs, upstairs, |_, voxels| voxels.cell_size = 2.0)
-            && !reaches(&stairs, upstairs, |_, voxels| voxels.cell_height = 0.5)
-    );
-    assert!(
-        NavMesh::from_level(&stairs, &Agent::default(), Voxels { cell_size: 1e-4, cell_height: 0.2 })
-            .unwrap_err()
-            .to_string()
-            .contains("cell_size")
-    );
+fn a_shrunken_floor_is_exactly_what_lies_a_radius_from_every_wall() {
+    let mut dice = Dice(31);
+    for round in 0..60 {
+        let count = [5, 12, 40, 400][round % 4];
+        let roughness = [0.0, 0.02, 0.7][round % 3];
+        let corner = |index: i32| {
+            DVec2::from_angle(f64::from(index) / f64::from(count) * std::f64::consts::TAU)
+                * 3.0
+                * (1.0 - roughness * dice.unit())
+        };
+        let outline: Vec<DVec2> = (0..count).map(corner).collect();
+        let radius = dice.range(0.05, 1.0) * if round % 5 == 0 { 4.0 } else { 1.0 };
+        let floor = Region::new(&outline, &[]).unwrap();
+        let navmesh = FloorPlan::new(vec![floor.clone()], Agent::new(radius, 2.0)).navmesh().unwrap();
+        for _ in 0..200 {
+            let at = dice.point(3.0).xz();
+            let to_wall = |(&a, &b): (&DVec2, &DVec2)| {
+                at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
+            };
+            let clearance = outline.iter().zip(outline.iter().cycle().skip(1)).map(to_wall).fold(f64::MAX, f64::min);
+            if (clearance / radius - 1.003).abs() > 0.004 {
+                assert_eq!(
+                    navmesh.is_walkable(dvec3(at.x, 0.0, at.y)),
+                    floor.contains(at) && clearance > radius,
+                    "{round}"
+                );
+            }
+        }
+    }
 }

@@ -75,6 +75,43 @@ fn a_wrong_line_gets_an_error_in_its_place_and_the_rest_are_answered() {
 }
 
 #[test]
+fn pretty_printed_queries_are_answered_alone_or_in_a_list_and_a_broken_one_takes_no_other_with_it() {
+    let queries: Vec<Value> = SAMPLES.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let one_by_one: String = queries.iter().map(|query| format!("{query:#}\n")).collect();
+    let plain = answers(SAMPLES.as_bytes());
+    assert_eq!(answers(one_by_one.as_bytes()), plain);
+    assert_eq!(answers(format!("{:#}", json!(queries)).as_bytes()), plain);
+    let (status, found) = answers(format!("{{\n  \"kind\": \"obb\",\n  \"a\": {{,\n}}\n{one_by_one}").as_bytes());
+    assert!(status == Some(1) && found[0]["error"].as_str().unwrap().starts_with("line 3:") && found[1..] == plain.1);
+}
+
+#[test]
+fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("t.obj"), TETRAHEDRON).unwrap();
+    let check = |text: &str| {
+        std::fs::write(folder.path().join("q.jsonl"), text).unwrap();
+        let output = run(folder.path(), "query --check q.jsonl");
+        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+    };
+    let count = SAMPLES.lines().count();
+    assert_eq!(check(SAMPLES), (true, format!("{count} of {count} agree\n")));
+    let wrong = SAMPLES.replace("[true, false]}", "[true, true]}").replace("\"toi\": 0.5", "\"toi\": 0.51");
+    let said = format!(
+        "line 5: inside[1] is false, not true\nline 11: toi is 0.5, not 0.51\n{} of {count} agree\n",
+        count - 2
+    );
+    assert_eq!(check(&wrong), (false, said));
+    let cube = json!({"center": [0, 0, 0], "half": [1, 1, 1]});
+    for (mtv, contact, is_right) in
+        [([0, -2, 0], 0.9, true), ([0, 0, 2], 0.0, true), ([0, 2, 2], 0.0, false), ([2, 0, 0], 1.1, false)]
+    {
+        let query = json!({"kind": "obb", "a": cube, "b": cube, "expect": {"mtv": mtv, "contact": [contact, 0, 0]}});
+        assert_eq!(check(&query.to_string()).0, is_right, "{query}");
+    }
+}
+
+#[test]
 fn a_piped_line_is_answered_before_the_next_is_sent() {
     let mut child = program(".".as_ref(), "query -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());

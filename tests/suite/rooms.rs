@@ -82,8 +82,23 @@ fn judge(room: &Value, layout: &Layout) {
                 && (spec["role"] != "furniture_floor" || bottom < 0.002),
             "{spec}"
         );
-        assert!(things[..index].iter().all(|other| !meets(&other.print(), other.heights)), "{spec} overlaps");
-        for door in &doors {
+        let is_rug = spec["role"] == "rug";
+        let mut alike = things[..index].iter().filter(|other| (other.spec["role"] == "rug") == is_rug);
+        assert!(
+            alike.all(|other| !meets(&other.print(), other.heights)) && (!is_rug || bottom < 0.002),
+            "{spec} overlaps"
+        );
+        for window in room["windows"].as_array().into_iter().flatten() {
+            let (at, width) = (from_value::<DVec2>(window["at"].clone()).unwrap(), window["width"].as_f64().unwrap());
+            let is_along_x = floor.contains(at + DVec2::Y * 0.01) != floor.contains(at - DVec2::Y * 0.01);
+            let half = if is_along_x { dvec2(width / 2.0, 0.5) } else { dvec2(0.5, width / 2.0) };
+            let before = crate::traps::rect([at.x - half.x, at.x + half.x], [at.y - half.y, at.y + half.y]);
+            assert!(
+                !meets(&before, [window["sill"].as_f64().unwrap(), window["top"].as_f64().unwrap_or(height)]),
+                "{spec}"
+            );
+        }
+        for door in doors.iter().filter(|_| !is_rug) {
             assert!(
                 !meets(
                     &Convex::circle(from_value(door["at"].clone()).unwrap(), door["width"].as_f64().unwrap() / 2.0)
@@ -140,7 +155,7 @@ fn judge(room: &Value, layout: &Layout) {
     let (cell, radius) = (0.04, room["agent"]["radius"].as_f64().unwrap());
     let blocking: Vec<Convex> = things
         .iter()
-        .filter(|thing| thing.heights[0] < room["agent"]["height"].as_f64().unwrap())
+        .filter(|thing| thing.heights[0] < room["agent"]["height"].as_f64().unwrap() && thing.spec["role"] != "rug")
         .map(Thing::print)
         .collect();
     let is_free = |at: DVec2| {
@@ -272,4 +287,30 @@ fn damaged_rooms_are_furnished_or_refused() {
         }
     }
     assert!(placed > 100);
+}
+
+#[test]
+fn a_rug_may_fill_a_corridor_under_the_furniture_but_not_lie_on_another() {
+    let rug = |id: &str| json!({"id": id, "size": [1.4, 0.01, 4.8], "role": "rug"});
+    let chest = json!({"id": "chest", "size": [0.8, 0.6, 0.4], "role": "furniture_floor", "against_wall": true});
+    let mut room: Value = serde_json::from_str(&plain(1.5, 5.0, json!([rug("one"), rug("two"), chest]))).unwrap();
+    room["doors"] = json!([{"at": [0.75, 0], "width": 0.8}, {"at": [0.75, 5], "width": 0.8}]);
+    room["agent"] = json!({"radius": 0.3, "height": 1.9});
+    let layout = place(&room.to_string(), 1, 20, Method::TreeSearch);
+    assert!(
+        layout.unplaced.len() == 1 && layout.unplaced[0].reason.contains("overlap") && layout.unplaced[0].id != "chest"
+    );
+}
+
+#[test]
+fn a_screen_faces_its_sofa_and_a_nightstand_is_at_the_head_of_the_bed() {
+    let front = |yaw: f64| DVec2::from(yaw.to_radians().sin_cos());
+    for seed in 1..=4 {
+        let layouts = [LIVING_ROOM, BEDROOM].map(|room| place(room, seed, 60, Method::TreeSearch));
+        let named =
+            |id: &str| layouts.iter().flat_map(|layout| &layout.objects).find(|placed| placed.id == id).unwrap();
+        let [tv, sofa, bed, nightstand] = ["tv", "sofa", "bed", "nightstand"].map(named);
+        assert!(front(tv.yaw).dot((sofa.position - tv.position).xz().normalize()) > 0.85, "seed {seed}");
+        assert!(front(bed.yaw).dot((nightstand.position - bed.position).xz()) < -0.6, "seed {seed}");
+    }
 }

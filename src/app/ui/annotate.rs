@@ -1,5 +1,6 @@
 //! A demo's marks and report, painted with egui: in the window, and onto picture files.
 
+use super::labels::Labels;
 use crate::app::platform::overlay::Overlay;
 use crate::lab::demos::{Canvas, Part, Report, Stage};
 use crate::lab::draw::{Ink, Mark};
@@ -13,6 +14,8 @@ use std::sync::Arc;
 
 /// The shorter side of a picture file, in interface points.
 pub(crate) const PICTURE_POINTS: f32 = 760.0;
+/// A label that has had to move farther than this many points from its place gets a line to it.
+const LEADER: f32 = 10.0;
 
 fn colour(Ink([red, green, blue, alpha]): Ink) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
@@ -33,7 +36,12 @@ impl Shot {
             ..Look::default()
         };
         let solids = Arc::new(std::mem::take(&mut canvas.draw.solids));
-        Self { solids, shows_model: stage.shows_mesh, point, ..Self::new(canvas.camera(), look, canvas.playhead) }
+        Self {
+            solids,
+            shows_model: stage.shows_mesh && !canvas.hides_model,
+            point,
+            ..Self::new(canvas.camera(), look, canvas.playhead)
+        }
     }
 }
 
@@ -83,18 +91,35 @@ pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], r
                 );
                 painter.circle_filled(place(at)?, if *is_hot { 5.5 } else { 3.5 }, ink);
             }
-            Mark::Label(at, text, above) => plate(painter, place(at)? - vec2(0.0, *above), text, 13.0, ink),
+            Mark::Label(..) => {}
         }
         Some(())
     };
-    let (labels, others): (Vec<_>, Vec<_>) = marks.iter().partition(|(mark, _)| matches!(mark, Mark::Label(..)));
-    for (mark, ink) in others.into_iter().chain(labels) {
+    let mut room = Labels::within(rect.with_min_x(rect.left() + inset));
+    for (mark, ink) in marks {
         paint(mark, colour(*ink));
+        if let Mark::Knob(at, _) = mark {
+            room.keep_clear(place(at).map_or(Rect::NOTHING, |at| Rect::from_center_size(at, vec2(16.0, 16.0))));
+        }
     }
-    report
-        .headline
-        .iter()
-        .for_each(|(text, ink)| plate(painter, rect.center_top() + vec2(inset / 2.0, 28.0), text, 19.0, colour(*ink)));
+    if let Some((text, ink)) = &report.headline {
+        let plate = Plate::new(painter, text, 19.0, colour(*ink), rect.width() - inset - 40.0);
+        let top = rect.center_top() + vec2(inset / 2.0, 14.0);
+        let spot = Align2::CENTER_TOP.anchor_size(top, plate.size());
+        room.keep_clear(spot);
+        plate.paint(painter, spot);
+    }
+    for (mark, ink) in marks {
+        let Mark::Label(at, text, above) = mark else { continue };
+        let Some(at) = place(at) else { continue };
+        let plate = Plate::new(painter, text, 13.0, colour(*ink), rect.width());
+        let wanted = Rect::from_center_size(at - vec2(0.0, *above), plate.size());
+        let Some(spot) = room.place(wanted) else { continue };
+        if spot != wanted && spot.distance_to_pos(at) > LEADER {
+            painter.line_segment([at, spot.clamp(at)], (1.0, colour(ink.faded(0.6))));
+        }
+        plate.paint(painter, spot);
+    }
 }
 
 fn arrow(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
@@ -108,16 +133,35 @@ fn arrow(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
 }
 
 /// Text on a dark plate, so that it reads on anything.
-fn plate(painter: &Painter, center: Pos2, text: &str, size: f32, ink: Color32) {
-    let text = painter.layout(text.into(), FontId::proportional(size), ink, painter.clip_rect().width() - 40.0);
-    let place = Align2::CENTER_CENTER.anchor_size(center, text.size());
-    painter.rect_filled(place.expand2(vec2(0.35, 0.1) * size), 4, Color32::from_black_alpha(130));
-    painter.galley(place.min, text, ink);
+struct Plate {
+    text: Arc<egui::Galley>,
+    margin: egui::Vec2,
+}
+
+impl Plate {
+    fn new(painter: &Painter, text: &str, size: f32, ink: Color32, widest: f32) -> Self {
+        Self {
+            text: painter.layout(text.into(), FontId::proportional(size), ink, widest),
+            margin: vec2(0.35, 0.1) * size,
+        }
+    }
+
+    fn size(&self) -> egui::Vec2 {
+        self.text.size() + 2.0 * self.margin
+    }
+
+    fn paint(self, painter: &Painter, spot: Rect) {
+        painter.rect_filled(spot, 4, Color32::from_black_alpha(150));
+        painter.galley(spot.min + self.margin, self.text, Color32::WHITE);
+    }
 }
 
 /// The rows of a report: label, bar and value.
 pub(crate) fn rows(ui: &mut Ui, report: &Report) {
     let font = FontId::proportional(13.0);
+    for (text, ink) in &report.verdicts {
+        ui.colored_label(colour(*ink), text);
+    }
     for row in &report.rows {
         let (rect, _) = ui
             .allocate_exact_size(vec2(ui.available_width(), 19.0 - ui.spacing().item_spacing.y), egui::Sense::hover());

@@ -113,6 +113,7 @@ pub(in crate::app) const COMMANDS: &[Command] = &[
     switch("View", "Demos", key(Key::D), |app| app.demos.toggle(), |app| app.demos.is_open),
     action("View", "Next query", key(Key::PageDown), |app| demos::show_case(app, app.demos.case + 1)),
     action("View", "Previous query", key(Key::PageUp), |app| demos::show_case(app, app.demos.case.wrapping_sub(1))),
+    action("View", "Next mismatch", key(Key::J), demos::show_next_mismatch),
     switch("View", "Panels", key(Key::P), |app| app.panels.shows_panels ^= true, |app| app.panels.shows_panels),
     switch("Help", "Keys and mouse", key(Key::H), |app| app.panels.shows_help ^= true, |app| app.panels.shows_help),
 ];

@@ -4,21 +4,51 @@ use crate::app::document::{Event, Intent};
 use crate::app::state::App;
 use crate::app::work::task::{Task, Wake};
 use crate::export::{Piece, save_pieces};
-use crate::lab::demos::{DEMOS, Inputs, Part, Player, Report};
+use crate::lab::demos::{DEMOS, Inputs, Part, Player, Product, Report};
 use crate::lab::placement::Room;
-use crate::lab::query::{self, Case};
+use crate::lab::query::{self, Answerer, Case, Mismatch};
 use crate::mesh::Source;
+use crate::scene::Scene;
 use crate::scene::camera::View;
 use crate::scene::look::Material;
-use crate::scene::{FileKind, Scene};
-use crate::{Error, Mesh};
+use crate::{Error, Mesh, Progress, Result};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// A file for a demo.
 enum Reading {
-    Cases(Vec<Case>),
+    Cases(Vec<Checked>),
     Room(Box<Room>),
+}
+
+/// A query, and how the answer that came with it differs from ours.
+pub(in crate::app) struct Checked {
+    pub case: Case,
+    /// `None` without an answer to check.
+    pub mismatches: Option<Vec<Mismatch>>,
+}
+
+impl Checked {
+    pub fn differs(&self) -> bool {
+        self.mismatches.as_ref().is_some_and(|mismatches| !mismatches.is_empty())
+    }
+}
+
+fn check(cases: Vec<Case>, progress: &Progress) -> Result<Reading> {
+    let mut answerer = Answerer::default();
+    let mut checked = Vec::new();
+    for mut case in cases {
+        progress.check()?;
+        let mut mismatches = None;
+        if let (Ok(query), Ok(Some(expected))) = (&case.query, &case.expected) {
+            match answerer.answer(query) {
+                Ok(answer) => mismatches = Some(expected.mismatches(query, &answer)),
+                Err(error) => case.query = Err(error),
+            }
+        }
+        checked.push(Checked { case, mismatches });
+    }
+    Ok(Reading::Cases(checked))
 }
 
 #[derive(Default)]
@@ -26,7 +56,7 @@ pub(in crate::app) struct Demos {
     /// Kept while the frost is on show, so that coming back finds it as it was.
     pub player: Option<Player>,
     pub is_open: bool,
-    pub cases: Vec<Case>,
+    pub cases: Vec<Checked>,
     pub case: usize,
     /// From the last frame, since the panel is laid out before the demo runs.
     pub report: Report,
@@ -35,6 +65,10 @@ pub(in crate::app) struct Demos {
     pub moved: Option<Instant>,
     /// Where to save the next frame.
     pub capture: Option<PathBuf>,
+    /// What the user is choosing a file for.
+    pub product: Option<Product>,
+    /// The query as the user has typed it, and the demo's own wording of that.
+    pub typed: Option<[serde_json::Value; 2]>,
     reading: Option<Task<Reading>>,
     /// A furnished room that the document has been asked to open.
     room_to_frost: Option<Source>,
@@ -56,10 +90,17 @@ impl Demos {
 
     /// Starts reading a room or a file of queries.
     pub fn read(&mut self, path: PathBuf, wake: &Wake) {
-        self.reading = Some(Task::start(wake, move |_| match FileKind::of(&path) {
-            FileKind::Room => Room::load(&path).map(|room| Reading::Room(room.into())),
-            _ => query::load(&path).map(Reading::Cases),
+        self.reading = Some(Task::start(wake, move |progress| {
+            if query::is_queries(&path) {
+                return check(query::load(&path)?, progress);
+            }
+            Room::load(&path).map(|room| Reading::Room(room.into()))
         }));
+    }
+
+    /// Whether the user is looking at something that has no frost on it, or is about to.
+    pub fn needs_no_frost(&self) -> bool {
+        self.reading.is_some() || (self.is_open && self.player.as_ref().is_some_and(|player| !player.needs_frost()))
     }
 
     /// If the scene's new mesh is the furnished room, leaves the demo and shows the room at its best.
@@ -89,7 +130,8 @@ pub(in crate::app) fn take_in_reading(app: &mut App) {
 /// The running demo with what it works on.
 pub(super) fn running<'a>(app: &'a mut App, mesh: &'a Mesh) -> Option<(&'a mut Player, Inputs<'a>)> {
     let scene = &app.document.scene;
-    Some((app.demos.running()?, Inputs { mesh, path: scene.source.path(), frost: app.grower.frost(&scene.growth) }))
+    let inputs = Inputs { mesh, path: scene.source.path(), frost: app.grower.frost(&scene.growth), up: scene.view.up };
+    Some((app.demos.running()?, inputs))
 }
 
 /// Saves a furnished room among the user's data, where a project can refer to it, and grows frost on it.
@@ -106,15 +148,15 @@ pub(super) fn frost_room(app: &mut App, pieces: &[Piece]) {
     }
 }
 
-pub(super) fn query_line(app: &mut App) -> Option<String> {
+pub(super) fn query_json(app: &mut App) -> Option<serde_json::Value> {
     let mesh = app.loader.mesh.clone()?;
     let (player, inputs) = running(app, &mesh)?;
-    Some(player.query(inputs)?.to_json().to_string())
+    Some(player.query(inputs)?.to_json())
 }
 
 pub(super) fn copy_query(context: &egui::Context, app: &mut App) {
-    if let Some(line) = query_line(app) {
-        context.copy_text(line);
+    if let Some(query) = query_json(app) {
+        context.copy_text(query.to_string());
         app.report(Ok("Copied the query".into()));
     }
 }
@@ -124,20 +166,24 @@ pub(super) fn obey_clipboard(context: &egui::Context, app: &mut App) {
     for event in context.input(|input| input.events.clone()) {
         match event {
             egui::Event::Copy => copy_query(context, app),
-            egui::Event::Paste(text) => open_cases(app, query::cases(text.as_bytes(), Path::new(""))),
+            egui::Event::Paste(text) => {
+                let read = move |progress: &Progress| check(query::cases(text.as_bytes(), Path::new("")), progress);
+                app.demos.reading = Some(Task::start(&app.wake, read));
+            }
             _ => {}
         }
     }
 }
 
-fn fault_of(case: &Case) -> Option<Error> {
+fn fault_of(Checked { case, .. }: &Checked) -> Option<Error> {
     Some(Error::invalid(format!("Line {}: {}", case.line, case.query.as_ref().err()?)))
 }
 
-/// Shows the first case that can be shown, and says what is wrong with the first that cannot.
-fn open_cases(app: &mut App, cases: Vec<Case>) {
+/// Shows the first mismatch, or else the first case that can be shown, and says what is wrong with the first that cannot.
+fn open_cases(app: &mut App, cases: Vec<Checked>) {
     let mut fault = cases.iter().find_map(fault_of);
-    if let Some(first) = cases.iter().position(|case| case.query.is_ok()) {
+    let first = cases.iter().position(Checked::differs).or(cases.iter().position(|checked| checked.case.query.is_ok()));
+    if let Some(first) = first {
         app.demos.cases = cases;
         show_case(app, first);
     } else {
@@ -148,16 +194,32 @@ fn open_cases(app: &mut App, cases: Vec<Case>) {
     }
 }
 
+pub(super) fn show_next_mismatch(app: &mut App) {
+    let Demos { cases, case, .. } = &app.demos;
+    match (1..=cases.len()).map(|ahead| (case + ahead) % cases.len()).find(|&index| cases[index].differs()) {
+        Some(index) => show_case(app, index),
+        None if cases.iter().any(|checked| checked.mismatches.is_some()) => {
+            app.report(Ok("Every answer agrees".into()))
+        }
+        None => app.report(Ok("Open or paste queries that have an `expect`, to check them".into())),
+    }
+}
+
 pub(super) fn show_case(app: &mut App, index: usize) {
-    let Some(case) = app.demos.cases.get(index) else { return };
+    let Some(checked) = app.demos.cases.get(index) else { return };
     app.demos.case = index;
-    if let Some(fault) = fault_of(case) {
+    if let Some(fault) = fault_of(checked) {
         return app.report(Err(fault));
     }
-    let Ok(query) = &case.query else { return };
+    let Ok(query) = &checked.case.query else { return };
     let source = query.mesh().map(Source::named).filter(|source| *source != app.document.scene.source);
     match Player::showing(query) {
-        Ok(player) => app.demos.player = Some(player),
+        Ok(mut player) => {
+            if let (Ok(Some(expected)), Some(mismatches)) = (&checked.case.expected, &checked.mismatches) {
+                player.compare(query, expected, mismatches);
+            }
+            app.demos.player = Some(player);
+        }
         Err(error) => return app.report(Err(error)),
     }
     app.demos.is_open = true;

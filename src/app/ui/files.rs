@@ -25,6 +25,8 @@ pub(in crate::app) enum Purpose {
     /// For the text mask of this number.
     Font(usize),
     Export(export::Tab),
+    /// For what the demo has made.
+    Product,
 }
 
 pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
@@ -44,9 +46,14 @@ pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
         Purpose::Mask(_) => ("Choose a picture for the mask", mask::PICTURE_EXTENSIONS.into(), None),
         Purpose::Font(_) => ("Choose a font", mask::FONT_EXTENSIONS.into(), None),
         Purpose::Export(tab) => app.panels.export_choices.naming(tab, &app.document.scene.output),
+        Purpose::Product => {
+            let Some(product) = &app.demos.product else { return };
+            (product.title, product.extensions.into(), Some(product.name.clone()))
+        }
     };
     let is_sequence = purpose == Purpose::Export(export::Tab::Clip);
-    let new_name = ending.map(|ending| format!("{stem}{ending}"));
+    let is_own_name = purpose == Purpose::Product;
+    let new_name = ending.map(|ending| if is_own_name { ending } else { format!("{stem}{ending}") });
     app.panels.dialog =
         Some((Dialog::new(Question { title, extensions, folder, new_name, is_sequence }, &app.wake), purpose));
 }
@@ -86,5 +93,10 @@ fn use_file(app: &mut App, purpose: Purpose, path: PathBuf) {
         Purpose::Mask(index) => masks::use_picture(app, path, index),
         Purpose::Font(index) => masks::use_font(app, index, &path.to_string_lossy()),
         Purpose::Export(tab) => app.start_export(export::to_path(app, tab, path)),
+        Purpose::Product => {
+            if let Some(product) = app.demos.product.take() {
+                app.report((product.save)(&path).map(|()| format!("Saved {}", path.display())));
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ pub(super) mod demos;
 mod easel;
 pub(super) mod files;
 pub(super) mod interface;
+mod labels;
 pub(super) mod modal;
 mod mouse;
 pub(super) mod notice;

@@ -139,12 +139,16 @@ fn run_demo(response: &Response, app: &mut App, mesh: &Mesh, renderer: &Renderer
         picture.save(&path).map(|()| format!("Saved {}", path.display()))
     };
     let saved = capture.map(save);
-    let (is_moving, report, to_frost) = (canvas.is_moving, canvas.report, canvas.to_frost);
+    let crate::lab::demos::Canvas { is_moving, report, to_frost, to_save, .. } = canvas;
     if let Some(outcome) = saved {
         app.report(outcome);
     }
     if let Some(pieces) = to_frost {
         super::demos::frost_room(app, &pieces);
+    }
+    if to_save.is_some() {
+        app.demos.product = to_save;
+        super::files::ask(app, super::files::Purpose::Product);
     }
     if is_moving || report != app.demos.report {
         context.request_repaint();

@@ -5,6 +5,11 @@ use crate::geometry::TOUCHING;
 use crate::{Error, Result};
 use glam::DVec2;
 
+/// The dent that rounding to single precision may leave in a straight edge, as a share of the largest coordinate.
+const SINGLE_PRECISION: f64 = 2e-6;
+/// However far out a polygon lies, a dent of this share of its size is real.
+const DEEPEST_DENT: f64 = 5e-3;
+
 /// A convex polygon or a circle. A polygon may be as flat as a segment or a point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Convex {
@@ -32,7 +37,7 @@ impl Contact {
 }
 
 impl Convex {
-    /// A polygon from its corners, in either winding.
+    /// A polygon from its corners, in either winding. Dents as small as single precision leaves are filled.
     pub fn polygon(corners: &[DVec2]) -> Result<Self> {
         if corners.is_empty() || !corners.iter().all(|corner| corner.is_finite()) {
             return Err(Error::invalid("the polygon has no corners, or one that is NaN or infinite"));
@@ -45,7 +50,9 @@ impl Convex {
             return Ok(hull);
         }
         // The outline must be its own hull, apart from rounding in corners that lie along an edge.
-        let slack = 1e3 * hull.slack();
+        let [low, high] = hull.bounds();
+        let rounding = SINGLE_PRECISION * low.abs().max(high.abs()).max_element();
+        let slack = (1e3 * hull.slack()).max(rounding.min(DEEPEST_DENT * (high - low).max_element()));
         let depth = |point: DVec2| {
             hull.edges().map(|edge| nearest_on_segment(edge, point).distance(point)).fold(f64::MAX, f64::min)
         };

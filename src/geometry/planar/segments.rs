@@ -2,6 +2,9 @@
 
 use glam::DVec2;
 
+/// Below about this sine of their angle, rounding in the cross products would show in where two segments cross.
+const NEARLY_PARALLEL: f64 = 1e-5;
+
 /// Where a point lies, seen along a directed line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -58,7 +61,35 @@ pub fn meet([a, b]: [DVec2; 2], [p, q]: [DVec2; 2]) -> Meeting {
         return if ends[1] == ends[2] { Meeting::Point(ends[1]) } else { Meeting::Overlap([ends[1], ends[2]]) };
     }
     let touching = crosses.iter().position(|&cross| cross == 0.0).map(|index| [a, b, p, q][index]);
-    Meeting::Point(touching.unwrap_or_else(|| a + (b - a) * (crosses[0] / (crosses[0] - crosses[1]))))
+    if let Some(end) = touching {
+        return Meeting::Point(end);
+    }
+    let [mut from_a, mut from_b, ..] = crosses;
+    if (from_a - from_b).abs() < NEARLY_PARALLEL * p.distance(q) * a.distance(p).max(b.distance(p)) {
+        [from_a, from_b] = [a, b].map(|end| exact_turn(p, q, end));
+    }
+    Meeting::Point(a + (b - a) * (from_a / (from_a - from_b)))
+}
+
+/// The value of [`turn`], and not only its sign, to the last bit or so.
+fn exact_turn(a: DVec2, b: DVec2, point: DVec2) -> f64 {
+    // Parts that do not overlap, least first, whose sum is exact.
+    let mut parts: Vec<f64> = Vec::new();
+    for [from, to] in [[a, b], [b, point], [point, a]] {
+        for [left, right] in [[from.x, to.y], [-from.y, to.x]] {
+            let product = left * right;
+            for mut carry in [product, libm::fma(left, right, -product)] {
+                for part in &mut parts {
+                    let sum = carry + *part;
+                    let taken = sum - carry;
+                    *part = (carry - (sum - taken)) + (*part - taken);
+                    carry = sum;
+                }
+                parts.push(carry);
+            }
+        }
+    }
+    parts.iter().sum()
 }
 
 #[inline]

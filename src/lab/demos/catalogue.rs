@@ -3,9 +3,11 @@
 use super::collision_2d::{Course, Method, Pair};
 use super::placement::Furnishing;
 use super::{Demo, Player, collision_3d, container, cross_product, frost_step, navmesh, raycast};
+use crate::lab::navmesh::Agent;
 use crate::lab::placement::Room;
-use crate::lab::query::{Ground, Paths, Query, ShapeMethod};
+use crate::lab::query::{Ground, Nearest, Paths, Query, ShapeMethod};
 use crate::{Error, Result};
+use glam::DVec3;
 
 /// One scene of a demo.
 pub(crate) struct Part {
@@ -35,8 +37,9 @@ pub(crate) static DEMOS: &[Entry] = &[
             "tip",
             "One tip",
             || Box::<frost_step::FrostStep>::default(),
-            "A circle stands on the tip, in the plane of its heading and the surface normal. Swept from straight up, the first \
-            triangle that it meets gives the next point, unless the octree finds other frost too near. Click the frost to follow another branch.",
+            "A circle stands on the tip. Swept from straight up, the first triangle that it meets gives the next point. The tip \
+            stops if any frost is within the stop radius of that point, or another frond is within the wider moat, which is what \
+            leaves a dark gap between fronds. Click the frost to follow another branch.",
         )],
     },
     Entry {
@@ -117,6 +120,14 @@ pub(crate) static DEMOS: &[Entry] = &[
                 || Box::<collision_3d::TwoBoxes>::default(),
                 "Two boxes are apart if any of 15 axes separates them: three face normals of each, and nine crossed pairs of edges. \
                 Otherwise the least overlap gives the shortest way out, the MTV. Drag a box, or tumble it by a white knob.",
+            ),
+            part(
+                "solids",
+                "GJK and EPA",
+                || Box::<collision_3d::TwoSolids>::default(),
+                "Below the solids is their Minkowski difference, every point of A less every point of B. GJK walks a simplex to its \
+                point nearest the origin, which gives the distance. If it holds the origin they collide, and EPA swells the simplex to \
+                the nearest face, which gives the depth. Drag the knobs, and step through the working.",
             ),
             part(
                 "crowd",
@@ -237,15 +248,15 @@ pub(crate) static DEMOS: &[Entry] = &[
                 "storeys",
                 "Storeys",
                 || Box::new(navmesh::Level::built_in()),
-                "A level is turned into voxels, and the ground is where the agent has room to stand and can step or walk up. Lower the \
-                climb to lose the stairs, or the slope to lose the ramp. Drag the ends.",
+                "The ground is where the agent has headroom and can step or walk up, less its radius from every wall and ledge. Each \
+                island has a colour. Lower the climb to lose the stairs, or the slope to lose the ramp. Drag the ends.",
             ),
             part(
                 "mesh",
                 "Loaded mesh",
                 || Box::new(navmesh::Level::loaded()),
-                "The ground of the loaded mesh, taken to be a level with Y up. A small model gets a small agent. Drag the ends; they land on the first ground \
-                under the pointer, even through a roof.",
+                "The ground of the loaded mesh, with a colour for each island. A small model gets a small agent. Pick a storey to cut \
+                away what is over it. Drag the ends; they land on the first ground under the pointer.",
             ),
         ],
     },
@@ -329,6 +340,9 @@ impl Player {
                 };
                 (name, Box::new(Pair::of(method, shapes)))
             }
+            Query::Solids(solids, motion) => {
+                ("collision-3d:solids", Box::new(collision_3d::TwoSolids::of(solids, motion)))
+            }
             Query::Segments(segments) => ("cross-product:segments", Box::new(cross_product::Segments::of(segments))),
             Query::Enclosure { stroke, points } => {
                 ("cross-product:lasso", Box::new(cross_product::Roundup::of(stroke, &points)))
@@ -336,15 +350,25 @@ impl Player {
             Query::RayTriangle { ray, triangle, method, faces } => {
                 ("raycast:triangle", Box::new(raycast::OneTriangle::of(ray, triangle, method, faces)))
             }
-            Query::Paths(Paths { ground: Ground::Floor(zones), agent, pairs, .. }) => {
-                ("navmesh:room", Box::new(navmesh::Walk::of(zones, agent, pairs)))
+            Query::Paths(Paths { ground, agent, pairs, .. }) => walking(ground, agent, pairs),
+            Query::Nearest(Nearest { ground, agent, points }) => {
+                walking(ground, agent, points.into_iter().map(|point| [point; 2]).collect())
             }
-            Query::Paths(Paths { ground: Ground::Level(_, voxels), agent, pairs, .. }) => {
-                ("navmesh:mesh", Box::new(navmesh::Level::of(agent, voxels, pairs)))
+            Query::Blocks(blocking) => ("navmesh:room", Box::new(navmesh::Walk::blocked_by(blocking))),
+            Query::Container(containment) => {
+                let name = if query.mesh().is_some() { "container:mesh" } else { "container:room" };
+                (name, Box::new(container::Probe::of(containment)))
             }
             Query::RayBox(ray, bounds) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, bounds))),
             Query::RayMesh { rays, .. } => ("raycast:mesh", Box::new(raycast::Aim::of(rays))),
         };
         Ok(Self::running(Part::named(name)?, demo))
+    }
+}
+
+fn walking(ground: Ground, agent: Agent, pairs: Vec<[DVec3; 2]>) -> (&'static str, Box<dyn Demo>) {
+    match ground {
+        Ground::Floor(zones) => ("navmesh:room", Box::new(navmesh::Walk::of(zones, agent, pairs))),
+        Ground::Level(_, voxels, up) => ("navmesh:mesh", Box::new(navmesh::Level::of(agent, voxels, up, pairs))),
     }
 }

@@ -5,9 +5,12 @@ use crate::geometry::planar::{Region, lifted};
 use crate::geometry::{DAabb, Obb};
 use crate::lab::draw::{Drawing, Ink};
 use crate::lab::placement::{Container, Role};
+use crate::lab::query::{Containment, Query, Walls};
 use glam::{DQuat, DVec2, DVec3, dvec3};
 
 const HEIGHT: f64 = 2.8;
+/// Among the roles.
+const ANY_HEIGHT: usize = 1;
 const ROLES: [(Role, &str, Ink); 5] = [
     (Role::FurnitureFloor, "Floor furniture", Ink::ORANGE),
     (Role::DecorationSurface, "On a surface", Ink::GREY),
@@ -19,6 +22,9 @@ const ROLES: [(Role, &str, Ink); 5] = [
 pub(super) struct Probe {
     /// None for the loaded mesh.
     plan: Option<Region>,
+    height: f64,
+    /// The point and the box of a query.
+    given: Option<(Option<DVec3>, Option<Obb>)>,
     /// What the point and the crate were last put into.
     bounds: DAabb,
     point: DVec3,
@@ -42,16 +48,45 @@ impl Probe {
         Self { plan: None, role: 2, ..Self::plain_room() }
     }
 
+    /// Shows the query's first point and its first box.
+    pub fn of(query: Containment) -> Self {
+        let (plan, height) = match query.walls {
+            Walls::Room(plan, height) => (Some(plan), height),
+            Walls::Mesh(_) => (None, HEIGHT),
+        };
+        let given = Some((query.points.first().copied(), query.boxes.first().copied()));
+        Self { plan, height, given, role: ANY_HEIGHT, rays: query.directions.max(4), ..Self::plain_room() }
+    }
+
+    fn put_given(&mut self) {
+        let DAabb { min, max } = self.bounds;
+        let Some((point, shape)) = self.given else { return };
+        if let Some(point) = point {
+            (self.point, self.heights[0]) = (point, (point.y - min.y) / (max.y - min.y));
+        }
+        self.shape = shape.unwrap_or(self.shape);
+    }
+
     fn new(outline: &[[f64; 2]]) -> Self {
         let plan = Some(Region { rings: vec![outline.iter().copied().map(DVec2::from).collect()] });
         let shape = Obb::turned(DVec3::ZERO, DVec3::ONE, DQuat::IDENTITY);
-        Self { plan, bounds: DAabb::EMPTY, point: DVec3::ZERO, shape, role: 0, heights: [0.45, 0.2], rays: 12 }
+        Self {
+            plan,
+            height: HEIGHT,
+            given: None,
+            bounds: DAabb::EMPTY,
+            point: DVec3::ZERO,
+            shape,
+            role: 0,
+            heights: [0.45, 0.2],
+            rays: 12,
+        }
     }
 
     fn container(&self, inputs: Inputs) -> Container {
         self.plan
             .clone()
-            .and_then(|plan| Container::room(plan, 0.0, HEIGHT).ok())
+            .and_then(|plan| Container::room(plan, 0.0, self.height).ok())
             .unwrap_or_else(|| Container::mesh(inputs.mesh))
     }
 
@@ -121,6 +156,7 @@ impl Demo for Probe {
             };
             let half = dvec3(1.3, 0.5, 0.55) * size * bounds.size().length();
             (self.point, self.shape) = (point, Obb::turned(place, half, DQuat::from_rotation_y(0.75)));
+            self.put_given();
         }
         Stage { shows_mesh: self.plan.is_none(), ..Stage::around(bounds.corners()).seen_from(dvec3(0.38, 0.6, 0.72)) }
     }
@@ -128,16 +164,21 @@ impl Demo for Probe {
     fn controls(&mut self, controls: &mut dyn Controls) {
         controls.number("Point height", &mut self.heights[0], -0.2..=1.2);
         controls.count("Rays", &mut self.rays, 4..=64);
-        controls.choice("Crate's role", &mut self.role, &ROLES.map(|role| role.1));
-        controls.number("Crate height", &mut self.heights[1], 0.0..=1.0);
+        if controls.choice("Crate's role", &mut self.role, &ROLES.map(|role| role.1))
+            | controls.number("Crate height", &mut self.heights[1], 0.0..=1.0)
+        {
+            self.given = None;
+        }
     }
 
     fn frame(&mut self, canvas: &mut Canvas) {
         let (container, DAabb { min, max }) = (self.container(canvas.inputs), self.bounds);
         let between = |[low, high]: [f64; 2], share: f64| low + (high - low) * share;
         let heights = ROLES[self.role].0.center_heights(min.y, max.y, 2.0 * self.shape.half.y);
-        (self.point.y, self.shape.center.y) =
-            (between([min.y, max.y], self.heights[0]), between(heights.unwrap_or([min.y, max.y]), self.heights[1]));
+        self.point.y = between([min.y, max.y], self.heights[0]);
+        if self.given.is_none_or(|(_, shape)| shape.is_none()) {
+            self.shape.center.y = between(heights.unwrap_or([min.y, max.y]), self.heights[1]);
+        }
         canvas.hand.level_point(&mut self.point, Ink::verdict(true));
         let Obb { center, half, axes } = self.shape;
         if let Some(angle) = canvas.hand.dial(center, center + axes.x_axis * 1.35 * half.x, DVec3::Y) {
@@ -145,7 +186,7 @@ impl Demo for Probe {
         }
         self.shape.center += canvas.hand.boxed(&self.shape, DVec3::Y).unwrap_or_default();
 
-        self.plan.iter().for_each(|plan| draw_room(plan, HEIGHT, &mut canvas.draw));
+        self.plan.iter().for_each(|plan| draw_room(plan, self.height, &mut canvas.draw));
         let (has_point, has_crate) = (container.contains(self.point), container.holds(&self.shape));
         canvas.hand.knobs[0].1 = Ink::verdict(has_point);
         canvas.draw.block(self.shape.corners(), Ink::verdict(has_crate).faded(0.15));
@@ -163,5 +204,16 @@ impl Demo for Probe {
         );
         self.draw_rays(&container, canvas);
         self.draw_bands(canvas);
+    }
+
+    fn query(&self, inputs: Inputs) -> Option<Query> {
+        let walls =
+            self.plan.clone().map_or_else(|| Walls::Mesh(inputs.path.into()), |plan| Walls::Room(plan, self.height));
+        Some(Query::Container(Containment {
+            walls,
+            points: vec![self.point],
+            boxes: vec![self.shape],
+            directions: self.rays,
+        }))
     }
 }

@@ -99,6 +99,10 @@ impl FrostStep {
 }
 
 impl Demo for FrostStep {
+    fn needs_frost(&self) -> bool {
+        true
+    }
+
     fn stage(&mut self, inputs: Inputs) -> Stage {
         self.followed.take_if(|followed| inputs.frost.is_none_or(|frost| !Arc::ptr_eq(frost, &followed.frost)));
         let Some(frost) = inputs.frost.filter(|frost| frost.branch_count() > 0) else {

@@ -11,15 +11,16 @@ mod navmesh;
 mod placement;
 mod raycast;
 mod report;
+mod rival;
 #[cfg(test)]
 mod tests;
 
 use crate::geometry::DAabb;
 use crate::lab::draw::{Drawing, Place};
-use crate::lab::query::Query;
+use crate::lab::query::{Expected, Mismatch, Query};
 use crate::mesh::Frame;
-use crate::scene::camera::{Camera, Sphere, View};
-use crate::{Frost, Mesh};
+use crate::scene::camera::{Camera, Sphere, Up, View};
+use crate::{Frost, Mesh, Result};
 use glam::{DVec2, DVec3, Vec2};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -30,6 +31,10 @@ pub(crate) use hand::Pointer;
 use hand::{Grip, Hand};
 pub(crate) use report::Report;
 use report::Shown;
+use rival::Rival;
+
+/// A shape this many times the size of another is not framed whole.
+const DWARFING: f64 = 6.0;
 
 /// What the window has loaded.
 #[derive(Clone, Copy)]
@@ -37,9 +42,22 @@ pub(crate) struct Inputs<'a> {
     pub mesh: &'a Mesh,
     /// The mesh's file, or the name of an embedded model.
     pub path: &'a Path,
-    /// `None` while it is growing.
+    /// `None` while it is growing, and for a demo that has no use for it.
     pub frost: Option<&'a Arc<Frost>>,
+    /// The axis that the user has said is up in the mesh.
+    pub up: Up,
 }
+
+/// Something of a demo's that the user wants as a file.
+pub(crate) struct Product {
+    pub title: &'static str,
+    /// The name to offer.
+    pub name: String,
+    pub extensions: &'static [&'static str],
+    pub save: Saver,
+}
+
+type Saver = Box<dyn Fn(&Path) -> Result<()>>;
 
 /// The widgets that a demo can ask for. Each says whether the user has just changed or clicked it.
 pub(crate) trait Controls {
@@ -92,6 +110,16 @@ impl Stage {
         }
     }
 
+    /// Around two shapes; or, if one dwarfs the other, around the small one and the place where they come nearest.
+    fn of_pair(bounds: [DAabb; 2], nearest: [DVec3; 2]) -> Self {
+        let [a, b] = bounds.map(|bounds| bounds.size().length());
+        let small = bounds[usize::from(b < a)];
+        if a.max(b) > DWARFING * a.min(b) && a.min(b) > 0.0 {
+            return Self::around([small.min, small.max, nearest[0], nearest[1]]).scaled(2.2);
+        }
+        Self::around(bounds.into_iter().flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
     fn flattened(self) -> Self {
         Self { toward: None, ..self }
     }
@@ -130,6 +158,9 @@ pub(crate) struct Canvas<'a> {
     pub playhead: f32,
     /// A scene that the user wants frost on.
     pub to_frost: Option<Vec<crate::export::Piece>>,
+    pub to_save: Option<Product>,
+    /// Whether the demo has drawn the loaded mesh in its own way.
+    pub hides_model: bool,
 }
 
 impl Canvas<'_> {
@@ -158,6 +189,19 @@ trait Demo {
     fn query(&self, _: Inputs) -> Option<Query> {
         None
     }
+    /// Takes up its own query again, with numbers changed. False leaves that to a new demo.
+    fn retype(&mut self, _: &Query) -> bool {
+        false
+    }
+    /// Shows one of the rays or pairs that it was opened with, from 0.
+    fn turn_to(&mut self, _: usize) {}
+    /// For a demo whose answers depend on which way is up.
+    fn up_axis(&mut self) -> Option<&mut Up> {
+        None
+    }
+    fn needs_frost(&self) -> bool {
+        false
+    }
 }
 
 /// A running demo, with its own camera.
@@ -167,6 +211,9 @@ pub(crate) struct Player {
     demo: Box<dyn Demo>,
     stage: Option<Stage>,
     grip: Option<Grip>,
+    /// As of the last frame, to tell when the user has turned the view's.
+    up: Up,
+    rival: Option<Rival>,
 }
 
 impl Player {
@@ -175,7 +222,7 @@ impl Player {
     }
 
     fn running(part: &'static Part, demo: Box<dyn Demo>) -> Self {
-        Self { part, view: View::default(), demo, stage: None, grip: None }
+        Self { part, view: View::default(), demo, stage: None, grip: None, up: Up::Y, rival: None }
     }
 
     pub fn controls(&mut self, controls: &mut dyn Controls) {
@@ -186,12 +233,36 @@ impl Player {
         self.demo.query(inputs)
     }
 
+    pub fn needs_frost(&self) -> bool {
+        self.demo.needs_frost()
+    }
+
+    /// Sets another engine's answer to the query on show beside ours.
+    pub fn compare(&mut self, query: &Query, expected: &Expected, mismatches: &[Mismatch]) {
+        let item = mismatches.iter().find_map(|mismatch| mismatch.item).unwrap_or(0);
+        self.demo.turn_to(item);
+        self.rival = Some(Rival::new(query, expected, mismatches, item));
+    }
+
+    /// Shows its own query with numbers changed, from the same side.
+    pub fn retype(&mut self, query: &Query) -> Result<()> {
+        self.rival = None;
+        if !self.demo.retype(query) {
+            let Self { part, demo, .. } = Self::showing(query)?;
+            (self.part, self.demo) = (part, demo);
+        }
+        Ok(())
+    }
+
     pub fn is_holding(&self) -> bool {
         self.grip.is_some()
     }
 
     /// Lets the demo set its stage, and turns the camera if the demo asks for a new direction.
     pub fn stage(&mut self, inputs: Inputs) -> (Stage, Sphere) {
+        if let Some(up) = self.demo.up_axis().filter(|_| self.view.up != self.up) {
+            *up = self.view.up;
+        }
         let stage = self.demo.stage(inputs);
         if self.stage.replace(stage).is_none_or(|earlier| earlier.toward != stage.toward) {
             let toward = stage.toward.unwrap_or(DVec3::Z).normalize_or(DVec3::Z);
@@ -199,8 +270,10 @@ impl Player {
             self.view = View { yaw, pitch, ..View::default() };
         }
         if stage.is_flat() {
-            self.view = View { yaw: 0.0, pitch: 0.0, orthographic: true, up: crate::scene::camera::Up::Y, ..self.view };
+            self.view = View { yaw: 0.0, pitch: 0.0, orthographic: true, up: Up::Y, ..self.view };
         }
+        self.view.up = self.demo.up_axis().map_or(self.view.up, |up| *up);
+        self.up = self.view.up;
         let frame = stage.frame(inputs.mesh);
         (stage, Sphere::new(frame.local(stage.center), (stage.radius / frame.unit) as f32))
     }
@@ -219,8 +292,14 @@ impl Player {
             is_patient: seconds.is_none(),
             playhead: 0.0,
             to_frost: None,
+            to_save: None,
+            hides_model: false,
         };
         self.demo.frame(&mut canvas);
+        self.rival.take_if(|rival| canvas.hand.grip.is_some() || rival.is_outdated(|| self.demo.query(inputs)));
+        if let Some(rival) = &self.rival {
+            rival.show(&mut canvas);
+        }
         for (place, ink, is_hot) in std::mem::take(&mut canvas.hand.knobs) {
             canvas.draw.knob(place, ink, is_hot);
         }

@@ -1,14 +1,14 @@
 //! The tree search at work on a room.
 
 use super::navmesh::draw_ground;
-use super::{Canvas, Controls, Demo, Inputs, Stage};
+use super::{Canvas, Controls, Demo, Inputs, Product, Stage};
 use crate::Result;
 use crate::base::text::grouped;
 use crate::export::Piece;
 use crate::geometry::planar::lifted;
 use crate::lab::draw::{Drawing, Ink};
 use crate::lab::navmesh::NavMesh;
-use crate::lab::placement::{Options, Pose, Room, Search, corners_of};
+use crate::lab::placement::{Layout, Options, Pose, Room, Search, Window, corners_of};
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec3};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -33,6 +33,7 @@ pub(super) struct Furnishing {
     /// Whether to draw the candidates, and the walkable floor.
     shows: [bool; 2],
     wants_frost: bool,
+    wants_file: bool,
 }
 
 impl Furnishing {
@@ -53,6 +54,7 @@ impl Furnishing {
             ground: None,
             shows: [true; 2],
             wants_frost: false,
+            wants_file: false,
         }
     }
 
@@ -62,7 +64,8 @@ impl Furnishing {
             Search::new(Arc::new(self.room.clone()), Options { seed: self.seed as u64, ..Options::default() })
         });
         let Ok(running) = search else { return };
-        let (start, allowed) = (Instant::now(), 1.0 + canvas.tick(!self.is_done) * [60.0, 500.0, f64::MAX][self.pace]);
+        let pace = if self.wants_file { 2 } else { self.pace };
+        let (start, allowed) = (Instant::now(), 1.0 + canvas.tick(!self.is_done) * [60.0, 500.0, f64::MAX][pace]);
         running.trace.get_or_insert_default();
         let mut outcome = Ok(!self.is_done);
         for _ in
@@ -122,7 +125,16 @@ impl Furnishing {
                 Ink::BLUE.faded(0.012),
             );
         }
-        for (corners, heights, _) in self.room.clear_areas().filter(|area| !area.2) {
+        for &Window { opening, heights: [sill, top] } in &self.room.windows {
+            let [a, b] = [-0.5, 0.5].map(|share| opening.at + opening.inward.perp() * opening.width * share);
+            let pane = [lifted(a, sill), lifted(b, sill), lifted(b, top), lifted(a, top)];
+            draw.face(&pane, Ink::BLUE.faded(0.1));
+            for side in 0..4 {
+                draw.wire([pane[side], pane[(side + 1) % 4]], Ink::BLUE.faded(0.7), 1.4);
+            }
+            draw.label_at(lifted(opening.at, top), 10.0, "window", Ink::BLUE);
+        }
+        for (corners, heights) in self.room.avoided() {
             draw.wire_box(
                 std::array::from_fn(|corner| {
                     lifted(corners[[0, 1, 3, 2][corner % 2 + corner / 4 * 2]], heights[corner / 2 % 2])
@@ -157,7 +169,7 @@ impl Furnishing {
                     &[nose - side, nose + pose.front * 0.13, nose + side].map(|corner| lifted(corner, 0.0)),
                     Ink::WHITE.faded(0.6),
                 );
-            } else if !object.rests() && object.role != crate::lab::placement::Role::Other {
+            } else if !object.rests() && !object.is_rug() && object.role != crate::lab::placement::Role::Other {
                 draw.wire([pose.center, pose.center.with_y(self.room.height)], Ink::GREY.faded(0.5), 1.0);
             }
             if is_chosen || object.pinned.is_some() {
@@ -227,6 +239,7 @@ impl Demo for Furnishing {
         controls.choice("Pace", &mut self.pace, &["Slow", "Brisk", "Full"]);
         controls.switch("Show candidates", &mut self.shows[0]);
         controls.switch("Show the walkable floor", &mut self.shows[1]);
+        self.wants_file |= controls.button("Save the layout…");
         self.wants_frost |= controls.button("Frost this room");
         if let Some((index, pose)) =
             self.chosen.and_then(|(index, _)| Some((index, self.poses[index].or(self.room.objects[index].pinned)?)))
@@ -256,7 +269,7 @@ impl Demo for Furnishing {
             let (_, ground) = self
                 .ground
                 .get_or_insert_with(|| (self.poses.clone(), self.room.floor_plan(&self.poses).navmesh().ok()));
-            ground.iter().for_each(|ground| draw_ground(ground, 0.0, false, &mut canvas.draw));
+            ground.iter().for_each(|ground| draw_ground(ground, &mut canvas.draw));
         }
         self.draw_room(&mut canvas.draw);
         self.draw_objects(&mut canvas.draw);
@@ -269,6 +282,16 @@ impl Demo for Furnishing {
             None => return,
         };
         let (layout, report) = (search.layout(), &mut canvas.report);
+        // A click during the search waits for its end.
+        if self.is_done && std::mem::take(&mut self.wants_file) {
+            let (layout, room) = (layout.clone(), self.room.clone());
+            canvas.to_save = Some(Product {
+                title: "Save the layout",
+                name: "layout.json".into(),
+                extensions: Layout::EXTENSIONS,
+                save: Box::new(move |path| layout.save(&room, path)),
+            });
+        }
         let placed =
             format!("{} of {} placed, score {:.2}", layout.objects.len(), self.poses.len(), layout.stats.score);
         match self.is_done {

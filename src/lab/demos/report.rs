@@ -16,6 +16,8 @@ pub(crate) struct Row {
 pub(crate) struct Report {
     /// The result, in a few words.
     pub headline: Option<(String, Ink)>,
+    /// How another engine's answer compares.
+    pub verdicts: Vec<(String, Ink)>,
     pub rows: Vec<Row>,
     /// Sentences that need the user's attention.
     pub notes: Vec<String>,

@@ -8,7 +8,7 @@ const SIZE: Vec2 = Vec2::new(900.0, 700.0);
 fn with_inputs(test: impl FnOnce(Inputs)) {
     let (mesh, settings) = (Mesh::embedded(Model::Vase), Settings { segments: 8000, ..Settings::default() });
     let frost = Arc::new(Frost::grow(&mesh, &settings).unwrap());
-    test(Inputs { mesh: &mesh, path: Path::new("vase"), frost: Some(&frost) });
+    test(Inputs { mesh: &mesh, path: Path::new("vase"), frost: Some(&frost), up: Up::Y });
 }
 
 fn parts() -> impl Iterator<Item = &'static Part> {
@@ -105,7 +105,7 @@ fn a_copied_query_reopens_as_the_same_case() {
             let mut player = Player::new(part);
             still(&mut player, inputs);
             let Some(query) = player.query(inputs) else { continue };
-            let case = Case::read(1, query.to_json().to_string().as_bytes(), Path::new("")).unwrap();
+            let case = Case::read(1, query.to_json().to_string().as_bytes(), Path::new(""));
             let read = case.query.unwrap();
             assert!(case.warnings.is_empty() && Answerer::default().answer(&read).is_ok());
             assert_eq!(headline(&mut Player::showing(&read).unwrap(), inputs), headline(&mut player, inputs));
@@ -147,4 +147,68 @@ fn the_lasso_removes_what_it_encloses_once_it_closes() {
             assert_eq!(still(&mut player, inputs).report.rows[2].value, removed);
         }
     });
+}
+
+#[test]
+fn the_navmesh_room_opens_where_the_two_searches_differ() {
+    with_inputs(|inputs| {
+        assert!(headline(&mut Player::new(Part::named("navmesh").unwrap()), inputs).ends_with("% longer"))
+    });
+}
+
+fn opened(line: &str) -> Player {
+    let case = Case::read(1, line.as_bytes(), Path::new(""));
+    let query = case.query.unwrap();
+    let mut player = Player::showing(&query).unwrap();
+    if let Some(expected) = case.expected.unwrap() {
+        player.compare(&query, &expected, &expected.mismatches(&query, &Answerer::default().answer(&query).unwrap()));
+    }
+    player
+}
+
+#[test]
+fn every_kind_of_query_opens_in_a_demo() {
+    with_inputs(|inputs| {
+        for line in include_str!("../../../tests/samples/queries.jsonl").lines().filter(|line| !line.contains("t.obj"))
+        {
+            let report = still(&mut opened(line), inputs).report;
+            assert!(report.headline.is_some() && report.verdicts[0].0.ends_with("agrees"), "{line}");
+        }
+    });
+}
+
+#[test]
+fn a_crate_on_a_slab_is_framed_with_both_answers_until_it_is_moved() {
+    with_inputs(|inputs| {
+        let mut player = opened(
+            r#"{"kind": "obb", "a": {"center": [0, -1, 0], "half": [200, 1, 200]},
+                "b": {"center": [150, 0.4, 90], "half": [0.5, 0.5, 0.5]}, "expect": {"mtv": [0.3, 0, 0]}}"#,
+        );
+        let canvas = still(&mut player, inputs);
+        let arrows = canvas
+            .draw
+            .marks
+            .iter()
+            .filter_map(|(mark, _)| if let Mark::Arrow(ends) = mark { Some(ends) } else { None });
+        let lengths: Vec<f32> = arrows
+            .map(|ends| ends.map(|end| canvas.camera().project(end).unwrap()))
+            .map(|[a, b]| a.distance(b))
+            .collect();
+        assert!(lengths.len() == 2 && lengths.iter().all(|&pixels| pixels > 10.0), "{lengths:?}");
+        assert_eq!(canvas.report.verdicts[0].0, "Expected mtv: [0.3,0,0]");
+        player.controls(&mut Robot("Resolve", true));
+        assert!(still(&mut player, inputs).report.verdicts.is_empty());
+    });
+}
+
+#[test]
+fn turning_the_views_up_axis_builds_the_ground_again() {
+    let corners = [[0.0, 0.0, 0.0], [20.0, 0.0, 0.0], [20.0, 20.0, 0.0], [0.0, 20.0, 0.0]].map(DVec3::from);
+    let mesh = Mesh::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap();
+    let inputs = Inputs { mesh: &mesh, path: Path::new("level.obj"), frost: None, up: Up::Y };
+    let mut player = Player::new(Part::named("navmesh:mesh").unwrap());
+    assert!(headline(&mut player, inputs).starts_with("Nowhere") && !player.needs_frost());
+    player.view.up = Up::Z;
+    assert!(headline(&mut player, inputs).starts_with("The shortest path"));
+    assert!(headline(&mut Player::new(player.part), Inputs { up: Up::Z, ..inputs }).starts_with("The shortest path"));
 }

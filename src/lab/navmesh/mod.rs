@@ -3,9 +3,11 @@
 //! A [`NavMesh`] holds the places where the agent's centre can be. It comes from a [`FloorPlan`] or from a level mesh.
 
 mod exact;
+mod file;
 mod floor;
 mod funnel;
 mod level;
+mod rings;
 mod topology;
 mod triangulate;
 mod validate;
@@ -13,6 +15,7 @@ mod validate;
 use crate::base::choice::choice;
 use crate::geometry::DAabb;
 use crate::geometry::planar::{lifted, nearest_on_segment, turn};
+use crate::scene::camera::Up;
 use crate::spatial::DynamicBvh;
 use crate::{Error, Result};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -20,6 +23,7 @@ use std::ops::ControlFlow::Continue;
 use topology::Topology;
 
 pub use floor::{FloorPlan, Obstacle};
+pub(in crate::lab) use level::HEIGHT_ERROR;
 pub use level::Voxels;
 pub use validate::Validation;
 
@@ -83,8 +87,25 @@ choice! {
 pub struct Path {
     /// Its ends and corners. On a level there are more between them, where the ground rises or falls.
     pub points: Vec<DVec3>,
-    /// In X and Z.
+    /// Seen from above.
     pub length: f64,
+}
+
+choice! {
+    /// Why there is no path.
+    pub(crate) enum Hindrance {
+        Start = "start",
+        Goal = "goal",
+        Apart = "apart",
+    }
+}
+
+/// A path that was not found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct NoWay {
+    pub reason: Hindrance,
+    /// The ground nearest a start that is off it; otherwise the nearest to the goal that the start leads to.
+    pub nearest: Option<DVec3>,
 }
 
 /// A triangle of ground that a search has looked at.
@@ -104,17 +125,30 @@ pub struct NavMesh {
     /// How far a point may be from the ground, sideways and vertically, and still count as on it.
     snap: [f64; 2],
     terrain: Option<level::Terrain>,
+    /// Of the places that come in and go out. Inside, Y is up.
+    up: Up,
 }
 
 impl NavMesh {
     fn new(mesh: Topology, snap: [f64; 2], terrain: Option<level::Terrain>) -> Self {
         let flat_box = |triangle: u32| DAabb::of(mesh.corners(triangle).map(|corner| lifted(corner, 0.0)));
-        Self { index: (0..mesh.count()).map(|triangle| (flat_box(triangle), triangle)).collect(), mesh, snap, terrain }
+        Self {
+            index: (0..mesh.count()).map(|triangle| (flat_box(triangle), triangle)).collect(),
+            mesh,
+            snap,
+            terrain,
+            up: Up::Y,
+        }
     }
 
     /// Every triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> + '_ {
-        (0..self.mesh.count()).map(|triangle| self.mesh.triangle(triangle))
+        (0..self.mesh.count()).map(|triangle| self.mesh.triangle(triangle).map(|corner| self.up.as_filed(corner)))
+    }
+
+    /// The island of each triangle.
+    pub(crate) fn islands(&self) -> &[u32] {
+        &self.mesh.islands
     }
 
     /// The number of pieces of ground that no path joins.
@@ -124,13 +158,46 @@ impl NavMesh {
 
     /// Whether the agent's centre can be here. On a level, the ground must be within the agent's height.
     pub fn is_walkable(&self, point: DVec3) -> bool {
-        self.locate(point, [0.0, self.snap[1]]).is_some()
+        self.locate(self.up.upright(point), [0.0, self.snap[1]]).is_some()
     }
 
     /// The nearest place where the agent's centre can be; `None` if there is no ground at all.
     pub fn nearest_walkable(&self, point: DVec3) -> Option<DVec3> {
-        let all = (0..self.mesh.count()).map(|triangle| self.nearest_in(triangle, point));
-        all.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).filter(|_| point.is_finite())
+        self.nearest(self.up.upright(point), None).map(|nearest| self.up.as_filed(nearest))
+    }
+
+    /// Searches ever wider squares, until one has ground that nothing outside it could be nearer than.
+    fn nearest(&self, point: DVec3, island: Option<u32>) -> Option<DVec3> {
+        let bounds = *self.index.level(0).first().filter(|_| point.is_finite())?;
+        let farthest = (point - bounds.min).abs().max((point - bounds.max).abs()).xz().max_element();
+        let mut reach = farthest / 4096.0;
+        loop {
+            let near = self.near([point.xz() - reach, point.xz() + reach]);
+            let allowed = near.iter().filter(|found| island.is_none_or(|island| island == found.2));
+            let places = allowed.map(|found| self.nearest_in(found.0, point));
+            let best = places.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+            if reach >= farthest || best.is_some_and(|best| best.distance(point) <= reach) {
+                return best.map(|best| self.settled(best));
+            }
+            reach *= 4.0;
+        }
+    }
+
+    fn settled(&self, point: DVec3) -> DVec3 {
+        self.terrain.as_ref().map_or(point, |terrain| terrain.settled(point))
+    }
+
+    /// Why two places have no path between them.
+    pub(crate) fn why_not(&self, from: DVec3, to: DVec3) -> NoWay {
+        let [from, to] = [from, to].map(|end| self.up.upright(end));
+        let (reason, nearest) = match self.locate(from, self.snap) {
+            None => (Hindrance::Start, self.nearest(from, None)),
+            Some(start) => {
+                let reason = if self.locate(to, self.snap).is_none() { Hindrance::Goal } else { Hindrance::Apart };
+                (reason, self.nearest(to, Some(self.mesh.islands[start.triangles[0] as usize])))
+            }
+        };
+        NoWay { reason, nearest: nearest.map(|nearest| self.up.as_filed(nearest)) }
     }
 
     /// The shortest path, if there is one. On a floor plan, heights are ignored and both ends must be on the ground.
@@ -149,16 +216,17 @@ impl NavMesh {
         from: DVec3,
         to: DVec3,
         search: Search,
-        trace: Option<&mut Vec<Glance>>,
+        mut trace: Option<&mut Vec<Glance>>,
     ) -> Option<Path> {
+        let [from, to] = [from, to].map(|end| self.up.upright(end));
         let (start, goal) = (self.locate(from, self.snap)?, self.locate(to, self.snap)?);
         let islands = |spot: &Spot| {
             spot.triangles.iter().map(|&triangle| self.mesh.islands[triangle as usize]).collect::<Vec<_>>()
         };
         islands(&start).into_iter().find(|island| islands(&goal).contains(island))?;
         let corners = match search {
-            Search::Exact => exact::search(&self.mesh, &start, &goal, trace)?,
-            Search::Funnel => funnel::search(&self.mesh, &start, &goal, trace)?,
+            Search::Exact => exact::search(&self.mesh, &start, &goal, trace.as_deref_mut())?,
+            Search::Funnel => funnel::search(&self.mesh, &start, &goal, trace.as_deref_mut())?,
         };
         let mut points: Vec<DVec3> = [start.at]
             .into_iter()
@@ -172,7 +240,13 @@ impl NavMesh {
             }
         }
         let length = points.windows(2).map(|ends| ends[0].xz().distance(ends[1].xz())).sum();
-        Some(Path { points: if let Some(terrain) = &self.terrain { terrain.drape(&points) } else { points }, length })
+        if let Some(terrain) = &self.terrain {
+            points = terrain.drape(&points);
+        }
+        for point in points.iter_mut().chain(trace.into_iter().flatten().flatten()) {
+            *point = self.up.as_filed(*point);
+        }
+        Some(Path { points, length })
     }
 
     /// The island that a point is on, or within `reach` of.
@@ -199,8 +273,7 @@ impl NavMesh {
             .min_by(|a, b| a.distance_squared(flat).total_cmp(&b.distance_squared(flat)))
             .unwrap_or(flat);
         let at = if holds(corners, flat) { flat } else { nearest };
-        let height = self.mesh.height_in(triangle, at);
-        lifted(at, self.terrain.as_ref().map_or(height, |terrain| terrain.height_in(triangle, at, height)))
+        lifted(at, self.mesh.height_in(triangle, at))
     }
 
     fn locate(&self, point: DVec3, [sideways, vertically]: [f64; 2]) -> Option<Spot> {
@@ -227,7 +300,7 @@ impl NavMesh {
                 .collect();
             triangles.extend(others);
         }
-        Some(Spot { at: lifted(at, nearest.y), triangles })
+        Some(Spot { at: self.settled(lifted(at, nearest.y)), triangles })
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) struct Topology {
     /// For a vertex that juts into the ground, which alone a path can bend around: the first and last half-edge that
     /// leave it, counter-clockwise.
     pub bends: Vec<Option<[u32; 2]>>,
-    /// By triangle.
+    /// By triangle. The largest is 0.
     pub islands: Vec<u32>,
     pub island_count: usize,
     /// For a triangle of a dead end: its half-edge that leads out. Otherwise `WALL`.
@@ -119,7 +119,18 @@ impl Topology {
             }
             self.island_count += usize::from(is_new);
         }
-        self.islands = islands;
+        let mut areas = vec![0.0; self.island_count];
+        for (triangle, &island) in (0..).zip(&islands) {
+            let [a, b, c] = self.corners(triangle);
+            areas[island as usize] += turn(a, b, c);
+        }
+        let mut by_size: Vec<usize> = (0..self.island_count).collect();
+        by_size.sort_by(|&a, &b| areas[b].total_cmp(&areas[a]));
+        let mut ranks = vec![0; self.island_count];
+        for (rank, island) in (0..).zip(by_size) {
+            ranks[island] = rank;
+        }
+        self.islands = islands.into_iter().map(|island| ranks[island as usize]).collect();
     }
 
     /// Peels off triangles that have one neighbour left, until none has.

@@ -1,17 +1,26 @@
 //! Constrained Delaunay triangulation of outlines, which keeps every wall as an edge.
 
-use super::floor::Rings;
+use super::rings::Rings;
 use crate::{Error, Result};
 use glam::DVec2;
+use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
-/// The points, and the counter-clockwise triangles that fill the rings.
-pub(super) fn triangulate(rings: &Rings) -> Result<(Vec<DVec2>, Vec<[u32; 3]>)> {
+/// The points, and the counter-clockwise triangles that fill the rings. The `inner` points become corners too.
+pub(super) fn triangulate(rings: &Rings, inner: &[DVec2]) -> Result<(Vec<DVec2>, Vec<[u32; 3]>)> {
     let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
-    let mut insert = |point: &DVec2| mesh.insert(mitigate_underflow(Point2::new(point.x, point.y)));
-    let handles: std::result::Result<Vec<Vec<_>>, _> =
-        rings.iter().map(|ring| ring.iter().map(&mut insert).collect()).collect();
-    let handles = handles.map_err(|cause| Error::invalid(format!("the floor cannot be triangulated: {cause}")))?;
+    let points: Vec<DVec2> = rings.iter().flatten().chain(inner).copied().collect();
+    // Coarse to fine. In their own order, each corner of a long curve would undo the triangles of the one before.
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(index.trailing_zeros()));
+    let mut handles = vec![FixedVertexHandle::from_index(0); points.len()];
+    for index in order {
+        let inserted = mesh.insert(mitigate_underflow(Point2::new(points[index].x, points[index].y)));
+        handles[index] =
+            inserted.map_err(|cause| Error::invalid(format!("the floor cannot be triangulated: {cause}")))?;
+    }
+    let mut rest = &handles[..];
+    let handles: Vec<&[FixedVertexHandle]> = rings.iter().filter_map(|ring| rest.split_off(..ring.len())).collect();
 
     // Rounding can leave a sliver inside out, so the sides of the walls vote, by length, on each walled-in piece.
     let mut walls = Vec::new();

@@ -1,6 +1,7 @@
 //! Whether a new obstacle may go where it is, and where else it could.
 
-use super::floor::{Rings, subtract, swollen};
+use super::floor::ARC_PIECE;
+use super::rings::{Rings, subtract, swollen};
 use super::{FloorPlan, NavMesh, Obstacle};
 use crate::Result;
 use crate::geometry::planar::{Convex, Region, edges, nearest_on_segment};
@@ -42,7 +43,7 @@ impl FloorPlan {
         let hitting = |corners: &[DVec2], radius: f64| {
             let differences: Vec<DVec2> =
                 corners.iter().flat_map(|&a| new.outline.corners.iter().map(move |&b| a - b)).collect();
-            swollen(&Convex::hull(&differences).corners, radius + new.outline.radius)
+            swollen(&Convex::hull(&differences).corners, radius + new.outline.radius, ARC_PIECE)
         };
         let others = self.rivals(new).map(|other| hitting(&other.corners, other.radius));
         let forbidden: Rings = floor.edges().map(|edge| hitting(&edge, 0.0)).chain(others).collect();

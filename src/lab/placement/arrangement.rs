@@ -21,12 +21,6 @@ pub(super) struct Item {
     pub print: Footprint,
 }
 
-impl AsRef<Obb> for Item {
-    fn as_ref(&self) -> &Obb {
-        &self.shape
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Arrangement {
     pub room: Arc<Room>,
@@ -66,6 +60,7 @@ impl Arrangement {
         let item = Item { index, shape: pose.shape(size), print: pose.footprint(size) };
         let mark = self.walkway.as_ref().map_or(0, Walkway::mark);
         if pose.center.y - size.y / 2.0 < self.room.agent.height - 1e-6
+            && !self.room.objects[index].is_rug()
             && let Err(rule) = self.keep_walkway(&item)
         {
             self.walkway.iter_mut().for_each(|walkway| walkway.undo(mark));

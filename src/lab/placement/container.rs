@@ -22,6 +22,8 @@ choice! {
         Lighting = "lighting",
         /// At any height.
         Other = "other",
+        /// Lies on the floor, under furniture, and is walked over.
+        Rug = "rug",
     }
 }
 
@@ -32,7 +34,7 @@ impl Role {
             Self::DecorationFloating => [0.3, 0.9],
             Self::DecorationHanging => [0.7, 1.0],
             Self::Lighting => [0.5, 1.0],
-            Self::FurnitureFloor | Self::DecorationSurface | Self::Other => [0.0, 1.0],
+            Self::FurnitureFloor | Self::DecorationSurface | Self::Other | Self::Rug => [0.0, 1.0],
         };
         shares.map(|share| floor + (ceiling - floor) * share)
     }
@@ -42,7 +44,7 @@ impl Role {
         let [bottom, top] = self.band(floor, ceiling);
         let (low, high) = (bottom + height / 2.0, top - height / 2.0);
         (low <= high + TOUCHING * height)
-            .then_some([low, if self == Self::FurnitureFloor { low } else { high.max(low) }])
+            .then_some([low, if matches!(self, Self::FurnitureFloor | Self::Rug) { low } else { high.max(low) }])
     }
 }
 

@@ -100,6 +100,7 @@ const VASE: &[Block] = &[
     ([33, 67, 80, 100, 33, 67], 150, CLOTH),
 ];
 const BAUBLE: &[Block] = &[([42, 58, 0, 50, 42, 58], 625, CLAY), ([0, 100, 50, 100, 0, 100], 30, CLAY)];
+const RUG: &[Block] = &[([0, 100, 0, 80, 0, 100], 100, CLAY), ([6, 94, 80, 100, 8, 92], 100, LINEN)];
 const CRATE: &[Block] = &[([0, 100, 0, 100, 0, 97], 100, WOOD), ([30, 70, 55, 80, 97, 100], 100, LINEN)];
 
 /// The last word of an id that is listed here decides, so `desk-chair-1` is a chair.
@@ -121,6 +122,9 @@ const SHAPES: &[(&str, &[Block])] = &[
 ];
 
 fn blocks(object: &Object) -> &'static [Block] {
+    if object.is_rug() {
+        return RUG;
+    }
     let id = object.id.to_lowercase();
     let named =
         |word: &str| SHAPES.iter().find(|(words, _)| words.split(' ').any(|known| known == word)).map(|shape| shape.1);
@@ -129,6 +133,10 @@ fn blocks(object: &Object) -> &'static [Block] {
         Role::DecorationFloating => BAUBLE,
         _ => CRATE,
     })
+}
+
+pub(super) fn is_bed(object: &Object) -> bool {
+    blocks(object) == BED
 }
 
 /// Whether the top of its box is a surface that a person would put things on.

@@ -64,9 +64,11 @@ pub struct Stats {
 }
 
 impl Layout {
+    pub(crate) const EXTENSIONS: &[&str] = &["json", "obj", "glb"];
+
     /// Refuses what [`Layout::save`] would refuse.
     pub(crate) fn check_output(room: &Room, path: &Path) -> Result<()> {
-        files::check_extension(path, &["json", "obj", "glb"])?;
+        files::check_extension(path, Self::EXTENSIONS)?;
         room.inputs.check_output(path)
     }
 

@@ -32,5 +32,6 @@ pub(crate) use footprint::Pose;
 pub(crate) use furniture::corners_of;
 pub use layout::{Layout, Placed, Stats, Unplaced};
 pub use room::Room;
+pub(crate) use room::Window;
 pub(crate) use search::Search;
 pub use search::{Method, Options};

@@ -40,6 +40,9 @@ impl Arrangement {
         let area = object.zone.map_or(&room.floor, |zone| &room.zones[zone]);
         let mut print = match (anchor, target, random.below(10)) {
             _ if object.against_wall => self.by_wall(object, anchor, target, area, random),
+            (Some(anchor), _, 0..3) if object.stands() && self.is_bedside(index) => {
+                at_the_head(object, &anchor, random)
+            }
             (Some(anchor), _, chance) if !object.stands() && chance < 8 => over(object, &anchor, random),
             (Some(anchor), ..) => beside(object, &anchor, random),
             (None, Some(target), 0..7) => opposite(object, &target, random),
@@ -65,7 +68,7 @@ impl Arrangement {
         match (object.role, random.below(5)) {
             (_, 0) => random.between(low, high),
             (Role::Other, _) if object.against_wall => 1.5f64.clamp(low, high),
-            (Role::Other, 1..4) => low,
+            (Role::Other, 1..4) | (Role::Rug, _) => low,
             (Role::DecorationFloating, _) => overhead,
             _ if object.near.is_some() => overhead,
             _ => high,
@@ -189,6 +192,13 @@ fn beside(object: &Object, anchor: &Footprint, random: &mut Random) -> Footprint
     let gap =
         if random.below(4) > 0 { super::taste::easy_gap(object) } else { random.between(0.0, object.within.min(10.0)) };
     Footprint { center: anchor.center + way * (anchor.reach(way) + own.reach(way) + gap) + way.perp() * along, ..own }
+}
+
+/// Beside a bed, with its back in line with the bed's.
+fn at_the_head(object: &Object, bed: &Footprint, random: &mut Random) -> Footprint {
+    let own = facing(object, bed.front);
+    let aside = pick([-1.0, 1.0], random) * (bed.half.x + own.half.x + super::taste::easy_gap(object));
+    Footprint { center: bed.at(DVec2::new(aside, own.half.y - bed.half.y)), ..own }
 }
 
 /// Some way in front of what it faces, as a sofa is from a screen.

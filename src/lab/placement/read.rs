@@ -1,7 +1,8 @@
 //! Reads a room file, and refuses one that contradicts itself.
 
 use super::footprint::{Area, Footprint, Pose};
-use super::room::{Door, KeepClear, Object};
+use super::room::{KeepClear, Object, Opening, Window};
+use super::rules::Rule;
 use super::{Role, Room};
 use crate::base::files;
 use crate::base::json::{self, Field};
@@ -19,6 +20,9 @@ const MOST_WALLS: usize = 2000;
 /// In metres.
 const LARGEST_ROOM: f64 = 1000.0;
 const DOOR_TOLERANCE: f64 = 0.03;
+/// How far before a window nothing may stand.
+const WINDOW_CLEARANCE: f64 = 0.5;
+const MOST_OPENINGS: usize = 1000;
 
 impl Room {
     /// Reads a room file. Meshes that it names are found from its folder.
@@ -44,10 +48,14 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
         Ok(Agent::new(agent.get("radius")?.within(0.0, 10.0)?, agent.get("height")?.within(0.01, 100.0)?))
     })?;
     let zones: Vec<(&str, Field)> = file.optional("zones", |zones| Ok(zones.members()?.collect()))?.unwrap_or_default();
+    let height = file.get("height")?.within(0.01, LARGEST_ROOM)?;
+    let doors = file.optional("doors", |list| list.list(MOST_OPENINGS, |field| opening(field, &floor, "door")))?;
+    let windows = file.optional("windows", |list| list.list(MOST_OPENINGS, |field| window(field, &floor, height)))?;
     let mut room = Room {
-        height: file.get("height")?.within(0.01, LARGEST_ROOM)?,
+        height,
         agent: agent.unwrap_or(Agent::new(0.3, 1.9)),
-        doors: file.optional("doors", |doors| doors.list(1000, |field| door(field, &floor)))?.unwrap_or_default(),
+        doors: doors.unwrap_or_default(),
+        windows: windows.unwrap_or_default(),
         keep_clear: file.optional("avoid", |boxes| boxes.list(10_000, avoided))?.unwrap_or_default(),
         zones: zones
             .iter()
@@ -55,10 +63,18 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
             .collect::<Result<_>>()?,
         objects: Vec::new(),
         inputs: files::Inputs::default(),
-        warnings: file.strangers("floor height agent doors avoid zones objects"),
+        warnings: file.strangers("floor height agent doors windows avoid zones objects"),
         floor,
     };
     room.keep_clear.extend(room.doors.iter().flat_map(|door| swing(door, &room.floor, &room.agent)));
+    for Window { opening, heights } in &room.windows {
+        let prints = before(opening, &room.floor, WINDOW_CLEARANCE);
+        room.keep_clear.extend(prints.into_iter().map(|print| KeepClear {
+            print,
+            heights: *heights,
+            rule: Rule::Window,
+        }));
+    }
 
     let (list, mut ids) = (file.get("objects")?, HashMap::new());
     list.list(MOST_OBJECTS, |object| {
@@ -102,36 +118,49 @@ fn area(field: &Field, region: Region) -> Result<Area> {
     Ok(Area::new(region))
 }
 
-fn door(field: &Field, floor: &Area) -> Result<Door> {
+fn window(field: &Field, floor: &Area, ceiling: f64) -> Result<Window> {
+    let sill = field.get("sill")?.within(0.0, ceiling)?;
+    let top = field.optional("top", |top| top.within(sill, LARGEST_ROOM))?.unwrap_or(ceiling);
+    Ok(Window { opening: opening(field, floor, "window")?, heights: [sill, top.min(ceiling)] })
+}
+
+fn opening(field: &Field, floor: &Area, what: &str) -> Result<Opening> {
     let at = field.get("at")?.point2()?;
     let nearest = floor.region.nearest_edge_point(at);
     if nearest.distance(at) > DOOR_TOLERANCE {
         return Err(field.fault(format!(
-            "the door at {at} is off the wall, by {:.3} m; the nearest point of a wall is {nearest}",
+            "the {what} at {at} is off the wall, by {:.3} m; the nearest point of a wall is {nearest}",
             nearest.distance(at)
         )));
     }
-    Ok(Door { at: nearest, width: field.get("width")?.within(0.01, 100.0)?, inward: floor.nearest_wall(at).front })
+    Ok(Opening { at: nearest, width: field.get("width")?.within(0.01, 100.0)?, inward: floor.nearest_wall(at).front })
 }
 
-/// A door's opening may run around a corner. Each stretch keeps a door's width clear, as does the agent's own spot.
-fn swing(door: &Door, floor: &Area, agent: &Agent) -> Vec<KeepClear> {
+/// The floor within `depth` of an opening, which may run around a corner.
+fn before(opening: &Opening, floor: &Area, depth: f64) -> Vec<Footprint> {
     let stretch = |wall: &Footprint| {
-        let local = wall.local(door.at);
-        let half = (door.width * door.width / 4.0 - local.y * local.y).sqrt() + DOOR_TOLERANCE * 0.01;
+        let local = wall.local(opening.at);
+        let half = (opening.width * opening.width / 4.0 - local.y * local.y).sqrt() + DOOR_TOLERANCE * 0.01;
         let ends = [local.x - half, local.x + half].map(|x| x.clamp(-wall.half.x, wall.half.x));
-        (ends[1] - ends[0] > 1e-3).then(|| Footprint::along(ends.map(|x| wall.at(DVec2::X * x)), door.width))
+        (ends[1] - ends[0] > 1e-3).then(|| Footprint::along(ends.map(|x| wall.at(DVec2::X * x)), depth))
     };
     let mut prints: Vec<Footprint> = floor.walls.iter().filter_map(stretch).collect();
-    if prints.iter().any(|print| print.front.dot(door.inward) < 0.999) {
-        prints.push(Footprint { center: door.at, front: door.inward, half: DVec2::splat(1.2 * door.width) });
+    if prints.iter().any(|print| print.front.dot(opening.inward) < 0.999) {
+        let half = DVec2::splat((1.2 * depth).max(opening.width / 2.0 + 0.7 * depth));
+        prints.push(Footprint { center: opening.at, front: opening.inward, half });
     }
+    prints
+}
+
+/// A door keeps its own width clear, and the spot where the agent stands.
+fn swing(door: &Opening, floor: &Area, agent: &Agent) -> Vec<KeepClear> {
+    let mut prints = before(door, floor, door.width);
     prints.push(Footprint {
         center: door.at + door.inward * agent.radius,
         front: door.inward,
         half: DVec2::splat(agent.radius + 0.002),
     });
-    prints.into_iter().map(|print| KeepClear { print, heights: [0.0, agent.height], is_door: true }).collect()
+    prints.into_iter().map(|print| KeepClear { print, heights: [0.0, agent.height], rule: Rule::Swing }).collect()
 }
 
 fn avoided(field: &Field) -> Result<KeepClear> {
@@ -142,7 +171,7 @@ fn avoided(field: &Field) -> Result<KeepClear> {
     Ok(KeepClear {
         print: Footprint { center: min.midpoint(max).xz(), front: DVec2::Y, half: (max - min).xz() / 2.0 },
         heights: [min.y, max.y],
-        is_door: false,
+        rule: Rule::Avoid,
     })
 }
 
@@ -175,6 +204,7 @@ fn object(field: &Field, ids: &HashMap<String, usize>, zones: &[(&str, Field)]) 
             Ok(Pose::new(pin.get("position")?.point3()?, pin.optional("yaw", Field::number)?.unwrap_or(0.0)))
         })?,
         mesh: None,
+        is_bed: false,
         followers: Vec::new(),
     })
 }
@@ -182,6 +212,7 @@ fn object(field: &Field, ids: &HashMap<String, usize>, zones: &[(&str, Field)]) 
 fn link(objects: &mut [Object]) -> Result<()> {
     let mut walked_from = vec![usize::MAX; objects.len()];
     for index in 0..objects.len() {
+        objects[index].is_bed = super::furniture::is_bed(&objects[index]);
         let mut below = Some(index);
         while let Some(at) = below.filter(|&at| walked_from[at] == usize::MAX) {
             (walked_from[at], below) = (index, objects[at].on);

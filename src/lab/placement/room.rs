@@ -2,6 +2,7 @@
 
 use super::Role;
 use super::footprint::{Area, Footprint, Pose};
+use super::rules::Rule;
 use crate::Mesh;
 use crate::geometry::planar::Region;
 use crate::lab::navmesh::{Agent, FloorPlan, Obstacle};
@@ -15,27 +16,37 @@ pub struct Room {
     pub(super) floor: Area,
     pub(crate) height: f64,
     pub(crate) agent: Agent,
-    pub(crate) doors: Vec<Door>,
+    pub(crate) doors: Vec<Opening>,
+    pub(crate) windows: Vec<Window>,
     pub(super) keep_clear: Vec<KeepClear>,
     pub(super) zones: Vec<Area>,
     pub(crate) objects: Vec<Object>,
     pub(super) warnings: Vec<String>,
 }
 
+/// A stretch of wall.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Door {
+pub(crate) struct Opening {
     pub at: DVec2,
     pub width: f64,
     /// A unit vector into the room.
     pub inward: DVec2,
 }
 
-/// A door's swing, or an area to avoid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub opening: Opening,
+    /// Of its sill and its top.
+    pub heights: [f64; 2],
+}
+
+/// A door's swing, the space before a window, or an area to avoid.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct KeepClear {
     pub print: Footprint,
     pub heights: [f64; 2],
-    pub is_door: bool,
+    /// What standing in it would break.
+    pub rule: Rule,
 }
 
 /// Other objects and zones are named by their index.
@@ -52,6 +63,8 @@ pub(crate) struct Object {
     pub facing: Option<usize>,
     pub pinned: Option<Pose>,
     pub mesh: Option<Mesh>,
+    /// Whether its id says that it is a bed.
+    pub is_bed: bool,
     /// The objects whose rules name this one.
     pub followers: Vec<usize>,
 }
@@ -64,6 +77,10 @@ impl Object {
 
     pub fn stands(&self) -> bool {
         self.role == Role::FurnitureFloor
+    }
+
+    pub fn is_rug(&self) -> bool {
+        self.role == Role::Rug
     }
 
     pub fn rests(&self) -> bool {
@@ -81,15 +98,15 @@ impl Room {
         &self.floor.region
     }
 
-    /// The outline and heights of each place that must stay clear, and whether it is a door's.
-    pub(crate) fn clear_areas(&self) -> impl Iterator<Item = ([DVec2; 4], [f64; 2], bool)> + '_ {
-        self.keep_clear.iter().map(|area| (area.print.corners(), area.heights, area.is_door))
+    /// The outline and heights of each area to avoid.
+    pub(crate) fn avoided(&self) -> impl Iterator<Item = ([DVec2; 4], [f64; 2])> + '_ {
+        self.keep_clear.iter().filter(|area| area.rule == Rule::Avoid).map(|area| (area.print.corners(), area.heights))
     }
 
     /// The floor with these objects on it, for walking.
     pub(crate) fn floor_plan(&self, poses: &[Option<Pose>]) -> FloorPlan {
         let obstacle = |(object, pose): (&Object, &Option<Pose>)| {
-            pose.map(|pose| Obstacle {
+            pose.filter(|_| !object.is_rug()).map(|pose| Obstacle {
                 outline: pose.footprint(object.size).outline(),
                 bottom: pose.center.y - object.size.y / 2.0 + 1e-6,
             })
@@ -119,7 +136,7 @@ impl Room {
     }
 
     /// Where the agent stands just inside a door.
-    pub(crate) fn threshold(&self, door: &Door) -> DVec2 {
+    pub(crate) fn threshold(&self, door: &Opening) -> DVec2 {
         door.at + door.inward * (self.agent.radius + 0.001)
     }
 }

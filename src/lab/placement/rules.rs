@@ -1,12 +1,13 @@
 //! The hard rules, which no layout breaks.
 
 use super::Room;
-use super::arrangement::{ARM, Arrangement};
+use super::arrangement::{ARM, Arrangement, Item};
 use super::footprint::{Footprint, Pose, SLACK};
 use super::room::Object;
 use crate::Result;
 use crate::geometry::planar::{Convex, Gjk};
 use glam::DVec2;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// The cosine of the 30° within which an object faces its target.
 const FACING: f64 = 0.866_025_403_784_438_7;
@@ -26,6 +27,7 @@ pub(super) enum Rule {
     Near,
     Facing,
     Swing,
+    Window,
     Avoid,
     Overlap,
     Doors,
@@ -44,6 +46,7 @@ impl Rule {
             Self::Near => "be too far from an object that it must be near",
             Self::Facing => "break a rule about facing",
             Self::Swing => "be in a door's swing",
+            Self::Window => "stand before a window",
             Self::Avoid => "be in an area to avoid",
             Self::Overlap => "overlap another object",
             Self::Doors => "cut off a door or a walkway",
@@ -67,8 +70,8 @@ impl Arrangement {
             heights.is_some_and(|[low, high]| (low - HEIGHT_SLACK..=high + HEIGHT_SLACK).contains(&pose.center.y)),
             Rule::Height,
         )?;
-        let carries = |item: &super::arrangement::Item| {
-            object.on.is_none_or(|on| on == item.index)
+        let carries = |item: &Item| {
+            object.on.map_or(!room.objects[item.index].is_rug(), |on| on == item.index)
                 && (item.shape.bounds().max.y - bottom).abs() <= HEIGHT_SLACK
                 && item.print.covers(&print)
         };
@@ -89,12 +92,17 @@ impl Arrangement {
         for area in &room.keep_clear {
             let meets = top.min(area.heights[1]) - bottom.max(area.heights[0]) > SLACK
                 && print.separation(&area.print) < -SLACK;
-            require(!meets, if area.is_door { Rule::Swing } else { Rule::Avoid })?;
+            require(!meets || (object.is_rug() && area.rule == Rule::Swing), area.rule)?;
         }
         let mut shape = pose.shape(object.size);
         shape.half -= SLACK;
         shape.half.y = (shape.half.y - HEIGHT_SLACK * f64::from(u8::from(object.pinned.is_some()))).max(0.0);
-        require(self.items.can_place(&shape), Rule::Overlap)
+        // A rug is in the way of other rugs, and of nothing else.
+        let is_in_the_way =
+            |item: &Item| room.objects[item.index].is_rug() == object.is_rug() && item.shape.overlaps(&shape);
+        let found =
+            self.items.query(shape.bounds(), |_, item| if is_in_the_way(item) { Break(()) } else { Continue(()) });
+        require(found.is_continue(), Rule::Overlap)
     }
 
     /// Whether the NavMesh agrees that every door and every piece of floor furniture can be reached.

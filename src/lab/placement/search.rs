@@ -21,7 +21,8 @@ use std::time::Instant;
 const SAMPLES: [usize; 2] = [4, 60];
 /// The share of a rollout's objects that also try their pose from the best plan so far.
 const LOYALTY: f32 = 0.85;
-/// While the best plan leaves an object out, the budget stretches to this many times its size.
+/// While the best plan leaves an object out, the budget stretches to this many times its size. That halves with each
+/// object that it has not helped, since the room is then likely to be full.
 const PATIENCE: usize = 12;
 /// How often the search starts again, with the objects that it left out first.
 const ROUNDS: usize = 4;
@@ -91,6 +92,8 @@ pub(crate) struct Search {
     spent: usize,
     /// By object: whether to stop waiting for it to fit.
     is_given_up: Vec<bool>,
+    /// How many were given up in this round for lack of room.
+    letdowns: u32,
     /// By object: the last rule in the order of checking that a candidate broke, which is as near as any came.
     nearest_miss: Vec<Option<Rule>>,
     round: usize,
@@ -127,6 +130,7 @@ impl Search {
             root: Node::default(),
             spent: 0,
             is_given_up: vec![false; count],
+            letdowns: 0,
             nearest_miss: vec![None; count],
             round: 0,
             best_round: None,
@@ -156,8 +160,13 @@ impl Search {
             .copied()
             .filter(|&index| self.plan[index].is_none() && !self.is_given_up[index])
             .collect();
-        if self.spent >= budget * if missing.is_empty() { 1 } else { PATIENCE } {
-            missing.into_iter().for_each(|index| self.is_given_up[index] = true);
+        let patience = if missing.is_empty() { 1 } else { PATIENCE >> self.letdowns.min(PATIENCE.ilog2()) };
+        if self.spent >= budget * patience {
+            for index in missing {
+                self.is_given_up[index] = true;
+                // What fits nowhere, even alone, says nothing of how full the room is.
+                self.letdowns += u32::from(self.nearest_miss[index] >= Some(Rule::Overlap));
+            }
             self.settle();
         }
         Ok(true)
@@ -297,6 +306,7 @@ impl Search {
             .for_each(|(given_up, miss)| *given_up &= *miss < Some(Rule::Near));
         (self.best_round, self.plan, self.reward, self.settled) = (Some(best), vec![None; missing.len()], -1.0, 0);
         self.root = Node::default();
+        self.letdowns = 0;
         Ok(true)
     }
 

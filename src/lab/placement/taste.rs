@@ -4,12 +4,17 @@ use super::Role;
 use super::arrangement::{Arrangement, Item};
 use super::footprint::{Footprint, Pose};
 use super::room::Object;
+use super::rules::Rule;
 use glam::DVec2;
 
 /// In metres: a walkway that feels generous, the floor kept clear before furniture, and how far off things still count.
 const AISLE: f64 = 0.9;
 const FORECOURT: f64 = 0.75;
 const NEIGHBOURHOOD: f64 = 2.4;
+const WIDEST_NIGHTSTAND: f64 = 0.75;
+/// The penalties for a screen that is seen edge-on, and for each metre that a nightstand is from the head of its bed.
+const EDGE_ON: f64 = 6.0;
+const FROM_THE_HEAD: f64 = 4.0;
 
 /// The gap that looks right between an object and the one that it is near.
 pub(super) fn easy_gap(object: &Object) -> f64 {
@@ -30,14 +35,70 @@ impl Arrangement {
     pub fn score(&self, index: usize, pose: Pose) -> f64 {
         let object = &self.room.objects[index];
         let print = pose.footprint(object.size);
-        let penalty = if object.rests() {
+        let penalty = if object.is_rug() {
+            self.underfoot(index, &print)
+        } else if object.rests() {
             self.on_top(index, pose, &print)
         } else if object.stands() {
             self.by_partners(index, &print) + self.by_walls(index, &print) + self.by_neighbours(index, &print)
         } else {
             self.aloft(index, pose, &print)
         };
-        1.0 / (1.0 + penalty)
+        1.0 / (1.0 + penalty + self.by_viewers(index, &print))
+    }
+
+    /// What is watched from a seat, such as a screen or the stand that it is on, should be turned toward the seat.
+    /// Each pair is judged when the second of them is placed.
+    fn by_viewers(&self, index: usize, print: &Footprint) -> f64 {
+        let objects = &self.room.objects;
+        let watches =
+            |seat: usize, target: usize| objects[seat].facing == Some(target) && objects[seat].near != Some(target);
+        let turned_away = |target: &Footprint, seat: &Footprint| {
+            let toward = (seat.center - target.center).normalize_or_zero();
+            EDGE_ON * (1.0 - target.front.dot(toward))
+        };
+        let mut penalty = 0.0;
+        for target in [Some(index), objects[index].on].into_iter().flatten() {
+            for &seat in objects[target].followers.iter().filter(|&&seat| watches(seat, target)) {
+                penalty += self.print_of(seat).map_or(0.0, |seat| turned_away(print, &seat));
+            }
+        }
+        if let Some(target) = objects[index].facing.filter(|&target| watches(index, target)) {
+            penalty += self.print_of(target).map_or(0.0, |target| turned_away(&target, print));
+        }
+        penalty
+    }
+
+    /// Whether it is a small piece that belongs at the head of a bed. A bench as wide as the bed belongs at its foot.
+    pub fn is_bedside(&self, index: usize) -> bool {
+        let object = &self.room.objects[index];
+        let bed = object.near.map(|other| &self.room.objects[other]).filter(|other| other.is_bed);
+        object.facing.is_none() && bed.is_some_and(|bed| object.size.x <= WIDEST_NIGHTSTAND.min(0.8 * bed.size.x))
+    }
+
+    /// A rug lies square, in the middle of what it goes with or else of the open floor, and clear of the doors.
+    fn underfoot(&self, index: usize, print: &Footprint) -> f64 {
+        let room = &*self.room;
+        let in_doorways =
+            room.keep_clear.iter().filter(|area| area.rule == Rule::Swing && print.separation(&area.print) < 0.0);
+        let mut penalty =
+            2.0 * askew(print.front, room.floor.nearest_wall(print.center).front) + 0.2 * in_doorways.count() as f64;
+        let anchor = room.objects[index].near;
+        match anchor.and_then(|other| self.print_of(other)) {
+            Some(anchor) => {
+                penalty += anchor.center.distance(print.center) + 0.3 * print.front.perp_dot(anchor.front).abs()
+            }
+            None => {
+                penalty += pinch(room.floor.region.nearest_edge_point(print.center).distance(print.center), 2.0, false)
+            }
+        }
+        self.around(print, 0.0, |item| {
+            let is_stray = room.objects[item.index].against_wall && anchor != Some(item.index);
+            if is_stray && room.objects[item.index].stands() && print.separation(&item.print) < 0.0 {
+                penalty += 0.2;
+            }
+        });
+        penalty
     }
 
     fn around(&self, print: &Footprint, margin: f64, mut visit: impl FnMut(&Item)) {
@@ -75,7 +136,10 @@ impl Arrangement {
             let is_in_front = !is_at_end && local.y > 0.0;
             penalty +=
                 1.5 * askew(print.front, anchor.front) + 0.6 * (print.separation(&anchor) - easy_gap(object)).abs();
-            if object.against_wall {
+            if self.is_bedside(index) {
+                let from_head = local.y - print.reach(anchor.front) + anchor.half.y;
+                penalty += FROM_THE_HEAD * from_head.abs() + 1.0 - print.front.dot(anchor.front);
+            } else if object.against_wall {
                 penalty += 1.0 - print.front.dot(anchor.front).max(0.0);
             } else {
                 // Seats share a side evenly when there are more of them than sides.
@@ -123,7 +187,7 @@ impl Arrangement {
             };
             penalty += if object.near.is_none() && !is_hub && forecourt.separation(wall) < -0.01 { 0.8 } else { 0.0 };
         }
-        for door in room.keep_clear.iter().filter(|area| area.is_door) {
+        for door in room.keep_clear.iter().filter(|area| area.rule == Rule::Swing) {
             penalty += 0.3 * pinch(print.separation(&door.print), if is_hub { 1.3 } else { 0.5 }, false);
         }
         // What is slept in or sat before looks best clear of corners; what is only stored looks best out of the way.
@@ -222,7 +286,7 @@ impl Arrangement {
             let (other, gap) = (&room.objects[item.index], print.separation(&item.print));
             let shares_height = item.shape.bounds().max.y > pose.center.y - object.size.y / 2.0 - 0.3;
             penalty += match (other.stands() || other.rests(), shares_height) {
-                (false, _) if anchor.is_none() => 0.6 * pinch(gap, NEIGHBOURHOOD, false),
+                (false, _) if anchor.is_none() && !other.is_rug() => 0.6 * pinch(gap, NEIGHBOURHOOD, false),
                 (true, true) => 0.6 * pinch(gap, 0.5, false),
                 _ => 0.0,
             };

@@ -1,18 +1,21 @@
 //! Answers to queries.
 
-use super::{Ground, Query, ShapeMethod};
+use super::{Ground, Query, ShapeMethod, Walls};
+use crate::geometry::Miss;
 use crate::geometry::planar::{self, Convex, Gjk, Lasso, Meeting};
-use crate::lab::navmesh::{FloorPlan, NavMesh};
-use crate::{Mesh, Progress, Result};
+use crate::lab::navmesh::{Agent, FloorPlan, NavMesh};
+use crate::lab::placement::Container;
+use crate::{Mesh, Progress, Result, SurfaceHit};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-/// Answers queries in turn, and keeps the last mesh for the next that names it.
+/// Answers queries in turn, and keeps the last mesh and the last ground for the next that names them.
 #[derive(Default)]
 pub(crate) struct Answerer {
     mesh: Option<(PathBuf, Mesh)>,
+    ground: Option<(Ground, Agent, NavMesh)>,
 }
 
 impl Answerer {
@@ -25,6 +28,20 @@ impl Answerer {
                 None => json!({"collides": false, "depth": 0.0, "mtv": DVec3::ZERO, "contact": null}),
             },
             Query::Shapes([a, b], method) => shapes(a, b, *method)?,
+            Query::Solids([a, b], motion) => {
+                let found = a.separation(b);
+                let mut answer = json!({
+                    "collides": found.collides,
+                    "depth": found.depth,
+                    "mtv": found.mtv,
+                    "distance": found.distance,
+                    "closest": found.closest,
+                });
+                if let Some(motion) = motion {
+                    answer["toi"] = json!(a.time_of_impact(b, *motion));
+                }
+                answer
+            }
             Query::Segments([a, b]) => match planar::meet(*a, *b) {
                 Meeting::Apart => json!({"relation": "apart", "point": null}),
                 Meeting::Point(point) => json!({"relation": "point", "point": point}),
@@ -36,21 +53,47 @@ impl Answerer {
             }
             Query::RayTriangle { ray, triangle, method, faces } => {
                 let hit = ray.hit_triangle(*triangle, *method, *faces);
-                json!({"hit": hit.is_some(), "t": hit.map(|hit| hit.t + 0.0), "weights": hit.map(|hit| hit.weights)})
+                json!({
+                    "hit": hit.is_some(),
+                    "t": hit.map(|hit| hit.t + 0.0),
+                    "weights": hit.map(|hit| hit.weights),
+                    "reason": hit.is_none().then(|| Miss::of(ray, *triangle, *method).name()),
+                })
             }
             Query::RayBox(ray, bounds) => {
                 let span = ray.hit_box(*bounds);
                 json!({"hit": span.is_some(), "near": span.map(|span| span.near), "far": span.map(|span| span.far)})
             }
-            Query::Paths(paths) => paths.answer(&match &paths.ground {
-                Ground::Floor(zones) => FloorPlan::new(zones.clone(), paths.agent).navmesh()?,
-                Ground::Level(level, voxels) => NavMesh::from_level(self.mesh(level)?, &paths.agent, *voxels)?,
+            Query::Paths(paths) => paths.answer(self.ground(&paths.ground, paths.agent)?),
+            Query::Nearest(nearest) => nearest.answer(self.ground(&nearest.ground, nearest.agent)?),
+            Query::Blocks(blocking) => blocking.answer()?,
+            Query::Container(containment) => containment.answer(&match &containment.walls {
+                Walls::Room(plan, height) => Container::room(plan.clone(), 0.0, *height)?,
+                Walls::Mesh(path) => Container::mesh(self.mesh(path)?),
             }),
             Query::RayMesh { mesh, rays } => {
                 let mesh = self.mesh(mesh)?;
-                json!({"t": rays.par_iter().map(|ray| mesh.cast(ray).map(|hit| hit.t)).collect::<Vec<_>>()})
+                let summary =
+                    |hit: SurfaceHit| (hit.t, hit.triangle, if hit.is_turned { -hit.normal } else { hit.normal } + 0.0);
+                let hits: Vec<_> = rays.par_iter().map(|ray| mesh.cast(ray).map(summary)).collect();
+                let mut answer = json!({});
+                answer["t"] = hits.iter().map(|hit| json!(hit.map(|(t, ..)| t))).collect();
+                answer["triangles"] = hits.iter().map(|hit| json!(hit.map(|(_, triangle, _)| triangle))).collect();
+                answer["normals"] = hits.iter().map(|hit| json!(hit.map(|(.., normal)| normal))).collect();
+                answer
             }
         })
+    }
+
+    fn ground(&mut self, ground: &Ground, agent: Agent) -> Result<&NavMesh> {
+        let navmesh = match (self.ground.take().filter(|kept| kept.0 == *ground && kept.1 == agent), ground) {
+            (Some((.., navmesh)), _) => navmesh,
+            (None, Ground::Floor(zones)) => FloorPlan::new(zones.clone(), agent).navmesh()?,
+            (None, Ground::Level(level, voxels, up)) => {
+                NavMesh::from_level_with(self.mesh(level)?, &agent, *voxels, *up, &Progress::default())?
+            }
+        };
+        Ok(&self.ground.insert((ground.clone(), agent, navmesh)).2)
     }
 
     fn mesh(&mut self, path: &Path) -> Result<&Mesh> {

@@ -1,20 +1,21 @@
 //! From a line of JSON to a query.
 
-use super::{Query, ShapeMethod};
+use super::records::LONGEST_QUERY;
+use super::{Blocking, Containment, Expected, Nearest, Paths, Query, Records, ShapeMethod, container, paths};
 use crate::base::json::{self, Field};
 use crate::base::text::{Lines, decode};
 use crate::geometry::planar::Convex;
-use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod};
+use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod, Solid};
 use crate::{Error, Result};
 use glam::{DQuat, DVec3};
 use std::path::Path;
 
 /// In bytes.
 pub(crate) const LARGEST_FILE: u64 = 1 << 30;
-const LONGEST_LINE: usize = 256 << 20;
+
 const MOST_CORNERS: usize = 2000;
 const MOST_RAYS: usize = 2_000_000;
-const MOST_POINTS: usize = 100_000;
+pub(super) const MOST_POINTS: usize = 100_000;
 
 type Reader = fn(&Field, &Path) -> Result<Query>;
 
@@ -26,6 +27,9 @@ const KINDS: &[(&str, &str, Reader)] = &[
             both(query, shape)?,
             query.optional("method", |name| name.one_of(ShapeMethod::NAMES, ShapeMethod::ALL))?,
         ))
+    }),
+    ("shapes3d", "a b motion", |query, _| {
+        Ok(Query::Solids(both(query, solid)?, query.optional("motion", Field::point3)?))
     }),
     ("segments", "a b", |query, _| Ok(Query::Segments(both(query, |ends| ends.fixed("points", Field::point2))?))),
     ("enclosure", "stroke points", |query, _| {
@@ -43,7 +47,10 @@ const KINDS: &[(&str, &str, Reader)] = &[
     ("ray_box", "origin direction min max", |query, _| {
         Ok(Query::RayBox(ray(query)?, DAabb { min: query.get("min")?.point3()?, max: query.get("max")?.point3()? }))
     }),
-    ("paths", super::paths::KEYS, super::paths::read),
+    ("paths", paths::PATHS_KEYS, Paths::read),
+    ("nearest_walkable", paths::NEAREST_KEYS, Nearest::read),
+    ("blocks", paths::BLOCKS_KEYS, Blocking::read),
+    ("container", container::KEYS, Containment::read),
     ("ray_mesh", "mesh rays", |query, folder| {
         let ray = |row: &Field| {
             row.numbers::<6>().and_then(|n| row.blame(DRay::new(DVec3::from_slice(&n), DVec3::from_slice(&n[3..]))))
@@ -55,19 +62,38 @@ const KINDS: &[(&str, &str, Reader)] = &[
     }),
 ];
 
-/// One line of a query file.
+/// One query of a file.
 pub(crate) struct Case {
+    /// Where it starts, or where its JSON is broken.
     pub line: usize,
     pub query: Result<Query>,
+    /// A fault here matters only to a check.
+    pub expected: Result<Option<Expected>>,
     pub warnings: Vec<String>,
 }
 
 impl Case {
-    /// `None` for a blank line. Paths are taken from `folder`.
-    pub fn read(line: usize, text: &[u8], folder: &Path) -> Option<Self> {
-        let mut warnings = Vec::new();
-        let query = (!text.trim_ascii().is_empty()).then(|| read(text, folder, &mut warnings))?;
-        Some(Self { line, query, warnings })
+    /// Paths are taken from `folder`.
+    pub fn read(line: usize, text: &[u8], folder: &Path) -> Self {
+        let unread = |line, error| Self { line, query: Err(error), expected: Ok(None), warnings: Vec::new() };
+        let value = match parse(text) {
+            Ok(value) => value,
+            Err(Error::Malformed { cause, line: within, .. }) => {
+                return unread(line + within.unwrap_or(1) - 1, Error::Invalid(cause));
+            }
+            Err(error) => return unread(line, error),
+        };
+        let root = Field::root(&value);
+        let names: Vec<&str> = KINDS.iter().map(|kind| kind.0).collect();
+        match root.get("kind").and_then(|kind| kind.one_of(&names, KINDS)) {
+            Ok((_, keys, reader)) => Self {
+                line,
+                query: reader(&root, folder),
+                expected: Expected::read(&root),
+                warnings: root.strangers(&format!("kind expect tolerance {keys}")),
+            },
+            Err(error) => unread(line, error),
+        }
     }
 }
 
@@ -75,16 +101,31 @@ pub(crate) fn load(path: &Path) -> Result<Vec<Case>> {
     Ok(cases(&crate::base::files::read(path, LARGEST_FILE)?, path.parent().unwrap_or(path)))
 }
 
-/// Every line of a file that is not blank.
-pub(crate) fn cases(bytes: &[u8], folder: &Path) -> Vec<Case> {
-    Lines::new(&decode(bytes)).filter_map(|(line, text)| Case::read(line, text, folder)).collect()
+/// Whether a file for a demo holds queries, and not a room. Either may be `.json`.
+pub(crate) fn is_queries(path: &Path) -> bool {
+    let has = |text: &[u8], key: &str| memchr::memmem::find(text, key.as_bytes()).is_some();
+    crate::base::files::extension(path) != "json"
+        || crate::base::files::read(path, LARGEST_FILE)
+            .is_ok_and(|bytes| has(&decode(&bytes), "\"kind\"") && !has(&decode(&bytes), "\"objects\""))
 }
 
-fn read(text: &[u8], folder: &Path, warnings: &mut Vec<String>) -> Result<Query> {
-    if text.len() > LONGEST_LINE {
+/// Every query of a file.
+pub(crate) fn cases(bytes: &[u8], folder: &Path) -> Vec<Case> {
+    let mut cases = Vec::new();
+    let mut add = |line, text: &[u8]| cases.push(Case::read(line, text, folder));
+    let mut records = Records::default();
+    for (line, text) in Lines::new(&decode(bytes)) {
+        records.take(line, text, &mut add);
+    }
+    records.finish(&mut add);
+    cases
+}
+
+fn parse(text: &[u8]) -> Result<serde_json::Value> {
+    if text.len() > LONGEST_QUERY {
         return Err(Error::invalid(format!(
             "the line is over the limit of {} MiB; split it into several queries",
-            LONGEST_LINE >> 20
+            LONGEST_QUERY >> 20
         )));
     }
     let longest = json::longest_list(text);
@@ -93,20 +134,14 @@ fn read(text: &[u8], folder: &Path, warnings: &mut Vec<String>) -> Result<Query>
             "a list of {longest} items is over the limit of {MOST_RAYS}; split it into several queries"
         )));
     }
-    let value = json::parse(text)
-        .map_err(|error| if let Error::Malformed { cause, .. } = error { Error::Invalid(cause) } else { error })?;
-    let query = Field::root(&value);
-    let names: Vec<&str> = KINDS.iter().map(|kind| kind.0).collect();
-    let (_, keys, reader) = query.get("kind")?.one_of(&names, KINDS)?;
-    *warnings = query.strangers(&format!("kind expect tolerance {keys}"));
-    reader(&query, folder)
+    json::parse(text.trim_ascii_end())
 }
 
 fn both<T>(query: &Field, read: impl Fn(&Field) -> Result<T>) -> Result<[T; 2]> {
     Ok([read(&query.get("a")?)?, read(&query.get("b")?)?])
 }
 
-fn obb(field: &Field) -> Result<Obb> {
+pub(super) fn obb(field: &Field) -> Result<Obb> {
     if let Some(stranger) = field.strangers("center half rotation").first() {
         // A misspelt rotation would otherwise pass for none.
         field.get("rotation").map_err(|missing| Error::invalid(format!("{missing} ({stranger})")))?;
@@ -115,7 +150,22 @@ fn obb(field: &Field) -> Result<Obb> {
     field.blame(Obb::new(field.get("center")?.point3()?, field.get("half")?.point3()?, rotation))
 }
 
-fn shape(field: &Field) -> Result<Convex> {
+fn solid(field: &Field) -> Result<Solid> {
+    let radius = |shape: &Field| shape.get("radius")?.number();
+    match ["sphere", "capsule", "box", "hull"].map(|key| field.find(key)) {
+        [Some(sphere), None, None, None] => {
+            field.blame(Solid::sphere(sphere.get("center")?.point3()?, radius(&sphere)?))
+        }
+        [None, Some(capsule), None, None] => {
+            field.blame(Solid::capsule(capsule.get("ends")?.fixed("points", Field::point3)?, radius(&capsule)?))
+        }
+        [None, None, Some(shape), None] => obb(&shape).map(Solid::from),
+        [None, None, None, Some(hull)] => field.blame(Solid::hull(&hull.list(MOST_CORNERS, Field::point3)?)),
+        _ => Err(field.fault("expected one of `sphere`, `capsule`, `box` and `hull`")),
+    }
+}
+
+pub(super) fn shape(field: &Field) -> Result<Convex> {
     match (field.find("polygon"), field.find("circle")) {
         (Some(polygon), None) => field.blame(Convex::polygon(&polygon.list(MOST_CORNERS, Field::point2)?)),
         (None, Some(circle)) => {

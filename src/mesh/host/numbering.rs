@@ -40,9 +40,13 @@ impl Numbering {
         self.turned_numbers[triangle as usize] / 2
     }
 
+    pub fn is_turned(&self, triangle: u32) -> bool {
+        self.turned_numbers[triangle as usize] % 2 == 1
+    }
+
     /// Puts what a triangle has at its corners into the file's order, or back.
     pub fn as_wound<T>(&self, triangle: u32, mut corners: [T; 3]) -> [T; 3] {
-        if self.turned_numbers[triangle as usize] % 2 == 1 {
+        if self.is_turned(triangle) {
             corners.swap(1, 2);
         }
         corners

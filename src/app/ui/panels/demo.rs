@@ -33,7 +33,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     ui.separator();
     annotate::rows(ui, &app.demos.report);
     ui.add_space(6.0);
-    if demos::query_line(app).is_some() {
+    if let Some(query) = demos::query_json(app) {
+        super::coordinates::show(ui, app, query);
         let button = ui.add_sized([ui.available_width(), 22.0], Button::new("Copy as a query"));
         if button
             .on_hover_text("One line of JSON for `frostwork query` (Ctrl+C). Paste such a line here to see it (Ctrl+V)")
@@ -62,8 +63,17 @@ fn cases(ui: &mut Ui, app: &mut App) {
     if count > 1 && Widgets(ui).count("Case", &mut number, 1..=count) {
         demos::show_case(app, number - 1);
     }
-    if let Some(case) = app.demos.cases.get(app.demos.case).filter(|_| count > 1) {
-        ui.weak(format!("Line {} of the file. Page Up and Page Down turn the cases.", case.line));
+    if let Some(checked) = app.demos.cases.get(app.demos.case).filter(|_| count > 1) {
+        ui.weak(format!("Line {} of the file. Page Up and Page Down turn the cases.", checked.case.line));
+    }
+    let checked = app.demos.cases.iter().filter(|checked| checked.mismatches.is_some()).count();
+    let differing = app.demos.cases.iter().filter(|checked| checked.differs()).count();
+    if count > 1 && differing > 0 {
+        if Widgets(ui).button(&format!("Next mismatch (J): {differing} of {checked} differ")) {
+            demos::show_next_mismatch(app);
+        }
+    } else if count > 1 && checked > 0 {
+        ui.weak(format!("All {checked} expected answers agree."));
     }
 }
 

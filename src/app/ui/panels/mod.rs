@@ -1,5 +1,6 @@
 //! The panels around the picture, and the messages over it.
 
+mod coordinates;
 mod demo;
 pub(in crate::app) mod direct;
 pub(in crate::app) mod export;

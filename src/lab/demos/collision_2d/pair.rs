@@ -2,6 +2,7 @@
 
 use super::{SPIN, TRICKY, disc, offer_body, offer_knob, polygon, rectangle, rotate, working};
 use crate::geometry::planar::Convex;
+use crate::geometry::{Core, DAabb, Solid};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Stage};
 use crate::lab::draw::Ink;
 use crate::lab::query::{Query, ShapeMethod};
@@ -57,7 +58,12 @@ impl Pair {
     }
 
     pub fn of(method: Method, shapes: [Convex; 2]) -> Self {
-        let mut stage = Stage::around(shapes.iter().flat_map(Convex::bounds)).flattened();
+        let [a, b] = shapes.each_ref().map(|shape| {
+            let corners: Vec<_> = shape.corners.iter().map(|corner| corner.extend(0.0)).collect();
+            Solid { core: Core::Hull(corners), radius: shape.radius }
+        });
+        let bounds = shapes.each_ref().map(|shape| DAabb::of(shape.bounds().map(|corner| corner.extend(0.0))));
+        let mut stage = Stage::of_pair(bounds, a.separation(&b).closest.map(|point| point.with_z(0.0))).flattened();
         if method == Method::Gjk {
             stage.center.y -= 0.9 * stage.radius;
         }

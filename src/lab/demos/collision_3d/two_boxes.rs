@@ -1,6 +1,6 @@
 //! The 15 axes of two oriented boxes.
 
-use crate::geometry::Obb;
+use crate::geometry::{Obb, Solid};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
 use crate::lab::query::Query;
@@ -27,7 +27,13 @@ impl Default for TwoBoxes {
 
 impl TwoBoxes {
     pub fn of(boxes: [Obb; 2]) -> Self {
-        Self { boxes, stage: Stage::around(boxes.iter().flat_map(Obb::corners)).scaled(1.05), spins: false, axis: 0 }
+        let nearest = Solid::from(boxes[0]).separation(&boxes[1].into()).closest;
+        Self {
+            boxes,
+            stage: Stage::of_pair(boxes.map(|shape| shape.bounds()), nearest).scaled(1.05),
+            spins: false,
+            axis: 0,
+        }
     }
 
     fn turn(&mut self, index: usize, by: DQuat) {
@@ -57,17 +63,23 @@ impl TwoBoxes {
     fn draw_axis(&self, axis: DVec3, name: &str, ink: Ink, canvas: &mut Canvas) {
         let out = axis.cross(canvas.hand.toward_eye()).normalize_or(axis.any_orthonormal_vector());
         let out = if out.y > 0.0 { -out } else { out };
-        let middle = self.boxes[0].center.midpoint(self.boxes[1].center);
+        let middle = self.stage.center;
         let clear =
             self.boxes.iter().map(|shape| (shape.center - middle).dot(out) + shape.reach(out)).fold(0.0, f64::max);
-        let base = middle + out * (clear + 0.12 * self.stage.radius);
+        let base = middle + out * (clear.min(0.8 * self.stage.radius) + 0.12 * self.stage.radius);
         let at = |point: DVec3| base + axis * (point - middle).dot(axis);
         canvas.draw.line([-1.0, 1.0].map(|sign| base + axis * (sign * 0.9 * self.stage.radius)), ink, 1.0);
         canvas.draw.label_at(base, -26.0, name, ink);
         for ((shape, ink), side) in self.boxes.iter().zip(INKS).zip([-4.0, 4.0]) {
-            let ends = [-axis, axis].map(|toward| {
+            let farthest = |toward: DVec3| {
                 shape.corners().into_iter().max_by(|p, q| p.dot(toward).total_cmp(&q.dot(toward))).unwrap_or_default()
-            });
+            };
+            // A corner far out of view gives way to the point beside the middle that is as far along the axis.
+            let in_view = |end: DVec3| {
+                let along = (end - middle).dot(axis).clamp(-2.0 * self.stage.radius, 2.0 * self.stage.radius);
+                if end.distance(middle) > 2.0 * self.stage.radius { middle + axis * along } else { end }
+            };
+            let ends = [-axis, axis].map(farthest).map(in_view);
             canvas.draw.line(ends.map(|end| at(end) + out * side * canvas.hand.point_size(base)), ink, 4.0);
             ends.into_iter().for_each(|end| canvas.draw.dashes([end, at(end)], ink.faded(0.5)));
         }

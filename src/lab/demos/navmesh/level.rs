@@ -1,27 +1,40 @@
 //! The ground of a level mesh: a small built-in one, or the loaded mesh.
 
-use super::trip::Trip;
-use crate::geometry::{DAabb, centroid};
+use super::cutaway::{self, Cut, Cutaway};
+use super::trip::{Trip, far_apart};
+use crate::geometry::DAabb;
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Stage};
 use crate::lab::draw::{BOX_FACES, Ink};
-use crate::lab::navmesh::{Agent, NavMesh, Search, Voxels};
+use crate::lab::navmesh::{Agent, HEIGHT_ERROR, NavMesh, Search, Voxels};
 use crate::lab::query::{Ground, Paths, Query};
-use crate::{Mesh, Result};
+use crate::scene::camera::Up;
+use crate::{Mesh, Progress, Result};
 use glam::{DVec3, dvec3};
 
+/// A larger level is left to the renderer's own copy of it, unless it is cut away.
+const MOST_TRIANGLES: usize = 300_000;
+/// How far above its floor a storey is cut, as a share of the agent's height.
+const CUT_HEIGHT: f64 = 0.6;
+/// A level of another size is taken to be a prop, or not in metres.
+const USUAL_SIZES: std::ops::Range<f64> = 6.0..2000.0;
+
 pub(in crate::lab::demos) struct Level {
-    /// Empty for the loaded mesh.
-    blocks: Vec<[DVec3; 8]>,
+    is_built_in: bool,
     /// The mesh that `ground` is of.
     mesh: Option<Mesh>,
     agent: Agent,
     voxels: Voxels,
+    up: Up,
+    /// As of the last frame: this demo's up axis, and the window's.
+    last_ups: [Option<Up>; 2],
     /// The size of a metre, for the ranges of the sliders.
     scale: f64,
     ground: Option<Result<NavMesh>>,
+    /// Their heights, and the one on show, from 1; 0 for the whole level.
+    storeys: Vec<f64>,
+    storey: usize,
+    cutaway: Option<Cutaway>,
     trip: Trip,
-    pairs: Vec<[DVec3; 2]>,
-    pair: usize,
 }
 
 /// A yard, a deck that can be walked under, stairs up one side, a ramp up the other, and some walls.
@@ -48,92 +61,94 @@ fn storeys() -> Vec<[DVec3; 8]> {
 impl Level {
     pub fn built_in() -> Self {
         let blocks = storeys();
-        let faces = |block: usize| {
-            BOX_FACES.into_iter().flat_map(move |[a, b, c, d]| {
-                [[a, b, c], [a, c, d]].map(|face| face.map(|corner| (8 * block + corner) as u32))
-            })
-        };
-        let mesh =
-            Mesh::from_triangles(blocks.as_flattened(), &(0..blocks.len()).flat_map(faces).collect::<Vec<_>>()).ok();
+        let mut faces = Vec::new();
+        for first in (0..blocks.len() as u32).map(|block| 8 * block) {
+            for [a, b, c, d] in BOX_FACES.map(|face| face.map(|corner| first + corner as u32)) {
+                faces.extend([[a, b, c], [a, c, d]]);
+            }
+        }
+        let pairs = vec![[dvec3(0.0, 0.0, 5.0), dvec3(3.0, 3.0, -5.0)]];
         Self {
-            blocks,
-            mesh,
-            ..Self::of(Agent::default(), Voxels::default(), vec![[dvec3(0.0, 0.0, 5.0), dvec3(3.0, 3.0, -5.0)]])
+            is_built_in: true,
+            mesh: Mesh::from_triangles(blocks.as_flattened(), &faces).ok(),
+            ..Self::of(Agent::default(), Voxels::default(), Up::Y, pairs)
         }
     }
 
     pub fn loaded() -> Self {
-        Self::of(Agent::default(), Voxels::default(), Vec::new())
+        Self::of(Agent::default(), Voxels::default(), Up::Y, Vec::new())
     }
 
-    pub fn of(agent: Agent, voxels: Voxels, pairs: Vec<[DVec3; 2]>) -> Self {
+    pub fn of(agent: Agent, voxels: Voxels, up: Up, pairs: Vec<[DVec3; 2]>) -> Self {
         Self {
-            blocks: Vec::new(),
+            is_built_in: false,
             mesh: None,
             agent,
             voxels,
+            up,
+            last_ups: [None; 2],
             scale: 1.0,
             ground: None,
-            trip: Trip::new(pairs.first().copied().unwrap_or_default()),
-            pairs,
-            pair: 1,
+            storeys: Vec::new(),
+            storey: 0,
+            cutaway: None,
+            trip: Trip::new(pairs),
         }
     }
-}
 
-/// Two places far apart on the largest stretch of ground.
-fn far_apart(navmesh: &NavMesh) -> Option<[DVec3; 2]> {
-    let centers: Vec<DVec3> = navmesh.triangles().map(centroid).step_by(navmesh.triangles().len() / 24 + 1).collect();
-    let pairs =
-        centers.iter().enumerate().flat_map(|(index, &from)| centers[..index].iter().map(move |&to| [from, to]));
-    pairs
-        .filter_map(|[from, to]| navmesh.path(from, to))
-        .max_by(|a, b| a.length.total_cmp(&b.length))
-        .map(|path| [path.points[0], path.points[path.points.len() - 1]])
+    fn follow(&mut self, inputs: Inputs) {
+        let is_asked = self.trip.has_pairs();
+        if self.last_ups[1].map_or(!is_asked, |last| last != inputs.up) {
+            self.up = inputs.up;
+        }
+        let is_new = self.mesh.as_ref().is_none_or(|mesh| !mesh.is(inputs.mesh));
+        if is_new && !is_asked {
+            let size = inputs.mesh.info().bounds.size().max_element();
+            self.scale = if USUAL_SIZES.contains(&size) { 1.0 } else { size / 60.0 };
+            let usual = Agent::default();
+            self.agent = Agent {
+                climb: usual.climb * self.scale,
+                ..Agent::new(usual.radius * self.scale, usual.height * self.scale)
+            };
+        }
+        if is_new || self.last_ups[0] != Some(self.up) {
+            self.mesh = Some(inputs.mesh.clone());
+            (self.ground, self.cutaway, self.storey) = (None, None, 0);
+            self.trip.start_over();
+        }
+        self.last_ups = [Some(self.up), Some(inputs.up)];
+    }
+
+    fn cut(&self) -> Cut {
+        let floor = self.storeys.get(self.storey.wrapping_sub(1));
+        Cut { up: self.up, height: floor.map_or(f64::INFINITY, |floor| floor + CUT_HEIGHT * self.agent.height) }
+    }
 }
 
 impl Demo for Level {
     fn stage(&mut self, inputs: Inputs) -> Stage {
-        let is_loaded = self.blocks.is_empty();
-        if is_loaded && self.mesh.as_ref().is_none_or(|mesh| !mesh.is(inputs.mesh)) {
-            (self.mesh, self.ground) = (Some(inputs.mesh.clone()), None);
-            if self.pairs.is_empty() {
-                // A prop, or a level in centimetres, gets an agent to suit.
-                let (size, agent, voxels) =
-                    (inputs.mesh.info().bounds.size().max_element(), Agent::default(), Voxels::default());
-                self.scale = if (6.0..600.0).contains(&size) { 1.0 } else { size / 60.0 };
-                self.agent = Agent {
-                    climb: agent.climb * self.scale,
-                    ..Agent::new(agent.radius * self.scale, agent.height * self.scale)
-                };
-                self.voxels =
-                    Voxels { cell_size: voxels.cell_size * self.scale, cell_height: voxels.cell_height * self.scale };
-            }
-            self.trip.ends = self.pairs.get(self.pair - 1).copied().unwrap_or([DVec3::NAN; 2]);
+        if !self.is_built_in {
+            self.follow(inputs);
         }
-        Stage {
-            shows_mesh: is_loaded,
-            ..Stage::of_mesh(self.mesh.as_ref().unwrap_or(inputs.mesh)).scaled(0.85).seen_from(dvec3(0.25, 0.7, 0.7))
-        }
+        let whole = Stage::of_mesh(self.mesh.as_ref().unwrap_or(inputs.mesh));
+        Stage { shows_mesh: !self.is_built_in, ..whole.scaled(0.85).seen_from(dvec3(0.25, 0.7, 0.7)) }
     }
 
     fn controls(&mut self, controls: &mut dyn Controls) {
-        if self.pairs.len() > 1 && controls.count("Pair", &mut self.pair, 1..=self.pairs.len()) {
-            (self.trip.ends, self.trip.found) = (self.pairs[self.pair - 1], None);
+        if self.storeys.len() > 1 {
+            let numbers = (1..=self.storeys.len()).map(|number| number.to_string());
+            let names: Vec<String> = ["All".into()].into_iter().chain(numbers).collect();
+            controls.choice("Storey", &mut self.storey, &names.iter().map(String::as_str).collect::<Vec<_>>());
         }
-        let (Agent { radius, height, climb, slope }, Voxels { cell_size, cell_height }) =
-            (&mut self.agent, &mut self.voxels);
+        let Agent { radius, height, climb, slope } = &mut self.agent;
         let settings = [
-            ("Agent radius", radius, 0.0, 2.5),
-            ("Agent height", height, 0.5, 4.0),
-            ("Climb", climb, 0.0, 1.5),
-            ("Slope", slope, 0.0, 80.0),
-            ("Cell size", cell_size, 0.1, 1.0),
-            ("Cell height", cell_height, 0.05, 0.5),
+            ("Agent radius", radius, [0.1 * self.scale, 2.5 * self.scale]),
+            ("Agent height", height, [0.5 * self.scale, 4.0 * self.scale]),
+            ("Climb", climb, [0.0, 1.5 * self.scale]),
+            ("Slope", slope, [0.0, 70.0]),
         ];
-        for (label, value, low, high) in settings {
-            let scale = if label == "Slope" { 1.0 } else { self.scale };
-            let range = value.min(low * scale)..=value.max(high * scale);
+        for (label, value, [low, high]) in settings {
+            let range = value.min(low)..=value.max(high);
             if controls.number(label, value, range) {
                 self.ground = None;
             }
@@ -143,45 +158,61 @@ impl Demo for Level {
 
     fn frame(&mut self, canvas: &mut Canvas) {
         let Some(mesh) = &self.mesh else { return };
-        self.blocks.iter().for_each(|&block| canvas.draw.block(block, Ink::rgb(0x454f63)));
-        self.trip.found.take_if(|_| self.ground.is_none());
-        let navmesh = match self.ground.get_or_insert_with(|| NavMesh::from_level(mesh, &self.agent, self.voxels)) {
-            Ok(navmesh) if navmesh.triangles().len() > 0 => navmesh,
-            Ok(_) => {
-                return canvas.report.headline(
-                    "Nowhere to stand: open a level that is in metres with Y up, or shrink the agent",
-                    Ink::YELLOW,
-                );
+        if self.ground.is_none() {
+            let ground = NavMesh::from_level_with(mesh, &self.agent, self.voxels, self.up, &Progress::default());
+            self.storeys =
+                ground.as_ref().map_or(Vec::new(), |ground| cutaway::storeys(ground, self.up, self.agent.height));
+            self.storey = self.storey.min(self.storeys.len());
+            (self.ground, self.trip.found) = (Some(ground), None);
+        }
+        let cut = self.cut();
+        if mesh.info().triangles <= MOST_TRIANGLES || self.storey > 0 {
+            self.cutaway.take_if(|drawn| drawn.cut != cut);
+            self.cutaway.get_or_insert_with(|| Cutaway::of(mesh, cut)).draw(&mut canvas.draw);
+            canvas.hides_model = true;
+        }
+        let navmesh = match &self.ground {
+            Some(Ok(navmesh)) if navmesh.island_count() > 0 => navmesh,
+            Some(Err(cause)) => return canvas.report.headline(cause.to_string(), Ink::RED),
+            _ => {
+                return canvas.report.headline("Nowhere to stand: check the up axis, or shrink the agent", Ink::YELLOW);
             }
-            Err(cause) => return canvas.report.headline(cause.to_string(), Ink::RED),
         };
         if self.trip.ends[0].is_nan() {
             self.trip.ends = far_apart(navmesh).unwrap_or([mesh.info().bounds.center(); 2]);
         }
         for (end, ink) in self.trip.ends.iter_mut().zip([Ink::GREEN, Ink::ORANGE]) {
-            // Under the pointer, the first ground that can be walked on, even through a roof.
+            // Under the pointer, the first ground that is on show, even through a roof.
             if let Some(ray) = canvas.hand.aimed(*end, ink) {
-                let hits = navmesh
-                    .triangles()
-                    .filter_map(|corners| ray.hit_triangle(corners, Default::default(), Default::default()));
-                *end = hits
-                    .map(|hit| hit.t)
-                    .min_by(f64::total_cmp)
-                    .or_else(|| Some(mesh.cast(&ray)?.t))
-                    .map_or(*end, |t| ray.at(t));
+                let hit = |corners| ray.hit_triangle(corners, Default::default(), Default::default());
+                let on_ground = navmesh.triangles().filter_map(hit).map(|hit| hit.t).filter(|&t| cut.keeps(ray.at(t)));
+                let nearest = on_ground.min_by(f64::total_cmp).or_else(|| Some(mesh.cast(&ray)?.t));
+                *end = nearest.map(|t| ray.at(t)).filter(|&place| cut.keeps(place)).unwrap_or(*end);
                 self.trip.found = None;
             }
         }
-        self.trip.show(navmesh, &self.agent, self.voxels.cell_height, canvas);
+        self.trip.show(navmesh, &self.agent, HEIGHT_ERROR * self.agent.height, cut, canvas);
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {
         let paths = Paths {
-            ground: Ground::Level(inputs.path.into(), self.voxels),
+            ground: Ground::Level(inputs.path.into(), self.voxels, self.up),
             agent: self.agent,
             pairs: vec![self.trip.ends],
             search: Search::Exact,
         };
-        (self.blocks.is_empty() && self.trip.ends[0].is_finite()).then_some(Query::Paths(paths))
+        (!self.is_built_in && self.trip.ends[0].is_finite()).then_some(Query::Paths(paths))
+    }
+
+    fn retype(&mut self, query: &Query) -> bool {
+        self.trip.retype(query)
+    }
+
+    fn turn_to(&mut self, item: usize) {
+        self.trip.turn_to(item);
+    }
+
+    fn up_axis(&mut self) -> Option<&mut Up> {
+        (!self.is_built_in).then_some(&mut self.up)
     }
 }

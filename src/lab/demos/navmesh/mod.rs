@@ -1,5 +1,6 @@
 //! Walkable ground and paths over it: in a room, and on a level.
 
+mod cutaway;
 mod level;
 mod room;
 mod trip;

@@ -1,40 +1,110 @@
 //! A start and a goal, both searches between them, and an agent that walks the result.
 
+use super::cutaway::Cut;
 use crate::base::text::{counted, grouped};
-use crate::lab::demos::{Canvas, Controls, Shown};
+use crate::geometry::centroid;
+use crate::lab::demos::{Canvas, Controls, Product, Shown};
 use crate::lab::draw::{Drawing, Ink, circle};
-use crate::lab::navmesh::{Agent, Glance, NavMesh, Path, Search};
+use crate::lab::navmesh::{Agent, Glance, Hindrance, NavMesh, NoWay, Path, Search};
+use crate::lab::query::Query;
+use crate::scene::camera::Up;
 use glam::DVec3;
 
 const INKS: [Ink; 2] = [Ink::YELLOW, Ink::VIOLET];
+/// In the agent's heights a second.
+const PACE: f64 = 1.2;
+/// How many places are tried for the longest path.
+const FAR_TRIES: usize = 16;
+
+/// What a search found, and what it looked at.
+type Outcome = (Result<Path, NoWay>, Vec<Glance>);
 
 pub(super) struct Trip {
+    /// NaN until they are chosen.
     pub ends: [DVec3; 2],
-    /// By each search: the path, and what it looked at. None after a change.
-    pub found: Option<[(Option<Path>, Vec<Glance>); 2]>,
+    /// By search. None after a change.
+    pub found: Option<[Outcome; 2]>,
+    /// Those that it opened with, and which is on show, from 1.
+    pairs: Vec<[DVec3; 2]>,
+    pair: usize,
     /// 0 shows no search, 1 the exact one and 2 A*.
     watched: usize,
     steps: usize,
     walks: bool,
     walked: f64,
+    wants_file: bool,
 }
 
-/// The triangles of the ground, `lift` above it.
-pub(in crate::lab::demos) fn draw_ground(navmesh: &NavMesh, lift: f64, with_edges: bool, draw: &mut Drawing) {
-    for corners in navmesh.triangles().map(|corners| corners.map(|corner| corner + DVec3::Y * lift)) {
-        draw.faces(&corners, [[0, 1, 2]], Ink::rgb(0x30c0b0).faded(0.2));
-        (0..3)
-            .filter(|_| with_edges)
-            .for_each(|edge| draw.wire([corners[edge], corners[(edge + 1) % 3]], Ink::rgb(0x60e0d0).faded(0.16), 1.0));
+/// The ground of a room, as one tint.
+pub(in crate::lab::demos) fn draw_ground(navmesh: &NavMesh, draw: &mut Drawing) {
+    for corners in navmesh.triangles() {
+        draw.faces(&corners, [[0, 1, 2]], NavMesh::island_ink(0).faded(0.12));
     }
+}
+
+fn draw_islands(navmesh: &NavMesh, lift: DVec3, cut: Cut, draw: &mut Drawing) {
+    for (corners, &island) in navmesh.triangles().zip(navmesh.islands()) {
+        let ink = NavMesh::island_ink(island);
+        for face in cut.triangle(corners).0 {
+            draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(0.3));
+        }
+        for edge in (0..3).filter_map(|edge| cut.segment([corners[edge], corners[(edge + 1) % 3]])) {
+            draw.wire(edge.map(|end| end + lift), ink.mixed(Ink::WHITE, 0.3).faded(0.14), 1.0);
+        }
+    }
+}
+
+/// Two places far apart on the largest island.
+pub(super) fn far_apart(navmesh: &NavMesh) -> Option<[DVec3; 2]> {
+    let largest = navmesh.triangles().zip(navmesh.islands()).filter(|(_, island)| **island == 0);
+    let centers: Vec<DVec3> = largest.map(|(corners, _)| centroid(corners)).collect();
+    let farthest_from = |from: DVec3| {
+        let paths = centers.iter().step_by(centers.len().div_ceil(FAR_TRIES)).filter_map(|&to| navmesh.path(from, to));
+        paths.max_by(|a, b| a.length.total_cmp(&b.length))?.points.last().copied()
+    };
+    let start = farthest_from(*centers.first()?)?;
+    Some([start, farthest_from(start)?])
 }
 
 impl Trip {
-    pub fn new(ends: [DVec3; 2]) -> Self {
-        Self { ends, found: None, watched: 0, steps: usize::MAX, walks: false, walked: 0.0 }
+    pub fn new(pairs: Vec<[DVec3; 2]>) -> Self {
+        let ends = pairs.first().copied().unwrap_or([DVec3::NAN; 2]);
+        Self {
+            ends,
+            found: None,
+            pairs,
+            pair: 1,
+            watched: 0,
+            steps: usize::MAX,
+            walks: false,
+            walked: 0.0,
+            wants_file: false,
+        }
+    }
+
+    pub fn has_pairs(&self) -> bool {
+        !self.pairs.is_empty()
+    }
+
+    pub fn start_over(&mut self) {
+        self.turn_to(self.pair - 1);
+    }
+
+    pub fn turn_to(&mut self, item: usize) {
+        (self.ends, self.found) = (self.pairs.get(item).copied().unwrap_or([DVec3::NAN; 2]), None);
+        self.pair = item + 1;
+    }
+
+    pub fn retype(&mut self, query: &Query) -> bool {
+        let Query::Paths(paths) = query else { return false };
+        (self.ends, self.found) = (paths.pairs.first().copied().unwrap_or(self.ends), None);
+        true
     }
 
     pub fn controls(&mut self, controls: &mut dyn Controls) {
+        if self.pairs.len() > 1 && controls.count("Pair", &mut self.pair, 1..=self.pairs.len()) {
+            self.start_over();
+        }
         controls.switch("Walk the path", &mut self.walks);
         if controls.choice("Show search", &mut self.watched, &["None", "Exact", "A*"]) {
             self.steps = usize::MAX;
@@ -45,77 +115,117 @@ impl Trip {
                 self.steps = steps;
             }
         }
+        self.wants_file |= controls.button("Save the NavMesh…");
     }
 
-    pub fn show(&mut self, navmesh: &NavMesh, agent: &Agent, lift: f64, canvas: &mut Canvas) {
-        let found = self.found.get_or_insert_with(|| {
+    /// The ground is drawn `lift` above where it is, to clear the level's bumps.
+    pub fn show(&mut self, navmesh: &NavMesh, agent: &Agent, lift: f64, cut: Cut, canvas: &mut Canvas) {
+        let lift = cut.up.as_filed(DVec3::Y * lift);
+        let [from, to] = self.ends;
+        let found = self.found.take().unwrap_or_else(|| {
             [Search::Exact, Search::Funnel].map(|search| {
                 let mut glances = Vec::new();
-                (navmesh.path_traced(self.ends[0], self.ends[1], search, Some(&mut glances)), glances)
+                let path = navmesh.path_traced(from, to, search, Some(&mut glances));
+                (path.ok_or_else(|| navmesh.why_not(from, to)), glances)
             })
         });
-        draw_ground(navmesh, lift, true, &mut canvas.draw);
+        draw_islands(navmesh, lift, cut, &mut canvas.draw);
+        self.show_searches(&found, lift, cut, canvas);
+        let ground =
+            format!("{} triangles, {}", grouped(navmesh.triangles().len()), counted(navmesh.island_count(), "island"));
+        canvas.report.row("Ground", ground);
+        canvas.draw.label_at(from, -22.0, "start", Ink::GREEN);
+        canvas.draw.label_at(to, -22.0, "goal", Ink::ORANGE);
+        match &found {
+            [(Ok(exact), _), (funnel, _)] => {
+                let excess =
+                    funnel.as_ref().map_or(0.0, |funnel| 100.0 * (funnel.length / exact.length.max(1e-300) - 1.0));
+                let other = if excess < 0.05 { "finds the same".into() } else { format!("is {excess:.1}% longer") };
+                let headline = format!("The shortest path is {} long; A* with a funnel {other}", exact.length.shown());
+                canvas.report.headline(headline, Ink::YELLOW);
+                let feet = self.walk(exact, canvas.tick(self.walks) * agent.height * PACE);
+                if cut.keeps(feet) {
+                    draw_agent(feet, agent, cut.up, &mut canvas.draw);
+                }
+            }
+            [(Err(no_way), _), _] => self.explain(*no_way, canvas),
+        }
+        self.found = Some(found);
+        if std::mem::take(&mut self.wants_file) {
+            let (navmesh, level) = (navmesh.clone(), canvas.inputs.mesh.clone());
+            canvas.to_save = Some(Product {
+                title: "Save the NavMesh",
+                name: "navmesh.obj".into(),
+                extensions: NavMesh::EXTENSIONS,
+                save: Box::new(move |path| level.inputs().check_output(path).and_then(|()| navmesh.save(path))),
+            });
+        }
+    }
+
+    fn show_searches(&self, found: &[Outcome; 2], lift: DVec3, cut: Cut, canvas: &mut Canvas) {
         if let Some((_, glances)) = found.get(self.watched.wrapping_sub(1)) {
             let (seen, ink) = (&glances[..self.steps.min(glances.len())], INKS[self.watched - 1]);
-            seen.iter().for_each(|glance| {
-                canvas.draw.faces(&glance.map(|corner| corner + DVec3::Y * lift), [[0, 1, 2]], ink.faded(0.14))
-            });
-            seen.iter()
-                .rev()
-                .take(6)
-                .enumerate()
-                .for_each(|(age, glance)| canvas.draw.outline(glance, ink.faded(1.0 - age as f64 / 6.0), 1.5));
+            for face in seen.iter().flat_map(|&glance| cut.triangle(glance).0) {
+                canvas.draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(0.14));
+            }
+            for (age, glance) in seen.iter().rev().take(6).enumerate() {
+                canvas.draw.outline(&glance.map(|corner| corner + lift), ink.faded(1.0 - age as f64 / 6.0), 1.5);
+            }
         }
         for (((path, glances), ink), (name, width)) in
             found.iter().zip(INKS).zip([("Exact", 2.5), ("A* and funnel", 5.5)]).rev()
         {
-            path.iter().for_each(|path| canvas.draw.path(&path.points, ink, width));
+            for ends in path.iter().flat_map(|path| path.points.windows(2)) {
+                // Faint where something hides it, or where it is cut away.
+                canvas.draw.dashes([ends[0] + lift, ends[1] + lift], ink.faded(0.25));
+                if let Some(ends) = cut.segment([ends[0], ends[1]]) {
+                    canvas.draw.wire(ends.map(|end| end + lift), ink, width);
+                }
+            }
             let length = path.as_ref().map_or("no way".into(), |path| path.length.shown());
             canvas.report.inked(name, format!("{length}, in {}", counted(glances.len(), "step")), ink);
         }
-        canvas.report.row(
-            "Ground",
-            format!("{} triangles, {}", grouped(navmesh.triangles().len()), counted(navmesh.island_count(), "island")),
-        );
-        for (end, name, ink) in [(self.ends[0], "start", Ink::GREEN), (self.ends[1], "goal", Ink::ORANGE)] {
-            canvas.draw.label_at(end, -22.0, name, ink);
-            if let Some(nearest) = (!navmesh.is_walkable(end)).then(|| navmesh.nearest_walkable(end)).flatten() {
-                canvas.draw.dashes([end, nearest], Ink::RED);
-                canvas.draw.dot(nearest, ink, 3.5);
-                canvas.report.inked(format!("The {name}"), "is off the ground", Ink::RED);
-            }
-        }
-        let [(Some(exact), _), (funnel, _)] = &*found else {
-            return canvas.report.headline("There is no way", Ink::RED);
-        };
-        let excess = funnel.as_ref().map_or(0.0, |funnel| 100.0 * (funnel.length / exact.length.max(1e-300) - 1.0));
-        let other = if excess < 0.05 {
-            "A* with a funnel finds the same".into()
-        } else {
-            format!("A* with a funnel is {excess:.1}% longer")
-        };
-        canvas.report.headline(format!("The shortest path is {} long; {other}", exact.length.shown()), Ink::YELLOW);
+    }
 
-        self.walked = (self.walked + canvas.tick(self.walks) * agent.height * 1.2) % exact.length.max(1e-300);
-        let mut left = self.walked;
-        let within = |ends: &[DVec3]| {
-            let length = ends[0].distance(ends[1]);
-            left -= length;
-            (left <= 0.0 && length > 0.0).then(|| ends[1].lerp(ends[0], -left / length))
+    fn explain(&self, NoWay { reason, nearest }: NoWay, canvas: &mut Canvas) {
+        let (why, end, name) = match reason {
+            Hindrance::Start => ("the start is off the ground", self.ends[0], "nearest ground"),
+            Hindrance::Goal => ("the goal is off the ground", self.ends[1], "nearest reachable"),
+            Hindrance::Apart => ("the start and the goal are on different islands", self.ends[1], "nearest reachable"),
         };
-        draw_agent(exact.points.windows(2).find_map(within).unwrap_or(self.ends[0]), agent, &mut canvas.draw);
+        canvas.report.headline(format!("There is no way: {why}"), Ink::RED);
+        if let Some(nearest) = nearest {
+            canvas.draw.dashes([end, nearest], Ink::RED);
+            canvas.draw.dot(nearest, Ink::RED, 4.5);
+            canvas.draw.label(nearest, name, Ink::RED);
+            canvas.report.inked(crate::base::text::capitalised(name), nearest.shown(), Ink::RED);
+        }
+    }
+
+    /// Moves the agent on, and says where it is.
+    fn walk(&mut self, path: &Path, distance: f64) -> DVec3 {
+        let whole: f64 = path.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        self.walked = (self.walked + distance) % whole.max(1e-300);
+        let mut left = self.walked;
+        for ends in path.points.windows(2) {
+            let length = ends[0].distance(ends[1]);
+            if left < length {
+                return ends[0].lerp(ends[1], left / length);
+            }
+            left -= length;
+        }
+        path.points[0]
     }
 }
 
-fn draw_agent(feet: DVec3, agent: &Agent, draw: &mut Drawing) {
+fn draw_agent(feet: DVec3, agent: &Agent, up: Up, draw: &mut Drawing) {
     let radius = agent.radius.max(0.02 * agent.height);
     let rings = [(0.0, 1.0), (0.72, 1.0), (0.8, 0.35), (0.9, 0.6), (1.0, 0.3), (1.0, 0.0)];
-    let corners: Vec<DVec3> = rings
-        .into_iter()
-        .flat_map(|(height, width)| {
-            circle(feet + DVec3::Y * height * agent.height, DVec3::X * radius * width, DVec3::Z * radius * width)
-        })
-        .collect();
+    let mut corners = Vec::new();
+    for (height, width) in rings {
+        let ring = circle(DVec3::Y * height * agent.height, DVec3::X * radius * width, DVec3::Z * radius * width);
+        corners.extend(ring.into_iter().map(|offset| feet + up.as_filed(offset)));
+    }
     let around = corners.len() / rings.len();
     let quads = (0..corners.len() - around).map(|a| (a, a / around * around + (a + 1) % around));
     draw.faces(&corners, quads.flat_map(|(a, b)| [[a, b, b + around], [a, b + around, a + around]]), Ink::GREEN);

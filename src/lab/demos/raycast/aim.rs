@@ -93,6 +93,7 @@ impl Demo for Aim {
                 ),
                 Ink::GREEN,
             );
+            canvas.report.row("Triangle", grouped(hit.triangle));
             canvas.report.row("t", hit.t.shown());
             canvas.report.row("Point", point.shown());
             canvas.report.inked("Normal", hit.normal.shown(), Ink::GREEN);
@@ -109,6 +110,10 @@ impl Demo for Aim {
             (*handled, canvas.is_moving) =
                 (Handled { grip: 0.5, ..Handled::between(handled.ray.origin, target) }, true);
         }
+    }
+
+    fn turn_to(&mut self, item: usize) {
+        (self.case, self.ray) = (item + 1, None);
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {

@@ -1,7 +1,7 @@
 //! One ray and one triangle.
 
 use super::{Handled, method_controls, report_weights};
-use crate::geometry::{DRay, Faces, RayMethod, centroid};
+use crate::geometry::{DRay, Faces, Miss, RayMethod, centroid};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
 use crate::lab::query::Query;
@@ -32,6 +32,38 @@ impl OneTriangle {
         let ray = Handled::of(ray, 0.5 * ray.origin.distance(centroid(corners)));
         Self { ray, corners, method, faces, stage: Stage::around(corners.into_iter().chain(ray.ends())) }
     }
+
+    fn explain_miss(&self, canvas: &mut Canvas) {
+        let (ray, corners) = (self.ray.ray, self.corners);
+        let why = match Miss::of(&ray, corners, self.method) {
+            Miss::Culled => "the back face is culled".into(),
+            Miss::NoArea => "the triangle has no area".into(),
+            Miss::Parallel => "the ray is parallel to the triangle's plane".into(),
+            Miss::Behind(t) => {
+                canvas.draw.dashes([ray.origin, ray.at(t)], Ink::RED);
+                canvas.draw.dot(ray.at(t), Ink::RED, 4.5);
+                canvas.draw.label(ray.at(t), "the plane, behind", Ink::RED);
+                format!("the triangle's plane is behind the ray, at t = {}", t.shown())
+            }
+            Miss::Outside(t, weights) => {
+                let least = DVec3::from(weights).min_position();
+                let edge = [corners[(least + 1) % 3], corners[(least + 2) % 3]];
+                canvas.draw.face(&[ray.at(t), edge[0], edge[1]], Ink::RED.faded(0.12));
+                canvas.draw.line(edge, Ink::RED, 3.0);
+                canvas.draw.dot(ray.at(t), Ink::RED, 4.5);
+                canvas.draw.label(ray.at(t), "meets the plane", Ink::RED);
+                canvas.report.row("Meets the plane at t", t.shown());
+                report_weights(canvas, weights);
+                let [edge, corner] = [["BC", "A"], ["CA", "B"], ["AB", "C"]][least];
+                if weights[least] < 0.0 {
+                    format!("it passes outside {edge}, so the weight of {corner} is {}", weights[least].shown())
+                } else {
+                    format!("it is on {edge}, and rounding put it outside")
+                }
+            }
+        };
+        canvas.report.headline(format!("Miss: {why}"), Ink::YELLOW);
+    }
 }
 
 impl Demo for OneTriangle {
@@ -60,10 +92,7 @@ impl Demo for OneTriangle {
             hit = ray.hit_triangle(corners, self.method, self.faces);
             hit.map(|hit| hit.t)
         });
-        let Some(hit) = hit else {
-            let is_culled = self.ray.ray.hit_triangle(corners, self.method, Faces::Both).is_some();
-            return canvas.report.headline(if is_culled { "Miss: the back face is culled" } else { "Miss" }, Ink::GREY);
-        };
+        let Some(hit) = hit else { return self.explain_miss(canvas) };
         let point = self.ray.ray.at(hit.t);
         (0..3).for_each(|i| {
             canvas.draw.face(&[point, corners[(i + 1) % 3], corners[(i + 2) % 3]], Ink::AXES[i].faded(0.2))

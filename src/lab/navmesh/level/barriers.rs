@@ -1,0 +1,200 @@
+//! The lines on the ground that an agent cannot cross, found from the level's own triangles.
+//!
+//! Each walkable triangle offers two kinds: the outlines of whatever is over it, between the agent's climb and its
+//! height; and those of its edges that no other ground continues. Probes on either side then keep the stretches
+//! that border real ground, so that a floor which runs on under a staircase puts nothing in the way on the stairs.
+
+use super::terrain::{Facing, Plane, Probe, Terrain};
+use crate::geometry::DAabb;
+use crate::geometry::planar::{edges, lifted, signed_area, turn};
+use crate::mesh::NO_NEIGHBOUR;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+/// Its ends, on the ground.
+pub(super) type Barrier = [DVec3; 2];
+
+/// The widest crack that is walked over, as a share of the agent's radius.
+const CRACK: f64 = 0.25;
+/// How many places ahead a foot tries, within the crack and within the stride.
+const FOOTHOLDS: [u32; 2] = [2, 6];
+/// Halvings of a cell, to find where a stretch ends.
+const HALVINGS: u32 = 8;
+const TRIANGLES_A_TASK: u32 = 64;
+
+pub(super) fn find(terrain: &Terrain) -> Vec<Barrier> {
+    let count = terrain.mesh.info().triangles as u32;
+    let in_task = |task: u32| {
+        let mut finder = Finder { terrain, probe: Probe::new(terrain), found: Vec::new() };
+        for triangle in task * TRIANGLES_A_TASK..count.min((task + 1) * TRIANGLES_A_TASK) {
+            if terrain.facing(triangle) == Facing::Walkable
+                && let corners = terrain.corners(triangle)
+                && let Some(ground) = Plane::of(corners)
+            {
+                finder.ledges(triangle, corners, ground);
+                finder.obstacles(corners, ground);
+            }
+        }
+        finder.found
+    };
+    (0..count.div_ceil(TRIANGLES_A_TASK)).into_par_iter().flat_map_iter(in_task).collect()
+}
+
+struct Finder<'a> {
+    terrain: &'a Terrain,
+    probe: Probe<'a>,
+    found: Vec<Barrier>,
+}
+
+impl Finder<'_> {
+    fn ledges(&mut self, triangle: u32, corners: [DVec3; 3], ground: Plane) {
+        let terrain = self.terrain;
+        let flat = corners.map(DVec3::xz);
+        let winding = turn(flat[0], flat[1], flat[2]).signum();
+        for (edge, &other) in terrain.mesh.surface().neighbours[triangle as usize].iter().enumerate() {
+            if other != NO_NEIGHBOUR && terrain.facing(other) == Facing::Walkable {
+                // Neighbours are wound alike, so one that is not has folded back over this one.
+                let [a, b, c] = terrain.corners(other).map(DVec3::xz);
+                if turn(a, b, c).signum() == winding {
+                    continue;
+                }
+            }
+            let ends = [flat[edge], flat[(edge + 1) % 3]];
+            let outward = (ends[0] - ends[1]).perp().normalize_or_zero() * winding;
+            self.keep_where(ends, ground, |finder, at| {
+                !finder.leads_on(ground.at(at), outward) && finder.is_bare(ground.at(at - outward * terrain.hair))
+            });
+        }
+    }
+
+    /// Whether the floor at a place is the one of that height, or else the foot of something steep that stands on it.
+    fn is_bare(&mut self, place: DVec3) -> bool {
+        let terrain = self.terrain;
+        let level = terrain.slack + 2.0 * terrain.hair * terrain.steepness;
+        let floor = self.probe.floor_near(place, terrain.climb + level);
+        floor.is_some_and(|floor| {
+            (floor.y - place.y).abs() <= level || (floor.facing == Facing::Steep && floor.y > place.y)
+        })
+    }
+
+    /// Whether a step from an edge finds ground: up or down, over a crack, or across a bevel.
+    fn leads_on(&mut self, from: DVec3, way: DVec2) -> bool {
+        let terrain = self.terrain;
+        let reach = terrain.climb + terrain.slack + terrain.hair * terrain.steepness;
+        let crack = (CRACK * terrain.radius).min(1.0);
+        let across_crack = (0..=FOOTHOLDS[0]).map(|step| crack * f64::from(step) / f64::from(FOOTHOLDS[0]));
+        let across_bevel = (1..=FOOTHOLDS[1]).map(|step| terrain.stride * f64::from(step) / f64::from(FOOTHOLDS[1]));
+        for distance in across_crack.chain(across_bevel.filter(|&distance| distance > crack)) {
+            let to = from + lifted(way * (distance + terrain.hair), 0.0);
+            match self.probe.floor_near(to, reach).map(|floor| floor.facing) {
+                Some(Facing::Walkable) => {
+                    // A thin wall may stand in the crack.
+                    let heights = [reach + terrain.slack, 0.5 * (reach + terrain.height)].map(|y| DVec3::Y * y);
+                    return distance == 0.0 || !heights.iter().any(|lift| terrain.is_blocked(from + lift, to + lift));
+                }
+                None if distance >= crack => return false,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn obstacles(&mut self, corners: [DVec3; 3], ground: Plane) {
+        let terrain = self.terrain;
+        let [lowest, highest] = [terrain.climb + terrain.slack, terrain.height - terrain.slack];
+        let flat = corners.map(DVec3::xz);
+        let winding = turn(flat[0], flat[1], flat[2]).signum();
+        let bounds = DAabb::of(corners).grown(terrain.hair);
+        let region = DAabb { min: bounds.min + DVec3::Y * lowest, max: bounds.max + DVec3::Y * highest };
+        let (mut polygon, mut spare) = (Vec::new(), Vec::new());
+        terrain.each_in(region, |_, other| {
+            // Heights are counted from the ground.
+            polygon.clear();
+            polygon.extend(other.map(|corner| corner.with_y(corner.y - ground.at(corner.xz()).y)));
+            clip(&mut polygon, &mut spare, |corner| corner.y - lowest);
+            clip(&mut polygon, &mut spare, |corner| highest - corner.y);
+            for [a, b] in edges(&flat) {
+                if polygon.is_empty() {
+                    return;
+                }
+                let inward = (b - a).perp().normalize_or_zero() * winding;
+                clip(&mut polygon, &mut spare, |corner| inward.dot(corner.xz() - a) + terrain.hair);
+            }
+            if !polygon.is_empty() {
+                self.outline(&polygon.iter().map(|corner| corner.xz()).collect::<Vec<_>>(), ground);
+            }
+        });
+    }
+
+    /// Keeps the parts of an obstacle's outline that have bare ground outside them.
+    fn outline(&mut self, ring: &[DVec2], ground: Plane) {
+        let hair = self.terrain.hair;
+        let farthest = |from: DVec2| {
+            let distance = |corner: &DVec2| corner.distance_squared(from);
+            ring.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
+        };
+        let ends = [farthest(ring[0]), farthest(farthest(ring[0]))];
+        let area = signed_area(ring);
+        if 2.0 * area.abs() <= 0.5 * hair * ends[0].distance(ends[1]) {
+            // A wall, seen from above.
+            let aside = (ends[1] - ends[0]).perp().normalize_or(DVec2::X) * 1.5 * hair;
+            return self.keep_where(ends, ground, |finder, at| {
+                finder.is_bare(ground.at(at + aside)) || finder.is_bare(ground.at(at - aside))
+            });
+        }
+        for [a, b] in edges(ring) {
+            let outward = (a - b).perp().normalize_or_zero() * area.signum() * hair;
+            self.keep_where([a, b], ground, |finder, at| finder.is_bare(ground.at(at + outward)));
+        }
+    }
+
+    /// Adds the stretches of a segment where a test holds. It is tried once a cell, and each change is then closed in on.
+    fn keep_where(&mut self, [a, b]: [DVec2; 2], ground: Plane, test: impl Fn(&mut Self, DVec2) -> bool) {
+        let length = a.distance(b);
+        let inset = 2.0 * self.terrain.hair;
+        if length <= 4.0 * inset {
+            if test(self, a.midpoint(b)) {
+                self.found.push([ground.at(a), ground.at(b)]);
+            }
+            return;
+        }
+        let place = |along: f64| a.lerp(b, along / length);
+        let pieces = length.ceil() as u32;
+        let mut start = test(self, place(inset)).then_some(a);
+        let mut before = inset;
+        for piece in 1..=pieces {
+            let along = inset + (length - 2.0 * inset) * f64::from(piece) / f64::from(pieces);
+            if test(self, place(along)) != start.is_some() {
+                let mut after = along;
+                for _ in 0..HALVINGS {
+                    let middle = before.midpoint(after);
+                    if test(self, place(middle)) == start.is_some() { before = middle } else { after = middle }
+                }
+                match start.take() {
+                    Some(start) => self.found.push([ground.at(start), ground.at(place(after))]),
+                    None => start = Some(place(before)),
+                }
+            }
+            before = along;
+        }
+        if let Some(start) = start {
+            self.found.push([ground.at(start), ground.at(b)]);
+        }
+    }
+}
+
+/// Cuts a convex polygon down to where a linear function is not below 0.
+fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {
+    spare.clear();
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        let (here, there) = (inside(from), inside(to));
+        if here >= 0.0 {
+            spare.push(from);
+        }
+        if (here >= 0.0) != (there >= 0.0) {
+            spare.push(from.lerp(to, here / (here - there)));
+        }
+    }
+    std::mem::swap(polygon, spare);
+}

@@ -1,0 +1,103 @@
+//! Closed outlines in the plan: growing, shrinking, subtracting and thinning them.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
+use i_overlay::float::single::SingleFloatOverlay;
+
+/// Closed outlines with the inside on their left. A point is inside where they wind around it above 0 times.
+pub(super) type Rings = Vec<Vec<DVec2>>;
+
+fn plain(rings: &Rings) -> Vec<Vec<[f64; 2]>> {
+    rings.iter().map(|ring| ring.iter().map(DVec2::to_array).collect()).collect()
+}
+
+fn typed(shape: Vec<Vec<[f64; 2]>>) -> Rings {
+    shape.into_iter().map(|ring| ring.into_iter().map(DVec2::from).collect()).collect()
+}
+
+/// Each piece that is left, as its outline and its holes.
+pub(super) fn shapes_left(kept: &Rings, cuts: &Rings) -> impl Iterator<Item = Rings> + use<> {
+    plain(kept).overlay_as::<i64>(&plain(cuts), OverlayRule::Difference, FillRule::Positive).into_iter().map(typed)
+}
+
+pub(super) fn subtract(kept: &Rings, cuts: &Rings) -> Rings {
+    shapes_left(kept, cuts).flatten().collect()
+}
+
+/// Like [`subtract`] and faster, to about a billionth of their size.
+pub(super) fn subtract_coarsely(kept: &Rings, cuts: &Rings) -> Rings {
+    let shapes = plain(kept).overlay_as::<i32>(&plain(cuts), OverlayRule::Difference, FillRule::Positive);
+    shapes.into_iter().flat_map(typed).collect()
+}
+
+/// The corners of straight pieces that go around an arc, outside it. Each turns by `piece` radians at most.
+fn arc(center: DVec2, from: DVec2, angle: f64, radius: f64, piece: f64) -> impl Iterator<Item = DVec2> {
+    let pieces = (angle.abs() / piece).ceil().max(1.0);
+    let reach = radius / libm::cos(angle / pieces / 2.0);
+    (0..pieces as usize).map(move |index| {
+        let (sine, cosine) = libm::sincos(angle * (index as f64 + 0.5) / pieces);
+        center + DVec2::new(cosine, sine).rotate(from) * reach
+    })
+}
+
+/// A convex outline, or a segment or point, grown by `margin` with round corners.
+pub(super) fn swollen(corners: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
+    if margin == 0.0 {
+        return corners.to_vec();
+    }
+    let count = corners.len();
+    let outward = |from: usize| (corners[from % count] - corners[(from + 1) % count]).perp().normalize_or(DVec2::X);
+    let mut ring = Vec::new();
+    for (index, &corner) in corners.iter().enumerate() {
+        let (from, to) = (outward(index + count - 1), outward(index));
+        // A needle's tip turns by half a circle, to either side of which rounding may put it.
+        let turn = libm::atan2(from.perp_dot(to).abs(), from.dot(to));
+        let angle = if count > 2 { turn } else { std::f64::consts::TAU / count as f64 };
+        ring.extend(arc(corner, from, angle, margin, piece));
+    }
+    ring
+}
+
+/// A ring with each edge moved inward by `margin`. It may cross itself, but it winds above 0 only around what is
+/// truly left (Chen and McMains, "Polygon offsetting by computing winding numbers", 2005).
+pub(super) fn shrunk(ring: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
+    let mut moved = Vec::new();
+    for (index, &corner) in ring.iter().enumerate() {
+        let before = corner - ring[(index + ring.len() - 1) % ring.len()];
+        let after = ring[(index + 1) % ring.len()] - corner;
+        let [from, to] = [before, after].map(|edge| edge.perp().normalize_or_zero());
+        let angle = libm::atan2(from.perp_dot(to), from.dot(to));
+        let trimmed = margin * libm::tan(angle / 2.0);
+        if angle <= 0.0 {
+            moved.extend(arc(corner, from, angle, margin, piece));
+        } else if 2.0 * trimmed <= before.length().min(after.length()) {
+            moved.push(corner + from * margin + from.perp() * trimmed);
+        } else {
+            moved.extend([corner + from * margin, corner, corner + to * margin]);
+        }
+    }
+    moved
+}
+
+/// Douglas and Peucker's method. Adds all that is kept of a run but its first point.
+pub(super) fn thin<P: Copy>(run: &[P], tolerance: f64, kept: &mut Vec<P>, error: &impl Fn([P; 2], P) -> f64) {
+    let mut first = 0;
+    let mut ends = vec![run.len() - 1];
+    while let Some(&last) = ends.last() {
+        let errors = (first + 1..last).map(|index| (index, error([run[first], run[last]], run[index])));
+        match errors.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((worst, off)) if off > tolerance => ends.push(worst),
+            _ => {
+                kept.push(run[last]);
+                ends.pop();
+                first = last;
+            }
+        }
+    }
+}
+
+/// How far a point on a segment's plan is above or below it.
+pub(super) fn height_off([a, b]: [DVec3; 2], point: DVec3) -> f64 {
+    let share = a.xz().distance(point.xz()) / a.xz().distance(b.xz());
+    (point.y - a.y - (b.y - a.y) * share).abs()
+}

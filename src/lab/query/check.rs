@@ -1,0 +1,135 @@
+//! Compares another engine's answer with ours.
+
+use super::Query;
+use crate::Result;
+use crate::base::json::Field;
+use crate::base::text::excerpt;
+use crate::geometry::Solid;
+use crate::geometry::planar::{Convex, Gjk};
+use glam::{DVec2, DVec3};
+use serde_json::Value;
+
+const USUAL_TOLERANCE: f64 = 1e-4;
+
+/// What a line says that its answer should be.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Expected {
+    pub answer: Value,
+    /// A share of the expected number, or of 1 if that is more.
+    tolerance: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mismatch {
+    /// Such as `depth` or `lengths[3]`.
+    pub place: String,
+    /// In the first list under the key.
+    pub item: Option<usize>,
+    pub expected: String,
+    pub found: String,
+}
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} is {}, not {}", self.place, self.found, self.expected)
+    }
+}
+
+/// Numbers in full, and anything long cut short.
+fn shown(value: &Value) -> String {
+    let text = value.to_string();
+    if text.len() <= 80 { text } else { excerpt(text.as_bytes()) }
+}
+
+impl Expected {
+    pub(super) fn read(query: &Field) -> Result<Option<Self>> {
+        let Some(answer) = query.find("expect") else { return Ok(None) };
+        drop(answer.members()?);
+        let tolerance = query.optional("tolerance", |share| share.within(0.0, 1e9))?.unwrap_or(USUAL_TOLERANCE);
+        Ok(Some(Self { answer: answer.value().clone(), tolerance }))
+    }
+
+    /// The first difference under each key that is expected.
+    pub fn mismatches(&self, query: &Query, answer: &Value) -> Vec<Mismatch> {
+        let mut mismatches = Vec::new();
+        for (key, expected) in self.answer.as_object().into_iter().flatten() {
+            let place = excerpt(key.as_bytes());
+            let Some(found) = answer.get(key) else {
+                mismatches.push(Mismatch { place, item: None, expected: shown(expected), found: "absent".into() });
+                continue;
+            };
+            if self.agrees(found, expected) || self.is_as_good(query, key, answer) == Some(true) {
+                continue;
+            }
+            let is_a_vector = ["mtv", "contact", "point", "weights", "move"].contains(&key.as_str());
+            mismatches.push(match (found, expected) {
+                (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() && !is_a_vector => {
+                    let item = ours.iter().zip(theirs).position(|(our, their)| !self.agrees(our, their)).unwrap_or(0);
+                    let place = format!("{place}[{item}]");
+                    Mismatch { place, item: Some(item), expected: shown(&theirs[item]), found: shown(&ours[item]) }
+                }
+                _ => Mismatch { place, item: None, expected: shown(expected), found: shown(found) },
+            });
+        }
+        mismatches
+    }
+
+    fn is_near(&self, found: f64, expected: f64) -> bool {
+        (found - expected).abs() <= self.tolerance * expected.abs().max(1.0)
+    }
+
+    fn agrees(&self, found: &Value, expected: &Value) -> bool {
+        match (found, expected) {
+            (Value::Array(ours), Value::Array(theirs)) => {
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(our, their)| self.agrees(our, their))
+            }
+            _ => match (found.as_f64(), expected.as_f64()) {
+                (Some(found), Some(expected)) => self.is_near(found, expected),
+                _ => found == expected,
+            },
+        }
+    }
+
+    /// Where there are many right answers, whether the expected one is among them.
+    fn is_as_good(&self, query: &Query, key: &str, answer: &Value) -> Option<bool> {
+        let theirs = Field::root(&self.answer).find(key)?;
+        let [a, b] = match query {
+            Query::Obb(boxes) => boxes.map(Solid::from),
+            Query::Solids(solids, _) => solids.clone(),
+            Query::Shapes([a, b], _) if key == "mtv" => {
+                let mtv: DVec2 = theirs.point2().ok()?;
+                let moved = Convex { corners: b.corners.iter().map(|corner| corner + mtv).collect(), ..*b };
+                let left = a.contact(&moved).map_or(Gjk::new(a, &moved).gap, |contact| contact.depth);
+                return Some(self.is_near(mtv.length(), answer["depth"].as_f64()?) && self.is_near(left, 0.0));
+            }
+            Query::Paths(paths) if key == "paths" => {
+                let routes = theirs.value().as_array().filter(|routes| routes.len() == paths.pairs.len())?;
+                return Some(routes.iter().zip(answer["lengths"].as_array()?).all(|(route, length)| {
+                    let theirs = paths.length_of(&Field::root(route));
+                    theirs.zip(length.as_f64()).map_or(route == length, |(theirs, ours)| self.is_near(ours, theirs))
+                }));
+            }
+            _ => return None,
+        };
+        let is_on = |solid: &Solid, point: DVec3| {
+            Some(self.is_near(solid.separation(&Solid::sphere(point, 0.0).ok()?).distance, 0.0))
+        };
+        match key {
+            "mtv" => {
+                let mtv = theirs.point3().ok()?;
+                let left = a.separation(&b.moved(mtv));
+                Some(
+                    self.is_near(mtv.length(), answer["depth"].as_f64()?)
+                        && self.is_near(left.depth + left.distance, 0.0),
+                )
+            }
+            "contact" => Some(is_on(&a, theirs.point3().ok()?)? && is_on(&b, theirs.point3().ok()?)?),
+            "closest" => {
+                let [on_a, on_b] = theirs.fixed("points", Field::point3).ok()?;
+                let apart = answer["distance"].as_f64()? + answer["depth"].as_f64()?;
+                Some(is_on(&a, on_a)? && is_on(&b, on_b)? && self.is_near(on_a.distance(on_b), apart))
+            }
+            _ => None,
+        }
+    }
+}
