@@ -38,6 +38,9 @@ struct Mixed {
     transmission: [u8; 1],
 }
 
+/// What it is for, whether it is needed, and its channels.
+type Texture = (Slot, bool, ColorType, fn(&Mixed) -> &[u8]);
+
 fn srgb(light: Vec3) -> [u8; 3] {
     light.to_array().map(|channel| byte(to_srgb(channel.clamp(0.0, 1.0).into()) as f32))
 }
@@ -101,7 +104,7 @@ impl Baker<'_> {
             )
         };
         let texels = self.layout(sheet).fill(Mixed::default(), progress, sample)?.padded(self.size);
-        let textures: [(Slot, bool, ColorType, fn(&Mixed) -> &[u8]); 5] = [
+        let textures: [Texture; 5] = [
             (Slot::Colour, true, ColorType::Rgba, |mixed| &mixed.colour),
             (Slot::Finish, true, ColorType::Rgb, |mixed| &mixed.finish),
             (Slot::Normal, true, ColorType::Rgb, |mixed| &mixed.normal),
@@ -110,7 +113,7 @@ impl Baker<'_> {
                 &mixed.transmission
             }),
         ];
-        let encode = |(slot, _, colour, part): (Slot, bool, ColorType, fn(&Mixed) -> &[u8])| {
+        let encode = |(slot, _, colour, part): Texture| {
             let bytes: Vec<u8> = texels.iter().flat_map(part).copied().collect();
             let file =
                 png(&bytes, self.size, colour, BitDepth::Eight).map_err(|cause| Error::invalid(cause.to_string()))?;

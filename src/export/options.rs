@@ -105,7 +105,7 @@ impl ExportOptions {
             if cameras.iter().all(|camera| *camera == cameras[0]) {
                 cameras.truncate(1);
             }
-            Shot { first_frame: output.first_frame, fps: output.fps as f32, cameras }
+            Shot { first_frame: output.first_frame, fps: output.fps, cameras }
         });
         Self {
             camera: Some(scene.camera(moment, mesh, pose, page)),

@@ -95,8 +95,9 @@ impl Frost {
         let mut spans = Vec::with_capacity(self.branches.len());
         for ends in starts.windows(2) {
             let mut start = ends[0];
+            let is_cut_before = |slot: usize| slot == ends[1] || self.vertex(indices[slot] as usize).parent().is_none();
             for slot in ends[0] + 1..=ends[1] {
-                if slot == ends[1] || self.vertex(indices[slot] as usize).parent().is_none() {
+                if is_cut_before(slot) {
                     spans.extend((slot - start > 1).then_some(start..slot));
                     start = slot;
                 }

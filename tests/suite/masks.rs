@@ -37,7 +37,7 @@ fn frost_keeps_to_the_islands_of_a_picture_and_fills_each_by_plane_or_by_uvs() {
         let frost = grown(folder.path(), &format!("{PANE}image = 'm.png'\n{placement}"), "");
         assert_eq!((frost.count(|at| outside(at) > 0.003), frost.step), (0, plain.step));
         for (middle, radius) in islands {
-            let as_dense = plain.points.len() as f64 * 3.14 * radius * radius / 0.25;
+            let as_dense = plain.points.len() as f64 * std::f64::consts::PI * radius * radius / 0.25;
             assert!(frost.count(|at| at.distance(middle) < radius) as f64 > 0.4 * as_dense, "{middle}");
         }
     }

@@ -8,6 +8,11 @@ use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
 const STEPS_A_SECOND: f64 = 2.0;
+/// A shorter branch has little to show.
+const FEWEST_STEPS: u16 = 10;
+/// How much less upward than the best a tip's surface may face, for it to be followed.
+const LEAN: f32 = 0.15;
+const MOST_CANDIDATES: usize = 400;
 
 #[derive(Default)]
 pub(super) struct FrostStep {
@@ -18,6 +23,8 @@ pub(super) struct FrostStep {
     step: usize,
     /// 0 frames the circle, and 1 the wake radius.
     framing: usize,
+    /// Whether to draw the candidate triangles and the octree's cells.
+    shows_searches: bool,
     plays: bool,
     clock: f64,
 }
@@ -29,12 +36,22 @@ struct Followed {
     toward: DVec3,
 }
 
-/// The first branch after `after`, going round, that runs a good way and is then stopped by other frost.
+/// The first branch after `after`, going round, that runs a good way and is then stopped by other frost. Those on a surface
+/// that faces up come first, since their circles stand upright in the picture; and of those, one that a moat stops.
 fn worth_following(frost: &Frost, after: usize) -> u32 {
     let count = frost.branch_count();
-    let mut round = (1..=count).map(|ahead| (after + ahead) % count);
-    let is_stopped = |&branch: &usize| matches!(frost.ending(branch), (10.., Stop::NearFrost));
-    round.find(is_stopped).unwrap_or((after + 1) % count) as u32
+    let mut rises = vec![f32::MIN; count];
+    for vertex in frost.vertices() {
+        let branch = vertex.branch() as usize;
+        if matches!(frost.ending(branch), (FEWEST_STEPS.., Stop::NearFrost | Stop::Moat)) {
+            rises[branch] = vertex.rough_normal().y;
+        }
+    }
+    let best = rises.iter().copied().fold(f32::MIN, f32::max);
+    let round = (1..=count).map(|ahead| (after + ahead) % count);
+    let mut upright = round.filter(|&branch| rises[branch] >= best - LEAN && (branch != after || count == 1));
+    let in_a_moat = upright.clone().find(|&branch| matches!(frost.ending(branch).1, Stop::Moat));
+    in_a_moat.or_else(|| upright.next()).unwrap_or((after + 1) % count) as u32
 }
 
 impl FrostStep {
@@ -56,28 +73,31 @@ impl FrostStep {
 
         draw.path(
             &replay.steps[..self.step].iter().map(|step| at(step.circle.center)).collect::<Vec<_>>(),
-            Ink::ORANGE,
+            Ink::WHITE.faded(0.7),
             3.0,
         );
-        draw.outline(&level_ring(center, replay.wake_radius), Ink::VIOLET, 1.5);
-        draw.label(center + along(step.circle.axis_y * replay.wake_radius), "wake radius", Ink::VIOLET);
-        for &sleeper in
-            step.sleepers.iter().filter(|sleeper| sleeper.distance(step.circle.center) < 2.5 * replay.wake_radius)
-        {
-            draw.dot(at(sleeper), Ink::VIOLET, 5.0);
-            draw.label(at(sleeper), "asleep", Ink::VIOLET);
-        }
         if self.framing == 1 {
+            draw.outline(&level_ring(center, replay.wake_radius), Ink::VIOLET, 1.5);
+            draw.label(center + along(step.circle.axis_y * replay.wake_radius), "wake radius", Ink::VIOLET);
+            for &sleeper in step.sleepers.iter().filter(|at| at.distance(step.circle.center) < 2.5 * replay.wake_radius)
+            {
+                draw.dot(at(sleeper), Ink::VIOLET, 5.0);
+                draw.label(at(sleeper), "asleep", Ink::VIOLET);
+            }
             return draw.dot(center, Ink::ORANGE, 4.0);
         }
-        step.cells.iter().for_each(|cell| draw.cage(cell.corners().map(at), Ink::GREEN.faded(0.35), 1.0));
-        for corners in step.candidates.iter().take(400) {
-            draw.fill(&corners.map(at), Ink::BLUE.faded(0.07));
-            draw.outline(&corners.map(at), Ink::BLUE.faded(0.6), 1.0);
+        if self.shows_searches {
+            for cell in &step.cells {
+                draw.cage(cell.corners().map(at), Ink::GREEN.faded(0.35), 1.0);
+            }
+            for corners in step.candidates.iter().take(MOST_CANDIDATES) {
+                draw.fill(&corners.map(at), Ink::BLUE.faded(0.07));
+                draw.outline(&corners.map(at), Ink::BLUE.faded(0.6), 1.0);
+            }
         }
         step.neighbours.iter().for_each(|&point| draw.dot(at(point), Ink::GREEN, 4.0));
         draw.outline(&circle(center, up, ahead), Ink::WHITE, 1.5);
-        for (axis, name) in [(up, "x: normal"), (ahead, "y: heading")] {
+        for (axis, name) in [(up, "normal"), (ahead, "heading")] {
             draw.arrow([center, center + axis * 1.9], Ink::WHITE.faded(0.8));
             draw.label(center + axis * 1.9, name, Ink::WHITE);
         }
@@ -87,12 +107,15 @@ impl FrostStep {
         let swept: Vec<DVec3> = (0..=32).map(|piece| at(step.circle.at(angle as f32 * piece as f32 / 32.0))).collect();
         draw.path(&swept, Ink::YELLOW, 4.0);
         draw.dot(landing, if is_last { Ink::RED } else { Ink::YELLOW }, 6.0);
-        for (radius, name, ink) in
-            [(replay.stop_radius, "stop radius", Ink::RED), (replay.moat_radius, "moat", Ink::GREY)]
-        {
+        let zones = [
+            (replay.moat_radius, "moat: no other frond", Ink::ORANGE, 9),
+            (replay.stop_radius, "stop: no frost", Ink::RED, 54),
+        ];
+        for (radius, name, ink, labelled_at) in zones.into_iter().filter(|zone| zone.0 > 0.0) {
             let ring = level_ring(landing, radius);
+            draw.fill(&ring, ink.faded(0.08));
             draw.outline(&ring, ink, 1.5);
-            draw.label_at(ring[if radius == replay.stop_radius { 0 } else { 18 }], -12.0, name, ink);
+            draw.label_at(ring[labelled_at], -12.0, name, ink);
         }
         canvas.report.inked("Chosen hit", format!("θ = {:.1}°", angle.to_degrees()), Ink::YELLOW);
     }
@@ -122,8 +145,11 @@ impl Demo for FrostStep {
         }
         let Some(Followed { replay, toward, .. }) = &self.followed else { return Stage::of_mesh(inputs.mesh) };
         let (frame, circle) = (inputs.mesh.frame(), replay.steps[self.step - 1].circle);
-        let radius =
-            if self.framing == 0 { 3.4 * circle.radius } else { (1.3 * replay.wake_radius).max(9.0 * circle.radius) };
+        let radius = if self.framing == 0 {
+            (3.0 * circle.radius).max(1.2 * (circle.radius + replay.moat_radius))
+        } else {
+            (1.3 * replay.wake_radius).max(9.0 * circle.radius)
+        };
         Stage {
             shows_mesh: true,
             ..Stage::space(frame.source(circle.center), f64::from(radius) * frame.unit).seen_from(*toward)
@@ -134,6 +160,7 @@ impl Demo for FrostStep {
         let Some(followed) = &self.followed else { return };
         self.plays &= !controls.count("Step", &mut self.step, 1..=followed.replay.steps.len());
         controls.choice("Frame", &mut self.framing, &["The circle", "Wake radius"]);
+        controls.switch("Show the triangles and octree cells", &mut self.shows_searches);
         if controls.switch("Play", &mut self.plays) && self.step == followed.replay.steps.len() {
             self.step = 1;
         }
@@ -186,6 +213,7 @@ impl Demo for FrostStep {
         for (name, radius, ink) in [
             ("Step", frost.local_step(), Ink::WHITE),
             ("Stop radius", replay.stop_radius, Ink::RED),
+            ("Moat", replay.moat_radius, Ink::ORANGE),
             ("Wake radius", replay.wake_radius, Ink::VIOLET),
         ] {
             report.inked(name, (f64::from(radius) * frost.mesh().frame().unit).shown(), ink);

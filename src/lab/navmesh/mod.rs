@@ -146,6 +146,11 @@ impl NavMesh {
         (0..self.mesh.count()).map(|triangle| self.mesh.triangle(triangle).map(|corner| self.up.as_filed(corner)))
     }
 
+    /// Whether the ground ends at the edge that leaves a corner of a triangle.
+    pub(crate) fn is_wall(&self, triangle: usize, corner: usize) -> bool {
+        self.mesh.twins[3 * triangle + corner] == topology::WALL
+    }
+
     /// The island of each triangle.
     pub(crate) fn islands(&self) -> &[u32] {
         &self.mesh.islands

@@ -160,7 +160,7 @@ fn has_colour([red, green, blue, cover]: [u8; 4]) -> bool {
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
     let mut reader = image::ImageReader::new(Cursor::new(bytes));
-    if let Some(format) = image::guess_format(bytes).or_else(|_| image::ImageFormat::from_path(path)).ok() {
+    if let Ok(format) = image::guess_format(bytes).or_else(|_| image::ImageFormat::from_path(path)) {
         reader.set_format(format);
     }
     let mut limits = image::Limits::no_limits();

@@ -9,9 +9,10 @@ use crate::scene::camera::Up;
 use glam::DVec3;
 use std::collections::BTreeMap;
 
-const FLOORS: Ink = Ink::rgb(0x7d8798);
-const WALLS: Ink = Ink::rgb(0xa9b1bf);
-const EDGES: Ink = Ink::rgb(0x10141c);
+/// Floors are dark, so that the ground shows on them. Any slope is paler, and walls are pale on one side and dim on the other.
+const FLOORS: Ink = Ink::rgb(0x3f4859);
+const WALLS: [Ink; 2] = [Ink::rgb(0x8d97a8), Ink::rgb(0xe6e9ef)];
+const EDGES: Ink = Ink::rgb(0xb8c2d4);
 /// Faces whose normals are less alike than this have a line between them.
 const CREASE: f32 = 0.85;
 /// More would be a blot, and slow.
@@ -97,7 +98,8 @@ impl Cutaway {
         let mut drawn = Self { cut, corners: Vec::new(), edges: Vec::new(), section: Vec::new() };
         for (triangle, normal) in surface.normals.iter().enumerate() {
             let corners = surface.corners(triangle as u32).map(|corner| surface.frame.source(corner));
-            let ink = WALLS.mixed(FLOORS, cut.up.upright(normal.as_dvec3()).y.abs());
+            let facing = cut.up.upright(normal.as_dvec3());
+            let ink = FLOORS.mixed(WALLS[0].mixed(WALLS[1], facing.x.abs()), facing.x.hypot(facing.z));
             let (faces, rim) = cut.triangle(corners);
             drawn.corners.extend(faces.as_flattened().iter().map(|&corner| (corner, ink)));
             drawn.section.extend(rim);
@@ -119,7 +121,7 @@ impl Cutaway {
         let triangles = (0..self.corners.len()).step_by(3).map(|first| [first, first + 1, first + 2]);
         draw.painted_faces(self.corners.iter().copied(), triangles);
         for &edge in &self.edges {
-            draw.wire(edge, EDGES.faded(0.6), 1.0);
+            draw.wire(edge, EDGES.faded(0.35), 1.0);
         }
         for &edge in &self.section {
             draw.wire(edge, Ink::WHITE.faded(0.8), 1.4);

@@ -191,7 +191,7 @@ impl Demo for Level {
                 self.trip.found = None;
             }
         }
-        self.trip.show(navmesh, &self.agent, HEIGHT_ERROR * self.agent.height, cut, canvas);
+        self.trip.show(navmesh, &self.agent, 0.8 * HEIGHT_ERROR * self.agent.height, cut, canvas);
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {

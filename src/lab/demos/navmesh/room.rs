@@ -30,11 +30,11 @@ const THINGS: [([f64; 3], [f64; 3], f64); 5] = [
     ([3.6, 0.4, 4.3], [1.2, 0.8, 3.4], 0.25),
     ([1.4, 0.6, 1.9], [1.2, 1.2, 1.0], 0.0),
     ([9.2, 0.4, 4.6], [2.0, 0.8, 0.9], -0.3),
-    ([5.6, 2.5, 2.6], [0.9, 0.3, 0.9], 0.0),
-    ([5.5, 0.5, 6.6], [0.9, 1.0, 0.9], 0.0),
+    ([5.6, 2.5, 2.2], [0.9, 0.3, 0.9], 0.0),
+    ([6.0, 0.5, 7.3], [0.9, 1.0, 0.9], 0.0),
 ];
 /// Between these, A* goes the long way round the table.
-const ENDS: [DVec3; 2] = [dvec3(1.2, 0.0, 5.2), dvec3(9.6, 0.0, 6.9)];
+const ENDS: [DVec3; 2] = [dvec3(1.2, 0.0, 3.6), dvec3(9.6, 0.0, 6.9)];
 /// How tall a query's obstacles are drawn, as a share of the agent's height.
 const USUAL_HEIGHT: f64 = 0.4;
 

@@ -43,13 +43,15 @@ pub(in crate::lab::demos) fn draw_ground(navmesh: &NavMesh, draw: &mut Drawing) 
 }
 
 fn draw_islands(navmesh: &NavMesh, lift: DVec3, cut: Cut, draw: &mut Drawing) {
-    for (corners, &island) in navmesh.triangles().zip(navmesh.islands()) {
+    for (triangle, (corners, &island)) in navmesh.triangles().zip(navmesh.islands()).enumerate() {
         let ink = NavMesh::island_ink(island);
         for face in cut.triangle(corners).0 {
-            draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(0.3));
+            draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(if island == 0 { 0.13 } else { 0.3 }));
         }
-        for edge in (0..3).filter_map(|edge| cut.segment([corners[edge], corners[(edge + 1) % 3]])) {
-            draw.wire(edge.map(|end| end + lift), ink.mixed(Ink::WHITE, 0.3).faded(0.14), 1.0);
+        for edge in 0..3 {
+            let Some(ends) = cut.segment([corners[edge], corners[(edge + 1) % 3]]) else { continue };
+            let (opacity, width) = if navmesh.is_wall(triangle, edge) { (0.9, 1.4) } else { (0.07, 1.0) };
+            draw.wire(ends.map(|end| end + lift), ink.faded(opacity), width);
         }
     }
 }
@@ -173,11 +175,11 @@ impl Trip {
             }
         }
         for (((path, glances), ink), (name, width)) in
-            found.iter().zip(INKS).zip([("Exact", 2.5), ("A* and funnel", 5.5)]).rev()
+            found.iter().zip(INKS).zip([("Exact", 3.5), ("A* and funnel", 3.0)]).rev()
         {
             for ends in path.iter().flat_map(|path| path.points.windows(2)) {
                 // Faint where something hides it, or where it is cut away.
-                canvas.draw.dashes([ends[0] + lift, ends[1] + lift], ink.faded(0.25));
+                canvas.draw.dashes([ends[0] + lift, ends[1] + lift], ink.faded(0.35));
                 if let Some(ends) = cut.segment([ends[0], ends[1]]) {
                     canvas.draw.wire(ends.map(|end| end + lift), ink, width);
                 }

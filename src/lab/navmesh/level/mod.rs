@@ -3,7 +3,7 @@
 //! 1. `barriers` finds, from the triangles themselves, the lines that the agent cannot cross.
 //! 2. Tile by tile, `field` samples the floors on a grid, and `sheets` splits them into parts that do not overlap.
 //! 3. `outline` takes everything within the agent's radius of a barrier out of each sheet, and `patch` triangulates it.
-//! 4. `stitch` joins the patches.
+//! 4. `stitch` joins the patches, and `seams` takes out the corners that the joins no longer need.
 //!
 //! No length is rounded to a cell, so the agent's size, climb and slope are kept as given.
 
@@ -11,6 +11,7 @@ mod barriers;
 mod field;
 mod outline;
 mod patch;
+mod seams;
 mod sheets;
 mod stitch;
 mod terrain;
@@ -94,7 +95,9 @@ impl NavMesh {
             patches_of(&terrain, Square { low: IVec2::from(*tile) * TILE, side: TILE }, barriers)
         });
         let patches: Vec<Vec<Patch>> = patches.collect::<Result<_>>()?;
-        let Patch { vertices, triangles } = stitch::join(patches.into_iter().flatten().collect(), &terrain);
+        let mut whole = stitch::join(patches.into_iter().flatten().collect(), &terrain);
+        seams::remove(&mut whole);
+        let Patch { vertices, triangles } = whole;
         let vertices: Vec<DVec3> = vertices.into_iter().map(|vertex| terrain.in_level(vertex)).collect();
         let snap = [ARC_EXCESS * agent.radius, agent.height];
         Ok(Self { up, ..Self::new(Topology::new(&vertices, &triangles), snap, Some(terrain)) })

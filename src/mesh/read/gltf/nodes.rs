@@ -135,8 +135,8 @@ impl Tree {
         self.primitives += file.item("meshes", mesh).count("primitives") as u64;
         Soup::check_count(self.primitives)?;
         let node = rig.links[link].node;
-        if !self.weights.contains_key(&node) {
-            self.weights.insert(node, add_weights(file, Some(node), mesh, rig)?);
+        if let std::collections::hash_map::Entry::Vacant(slot) = self.weights.entry(node) {
+            slot.insert(add_weights(file, Some(node), mesh, rig)?);
         }
         let skin = file.item("nodes", node).find("skin").and_then(|skin| skin.index(file.count("skins")).ok());
         self.uses.push(Use { mesh, node: Some(node), link, skin, first_weight: self.weights[&node].start });

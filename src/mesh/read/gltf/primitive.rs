@@ -136,10 +136,10 @@ fn unpack_draco<'a>(primitive: &Field<'a>, position: Field<'a>, data: &mut Data)
 }
 
 fn triangles_of(indices: &[u32], mode: u64) -> Vec<[u32; 3]> {
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     match mode {
-        STRIP => runs.map(|(order, three)| [three[order % 2], three[1 - order % 2], three[2]]).collect(),
-        FAN => runs.map(|(_, three)| [indices[0], three[1], three[2]]).collect(),
+        STRIP => runs.enumerate().map(|(order, three)| [three[order % 2], three[1 - order % 2], three[2]]).collect(),
+        FAN => runs.map(|three| [indices[0], three[1], three[2]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     }
 }
