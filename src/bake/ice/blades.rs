@@ -53,7 +53,6 @@ pub(super) struct Plate {
     pub height: f32,
     pub slope: Vec3,
     pub body: f32,
-    pub wet: f32,
     /// Its birth and its death, unless no blade is near.
     pub life: Option<[f32; 2]>,
     /// In segments a square step.
@@ -170,7 +169,6 @@ impl Blade {
         plate.height = height;
         plate.slope = roof + facet + self.tilts[0] + self.tilts[1] * resolved(3.0, footprint);
         plate.body = self.body.lerp(self.body.max(1.35), root);
-        plate.wet = self.wet;
         plate.life = Some([self.births[0].lerp(self.births[1], share), self.death]);
     }
 }

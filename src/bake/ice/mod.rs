@@ -124,6 +124,7 @@ impl<'a> Sampler<'a> {
         let plate = self.blades.plate_at(in_steps, normal, footprint, &mut memory.nearby);
         let cell = self.veil.at(point);
         let usual_death = cell.z.clamp(0.05, 0.9);
+        let wet = smoothstep((usual_death - 0.38).max(0.0), usual_death - 0.04, frost.melt());
         let [arrival, death] = plate.life.unwrap_or_else(|| {
             let nearest = nearness.nearest(point, normal, memory.guess);
             memory.guess = nearest.node;
@@ -131,8 +132,7 @@ impl<'a> Sampler<'a> {
         });
 
         // The blades, with ragged edges. In a coarse map they fade into the cover that so dense a frost has.
-        let [fine_seen, coarse_seen] =
-            [FINE_GRAIN, COARSE_GRAIN].map(|size| resolved(size, footprint) * (1.0 - plate.wet));
+        let [fine_seen, coarse_seen] = [FINE_GRAIN, COARSE_GRAIN].map(|size| resolved(size, footprint) * (1.0 - wet));
         let blades_seen = resolved(1.3, footprint);
         let fine = if fine_seen > 0.0 { grain_at(in_steps / FINE_GRAIN) } else { Grain::default() };
         let coarse = grain_at(in_steps / COARSE_GRAIN);
@@ -144,7 +144,7 @@ impl<'a> Sampler<'a> {
         let grain = 0.62 * fine.lots.truncate() * fine_seen + 0.42 * coarse.lots.truncate() * coarse_seen;
         let depth = (0.75 * ridge + 0.42 * plate.density.min(1.2) + 0.08) * plate.body.max(0.55 * (1.0 - blades_seen));
         let mut cover = blade + FILM * smoothstep(0.3, 0.7, plate.density) * (1.0 - blade);
-        let milk = |depth: f32| 1.0 - (-1.15 * look.whiteness * depth * (1.0 - 0.85 * plate.wet)).exp();
+        let milk = |depth: f32| 1.0 - (-1.15 * look.whiteness * depth * (1.0 - 0.85 * wet)).exp();
         let mut thickness = milk(0.03).lerp(milk(depth), blade / cover.max(1e-4));
 
         // Growing frost draws the damp from beside it, which leaves a bare moat.
@@ -160,7 +160,7 @@ impl<'a> Sampler<'a> {
             * (2.0 - 2.0 * dried).min(1.0))
         .sqrt();
         if let Some(out) = bead.filter(|out| out.length() < size) {
-            let water = 1.0 - blade * (1.0 - plate.wet);
+            let water = 1.0 - blade * (1.0 - wet);
             slope = slope.lerp(out / size * BEAD_STEEPNESS, water);
             thickness *= 1.0 - water;
             cover = 1.0;

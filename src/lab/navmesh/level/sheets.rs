@@ -5,6 +5,7 @@ use super::barriers::Barrier;
 use super::field::{Field, NONE, Node, Square};
 use super::terrain::Terrain;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use std::collections::HashMap;
 
 /// The side of a square that is not quartered again, in cells.
 const SMALLEST: i32 = 2;
@@ -49,8 +50,8 @@ impl Sheet<'_> {
     }
 
     /// Takes in the barriers that are on it. Returns false if one is also over or under another part of it, unless
-    /// it `must`, when the floor in the barrier's own cell decides.
-    fn take_walls(&mut self, barriers: &[Barrier], must: bool) -> bool {
+    /// it is given the `nearness` of each node to its own cells, when the storey of the nearest around the barrier decides.
+    fn take_walls(&mut self, barriers: &[Barrier], nearness: Option<&HashMap<IVec2, usize>>) -> bool {
         let terrain = self.field.terrain;
         let margin = terrain.radius + 1.0;
         let low = self.cells.iter().fold(IVec2::MAX, |low, &cell| low.min(cell)).as_dvec2() - margin;
@@ -65,10 +66,11 @@ impl Sheet<'_> {
                 let gap = |node: &Node| (node.y - place.y).abs() / terrain.height;
                 let mut is_on = is_near(from, to) && self.around(place.xz()).any(|node| gap(node) < SAME_STOREY);
                 if is_on && self.around(place.xz()).any(|node| gap(node) > OTHER_STOREY) {
-                    if !must {
-                        return false;
-                    }
-                    is_on = self.node(place.xz().floor().as_ivec2()).is_none_or(|node| gap(node) <= OTHER_STOREY);
+                    let Some(nearness) = nearness else { return false };
+                    let nearest = self.around(place.xz()).min_by_key(|node| nearness.get(&node.cell));
+                    let is_with_it =
+                        |node: &&Node| nearest.is_some_and(|own| (node.y - own.y).abs() < SAME_STOREY * terrain.height);
+                    is_on = self.around(place.xz()).filter(is_with_it).any(|node| gap(node) < SAME_STOREY);
                 }
                 match self.walls.last_mut() {
                     Some(wall) if is_on && is_running => wall[1] = to.xz(),
@@ -111,10 +113,12 @@ impl Splitter<'_> {
                 continue;
             }
             let (mut nodes, overlaps) = self.flood(seed, window, must);
+            // The flood has come to the nearest first.
+            let nearness = must.then(|| nodes.iter().map(|&node| field.node(node).cell).zip(0..).collect());
             nodes.retain(|&node| square.holds(field.node(node).cell) && !self.is_done[node as usize]);
             let cells = nodes.iter().map(|&node| field.node(node).cell).collect();
             let mut sheet = Sheet { field, square, cells, walls: Vec::new(), marks: &self.marks, mark: self.mark };
-            if overlaps || !sheet.take_walls(&barriers, must) {
+            if overlaps || !sheet.take_walls(&barriers, nearness.as_ref()) {
                 tangled.extend(nodes);
                 continue;
             }

@@ -107,15 +107,21 @@ fn drop_false_islands(whole: &mut Patch, terrain: &Terrain) {
         let largest = island.iter().max_by(|a, b| area(a).total_cmp(&area(b)));
         let spread = island.iter().step_by(island.len().div_ceil(4));
         let mut probe = Probe::new(terrain);
-        let mut is_ground = |place: DVec3| {
+        let is_ground = |place: DVec3| {
             let floor = probe.floor_near(place, 0.5 * terrain.height);
             floor.is_some_and(|floor| !terrain.is_in_a_solid(place.with_y(floor.y + 0.5 * terrain.height)))
         };
         island.iter().map(area).sum::<f64>() >= LEAST_ISLAND
-            && largest.into_iter().chain(spread).any(|entry| is_ground(centroid(corners(entry))))
+            && largest.into_iter().chain(spread).flat_map(|entry| within(corners(entry))).any(is_ground)
     };
     let islands = by_island.par_chunk_by(|a, b| a.0 == b.0).filter(is_real);
     whole.triangles = islands.flat_map_iter(|island| island.iter().map(|entry| entry.1)).collect();
+}
+
+/// Several points of a triangle, since any one may be over a crack.
+fn within([a, b, c]: [DVec3; 3]) -> [DVec3; 4] {
+    let middle = centroid([a, b, c]);
+    [middle, middle.lerp(a, 0.37), middle.lerp(b, 0.53), middle.lerp(c, 0.71)]
 }
 
 fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
