@@ -14,6 +14,7 @@ macro_rules! ray {
 
         impl $name {
             /// A ray from `origin`. `direction` may have any length but zero, and is the unit of `t`.
+            #[inline]
             pub fn new(origin: $vector, direction: $vector) -> Result<Self> {
                 if !origin.is_finite() {
                     return Err(Error::invalid("the ray's origin is NaN or infinite"));

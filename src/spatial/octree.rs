@@ -4,6 +4,7 @@
 //! or moved. Each leaf holds a chain of buckets, newest first, whose coordinates are laid out for SIMD.
 
 use crate::geometry::Aabb;
+use crate::spatial::prefetch;
 use glam::{UVec3, Vec3};
 use std::ops::ControlFlow;
 use wide::f32x8;
@@ -11,6 +12,8 @@ use wide::f32x8;
 const ROOT: u32 = 1;
 const BUCKET: usize = 8;
 const MOST_LEVELS: u32 = 20;
+/// How many points go down the tree side by side.
+const GROUP: usize = 16;
 
 #[derive(Clone, Debug)]
 struct Bucket<T> {
@@ -20,6 +23,14 @@ struct Bucket<T> {
     count: u32,
     /// The next bucket of the leaf, plus one; 0 ends the chain.
     older: u32,
+}
+
+/// The first buckets of the leaves that a small sphere touches, each plus one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Leaves {
+    heads: [u32; 8],
+    /// More than 8 if the sphere was not small.
+    count: usize,
 }
 
 /// Points with a value each, searchable by distance.
@@ -59,6 +70,36 @@ impl<T: Copy> Octree<T> {
 
     /// Adds a point.
     pub fn insert(&mut self, point: Vec3, value: T) {
+        let leaf = self.make_leaf(point);
+        self.insert_in(leaf, point, value);
+    }
+
+    /// Adds points in order. It is quicker than adding each, since their waits for memory overlap.
+    pub(crate) fn insert_all(&mut self, points: &[(Vec3, T)]) {
+        for group in points.chunks(GROUP) {
+            let mut paths = [0; GROUP];
+            for (path_to, (point, _)) in paths.iter_mut().zip(group) {
+                *path_to = path(self.cell(*point));
+            }
+            let mut parents = [ROOT; GROUP];
+            for level in (1..self.levels).rev() {
+                for (node, path) in parents.iter_mut().zip(paths) {
+                    *node = self.nodes[*node as usize][octant(path, level)];
+                }
+            }
+            for (node, path) in parents.into_iter().zip(paths) {
+                self.ask_for(self.nodes[node as usize][octant(path, 0)]);
+            }
+            for ((&(point, value), node), path) in group.iter().zip(parents).zip(paths) {
+                let leaf = if node == 0 { self.make_leaf(point) } else { (node as usize, octant(path, 0)) };
+                self.insert_in(leaf, point, value);
+            }
+        }
+    }
+
+    /// Adds the nodes that a point lacks. Returns the lowest, and the point's octant in it.
+    #[inline]
+    fn make_leaf(&mut self, point: Vec3) -> (usize, usize) {
         let path = path(self.cell(point));
         let mut node = ROOT as usize;
         for level in (1..self.levels).rev() {
@@ -69,7 +110,12 @@ impl<T: Copy> Octree<T> {
             }
             node = self.nodes[node][octant] as usize;
         }
-        let head = &mut self.nodes[node][octant(path, 0)];
+        (node, octant(path, 0))
+    }
+
+    #[inline]
+    fn insert_in(&mut self, (node, octant): (usize, usize), point: Vec3, value: T) {
+        let head = &mut self.nodes[node][octant];
         if *head == 0 || self.buckets[*head as usize - 1].count as usize == BUCKET {
             let coordinates = [[f32::INFINITY; BUCKET]; 3];
             self.buckets.push(Bucket { coordinates, values: [value; BUCKET], count: 0, older: *head });
@@ -90,21 +136,76 @@ impl<T: Copy> Octree<T> {
         radius: f32,
         mut visit: impl FnMut(Vec3, T) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (at, limit) = (center.to_array().map(f32x8::splat), f32x8::splat(radius * radius));
-        self.leaves(center, radius, |_, mut next| {
-            while next != 0 {
-                let bucket = &self.buckets[next as usize - 1];
-                let [x, y, z] = [0, 1, 2].map(|axis| f32x8::from(bucket.coordinates[axis]) - at[axis]);
-                let mut near = (x * x + y * y + z * z).simd_le(limit).to_bitmask() & ((1 << bucket.count) - 1);
-                while near != 0 {
-                    let lane = near.trailing_zeros() as usize % BUCKET;
-                    near &= near - 1;
-                    visit(Vec3::from(bucket.coordinates.each_ref().map(|axis| axis[lane])), bucket.values[lane])?;
-                }
-                next = bucket.older;
-            }
+        self.leaves(center, radius, |_, head| self.scan(head, center, radius, &mut visit))
+    }
+
+    /// The first half of [`Octree::within`], which asks for the memory that [`Octree::within_leaves`] will read.
+    #[inline]
+    pub(crate) fn find_leaves(&self, center: Vec3, radius: f32) -> Leaves {
+        let mut found = Leaves::default();
+        let _ = self.leaves::<()>(center, radius, |_, head| {
+            self.ask_for(head);
+            found.heads[found.count % 8] = head;
+            found.count += 1;
             ControlFlow::Continue(())
-        })
+        });
+        found
+    }
+
+    /// Asks for the second bucket of each leaf, once the first has had time to arrive.
+    #[inline]
+    pub(crate) fn ask_for_older(&self, leaves: &Leaves) {
+        for &head in leaves.heads.iter().take(leaves.count) {
+            self.ask_for(self.buckets[head as usize - 1].older);
+        }
+    }
+
+    /// The second half of [`Octree::within`], for the same sphere. No point may have been added in between.
+    #[inline]
+    pub(crate) fn within_leaves<B>(
+        &self,
+        leaves: &Leaves,
+        center: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(Vec3, T) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        match leaves.heads.get(..leaves.count) {
+            Some(heads) => heads.iter().try_for_each(|&head| self.scan(head, center, radius, &mut visit)),
+            None => self.within(center, radius, visit),
+        }
+    }
+
+    #[inline(always)]
+    fn ask_for(&self, bucket: u32) {
+        if let Some(bucket) = self.buckets.get((bucket as usize).saturating_sub(1)) {
+            prefetch(bucket);
+        }
+    }
+
+    /// Searches one leaf's chain of buckets.
+    #[inline(always)]
+    fn scan<B>(
+        &self,
+        mut next: u32,
+        center: Vec3,
+        radius: f32,
+        visit: &mut impl FnMut(Vec3, T) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let limit = f32x8::splat(radius * radius);
+        while next != 0 {
+            let bucket = &self.buckets[next as usize - 1];
+            let along = |axis: usize| f32x8::from(bucket.coordinates[axis]) - f32x8::splat(center[axis]);
+            let (x, y, z) = (along(0), along(1), along(2));
+            let mut near = (x * x + y * y + z * z).simd_le(limit).to_bitmask() & ((1 << bucket.count) - 1);
+            while near != 0 {
+                let lane = near.trailing_zeros() as usize % BUCKET;
+                near &= near - 1;
+                let [x, y, z] = &bucket.coordinates;
+                visit(Vec3::new(x[lane], y[lane], z[lane]), bucket.values[lane])?;
+            }
+            next = bucket.older;
+        }
+        ControlFlow::Continue(())
     }
 
     /// The leaves that [`Octree::within`] opens.
@@ -223,7 +324,9 @@ mod tests {
             // Some points lie outside the bounds, and many share one place.
             let points: Vec<_> =
                 (0..2000).map(|i| if i % 20 == 0 { Vec3::ZERO } else { random.in_cube() * 1.2 }).collect();
-            points.iter().enumerate().for_each(|(index, &point)| tree.insert(point, index));
+            let numbered: Vec<_> = points.iter().copied().zip(0..).collect();
+            numbered[..999].iter().for_each(|&(point, index)| tree.insert(point, index));
+            tree.insert_all(&numbered[999..]);
             for _ in 0..200 {
                 let (center, radius) = (random.in_cube() * 1.3, random.unit().powi(3) * 0.8);
                 let mut found = vec![];
@@ -232,6 +335,12 @@ mod tests {
                     found.push(index);
                     ControlFlow::Continue(())
                 });
+                let mut staged = vec![];
+                let _ = tree.within_leaves::<()>(&tree.find_leaves(center, radius), center, radius, |_, index| {
+                    staged.push(index);
+                    ControlFlow::Continue(())
+                });
+                assert_eq!(staged, found);
                 found.sort_unstable();
                 let near = |&i: &usize| points[i].distance_squared(center) <= radius * radius;
                 assert_eq!(found, (0..points.len()).filter(near).collect::<Vec<_>>());

@@ -6,7 +6,7 @@ use super::rules::Rules;
 use crate::frost::{Node, Stop};
 use crate::geometry::{Aabb, segment_distance_squared};
 use crate::mesh::{TILE_MARGIN, images_in_tile, toward_tile};
-use crate::spatial::Octree;
+use crate::spatial::{Leaves, Octree};
 use glam::{IVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -170,13 +170,36 @@ impl Crowd {
         }
     }
 
+    pub fn add_all(&mut self, fresh: &Fresh) {
+        if self.radii.is_tile {
+            fresh.points.iter().for_each(|&(position, occupant)| self.add(position, occupant));
+        } else {
+            self.points.insert_all(&fresh.points);
+        }
+    }
+
+    /// Where the points are that could refuse a claim. Their memory is asked for.
+    #[inline]
+    pub fn around(&self, claim: &Claim) -> Leaves {
+        let [start, end] = self.radii.home(claim).ends;
+        self.points.find_leaves(start.lerp(end, self.along), self.reach)
+    }
+
+    #[inline]
+    pub fn ask_for_more(&self, around: &Leaves) {
+        self.points.ask_for_older(around);
+    }
+
     /// Breaks with the reason if the claim must be refused.
     #[inline]
-    pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
+    pub fn check(&self, claim: &Claim, around: &Leaves) -> ControlFlow<Stop> {
         let claim = &self.radii.home(claim);
-        self.points.within(claim.ends[0].lerp(claim.ends[1], self.along), self.reach, |position, occupant| {
-            self.radii.judge(claim, position, occupant)
-        })
+        self.points.within_leaves(
+            around,
+            claim.ends[0].lerp(claim.ends[1], self.along),
+            self.reach,
+            |position, occupant| self.radii.judge(claim, position, occupant),
+        )
     }
 
     /// Whether the claim would cross a segment, whatever else it comes near.
@@ -216,8 +239,9 @@ pub(in crate::frost) struct Fresh {
     cells_per_unit: f32,
     /// By the hash of a cell: its newest point, plus one.
     heads: Vec<u32>,
-    /// Each with the next of its chain.
-    points: Vec<(Vec3, Occupant, u32)>,
+    points: Vec<(Vec3, Occupant)>,
+    /// By point: the next of its chain.
+    older: Vec<u32>,
 }
 
 impl Fresh {
@@ -227,18 +251,16 @@ impl Fresh {
             cells_per_unit: 1.0 / (2.02 * CROSSABLE * rules.step),
             heads: Vec::new(),
             points: Vec::new(),
+            older: Vec::new(),
         }
     }
 
     /// Empties it, with room for about `expected` points.
     pub fn restart(&mut self, expected: usize) {
         self.points.clear();
+        self.older.clear();
         self.heads.clear();
         self.heads.resize((16 * expected).next_power_of_two(), 0);
-    }
-
-    pub fn points(&self) -> impl Iterator<Item = (Vec3, Occupant)> + '_ {
-        self.points.iter().map(|&(position, occupant, _)| (position, occupant))
     }
 
     /// Local coordinates lie within ±1, so adding 2 makes truncation a floor.
@@ -257,7 +279,8 @@ impl Fresh {
     pub fn add(&mut self, position: Vec3, occupant: Occupant) {
         let position = if self.radii.is_tile { position + toward_tile(position) } else { position };
         let slot = self.slot(self.cell(position, 0.0));
-        self.points.push((position, occupant, self.heads[slot]));
+        self.points.push((position, occupant));
+        self.older.push(self.heads[slot]);
         self.heads[slot] = self.points.len() as u32;
     }
 
@@ -273,10 +296,10 @@ impl Fresh {
         while used != 0 {
             let mut next = heads[used.trailing_zeros() as usize % 8];
             used &= used - 1;
-            while let Some(&(position, occupant, older)) = self.points.get((next as usize).wrapping_sub(1)) {
+            while let Some(&(position, occupant)) = self.points.get((next as usize).wrapping_sub(1)) {
                 let verdict = self.radii.judge(claim, position, occupant);
                 oldest = if verdict.is_break() && next < oldest.0 { (next, verdict) } else { oldest };
-                next = older;
+                next = self.older[next as usize - 1];
             }
         }
         oldest.1

@@ -12,8 +12,9 @@ use super::leads::Leads;
 use super::nuclei::Nuclei;
 use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
-use super::walk::Walker;
+use super::walk::{Landing, Walker};
 use crate::frost::{Advance, Branch, Face, Frost, NONE, Node, Paint, Stop};
+use crate::spatial::{Leaves, prefetch};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -21,6 +22,8 @@ use std::ops::ControlFlow::Break;
 
 /// The fewest tips that are worth handing to another thread.
 const BATCH: usize = 32;
+/// Tips go through each stage of a step in groups of this many, so that their waits for memory overlap.
+const GROUP: usize = 16;
 /// A tip looks for sleeping nuclei on every step whose number divides by this.
 const WAKE_EVERY: u16 = 4;
 /// Under a front, stems run with it, or it would have to wait for those that grow back toward it. This is how much of its way is
@@ -30,6 +33,14 @@ const KEEPS_UP: f32 = 9.0;
 const LAGGING: f32 = 0.35;
 /// Arms shorter than this share of a frond grow every way, so that they fill their gap.
 const SMALL_ARM: f32 = 0.2;
+
+/// A step that the surface allows.
+struct Aim {
+    landing: Landing,
+    claim: Claim,
+    limit: f32,
+    around: Leaves,
+}
 
 /// A step that is clear of the frost as it stood.
 struct Move {
@@ -48,6 +59,7 @@ struct Move {
 /// What one thread works out for some of a tick's tips, which it moves on in place.
 #[derive(Default)]
 struct Batch {
+    aims: Vec<std::result::Result<Aim, Stop>>,
     moves: Vec<Move>,
     sprouts: Vec<Tip>,
     /// The tips of branches that stop where they are.
@@ -138,7 +150,7 @@ impl<'a> Growth<'a> {
         due.chunks_mut(size).zip(&mut *batches).for_each(|(tips, batch)| self.accept(tips, batch));
 
         let (crowd, fresh, calendar) = (&mut self.crowd, &self.fresh, &mut self.calendar);
-        let mut index = || fresh.points().for_each(|(position, occupant)| crowd.add(position, occupant));
+        let mut index = || crowd.add_all(fresh);
         let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, calendar));
         if count > 1 {
             rayon::join(schedule, index);
@@ -206,18 +218,40 @@ impl<'a> Growth<'a> {
         batch.moves.clear();
         batch.sprouts.clear();
         batch.stopped.clear();
-        for (tip, index) in tips.iter_mut().zip(0..) {
-            match self.step(tip, index, &mut batch.sprouts) {
-                Ok(made) => batch.moves.push(made),
-                Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
-                Err(_) => {}
+        let surface = self.frost.mesh.surface();
+        for (group, first) in tips.chunks_mut(GROUP).zip((0..).step_by(GROUP)) {
+            for tip in &*group {
+                let triangle = tip.face.triangle() as usize;
+                prefetch(&surface.triangles[triangle]);
+                prefetch(&surface.neighbours[triangle]);
+                tip.ask_for_parent(&self.frost.branches);
+            }
+            for tip in &*group {
+                for corner in surface.triangles[tip.face.triangle() as usize] {
+                    prefetch(&surface.positions[corner as usize]);
+                }
+            }
+            batch.aims.clear();
+            batch.aims.extend(group.iter().map(|tip| self.aim(tip)));
+            for aim in batch.aims.iter_mut().flatten() {
+                aim.around = self.crowd.around(&aim.claim);
+            }
+            for aim in batch.aims.iter().flatten() {
+                self.crowd.ask_for_more(&aim.around);
+            }
+            for ((tip, aim), index) in group.iter_mut().zip(&batch.aims).zip(first..) {
+                match aim.as_ref().map_err(|why| *why).and_then(|aim| self.step(tip, aim, index, &mut batch.sprouts)) {
+                    Ok(made) => batch.moves.push(made),
+                    Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
+                    Err(_) => {}
+                }
             }
         }
     }
 
-    /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
+    /// Where a tip would step, whatever frost is there.
     #[inline]
-    fn step(&self, tip: &mut Tip, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
+    fn aim(&self, tip: &Tip) -> std::result::Result<Aim, Stop> {
         let rules = self.rules;
         let limit = tip.limit(&self.frost.branches, rules);
         if f32::from(tip.steps) + 1.0 > limit
@@ -228,7 +262,14 @@ impl<'a> Growth<'a> {
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
         let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
         let claim = Claim { is_first, ..tip.claim(&landing, self.frost.mesh.surface()) };
-        if let Break(why) = self.crowd.check(&claim) {
+        Ok(Aim { landing, claim, limit, around: Leaves::default() })
+    }
+
+    /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
+    #[inline]
+    fn step(&self, tip: &mut Tip, aim: &Aim, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
+        let (rules, &Aim { landing, claim, limit, .. }) = (self.rules, aim);
+        if let Break(why) = self.crowd.check(&claim, &aim.around) {
             return Err(why);
         }
         let slowness = self.slowness(landing.point, landing.face).ok_or(Stop::Painted)?;
@@ -261,6 +302,11 @@ impl<'a> Growth<'a> {
     }
 
     fn accept(&mut self, tips: &mut [Tip], batch: &mut Batch) {
+        for tip in &*tips {
+            if let Some(branch) = self.frost.branches.get(tip.branch as usize) {
+                prefetch(branch);
+            }
+        }
         for &(index, why) in &batch.stopped {
             let tip = &tips[index as usize];
             self.end(tip.branch, tip.steps, tip.heading, why);

@@ -11,6 +11,7 @@ use crate::base::random::Random;
 use crate::frost::{Branch, Face, Frost, NONE};
 use crate::geometry::Circle;
 use crate::mesh::Surface;
+use crate::spatial::prefetch;
 use glam::Vec3;
 use std::f32::consts::TAU;
 
@@ -188,6 +189,14 @@ impl Tip {
         }
         let parent = f32::from(branches[self.parent as usize].length);
         self.reach(parent, rules)
+    }
+
+    /// Asks for the memory that [`Tip::limit`] reads.
+    #[inline]
+    pub fn ask_for_parent(&self, branches: &[Branch]) {
+        if let Some(parent) = branches.get(self.parent as usize) {
+            prefetch(parent);
+        }
     }
 
     /// How many steps a side branch may take, on a parent of this length.

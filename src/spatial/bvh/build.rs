@@ -1,166 +1,98 @@
-//! Builds the triangle BVH by sorting along a Morton curve and splitting where the codes first differ, down to small
-//! clusters, which are split by halves.
+//! Builds the triangle BVH. A Morton sort cuts the mesh into clusters, and each of those is halved into twigs: nodes whose
+//! children are all leaves. The dear method, by surface area, then has only the twigs to arrange.
 
-use super::{LEAF, Leaf, MORTON_DEPTH, NO_TRIANGLE, Node, TriangleBvh};
+use super::{LEAF, Leaf, NO_TRIANGLE, Node, TriangleBvh, WIDTH, top};
 use crate::geometry::Aabb;
 use glam::Vec3;
 use rayon::prelude::*;
-use std::ops::Range;
 use wide::f32x4;
 
-/// Runs of up to this many triangles are packed into full leaves, which Morton cuts would leave a third empty.
-const CLUSTER: usize = 64;
+/// Runs of up to this many triangles are packed into full twigs and leaves, which Morton cuts would leave a third empty.
+const CLUSTER: usize = 256;
+const TWIG: usize = 4 * WIDTH;
+/// Triangles that are still together after this many cuts are halved as they lie.
+const MOST_CUTS: usize = 64;
 
 pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
     let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
     let centers: Vec<Vec3> =
         (0..triangles.len() as u32).into_par_iter().map(|i| Aabb::of(corners(i)).center()).collect();
-    let mut builder = Builder {
-        keys: (0..triangles.len() as u64).collect(),
-        centers,
-        nodes: Vec::with_capacity(triangles.len() / 10),
-        runs: Vec::with_capacity(triangles.len() / 3),
-        clusters: Vec::new(),
-        levels: 0,
-    };
-    let root = builder.subtree(0..triangles.len(), 0);
-    let Builder { mut keys, centers, mut nodes, runs, clusters, levels } = builder;
-    let mut rest = &mut keys[..];
-    let clusters: Vec<&mut [u64]> = clusters.into_iter().filter_map(|size| rest.split_off_mut(..size)).collect();
-    clusters.into_par_iter().for_each(|cluster| arrange(cluster, &centers));
+    // A Morton code in the high half and a triangle in the low half.
+    let mut keys: Vec<u64> = (0..triangles.len() as u64).collect();
+    let mut clusters = Vec::new();
+    cut(&mut keys, &centers, 0, &mut clusters);
+    clusters.par_iter_mut().for_each(|cluster| arrange(cluster, &centers));
     drop(centers);
 
-    let (leaves, boxes): (Vec<Leaf>, Vec<Aabb>) = runs
-        .into_par_iter()
-        .map(|run| {
-            let mut leaf = Leaf { corners: [[f32x4::splat(f32::NAN); 3]; 3], triangles: [NO_TRIANGLE; 4] };
-            let mut bounds = Aabb::EMPTY;
-            for (lane, &key) in keys[run].iter().enumerate() {
-                let triangle = corners(key as u32);
-                leaf.triangles[lane] = key as u32;
-                bounds = bounds.union(Aabb::of(triangle));
-                for (slot, corner) in leaf.corners.iter_mut().zip(triangle) {
-                    (0..3).for_each(|axis| slot[axis].as_mut_array()[lane] = corner[axis]);
-                }
-            }
-            (leaf, bounds)
-        })
-        .unzip();
+    let twigs: Vec<&[u64]> = clusters.iter().flat_map(|cluster| cluster.chunks(TWIG)).collect();
+    let runs: Vec<&[u64]> = twigs.iter().flat_map(|twig| twig.chunks(4)).collect();
+    let (leaves, boxes): (Vec<Leaf>, Vec<Aabb>) = runs.into_par_iter().map(|run| leaf(run, corners)).unzip();
+    let mut nodes = Vec::with_capacity(twigs.len() * 3 / 2);
+    let mut children = (0..).map(|leaf| LEAF | leaf).zip(boxes);
+    for twig in twigs {
+        nodes.push(Node::of(children.by_ref().take(twig.len().div_ceil(4))));
+    }
+    let (root, levels) = top::build(&mut nodes);
+    let bounds = nodes[root as usize].bounds();
+    let extent = if triangles.is_empty() { 0.0 } else { bounds.min.abs().max(bounds.max.abs()).max_element() };
+    TriangleBvh { bounds, extent, nodes, leaves, root, levels }
+}
 
-    // A parent comes before its children, so one backward pass fills in every box.
-    let mut node_boxes = vec![Aabb::EMPTY; nodes.len()];
-    let box_of = |child: u32, node_boxes: &[Aabb]| match child {
-        u32::MAX => Aabb::EMPTY,
-        leaf if leaf & LEAF != 0 => boxes[(leaf & !LEAF) as usize],
-        node => node_boxes[node as usize],
+fn leaf(run: &[u64], corners: impl Fn(u32) -> [Vec3; 3]) -> (Leaf, Aabb) {
+    let mut leaf = Leaf { corners: [[f32x4::splat(f32::NAN); 3]; 3], triangles: [NO_TRIANGLE; 4] };
+    let mut bounds = Aabb::EMPTY;
+    for (lane, &key) in run.iter().enumerate() {
+        let triangle = corners(key as u32);
+        leaf.triangles[lane] = key as u32;
+        bounds = bounds.union(Aabb::of(triangle));
+        for (slot, corner) in leaf.corners.iter_mut().zip(triangle) {
+            (0..3).for_each(|axis| slot[axis].as_mut_array()[lane] = corner[axis]);
+        }
+    }
+    (leaf, bounds)
+}
+
+/// Splits where the codes first differ, until each piece is a cluster.
+fn cut<'a>(keys: &'a mut [u64], centers: &[Vec3], depth: usize, clusters: &mut Vec<&'a mut [u64]>) {
+    if keys.len() <= CLUSTER {
+        return clusters.push(keys);
+    }
+    let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
+    if depth < MOST_CUTS && differing(keys) == 0 {
+        sort(keys, centers);
+    }
+    let middle = match differing(keys).checked_ilog2().filter(|_| depth < MOST_CUTS) {
+        Some(bit) => keys.partition_point(|key| key & (1 << (32 + bit)) == 0),
+        None => keys.len() / 2,
     };
-    for (index, node) in nodes.iter_mut().enumerate().rev() {
-        let children = node.children.map(|child| box_of(child, &node_boxes));
-        for axis in 0..3 {
-            node.planes[axis] = children.map(|child| child.min[axis]).into();
-            node.planes[axis + 3] = children.map(|child| child.max[axis]).into();
-        }
-        node_boxes[index] = children.into_iter().fold(Aabb::EMPTY, Aabb::union);
-    }
-    TriangleBvh { bounds: box_of(root, &node_boxes), nodes, leaves, root, levels }
+    let (low, high) = keys.split_at_mut(middle);
+    cut(low, centers, depth + 1, clusters);
+    cut(high, centers, depth + 1, clusters);
 }
 
-struct Builder {
-    /// A Morton code in the high half and a triangle in the low half.
-    keys: Vec<u64>,
-    centers: Vec<Vec3>,
-    nodes: Vec<Node>,
-    /// The keys of each leaf.
-    runs: Vec<Range<usize>>,
-    /// The size of each cluster, in order.
-    clusters: Vec<usize>,
-    levels: usize,
+/// Codes and sorts keys within their own bounds: at first all of them, later any that share one code.
+fn sort(keys: &mut [u64], centers: &[Vec3]) {
+    let bounds = Aabb::of(keys.iter().map(|&key| centers[key as u32 as usize]));
+    let scale = 1023.0 / bounds.size().max_element().max(f32::MIN_POSITIVE * 1024.0);
+    keys.par_iter_mut().with_min_len(4096).for_each(|key| {
+        let cell = ((centers[*key as u32 as usize] - bounds.min) * scale).as_uvec3();
+        let code = spread(cell.x) | (spread(cell.y) << 1) | (spread(cell.z) << 2);
+        *key = (u64::from(code) << 32) | u64::from(*key as u32);
+    });
+    keys.par_sort_unstable();
 }
 
-impl Builder {
-    fn subtree(&mut self, range: Range<usize>, depth: usize) -> u32 {
-        if range.len() <= CLUSTER {
-            self.clusters.push(range.len());
-            self.levels = self.levels.max(depth + 2);
-            return self.packed(range);
-        }
-        if depth < MORTON_DEPTH && self.differing_bits(&range) == 0 {
-            self.sort(range.clone());
-        }
-        // Cut the largest piece until there are four.
-        let (mut cuts, mut pieces) = ([range.start, range.end, 0, 0, 0], 1);
-        while pieces < 4 {
-            let largest = (0..pieces).max_by_key(|&piece| cuts[piece + 1] - cuts[piece]).unwrap_or(0);
-            let piece = cuts[largest]..cuts[largest + 1];
-            cuts.copy_within(largest + 1..=pieces, largest + 2);
-            cuts[largest + 1] = self.split(piece, depth);
-            pieces += 1;
-        }
-        let index = self.add_node();
-        for piece in 0..pieces {
-            self.nodes[index].children[piece] = self.subtree(cuts[piece]..cuts[piece + 1], depth + 1);
-        }
-        index as u32
-    }
-
-    /// A subtree of full leaves. Its shape depends only on its size, so its keys can be arranged afterwards.
-    fn packed(&mut self, range: Range<usize>) -> u32 {
-        if range.len() <= 4 {
-            self.runs.push(range);
-            return LEAF | (self.runs.len() as u32 - 1);
-        }
-        let (index, size) = (self.add_node(), child_size(range.len()));
-        for (lane, start) in range.clone().step_by(size).enumerate() {
-            self.nodes[index].children[lane] = self.packed(start..range.end.min(start + size));
-        }
-        index as u32
-    }
-
-    fn add_node(&mut self) -> usize {
-        self.nodes.push(Node { planes: [f32x4::ZERO; 6], children: [u32::MAX; 4] });
-        self.nodes.len() - 1
-    }
-
-    fn differing_bits(&self, range: &Range<usize>) -> u64 {
-        (self.keys[range.start] ^ self.keys[range.end - 1]) >> 32
-    }
-
-    fn split(&self, range: Range<usize>, depth: usize) -> usize {
-        let differing = self.differing_bits(&range);
-        if differing == 0 || depth >= MORTON_DEPTH {
-            return range.start + range.len() / 2;
-        }
-        let bit = 1 << (32 + differing.ilog2());
-        range.start + self.keys[range].partition_point(|key| key & bit == 0)
-    }
-
-    /// Codes and sorts a range within its own bounds: at first all of it, later any cluster that shares one code.
-    fn sort(&mut self, range: Range<usize>) {
-        let (keys, centers) = (&mut self.keys[range], &self.centers);
-        let bounds = Aabb::of(keys.iter().map(|&key| centers[key as u32 as usize]));
-        let scale = 1023.0 / bounds.size().max_element().max(f32::MIN_POSITIVE * 1024.0);
-        keys.par_iter_mut().with_min_len(4096).for_each(|key| {
-            let cell = ((centers[*key as u32 as usize] - bounds.min) * scale).as_uvec3();
-            let code = spread(cell.x) | (spread(cell.y) << 1) | (spread(cell.z) << 2);
-            *key = (u64::from(code) << 32) | u64::from(*key as u32);
-        });
-        keys.par_sort_unstable();
-    }
-}
-
-/// How many of a cluster's keys go to each child of its top node.
-fn child_size(keys: usize) -> usize {
-    if keys > 16 { 16 } else { 4 }
-}
-
-/// Orders a cluster to suit [`Builder::packed`], by halving it across its longest extent.
+/// Orders a cluster into twigs and leaves, by halving it across its longest extent.
 fn arrange(keys: &mut [u64], centers: &[Vec3]) {
     fn halve(items: &mut [(Vec3, u64)]) {
         if items.len() <= 4 {
             // Selection leaves them in no stated order.
             return items.sort_unstable_by_key(|item| item.1 as u32);
         }
-        let (axis, size) = (Aabb::of(items.iter().map(|item| item.0)).size().max_position(), child_size(items.len()));
+        let (axis, size) = (
+            Aabb::of(items.iter().map(|item| item.0)).size().max_position(),
+            if items.len() > TWIG { TWIG } else { 4 },
+        );
         for (center, key) in items.iter_mut() {
             let bits = center[axis].to_bits();
             let rank = bits ^ (((bits as i32 >> 31) as u32) | (1 << 31));

@@ -1,12 +1,14 @@
 //! Rays through the triangle BVH.
 
-use super::{LEAF, Leaf, STACK, TriangleBvh, lanes};
+use super::{LEAF, Leaf, SHORT_STACK, STACK, TriangleBvh, lanes};
 use crate::geometry::{Aabb, Faces, Ray, RayMethod};
-use glam::Vec3;
+use crate::spatial::prefetch;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use glam::{Vec3, Vec3A};
 use std::hint::select_unpredictable;
 use wide::f32x4;
 
-const SHORT_STACK: usize = 40;
 const NO_HIT: MeshHit = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
 
 /// Where a ray first meets a mesh.
@@ -26,8 +28,12 @@ pub struct MeshHit {
 impl TriangleBvh {
     /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
-        let sheared = Sheared::new(ray);
-        self.traverse(ray, |_| {}, |leaf, best| sheared.test(leaf, best))
+        self.traverse(
+            ray,
+            |_| {},
+            #[inline(always)]
+            |leaf, best| Sheared::new(ray).test(leaf, best),
+        )
     }
 
     /// Whether [`TriangleBvh::cast`] would hit anything. The `likely` triangles, which must be of this tree, are tried
@@ -86,47 +92,48 @@ impl TriangleBvh {
         })
     }
 
+    #[inline(always)]
+    fn ask_for(&self, child: u32) {
+        if child & LEAF == 0 {
+            prefetch(&self.nodes[child as usize]);
+        } else {
+            prefetch(&self.leaves[(child & !LEAF) as usize]);
+        }
+    }
+
     fn bounds_of(&self, at: u32) -> Aabb {
         if at & LEAF != 0 {
             return Aabb::of(self.leaves[(at & !LEAF) as usize].all().flat_map(|(_, corners)| corners));
         }
-        let planes = self.nodes[at as usize].planes.map(f32x4::to_array);
-        let child = |lane: usize| Aabb {
-            min: Vec3::from([0, 1, 2].map(|k| planes[k][lane])),
-            max: Vec3::from([3, 4, 5].map(|k| planes[k][lane])),
-        };
-        (0..4).map(child).fold(Aabb::EMPTY, Aabb::union)
+        self.nodes[at as usize].bounds()
     }
 
     /// Offers `test` each leaf that the ray may reach before the best hit so far, nearest first.
     #[inline]
     fn traverse(&self, ray: &Ray, enter: impl FnMut(u32), test: impl FnMut(&Leaf, &mut MeshHit)) -> Option<MeshHit> {
-        // Clearing the full stack takes a tenth of an easy ray's time, and few trees need it.
-        if 3 * self.levels < SHORT_STACK {
-            self.traverse_with::<SHORT_STACK>(ray, enter, test)
+        dispatch!(Level::new(), simd => if self.is_shallow() {
+            self.traverse_with::<_, SHORT_STACK>(simd, ray, enter, test)
         } else {
-            self.traverse_with::<STACK>(ray, enter, test)
-        }
+            self.traverse_with::<_, STACK>(simd, ray, enter, test)
+        })
     }
 
-    #[inline]
-    fn traverse_with<const ROOM: usize>(
+    /// It is compiled once for each set of instructions that a processor may have.
+    #[inline(always)]
+    fn traverse_with<S: Simd, const ROOM: usize>(
         &self,
+        simd: S,
         ray: &Ray,
         mut enter: impl FnMut(u32),
         mut test: impl FnMut(&Leaf, &mut MeshHit),
     ) -> Option<MeshHit> {
         // The triangle test rounds each corner a little, so the boxes are padded by more than that can amount to.
-        let extent = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
-        let pad = 8.0 * f32::EPSILON * (extent + ray.origin.abs().max_element());
-        let least = (ray.direction.abs().max_element() * 1e-18).max(f32::MIN_POSITIVE);
-        let slabs = [0, 1, 2].map(|axis| {
-            let (origin, direction) = (ray.origin[axis], ray.direction[axis]);
-            let inverse = 1.0 / direction.abs().max(least).copysign(direction);
-            let (near, far) = if inverse < 0.0 { (axis + 3, axis) } else { (axis, axis + 3) };
-            let pad = pad.copysign(inverse);
-            (near, far, f32x4::splat(origin + pad), f32x4::splat(origin - pad), f32x4::splat(inverse))
-        });
+        let [origin, direction] = [Vec3A::from(ray.origin), Vec3A::from(ray.direction)];
+        let pad = Vec3A::splat(8.0 * f32::EPSILON * (self.extent + origin.abs().max_element())).copysign(direction);
+        let least = (direction.abs().max_element() * 1e-18).max(f32::MIN_POSITIVE);
+        let inverse = 1.0 / direction.abs().max(Vec3A::splat(least)).copysign(direction);
+        let [near_origin, far_origin] = [origin + pad, origin - pad];
+        let is_backward = direction.is_negative_bitmask() as usize;
 
         let mut best = NO_HIT;
         let (mut stack, mut depth) = ([(0, 0.0f32); ROOM], 0);
@@ -135,14 +142,23 @@ impl TriangleBvh {
             enter(at);
             if at & LEAF == 0 {
                 let node = &self.nodes[at as usize];
-                let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(best.t));
-                for (near, far, near_origin, far_origin, inverse) in slabs {
-                    enter = enter.fast_max((node.planes[near] - near_origin) * inverse);
-                    leave = leave.fast_min((node.planes[far] - far_origin) * inverse);
+                let mut spans = [[f32x8::splat(simd, 0.0); 2]; 3];
+                for (axis, span) in spans.iter_mut().enumerate() {
+                    let flip = 3 * ((is_backward >> axis) & 1);
+                    let near = f32x8::load_array_ref(simd, &node.planes[axis + flip]);
+                    let far = f32x8::load_array_ref(simd, &node.planes[axis + 3 - flip]);
+                    *span = [(near - near_origin[axis]) * inverse[axis], (far - far_origin[axis]) * inverse[axis]];
                 }
-                let mut met = lanes(enter.simd_le(leave)).map(|lane| (node.children[lane], enter.as_array()[lane]));
+                let [x, y, z] = spans;
+                let enter = x[0].max(y[0]).max(z[0].max(0.0));
+                let leave = x[1].min(y[1]).min(z[1].min(best.t));
+                let entries = enter.to_array();
+                let mut met =
+                    lanes(enter.simd_le(leave).to_bitmask() as u32).map(|lane| (node.children[lane], entries[lane]));
                 if let Some(mut nearest) = met.next() {
+                    self.ask_for(nearest.0);
                     for other in met {
+                        self.ask_for(other.0);
                         (nearest, stack[depth]) =
                             select_unpredictable(other.1 < nearest.1, (other, nearest), (nearest, other));
                         depth += 1;
@@ -175,18 +191,24 @@ struct Sheared {
 }
 
 impl Sheared {
-    #[inline]
+    #[inline(always)]
     fn new(ray: &Ray) -> Self {
         let (axes, shear) = ray.shear();
-        Self { axes, origin: axes.map(|axis| f32x4::splat(ray.origin[axis])), shear: shear.map(f32x4::splat) }
+        let origin = |k: usize| f32x4::splat(ray.origin[axes[k]]);
+        let shear = [f32x4::splat(shear[0]), f32x4::splat(shear[1]), f32x4::splat(shear[2])];
+        Self { axes, origin: [origin(0), origin(1), origin(2)], shear }
     }
 
-    #[inline]
+    /// A corner of each triangle, seen along the ray.
+    #[inline(always)]
+    fn flat(&self, corner: &[f32x4; 3]) -> [f32x4; 3] {
+        let along = |k: usize| corner[self.axes[k].min(2)] - self.origin[k];
+        [along(0) - self.shear[0] * along(2), along(1) - self.shear[1] * along(2), along(2)]
+    }
+
+    #[inline(always)]
     fn test(&self, leaf: &Leaf, best: &mut MeshHit) {
-        let [a, b, c] = leaf.corners.each_ref().map(|corner| {
-            let [x, y, z] = [0, 1, 2].map(|k| corner[self.axes[k]] - self.origin[k]);
-            [x - self.shear[0] * z, y - self.shear[1] * z, z]
-        });
+        let (a, b, c) = (self.flat(&leaf.corners[0]), self.flat(&leaf.corners[1]), self.flat(&leaf.corners[2]));
         // Rounding can turn an edge function to zero but never flips its sign, and zero counts as inside.
         let edge = |p: &[f32x4; 3], q: &[f32x4; 3]| q[0] * p[1] - q[1] * p[0];
         let (u, v, w) = (edge(&b, &c), edge(&c, &a), edge(&a, &b));
@@ -198,10 +220,11 @@ impl Sheared {
         let sum = u + v + w;
         let weights = [u / sum, v / sum, w / sum];
         let t = (weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) * self.shear[2];
-        for lane in lanes(inside & t.simd_ge(f32x4::ZERO)) {
+        for lane in lanes((inside & t.simd_ge(f32x4::ZERO)).to_bitmask()).map(|lane| lane % 4) {
             let t = t.as_array()[lane];
             if t < best.t {
-                let weights = Vec3::from(weights.map(|weight| weight.as_array()[lane]));
+                let weights =
+                    Vec3::new(weights[0].as_array()[lane], weights[1].as_array()[lane], weights[2].as_array()[lane]);
                 *best = MeshHit { triangle: leaf.triangles[lane], t, weights, front: sum.as_array()[lane] > 0.0 };
             }
         }

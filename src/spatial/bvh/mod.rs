@@ -1,13 +1,14 @@
-//! A static bounding volume hierarchy over triangles, four children to a node and four triangles to a leaf.
+//! A static bounding volume hierarchy over triangles, eight children to a node and four triangles to a leaf.
 
 mod build;
 mod cast;
+mod top;
 
 use crate::geometry::Aabb;
 use crate::{Error, Result};
 use glam::Vec3;
 use std::ops::ControlFlow;
-use wide::f32x4;
+use wide::{f32x4, f32x8};
 
 pub use cast::MeshHit;
 
@@ -15,16 +16,40 @@ pub use cast::MeshHit;
 const LEAF: u32 = 1 << 31;
 /// Marks an unused lane of a leaf.
 const NO_TRIANGLE: u32 = u32::MAX;
-/// The builder splits by Morton code down to this depth and by halves below it, which bounds a traversal's stack.
-const MORTON_DEPTH: usize = 24;
-const STACK: usize = 3 * (MORTON_DEPTH + 16) + 1;
+/// Children of a node.
+const WIDTH: usize = 8;
+/// The builder splits by surface area down to this depth and by halves below it, which bounds a traversal's stack.
+const FREE_DEPTH: usize = 10;
+const STACK: usize = (WIDTH - 1) * (FREE_DEPTH + 11) + 1;
+/// The same for a tree of the usual depth. Clearing the full stack would take a tenth of an easy search's time.
+const SHORT_STACK: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[repr(align(32))]
 struct Node {
     /// Least X, Y and Z of each child, then greatest. An unused child is an empty box.
-    planes: [f32x4; 6],
-    children: [u32; 4],
+    planes: [[f32; WIDTH]; 6],
+    children: [u32; WIDTH],
+}
+
+impl Node {
+    fn of(children: impl IntoIterator<Item = (u32, Aabb)>) -> Self {
+        let planes = std::array::from_fn(|plane| [if plane < 3 { f32::INFINITY } else { f32::NEG_INFINITY }; WIDTH]);
+        let mut node = Self { planes, children: [u32::MAX; WIDTH] };
+        for (lane, (child, bounds)) in children.into_iter().enumerate() {
+            node.children[lane] = child;
+            for axis in 0..3 {
+                node.planes[axis][lane] = bounds.min[axis];
+                node.planes[axis + 3][lane] = bounds.max[axis];
+            }
+        }
+        node
+    }
+
+    fn bounds(&self) -> Aabb {
+        let corner = |first: usize, lane: usize| Vec3::from([0, 1, 2].map(|axis| self.planes[first + axis][lane]));
+        (0..WIDTH).map(|lane| Aabb { min: corner(0, lane), max: corner(3, lane) }).fold(Aabb::EMPTY, Aabb::union)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +83,8 @@ pub struct TriangleBvh {
     /// No path from the root passes more nodes than this.
     levels: usize,
     bounds: Aabb,
+    /// The largest of its coordinates.
+    extent: f32,
 }
 
 impl TriangleBvh {
@@ -76,37 +103,49 @@ impl TriangleBvh {
     }
 
     /// Calls `visit` with the index and corners of each triangle whose own box meets `region`, until it breaks.
-    pub fn overlapping<B>(
+    pub fn overlapping<B>(&self, region: Aabb, visit: impl FnMut(u32, [Vec3; 3]) -> ControlFlow<B>) -> ControlFlow<B> {
+        if self.is_shallow() {
+            self.overlapping_with::<SHORT_STACK, B>(region, visit)
+        } else {
+            self.overlapping_with::<STACK, B>(region, visit)
+        }
+    }
+
+    #[inline]
+    fn is_shallow(&self) -> bool {
+        (WIDTH - 1) * self.levels < SHORT_STACK
+    }
+
+    fn overlapping_with<const ROOM: usize, B>(
         &self,
         region: Aabb,
         mut visit: impl FnMut(u32, [Vec3; 3]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let [low, high] =
-            [region.min.max(Vec3::MIN), region.max.min(Vec3::MAX)].map(|end| end.to_array().map(f32x4::splat));
-        let meets =
-            |axis: usize, least: f32x4, greatest: f32x4| least.simd_le(high[axis]) & greatest.simd_ge(low[axis]);
-        let (mut stack, mut depth) = ([self.root; STACK], 1);
+        let [low, high] = [region.min.max(Vec3::MIN), region.max.min(Vec3::MAX)].map(|end| end.to_array());
+        let (mut stack, mut depth) = ([self.root; ROOM], 1);
         while depth > 0 {
             depth -= 1;
             let at = stack[depth];
             if at & LEAF == 0 {
                 let node = &self.nodes[at as usize];
-                let [x, y, z] = [0, 1, 2].map(|axis| meets(axis, node.planes[axis], node.planes[axis + 3]));
-                for lane in lanes(x & y & z) {
+                let meets = |axis: usize| {
+                    f32x8::from(node.planes[axis]).simd_le(f32x8::splat(high[axis]))
+                        & f32x8::from(node.planes[axis + 3]).simd_ge(f32x8::splat(low[axis]))
+                };
+                for lane in lanes((meets(0) & meets(1) & meets(2)).to_bitmask()) {
                     stack[depth] = node.children[lane];
                     depth += 1;
                 }
             } else {
                 let leaf = &self.leaves[(at & !LEAF) as usize];
                 let [a, b, c] = &leaf.corners;
-                let [x, y, z] = [0, 1, 2].map(|axis| {
-                    meets(
-                        axis,
-                        a[axis].fast_min(b[axis]).fast_min(c[axis]),
-                        a[axis].fast_max(b[axis]).fast_max(c[axis]),
-                    )
-                });
-                lanes(x & y & z).try_for_each(|lane| visit(leaf.triangles[lane], leaf.triangle(lane)))?;
+                let meets = |axis: usize| {
+                    a[axis].fast_min(b[axis]).fast_min(c[axis]).simd_le(f32x4::splat(high[axis]))
+                        & a[axis].fast_max(b[axis]).fast_max(c[axis]).simd_ge(f32x4::splat(low[axis]))
+                };
+                for lane in lanes((meets(0) & meets(1) & meets(2)).to_bitmask()) {
+                    visit(leaf.triangles[lane % 4], leaf.triangle(lane % 4))?;
+                }
             }
         }
         ControlFlow::Continue(())
@@ -132,12 +171,11 @@ impl TriangleBvh {
 }
 
 /// The lanes in which a comparison held.
-#[inline]
-fn lanes(mask: f32x4) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask();
+#[inline(always)]
+fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
-            let lane = bits.trailing_zeros() as usize % 4;
+            let lane = bits.trailing_zeros() as usize % WIDTH;
             bits &= bits - 1;
             lane
         })
