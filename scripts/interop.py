@@ -92,7 +92,7 @@ def check_mp4(path: Path) -> None:
         "nb_read_frames": "12",
         "r_frame_rate": "24/1",
     }
-    wanted |= {"color_space": "bt709", "color_primaries": "bt709", "color_transfer": "bt709"}
+    wanted |= {"color_space": "bt709", "color_primaries": "bt709", "color_transfer": "iec61966-2-1"}
     assert {key: stream.get(key) for key in wanted} == wanted, stream
     print("ffprobe: H.264, BT.709, 12 frames at 24 a second")
 

@@ -2,13 +2,14 @@
 
 use crate::Outcome;
 use crate::inputs::{Dice, Inputs};
-use crate::timing::{best, faster};
+use crate::timing::{best, faster, race};
 use frostwork::geometry::{DAabb, Obb};
 use frostwork::glam::{DQuat, DVec3};
 use frostwork::spatial::DynamicBvh;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry3d::query::details::contact_cuboid_cuboid;
 use parry3d::shape::Cuboid;
 use std::hint::black_box;
 
@@ -29,15 +30,12 @@ pub fn run(_: &Inputs) -> Outcome {
         (Pose::from_parts(shape.center().as_vec3(), shape.rotation().as_quat()), Cuboid::new(shape.half().as_vec3()))
     };
     let peers: Vec<_> = pairs.iter().map(|pair| pair.map(convert)).collect();
-    let us = best(7, || pairs.iter().filter_map(|[a, b]| black_box(a.contact(b))).count());
-    let them = best(7, || {
-        peers.iter().filter_map(|[a, b]| black_box(parry3d::query::contact(&a.0, &a.1, &b.0, &b.1, 0.0)).ok()).count()
-    });
-    faster(
+    race(
         "Two overlapping boxes: depth, MTV and contact",
-        us / pairs.len() as f64,
-        "parry3d `contact`",
-        them / pairs.len() as f64,
+        pairs.len(),
+        || pairs.iter().for_each(|[a, b]| _ = black_box(a.contact(b))),
+        "parry3d's `contact_cuboid_cuboid`",
+        || peers.iter().for_each(|[a, b]| _ = black_box(contact_cuboid_cuboid(&a.0.inv_mul(&b.0), &a.1, &b.1, 0.0))),
     );
 
     for count in [100, 1000, 10_000] {
@@ -48,48 +46,52 @@ pub fn run(_: &Inputs) -> Outcome {
             let (DAabb { min, max }, shift): (_, DVec3) = (start[index].0, start[index].1 * frame as f64);
             DAabb { min: min + shift, max: max + shift }
         };
-        let mut found = [0usize; 3];
-        let us = best(3, || {
+        let (mut by_us, mut by_all, mut by_them) = (0usize, 0, 0);
+        let mut ours = || {
             let mut tree: DynamicBvh<usize> = (0..count).map(|index| (at(index, 0), index)).collect();
             for frame in 0..FRAMES {
                 tree.update_all(|index| at(*index, frame));
-                found[0] = 0;
-                tree.pairs(|_| found[0] += 1);
+                by_us = 0;
+                tree.pairs(|_| by_us += 1);
             }
-        });
+        };
         let brute = best(3, || {
             let boxes: Vec<DAabb> = (0..count).map(|index| at(index, FRAMES - 1)).collect();
-            found[1] =
+            by_all =
                 (0..count).map(|index| boxes[..index].iter().filter(|other| other.meets(boxes[index])).count()).sum();
         });
         let single = |bounds: DAabb| Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3());
         // parry3d can tidy its tree every frame, or now and then; the faster way counts.
-        let them = [1, 8, FRAMES].map(|every| {
-            best(3, || {
-                let (mut tree, mut workspace) = (
-                    Bvh::from_leaves(
-                        BvhBuildStrategy::Binned,
-                        &(0..count).map(|index| single(at(index, 0))).collect::<Vec<_>>(),
-                    ),
-                    BvhWorkspace::default(),
-                );
-                for frame in 0..FRAMES {
-                    for index in 0..count {
-                        tree.insert_or_update_partially(single(at(index, frame)), index as u32, 0.0);
-                    }
-                    tree.refit(&mut workspace);
-                    if frame % every == 0 {
-                        tree.optimize_incremental(&mut workspace);
-                    }
-                    found[2] = 0;
-                    tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |_, _| found[2] += 1);
+        let mut theirs = |every: usize| {
+            let (mut tree, mut workspace) = (
+                Bvh::from_leaves(
+                    BvhBuildStrategy::Binned,
+                    &(0..count).map(|index| single(at(index, 0))).collect::<Vec<_>>(),
+                ),
+                BvhWorkspace::default(),
+            );
+            for frame in 0..FRAMES {
+                for index in 0..count {
+                    tree.insert_or_update_partially(single(at(index, frame)), index as u32, 0.0);
                 }
-            })
-        });
-        assert!(found[0] == found[1] && found[0].abs_diff(found[2]) <= 2, "the three disagree: {found:?}");
-        let (work, us) = (format!("Move {count} boxes and find all pairs"), us / FRAMES as f64);
-        faster(&work, us, "brute force", brute);
-        faster("The same", us, "parry3d's BVH", them.into_iter().fold(f64::MAX, f64::min) / FRAMES as f64);
+                tree.refit(&mut workspace);
+                if frame % every == 0 {
+                    tree.optimize_incremental(&mut workspace);
+                }
+                by_them = 0;
+                tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |_, _| by_them += 1);
+            }
+        };
+        let tidyings = [1, 8, FRAMES].map(|every| (best(3, || theirs(every)), every));
+        let every = tidyings.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |fastest| fastest.1);
+        faster(
+            &format!("Move {count} boxes and find all pairs"),
+            best(3, &mut ours) / FRAMES as f64,
+            "brute force",
+            brute,
+        );
+        race("The same", FRAMES, ours, "parry3d's BVH", || theirs(every));
+        assert!(by_us == by_all && by_us.abs_diff(by_them) <= 2, "the three disagree: {by_us}, {by_all}, {by_them}");
     }
     Ok(())
 }

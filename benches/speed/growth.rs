@@ -26,13 +26,10 @@ pub fn run(inputs: &Inputs) -> Outcome {
         TriMesh::new(inputs.mesh.positions.clone(), inputs.mesh.triangles.clone())?,
     );
     let theirs = best(2, || replay(&points, frost.step() as f32, &inputs.mesh, &peer));
-    faster(
-        &format!("Grow {} segments, 2 threads", frost.segment_count()),
-        two,
-        "parry3d's BVH and kiddo, 1 thread",
-        theirs,
-    );
-    faster("The same", two, "our own 1 thread", time(1, &mesh, 1_000_000));
+    let one = time(1, &mesh, 1_000_000);
+    let work = format!("Grow {} segments, 1 thread", frost.segment_count());
+    faster(&work, one, "our replay on parry3d's BVH and kiddo, 1 thread", theirs);
+    faster("The same, 2 threads", two, "1 thread", one);
 
     let [small, [seconds, bytes, count]] =
         [in_own_process(3, "1000000", &inputs.mesh_path)?, in_own_process(2, "10000000", &inputs.mesh_path)?];

@@ -11,6 +11,8 @@ pub struct Inputs {
     pub paths: Option<PathBuf>,
     pub levels: Vec<PathBuf>,
     pub rooms: PathBuf,
+    /// The program of an earlier release.
+    pub released: Option<PathBuf>,
 }
 
 impl Inputs {
@@ -39,6 +41,7 @@ impl Inputs {
             mesh,
             levels,
             paths: given("--paths"),
+            released: given("--released"),
             rooms: given("--rooms").unwrap_or("assets/rooms".into()),
         })
     }

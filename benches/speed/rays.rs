@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 use crate::inputs::{Dice, Inputs};
-use crate::timing::{best, faster};
+use crate::timing::{best, faster, with_threads};
 use frostwork::geometry::Ray;
 use frostwork::glam::vec3;
 use frostwork::spatial::TriangleBvh;
@@ -52,8 +52,8 @@ pub fn run(inputs: &Inputs) -> Outcome {
         let them = [BvhBuildStrategy::Binned, BvhBuildStrategy::Ploc]
             .map(|strategy| best(3, || Bvh::from_leaves(strategy, &boxes())));
         faster(
-            &format!("Build the BVH of {count} triangles"),
-            best(3, || TriangleBvh::new(&mesh.positions, &mesh.triangles)),
+            &format!("Build the BVH of {count} triangles, 1 thread"),
+            with_threads(1, || best(3, || TriangleBvh::new(&mesh.positions, &mesh.triangles))),
             "parry3d's faster builder",
             them[0].min(them[1]),
         );

@@ -16,6 +16,20 @@ pub fn best<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     (0..runs).map(&mut once).fold(f64::MAX, f64::min)
 }
 
+/// Times two pieces of work in turn, and prints the fastest of each, and the median, least and greatest of the rounds' ratios.
+pub fn race(work: &str, items: usize, mut ours: impl FnMut(), peer: &str, mut theirs: impl FnMut()) {
+    const ROUNDS: usize = 7;
+    let mut rounds = [(); ROUNDS].map(|()| [best(1, &mut ours), best(1, &mut theirs)]);
+    rounds.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+    let [us, them] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).fold(f64::MAX, f64::min) / items as f64);
+    let [least, median, greatest] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| rounds[round][1] / rounds[round][0]);
+    println!(
+        "| {work} | {} | {peer}: {} | {median:.2}× as fast ({least:.2} to {greatest:.2}) |",
+        shown(us),
+        shown(them)
+    );
+}
+
 pub fn with_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads can be started").install(work)
 }

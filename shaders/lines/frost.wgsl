@@ -104,7 +104,8 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Corner {
     // Like a fibre, a line shines most when it lies across the light.
     let skew = dot(tangent, normalize(frame.key.direction.xyz + eye));
     let satin = 0.78 + 0.4 * exp2(-9.0 * skew * skew);
-    let bold = select(saturate((width(remaining, level) - 0.2) * 1.3), select(0.1, 0.75, at_end), level == NEEDLE);
+    // Every corner must agree on what is flat: Vulkan takes it from the first of a triangle, and GL from the last.
+    let bold = select(saturate((width(select(0.0, f32(taper & 0xffffu) + 1.0, is_line), level) - 0.2) * 1.3), 0.1, level == NEEDLE);
     let grain = mix(0.55 + 1.35 * own.w * own.w, 1.0, 0.8 * bold);
     let albedo = mix(frame.frost_colour.rgb, vec3f(0.92, 0.97, 1.0), bold) * (0.95 + 0.4 * bold) * (0.7 + 0.6 * frond.w) * satin * grain;
     let youth = (1.0 - settled) * exp2(-age * 38.0) * frame.front * f32(level != GRAIN);

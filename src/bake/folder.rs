@@ -105,7 +105,7 @@ impl Baker<'_> {
             }
         }
         progress.check()?;
-        batch.drafts.into_iter().try_for_each(Draft::commit)?;
+        Draft::commit_all(batch.drafts)?;
         let mut seen = HashSet::new();
         batch.warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(batch.warnings)

@@ -71,20 +71,22 @@ impl Map {
         format!("{}.png", self.name())
     }
 
-    #[inline]
-    fn encode(self, texel: &Texel, bytes: &mut Vec<u8>) {
+    fn encode(self, texels: &[Texel]) -> Vec<u8> {
+        fn each<const N: usize>(texels: &[Texel], bytes: impl Fn(&Texel) -> [u8; N]) -> Vec<u8> {
+            texels.iter().map(bytes).collect::<Vec<_>>().into_flattened()
+        }
         match self {
-            Self::Mask => bytes.push(texel.mask),
-            Self::Haze => bytes.push(texel.haze),
-            Self::Arrival => bytes.extend(((texel.arrival * 65_535.0).round() as u16).to_be_bytes()),
-            Self::Height => bytes.extend(texel.height.to_be_bytes()),
-            Self::NormalGl => bytes.extend(texel.normal()),
-            Self::NormalDx => bytes.extend(Texel { tilt: [texel.tilt[0], 255 - texel.tilt[1]], ..*texel }.normal()),
-            Self::Death => bytes.extend(texel.death.to_be_bytes()),
-            Self::Thickness => bytes.push(texel.thickness),
-            Self::Ice => bytes.extend([texel.mask, texel.thickness, texel.haze]),
-            Self::Veil => bytes.extend(texel.veil),
-            Self::Beads => bytes.extend(texel.bead),
+            Self::Mask => each(texels, |texel| [texel.mask]),
+            Self::Haze => each(texels, |texel| [texel.haze]),
+            Self::Arrival => each(texels, |texel| ((f64::from(texel.arrival * 65_535.0) + 0.5) as u16).to_be_bytes()),
+            Self::Height => each(texels, |texel| texel.height.to_be_bytes()),
+            Self::NormalGl => each(texels, |texel| Texel::normal_of(texel.tilt)),
+            Self::NormalDx => each(texels, |texel| Texel::normal_of([texel.tilt[0], 255 - texel.tilt[1]])),
+            Self::Death => each(texels, |texel| texel.death.to_be_bytes()),
+            Self::Thickness => each(texels, |texel| [texel.thickness]),
+            Self::Ice => each(texels, |texel| [texel.mask, texel.thickness, texel.haze]),
+            Self::Veil => each(texels, |texel| texel.veil),
+            Self::Beads => each(texels, |texel| texel.bead),
         }
     }
 }
@@ -126,7 +128,7 @@ impl Maps {
 
     /// A map's numbers from 0 to 1, top row first, with [`Map::channels`] for each texel. `None` if this bake has no such map.
     pub fn pixels(&self, map: Map) -> Option<Vec<f32>> {
-        let bytes = self.has(map).then(|| self.bytes(map))?;
+        let bytes = self.has(map).then(|| map.encode(&self.texels))?;
         Some(match map.is_deep() {
             true => bytes.as_chunks().0.iter().map(|&two| f32::from(u16::from_be_bytes(two)) / 65_535.0).collect(),
             false => bytes.into_iter().map(|byte| f32::from(byte) / 255.0).collect(),
@@ -151,7 +153,7 @@ impl Maps {
 
     /// Like [`Maps::save`], with progress and a way to cancel.
     pub fn save_with(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
-        self.drafts(folder.as_ref(), progress)?.into_iter().try_for_each(|(_, draft)| draft.commit())
+        Draft::commit_all(self.drafts(folder.as_ref(), progress)?.into_iter().map(|(_, draft)| draft))
     }
 
     fn has(&self, map: Map) -> bool {
@@ -160,12 +162,6 @@ impl Maps {
             Map::Thickness | Map::Ice | Map::Veil | Map::Beads => self.style == Style::Ice,
             _ => true,
         }
-    }
-
-    fn bytes(&self, map: Map) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.texels.len() * map.channels() * (1 + usize::from(map.is_deep())));
-        self.texels.iter().for_each(|texel| map.encode(texel, &mut bytes));
-        bytes
     }
 
     /// Each file, with the map that it is the PNG of.
@@ -178,30 +174,22 @@ impl Maps {
             let colour = if map.channels() == 3 { ColorType::Rgb } else { ColorType::Grayscale };
             let depth = if map.is_deep() { BitDepth::Sixteen } else { BitDepth::Eight };
             let draft = Draft::write(&folder.join(map.file_name()), |out| {
-                out.write_all(&png(&self.bytes(map), self.size, colour, depth)?)
+                out.write_all(&png(&map.encode(&self.texels), self.size, colour, depth)?)
             });
             Ok((Some(map), draft?))
         };
         let pictures = || {
             Map::ALL.par_iter().enumerate().filter(|(_, map)| self.has(**map)).map(picture).collect::<Result<Vec<_>>>()
         };
-        let (pictures, arrival) = rayon::join(pictures, || Draft::write(&folder.join(ARRIVAL), |out| self.exr(out)));
+        let (pictures, arrival) = rayon::join(pictures, || {
+            Draft::write(&folder.join(ARRIVAL), |out| {
+                super::exr::write(out, &self.texels, self.size, |texel| texel.arrival)
+            })
+        });
         let mut drafts = pictures?;
         drafts.push((None, arrival?));
         drafts.push((None, Draft::write(&folder.join(RECORD), |out| writeln!(out, "{:#}", self.record))?));
         progress.check()?;
         Ok(drafts)
-    }
-
-    /// The same value in R, G and B, since not every program reads a file of one channel.
-    fn exr(&self, out: &mut (impl Write + io::Seek)) -> io::Result<()> {
-        use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
-        let channels = SpecificChannels::rgb(|Vec2(x, y): Vec2<usize>| {
-            <(f32, f32, f32)>::from([self.texels[y * self.size + x].arrival; 3])
-        });
-        Image::from_encoded_channels((self.size, self.size), Encoding::SMALL_LOSSLESS, channels)
-            .write()
-            .to_buffered(out)
-            .map_err(io::Error::other)
     }
 }

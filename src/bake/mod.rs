@@ -4,6 +4,7 @@
 //! across a UV seam and under stretched UVs.
 
 mod atlas;
+mod exr;
 mod folder;
 mod frosted;
 mod host;
@@ -122,7 +123,9 @@ impl<'a> Baker<'a> {
         let layout = self.layout(sheet);
         let (filled, tallest) = match &self.sampler {
             Sampler::Lines(lines) => (
-                layout.fill(Texel::BARE, progress, |_, patch, weights, guess| lines.sample(patch, weights, guess))?,
+                layout.fill(Texel::BARE, progress, |index, patch, weights, memory| {
+                    lines.sample([index % size, index / size], patch, weights, memory)
+                })?,
                 lines.tallest,
             ),
             Sampler::Ice(ice) => (

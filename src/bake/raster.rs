@@ -107,7 +107,7 @@ impl<'a> Layout<'a> {
         sample: impl Fn(usize, &Patch, Vec3, &mut Memory) -> T + Sync,
     ) -> Result<Filled<T>> {
         let size = self.size;
-        let mut texels = vec![blank; size * size];
+        let mut texels: Vec<T> = rayon::iter::repeat_n(blank, size * size).collect();
         let mut is_used = vec![false; size * size];
         let done = AtomicUsize::new(0);
         let fill_band = |(band, (texels, is_used)): (usize, (&mut [T], &mut [bool]))| {

@@ -1,6 +1,7 @@
 //! One texel of the maps.
 
 use glam::Vec3;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Texel {
@@ -40,8 +41,16 @@ impl Texel {
 
     /// The tangent-space normal, with green pointing up V as OpenGL has it.
     pub fn normal(&self) -> [u8; 3] {
-        let [x, y] = self.tilt.map(|byte| f32::from(byte) / 127.5 - 1.0);
-        [self.tilt[0], self.tilt[1], byte((1.0 - x * x - y * y).max(0.0).sqrt() * 0.5 + 0.5)]
+        Self::normal_of(self.tilt)
+    }
+
+    #[inline]
+    pub(super) fn normal_of(tilt: [u8; 2]) -> [u8; 3] {
+        static UPRIGHTS: LazyLock<Vec<u8>> = LazyLock::new(|| {
+            let upright = |[x, y]: [f32; 2]| byte((1.0 - x * x - y * y).max(0.0).sqrt() * 0.5 + 0.5);
+            (0..=u16::MAX).map(|tilt| upright(tilt.to_le_bytes().map(|byte| f32::from(byte) / 127.5 - 1.0))).collect()
+        });
+        [tilt[0], tilt[1], UPRIGHTS[usize::from(u16::from_le_bytes(tilt))]]
     }
 }
 

@@ -10,4 +10,5 @@ pub(crate) mod noise;
 pub(crate) mod params;
 pub(crate) mod progress;
 pub(crate) mod random;
+pub(crate) mod system;
 pub(crate) mod text;

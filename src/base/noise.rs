@@ -5,16 +5,18 @@ use glam::Vec3;
 
 /// Smooth value noise from 0 to 1, with features a unit apart.
 pub(crate) fn noise(point: Vec3, seed: u32) -> f32 {
-    let (cell, within) = (point.floor(), point - point.floor());
+    // Most processors that the program is built for have no instruction for a floor.
+    let cut = point.as_ivec3().as_vec3();
+    let is_small = point.abs().max_element() < 1e6;
+    let cell = if is_small { Vec3::select(cut.cmpgt(point), cut - 1.0, cut) } else { point.floor() };
+    let within = point - cell;
     let eased = within * within * (3.0 - 2.0 * within);
-    let corner = |index: u32| {
-        let side = glam::UVec3::new(index & 1, (index >> 1) & 1, index >> 2).as_vec3();
-        let key = (cell + side)
-            .as_ivec3()
-            .to_array()
-            .into_iter()
-            .fold(0u64, |key, part| key.rotate_left(21) ^ u64::from(part as u32));
-        Random::new(seed.into(), key).unit() * (side * eased + (1.0 - side) * (1.0 - eased)).element_product()
-    };
-    (0..8).map(corner).sum()
+    let (weights, ends) = ([1.0 - eased, eased], [cell, cell + 1.0].map(|end| end.as_ivec3().as_uvec3().as_u64vec3()));
+    let mut sum = 0.0;
+    for corner in 0..8 {
+        let [x, y, z] = [corner & 1, (corner >> 1) & 1, corner >> 2];
+        let key = (ends[x].x.rotate_left(21) ^ ends[y].y).rotate_left(21) ^ ends[z].z;
+        sum += Random::new(seed.into(), key).unit() * (weights[x].x * weights[y].y * weights[z].z);
+    }
+    sum
 }

@@ -8,6 +8,7 @@ pub(crate) struct Random(u64);
 
 impl Random {
     /// The generator for one `stream` of a seed. Streams are independent of each other.
+    #[inline]
     pub fn new(seed: u64, stream: u64) -> Self {
         Self(Self(Self(seed).bits() ^ stream).bits())
     }
@@ -27,6 +28,7 @@ impl Random {
     }
 
     /// In `0..1`.
+    #[inline]
     pub fn unit(&mut self) -> f32 {
         (self.bits() >> 40) as f32 / (1 << 24) as f32
     }

@@ -111,6 +111,9 @@ pub(super) enum Command {
     },
     /// Time a 1080p frame on the graphics adapter, and print the result as JSON
     FrameTime(Recipe),
+    /// Time the work that follows a change of settings, for the benchmark
+    #[command(hide = true)]
+    RegrowTime(Recipe),
     /// List every key that --set takes, with its range and default
     Settings {
         /// Show this preset's values
@@ -119,6 +122,9 @@ pub(super) enum Command {
         /// Print one JSON object, which also has each preset's values
         #[arg(long)]
         json: bool,
+        /// Print them as the manual's page
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
     },
 }
 

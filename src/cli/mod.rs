@@ -13,6 +13,7 @@ mod interrupt;
 mod navmesh;
 mod place;
 mod query;
+mod regrow_time;
 mod render;
 mod settings;
 
@@ -51,6 +52,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::AddOn { output }) => add_on::run(&output),
         Some(Command::Bake(options)) => bake::run(&options),
         Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
+        Some(Command::RegrowTime(recipe)) => regrow_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, lock, json }) => grow::run(&recipe, output.as_deref(), lock, json),
         Some(Command::Render(options)) => render::run(&options),
@@ -60,6 +62,6 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Navmesh(options)) => navmesh::run(&options),
         Some(Command::Query { file, check: true }) => query::check(&file),
         Some(Command::Query { file, check: false }) => query::run(&file),
-        Some(Command::Settings { preset, json }) => settings::run(preset.as_deref(), json),
+        Some(Command::Settings { preset, json, markdown }) => settings::run(preset.as_deref(), json, markdown),
     }
 }

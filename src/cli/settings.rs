@@ -6,13 +6,24 @@ use crate::scene::Scene;
 use crate::{Preset, Result, Settings};
 use serde_json::{Map, Value, json};
 
-pub(super) fn run(preset: Option<&str>, json: bool) -> Result<()> {
+const PAGE_HEAD: &str = "\
+# Settings
+
+Each is a control in the window and a key for `--set key=value`. `frostwork settings --preset NAME` prints this list with
+that preset's values, and `frostwork settings --markdown` writes this page. A step is the length of one segment.
+";
+
+pub(super) fn run(preset: Option<&str>, json: bool, markdown: bool) -> Result<()> {
     let mut scene = Scene::default();
     scene.choose(preset.map_or(Ok(scene.preset), str::parse)?);
     if json {
         return print(&catalogue(&scene).to_string());
     }
     let Scene { growth, look, view, output, .. } = &scene;
+    if markdown {
+        let tables = [table("Growth", growth), table("Look", look), table("View", view), table("Output", output)];
+        return print(format!("{PAGE_HEAD}{}", tables.concat()).trim_end());
+    }
     let sections = [section("Growth", growth), section("Look", look), section("View", view), section("Output", output)];
     print(sections.join("\n").trim_end())
 }
@@ -32,6 +43,13 @@ fn section<S: Table>(title: &str, values: &S) -> String {
         format!("  {current:24}{}\n      {}\n", param.kind.describe(), param.help)
     });
     format!("{title}\n{}", rows.collect::<String>())
+}
+
+fn table<S: Table>(title: &str, values: &S) -> String {
+    let rows = S::PARAMS.iter().map(|param| {
+        format!("| `{}` | {} | {} | {} |\n", param.key, param.show(values), param.kind.describe(), param.help)
+    });
+    format!("\n## {title}\n\n| Key | Default | Takes | Meaning |\n|---|---|---|---|\n{}", rows.collect::<String>())
 }
 
 fn rows<S: Table>(table: &str, values: &S) -> Vec<Value> {

@@ -1,6 +1,7 @@
 //! H.264 in MP4, and ProRes 4444 in MOV, through ffmpeg.
 
 use crate::base::files;
+use crate::base::system::System;
 use crate::render::Picture;
 use crate::{Error, Result};
 use glam::UVec2;
@@ -8,28 +9,49 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// What goes before the conversion, the pixels that it gives, and the codec. H.264 wants even sides.
-const H264: [&str; 3] =
-    ["pad=ceil(iw/2)*2:ceil(ih/2)*2,", "yuv420p", "-c:v libx264 -crf 16 -movflags +faststart -f mp4"];
-const PRORES: [&str; 3] = ["", "yuva444p10le", "-c:v prores_ks -profile:v 4444 -vendor apl0 -alpha_bits 16 -f mov"];
+/// The pixels that a codec takes, and its options.
+const H264: [&str; 2] = ["yuv420p", "-c:v libx264 -crf 16 -movflags +faststart -f mp4"];
+const PRORES: [&str; 2] = ["yuva444p10le", "-c:v prores_ks -profile:v 4444 -vendor apl0 -alpha_bits 16 -f mov"];
+/// ffmpeg's name for the sRGB transfer.
+const SRGB: &str = "iec61966-2-1";
 
-/// The pixels are sRGB, whose primaries are BT.709's, and are tagged as players expect.
-fn encoding([before, pixels, codec]: [&str; 3]) -> String {
+/// The pixels are sRGB, whose primaries are BT.709's. `before` is any filters that come first.
+fn encoding(before: &str, [pixels, codec]: [&str; 2]) -> String {
     format!(
         "-vf {before}scale=out_color_matrix=bt709:out_range=tv,format={pixels},\
-        setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 -colorspace bt709 -color_primaries bt709 \
-        -color_trc bt709 -color_range tv {codec} -y"
+        setparams=colorspace=bt709:color_primaries=bt709:color_trc={SRGB} -colorspace bt709 -color_primaries bt709 \
+        -color_trc {SRGB} -color_range tv {codec} -y"
     )
 }
 
+/// H.264 wants even sides, so the last row or column is doubled.
+fn evening(size: UVec2) -> String {
+    let UVec2 { x: right, y: bottom } = size % 2;
+    if right + bottom == 0 {
+        return String::new();
+    }
+    format!("format=gbrp,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,")
+}
+
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    command
+}
+
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
 pub(crate) fn check() -> Result<()> {
-    let advice = "writing MP4 or ProRes needs ffmpeg, which was not found; install it (Debian and Ubuntu: `sudo apt install ffmpeg`), or write .gif or frames such as frame-%04d.png";
-    Command::new("ffmpeg")
-        .arg("-version")
-        .stdin(Stdio::null())
-        .output()
-        .map(drop)
-        .map_err(|_| Error::Unavailable(advice.into()))
+    let missing = |_| {
+        Error::Unavailable(format!(
+            "writing MP4 or ProRes needs ffmpeg, which was not found; install it ({}), or write .gif or frames such as frame-%04d.png",
+            System::here().ffmpeg_advice()
+        ))
+    };
+    ffmpeg().arg("-version").stdin(Stdio::null()).output().map(drop).map_err(missing)
 }
 
 pub(super) fn write(
@@ -44,12 +66,13 @@ pub(super) fn write(
         target.push(draft);
         let mut log = tempfile::tempfile()?;
         let is_deep = files::extension(path) == "mov";
-        let (pixels, encoding) = if is_deep { ("rgba64be", encoding(PRORES)) } else { ("rgba", encoding(H264)) };
+        let (pixels, encoding) =
+            if is_deep { ("rgba64be", encoding("", PRORES)) } else { ("rgba", encoding(&evening(size), H264)) };
         let input = format!(
             "-v error -f rawvideo -pix_fmt {pixels} -s {}x{} -framerate {fps} -i pipe:0 {encoding}",
             size.x, size.y
         );
-        let mut ffmpeg = Command::new("ffmpeg")
+        let mut ffmpeg = ffmpeg()
             .args(input.split(' '))
             .arg(target)
             .stdin(Stdio::piped())

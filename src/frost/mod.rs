@@ -29,7 +29,7 @@ pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
 pub(crate) use dress::lineage::Lineage;
-pub(crate) use dress::nearness::Nearness;
+pub(crate) use dress::nearness::{Nearness, Shortlist};
 pub(crate) use dress::pacing::count_at;
 pub(crate) use dress::rime::Sliver;
 pub(crate) use dress::veil::Veil;

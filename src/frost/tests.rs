@@ -128,7 +128,7 @@ fn no_haze_forms_on_a_sheet_just_under_a_lassoed_one() {
         strokes: vec![Stroke::Lasso { pose: None, lens, outline }],
         ..Settings::default()
     };
-    let grains = Frost::grow(&mesh, &settings).unwrap().grains();
+    let grains = Frost::grow(&mesh, &settings).unwrap().grains(&crate::Progress::default());
     let is_inside = |grain: &&Sliver| (mesh.frame().source(grain.ends[0]) - 0.5).truncate().abs().max_element() < 0.29;
     assert!(grains.len() > 100);
     assert_eq!(grains.iter().filter(is_inside).count(), 0);

@@ -66,14 +66,14 @@ impl Circle {
         self.center + (self.axis_x * libm::cosf(angle) + self.axis_y * libm::sinf(angle)) * self.radius
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cut(&self, triangle: [Vec3; 3]) -> Option<Cut> {
         // Which corners are above the plane decides the edges by which the cut comes in and goes out.
         const EDGES: [[usize; 2]; 8] = [[0, 0], [0, 2], [1, 0], [1, 2], [2, 1], [0, 1], [2, 0], [0, 0]];
         const NEXT: [usize; 3] = [1, 2, 0];
         let normal = self.axis_x.cross(self.axis_y);
-        let corners = triangle.map(|corner| corner - self.center);
-        let heights = corners.map(|corner| corner.dot(normal));
+        let corners = [triangle[0] - self.center, triangle[1] - self.center, triangle[2] - self.center];
+        let heights = [corners[0].dot(normal), corners[1].dot(normal), corners[2].dot(normal)];
         let above = (0..3).map(|i| usize::from(heights[i] >= 0.0) << i).sum::<usize>();
         if above == 0 || above == 7 {
             return None;

@@ -197,7 +197,8 @@ impl std::fmt::Debug for Mesh {
 impl Surface {
     #[inline]
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
-        self.triangles[triangle as usize].map(|corner| self.positions[corner as usize])
+        let [a, b, c] = self.triangles[triangle as usize];
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     /// The vertices by which a triangle is joined to its neighbours.

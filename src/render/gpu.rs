@@ -1,14 +1,12 @@
 //! Finding a graphics adapter, and noticing when it fails.
 
 use super::targets::{DEPTH, LIGHT};
+use crate::base::system::System;
 use crate::{Error, Result};
 use std::sync::{Arc, OnceLock};
 
-const NO_ADAPTER: &str = "Install or update your graphics driver. On Linux without a GPU, install Mesa's software \
-    Vulkan (Debian and Ubuntu: `sudo apt install mesa-vulkan-drivers libvulkan1`). `frostwork grow` needs no adapter";
-
 fn unavailable(cause: &str) -> Error {
-    Error::Unavailable(format!("{cause}. {NO_ADAPTER}"))
+    Error::Unavailable(format!("{cause}. {}. `frostwork grow` needs no adapter", System::here().graphics_advice()))
 }
 
 #[derive(Clone)]
@@ -49,7 +47,12 @@ impl Gpu {
 
     fn on(adapter: wgpu::Adapter) -> Result<Self> {
         // The default limits would refuse a large HiDPI window.
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            // Otherwise memory is taken in blocks of 128 and 256 MiB.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| unavailable(&format!("the graphics adapter would not start ({cause})")))?;
 
@@ -66,6 +69,16 @@ impl Gpu {
         self.failure
             .get()
             .map_or(Ok(()), |cause| Err(Error::Unavailable(format!("the graphics adapter failed: {}", cause.trim()))))
+    }
+
+    pub fn has_run_out_of_memory(&self) -> bool {
+        self.failure.get().is_some_and(|cause| cause.to_lowercase().contains("memory"))
+    }
+
+    /// Submits what has been recorded, and starts afresh. A driver resets the adapter if one submission takes two seconds.
+    pub(super) fn flush(&self, encoder: &mut wgpu::CommandEncoder) {
+        let recorded = std::mem::replace(encoder, self.device.create_command_encoder(&Default::default()));
+        self.queue.submit([recorded.finish()]);
     }
 
     /// Waits until all that was submitted is done.

@@ -132,7 +132,7 @@ impl Renderer {
     pub fn show(&mut self, frost: &Frost, style: Style) -> Vec<String> {
         let model = ModelData::new(frost.mesh());
         self.set_model(&model);
-        self.update_frost(&Streamer::new(style).finish(frost));
+        self.update_frost(&Streamer::new(style).finish(frost, &Progress::default()));
         model.warnings().to_vec()
     }
 }

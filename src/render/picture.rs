@@ -9,12 +9,16 @@ use crate::scene::{Layer, Output};
 use crate::{Error, Progress, Result};
 use glam::UVec2;
 
-/// The side of a tile, in samples. The dither pattern repeats every 64 pixels, which this holds at any supersampling.
-const TILE: u32 = 3072;
-/// The same for ice, in pixels.
-const ICE_TILE: u32 = 2048;
+/// Bytes for all of a picture's targets. The world and the allocator's slack take the rest of 256 MiB.
+const BUDGET: u64 = 160 << 20;
+/// The dither pattern repeats every so many pixels, so tiles start at multiples of it.
+const DITHER: u32 = 64;
+/// Bytes for each pixel: to read it back, and to keep and read back its light.
+const READ_BYTES: u64 = 4;
+const LIGHT_BYTES: u64 = 32;
 /// The longer side of the small picture that a tiled one takes its glow from.
 const GLOW_SOURCE: f32 = 1440.0;
+const GLOW_QUALITY: Quality = Quality { multisample: false, supersample: 1 };
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PictureOptions {
@@ -65,9 +69,23 @@ impl Picture {
     }
 }
 
-fn tile_corners(size: UVec2, side: u32) -> Vec<UVec2> {
-    let starts = |length: u32| (0..length).step_by(side as usize);
-    starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y))).collect()
+/// The size of the fewest equal tiles that have at most `pixels` each, and no side over `longest`.
+fn tile_size(picture: UVec2, pixels: u64, longest: u32) -> UVec2 {
+    let mut grid = UVec2::ONE;
+    loop {
+        let side = |axis: usize| picture[axis].div_ceil(grid[axis]).next_multiple_of(DITHER);
+        let tile = UVec2::new(side(0), side(1)).min(picture);
+        let fits = tile.as_u64vec2().element_product() <= pixels && tile.max_element() <= longest;
+        if fits || tile.max_element() <= DITHER {
+            return tile;
+        }
+        grid[tile.max_position()] += 1;
+    }
+}
+
+fn tile_corners(size: UVec2, tile: UVec2) -> Vec<UVec2> {
+    let starts = |axis: usize| (0..size[axis]).step_by(tile[axis] as usize);
+    starts(1).flat_map(|y| starts(0).map(move |x| UVec2::new(x, y))).collect()
 }
 
 /// The size of the small picture that a tiled one takes its glow from.
@@ -78,23 +96,37 @@ fn glow_source(shot: &Shot) -> UVec2 {
 impl Renderer {
     /// Draws a picture of the size that the shot's camera has.
     pub fn picture(&self, shot: &Shot, options: PictureOptions, progress: &Progress) -> Result<Picture> {
-        let side = match shot.look.style {
-            Style::Ice => ICE_TILE.min(self.gpu.largest_texture()),
-            Style::Lines => TILE.min(self.gpu.largest_texture()) / options.supersample,
+        let (size, longest) = (shot.camera.size.as_uvec2(), self.gpu.largest_texture());
+        let tile = match shot.look.style {
+            Style::Ice => {
+                let (each, far_wall) = ice::Targets::cost(shot);
+                let each = each + READ_BYTES + if options.keeps_light { LIGHT_BYTES } else { 0 };
+                tile_size(size, (BUDGET - far_wall) / each, longest)
+            }
+            Style::Lines => {
+                let glow = Targets::cost(GLOW_QUALITY) * u64::from(glow_source(shot).element_product());
+                let each = Targets::cost(self.quality(options)) + READ_BYTES;
+                tile_size(size, (BUDGET - glow) / each, longest / options.supersample)
+            }
         };
-        self.picture_in_tiles(shot, options, side, progress)
+        self.picture_in_tiles(shot, options, tile, progress)
+    }
+
+    fn quality(&self, options: PictureOptions) -> Quality {
+        // Multisampling is slow in software, and adds little to supersampling.
+        Quality { multisample: options.supersample == 1 || !self.gpu.is_software(), supersample: options.supersample }
     }
 
     pub(super) fn picture_in_tiles(
         &self,
         shot: &Shot,
         options: PictureOptions,
-        side: u32,
+        tile: UVec2,
         progress: &Progress,
     ) -> Result<Picture> {
         match shot.look.style {
-            Style::Ice => self.picture_of_ice(shot, options, side, progress),
-            Style::Lines => self.picture_of_lines(shot, options, side, progress),
+            Style::Ice => self.picture_of_ice(shot, options, tile, progress),
+            Style::Lines => self.picture_of_lines(shot, options, tile, progress),
         }
     }
 
@@ -102,21 +134,18 @@ impl Renderer {
         &self,
         shot: &Shot,
         options: PictureOptions,
-        side: u32,
+        tile: UVec2,
         progress: &Progress,
     ) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
-        // Multisampling is slow in software, and adds little to supersampling.
-        let multisample = options.supersample == 1 || !self.gpu.is_software();
-        let quality = Quality { multisample, supersample: options.supersample };
-        let targets = Targets::new(&self.gpu, size.min(UVec2::splat(side)), quality);
+        let targets = Targets::new(&self.gpu, size.min(tile), self.quality(options));
         let whole = (targets.size != size).then(|| {
-            let whole = Targets::new(&self.gpu, glow_source(shot), Quality { multisample: false, supersample: 1 });
+            let whole = Targets::new(&self.gpu, glow_source(shot), GLOW_QUALITY);
             self.draw_lines(shot, &whole);
             whole
         });
         let mut picture = Picture::blank(size);
-        let corners = tile_corners(size, side);
+        let corners = tile_corners(size, tile);
         for (done, &corner) in corners.iter().enumerate() {
             progress.report(done as f32 / corners.len() as f32)?;
             self.draw_part(shot, &targets, whole.as_ref().map(|whole| (corner, whole)), options);
@@ -125,7 +154,13 @@ impl Renderer {
         Ok(picture)
     }
 
-    fn picture_of_ice(&self, shot: &Shot, options: PictureOptions, side: u32, progress: &Progress) -> Result<Picture> {
+    fn picture_of_ice(
+        &self,
+        shot: &Shot,
+        options: PictureOptions,
+        tile: UVec2,
+        progress: &Progress,
+    ) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
         let count = options.sample_count(shot);
         let sample = |index, corner| Sample {
@@ -135,24 +170,26 @@ impl Renderer {
             is_transparent: options.transparent,
             is_frost_only: options.is_frost_only,
         };
-        let whole = (size.max_element() > side).then(|| {
+        let glow = size.cmpgt(tile).any().then(|| {
             let whole = ice::Targets::new(&self.gpu, glow_source(shot));
             self.sample_ice(shot, &whole, sample(0, None));
-            self.develop_ice(&whole, &whole, None);
-            whole
+            self.develop_ice(&whole, None, None);
+            whole.glow
         });
-        let targets = ice::Targets::new(&self.gpu, size.min(UVec2::splat(side)));
+        // This frees the rest of that picture, before the tile takes its own memory.
+        self.gpu.wait()?;
+        let targets = ice::Targets::new(&self.gpu, size.min(tile));
         let linear = options.keeps_light.then(|| texture(&self.gpu, targets.size, ice::LINEAR, 1));
         let mut picture = Picture::blank(size);
-        let corners = tile_corners(size, side);
+        let corners = tile_corners(size, tile);
         for (done, &corner) in corners.iter().enumerate() {
             for index in 0..count {
                 progress.report((done as f32 + index as f32 / count as f32) / corners.len() as f32)?;
-                self.sample_ice(shot, &targets, sample(index, whole.is_some().then_some(corner)));
+                self.sample_ice(shot, &targets, sample(index, glow.is_some().then_some(corner)));
                 // One sample at a time keeps cancelling quick, and each submission short.
                 self.gpu.wait()?;
             }
-            self.develop_ice(&targets, whole.as_ref().unwrap_or(&targets), linear.as_ref());
+            self.develop_ice(&targets, glow.as_ref(), linear.as_ref());
             read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
             if let Some(linear) = &linear {
                 picture.light.resize(picture.pixels.len(), [0.0; 4]);

@@ -1,8 +1,8 @@
 //! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
-use crate::Frost;
 use crate::frost::{Foothold, Lineage, Sides, Sliver, Veil, Vertex};
 use crate::scene::look::Style;
+use crate::{Frost, Mesh, Progress, Result, Settings};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
@@ -100,6 +100,24 @@ impl Streamer {
         Self { style, lineages: Vec::new(), sent: 0, step: 0.0 }
     }
 
+    /// Grows frost, and sends it a piece at a time.
+    pub fn grow(
+        mut self,
+        mesh: &Mesh,
+        settings: &Settings,
+        known_step: Option<f32>,
+        progress: &Progress,
+        send: impl Fn(Update) + Sync,
+    ) -> Result<Frost> {
+        let frost = Frost::grow_watched(mesh, settings, known_step, progress, &mut |frost| send(self.news(frost)))?;
+        // The lines need not wait for the haze.
+        send(self.news(&frost));
+        let last = self.finish(&frost, progress);
+        progress.check()?;
+        send(last);
+        Ok(frost)
+    }
+
     /// The points that are new since the last call.
     pub fn news(&mut self, frost: &Frost) -> Update {
         let first = if frost.local_step() == self.step && self.sent <= frost.vertex_count() { self.sent } else { 0 };
@@ -132,25 +150,15 @@ impl Streamer {
         }
     }
 
-    /// The last points, and the true taper of all of them.
-    pub fn finish(&mut self, frost: &Frost) -> Update {
+    /// The last points, and the true taper of all of them. If the job is cancelled, it ends soon and is not whole.
+    pub fn finish(&mut self, frost: &Frost, progress: &Progress) -> Update {
         let deaths = frost.deaths();
-        let mut tapers: Vec<Taper> = frost.vertices().map(usual_taper).collect();
-        for vertex in frost.vertices() {
-            // A segment goes with the first of its ends.
-            let death = deaths[vertex.index()].min(deaths[vertex.parent().unwrap_or(vertex).index()]);
-            tapers[vertex.index()][2] = share(death);
-        }
-        for vertex in frost.vertices().filter(|vertex| vertex.steps_behind() > 1) {
-            if let Some(parent) = vertex.parent() {
-                tapers[parent.index()][1] = share(vertex.birth() - parent.birth());
-            }
-        }
-        let needles = frost.needles();
-        let (grains, veil) = match self.style {
+        let haze = || match self.style {
+            _ if progress.check().is_err() => (Vec::new(), None),
             Style::Ice => (Vec::new(), Some(frost.veil(&deaths))),
-            Style::Lines => (frost.grains(), None),
+            Style::Lines => (frost.grains(progress), None),
         };
+        let ((grains, veil), (tapers, needles)) = rayon::join(haze, || (true_tapers(frost, &deaths), frost.needles()));
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
         let mut rime = Records::default();
         for ((sliver, kind), index) in slivers.zip(0..) {
@@ -167,6 +175,19 @@ impl Streamer {
         let news = self.news(frost);
         Update { lines: Records { tapers, ..news.lines }, rime, veil, needles: needles.len(), ..news }
     }
+}
+
+fn true_tapers(frost: &Frost, deaths: &[f32]) -> Vec<Taper> {
+    let mut tapers: Vec<Taper> = frost.vertices().map(usual_taper).collect();
+    for vertex in frost.vertices() {
+        // A segment goes with the first of its ends.
+        let death = deaths[vertex.index()].min(deaths[vertex.parent().unwrap_or(vertex).index()]);
+        tapers[vertex.index()][2] = share(death);
+        if let Some(parent) = vertex.parent().filter(|_| vertex.steps_behind() > 1) {
+            tapers[parent.index()][1] = share(vertex.birth() - parent.birth());
+        }
+    }
+    tapers
 }
 
 fn can_move(frost: &Frost) -> bool {

@@ -4,7 +4,6 @@ use super::*;
 use crate::scene::camera::View;
 use crate::{Mesh, Model, Progress, Settings};
 use glam::Vec2;
-use wgpu::naga;
 
 const PLAIN: PictureOptions = PictureOptions::PLAIN;
 
@@ -37,8 +36,18 @@ pub(super) fn difference(a: &Picture, b: &Picture) -> f32 {
     a.pixels.iter().zip(&b.pixels).map(|(a, b)| f32::from(a[1].abs_diff(b[1]))).sum::<f32>() / a.pixels.len() as f32
 }
 
+/// Between the means of square blocks.
+fn block_difference(a: &Picture, b: &Picture, side: usize) -> f32 {
+    let width = a.size.x as usize;
+    let mut sums = vec![0.0; a.pixels.len()];
+    for (index, (a, b)) in a.pixels.iter().zip(&b.pixels).enumerate() {
+        sums[index / width / side * width + index % width / side] += f32::from(a[1]) - f32::from(b[1]);
+    }
+    sums.iter().map(|sum| sum.abs()).sum::<f32>() / a.pixels.len() as f32
+}
+
 #[test]
-fn the_shaders_are_valid_and_their_structs_match_ours() {
+fn the_shaders_are_valid_translate_for_every_system_and_their_structs_match_ours() {
     let sizes = [
         ("Frame", size_of::<uniforms::Uniforms>()),
         ("Ice", size_of::<ice::IceUniforms>()),
@@ -64,16 +73,36 @@ fn the_shaders_are_valid_and_their_structs_match_ours() {
     ] {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-        naga::valid::Validator::new(
+        let info = naga::valid::Validator::new(
             naga::valid::ValidationFlags::all(),
             naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32,
         )
         .validate(&module)
         .unwrap();
+        translate(&module, &info);
         for (_, declared) in module.types.iter() {
             let ours = sizes.iter().find(|(name, _)| declared.name.as_deref() == Some(name));
             assert!(ours.is_none_or(|&(_, size)| size == declared.inner.size(module.to_ctx()) as usize));
         }
+    }
+}
+
+/// Writes each entry point as HLSL and as MSL, with every switch off and with every one on.
+fn translate(module: &naga::Module, info: &naga::valid::ModuleInfo) {
+    use naga::back::{hlsl, msl, pipeline_constants::process_overrides};
+    for (entry, value) in module.entry_points.iter().flat_map(|entry| [(entry, None), (entry, Some(1.0))]) {
+        let constants =
+            module.overrides.iter().filter_map(|(_, switch)| Some((switch.name.clone()?, value?))).collect();
+        let (module, info) = process_overrides(module, info, Some((entry.stage, &entry.name)), &constants).unwrap();
+
+        let mut for_windows = String::new();
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V5_1, ..Default::default() };
+        let written = hlsl::Writer::new(&mut for_windows, &options, &Default::default()).write(&module, &info, None);
+        assert!(for_windows.contains(written.unwrap().entry_point_names[0].as_ref().unwrap()));
+
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (for_macos, written) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(for_macos.contains(written.entry_point_names[0].as_ref().unwrap()));
     }
 }
 
@@ -174,8 +203,8 @@ fn from_afar_frost_neither_whites_out_nor_shimmers() {
 #[test]
 fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
     let (renderer, frost) = grown(Model::Vase, 60_000);
-    // In the middle view segments are drawn in runs, which moves their glints.
-    for (zoom, side, tolerance) in [(6.0, 300.0, 0.6), (1.0, 300.0, 3.0), (1.0, 16.0, f32::INFINITY)] {
+    // In the middle view a run of segments is drawn with the random grain of its first, so blocks of pixels are compared there.
+    for (zoom, side, block) in [(6.0, 300.0, Some(1)), (1.0, 300.0, Some(10)), (1.0, 16.0, None)] {
         let shot = shot(&frost, &View { zoom, ..View::default() }, side);
         let [culled, whole] = [true, false].map(|culls| take(&renderer, &Shot { culls, ..shot.clone() }));
         // Drawn whole, a tiny model lets its far side through, so the far view is held against a larger picture.
@@ -184,10 +213,9 @@ fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
         } else {
             light(&take(&renderer, &self::shot(&frost, &View::default(), 64.0)))
         };
-        assert!(
-            difference(&culled, &whole) < tolerance && (light(&culled) / reference - 1.0).abs() < 0.12,
-            "{zoom} {side}"
-        );
+        let apart = block.map(|block| block_difference(&culled, &whole, block));
+        assert!(apart.is_none_or(|apart| apart < 0.6), "{zoom} {side}: {apart:?}");
+        assert!((light(&culled) / reference - 1.0).abs() < 0.12, "{zoom} {side}");
     }
 }
 
@@ -195,7 +223,7 @@ fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
 fn tiles_join_without_a_seam() {
     let (renderer, frost) = grown(Model::Vase, 10_000);
     let shot = shot(&frost, &View::default(), 300.0);
-    let tiled = renderer.picture_in_tiles(&shot, PLAIN, 128, &Progress::default()).unwrap();
+    let tiled = renderer.picture_in_tiles(&shot, PLAIN, glam::UVec2::new(128, 192), &Progress::default()).unwrap();
     assert!(difference(&tiled, &take(&renderer, &shot)) < 0.1);
 }
 
@@ -209,7 +237,7 @@ fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
         updates.push(streamer.news(part))
     })
     .unwrap();
-    updates.push(streamer.finish(&frost));
+    updates.push(streamer.finish(&frost, &Progress::default()));
     renderer.set_model(&ModelData::new(frost.mesh()));
     updates.iter().for_each(|update| renderer.update_frost(update));
     let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();

@@ -7,7 +7,7 @@ use crate::geometry::Aabb;
 use crate::spatial::prefetch;
 use glam::{UVec3, Vec3};
 use std::ops::ControlFlow;
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 const ROOT: u32 = 1;
 const BUCKET: usize = 8;
@@ -230,17 +230,19 @@ impl<T: Copy> Octree<T> {
         let range = [self.cell(center - reach), self.cell(center + reach)];
         // Above the level where the corners of the box part ways there is only one path.
         let fork = (range[0] ^ range[1]).max_element().max(1).ilog2();
-        let [low, high] = range.map(path);
+        let (low, high) = (path(range[0]), path(range[1]));
         let node =
             (fork + 1..self.levels).rev().fold(ROOT, |node, level| self.nodes[node as usize][octant(low, level)]);
         if (range[1] - range[0]).max_element() > 1 {
             return self.descend(node, fork, range[0] >> (fork + 1) << (fork + 1), &range, &mut visit);
         }
         // At most two cells a side. Going down to all eight at once, with no branch, lets the loads overlap.
-        let paths: [u64; 8] = std::array::from_fn(|corner| low ^ ((low ^ high) & (X_BITS * corner as u64)));
         let mut heads = [node; 8];
         for level in (0..=fork).rev() {
-            heads = std::array::from_fn(|corner| self.nodes[heads[corner] as usize][octant(paths[corner], level)]);
+            let (first, differs) = (octant(low, level), octant(low ^ high, level));
+            for (corner, head) in heads.iter_mut().enumerate() {
+                *head = self.nodes[*head as usize][first ^ (differs & corner)];
+            }
         }
         let spans = range[0].cmpne(range[1]).bitmask() as usize;
         let mut wanted =
@@ -283,12 +285,13 @@ impl<T: Copy> Octree<T> {
 
     #[inline]
     fn cell(&self, point: Vec3) -> UVec3 {
-        ((point - self.origin) * self.cells_per_unit).as_uvec3().min(UVec3::splat((1 << self.levels) - 1))
+        // All three at once, which a cast of each is not.
+        let place = f32x4::from(((point - self.origin) * self.cells_per_unit).extend(0.0).to_array());
+        let last = f32x4::splat(((1 << self.levels) - 1) as f32);
+        let [x, y, z, _] = place.max(f32x4::ZERO).fast_min(last).fast_trunc_int().to_array();
+        UVec3::new(x as u32, y as u32, z as u32)
     }
 }
-
-/// Every third bit.
-const X_BITS: u64 = 0x1249_2492_4924_9249;
 
 /// A cell's octant on every level, three bits each: its Morton code.
 #[inline]

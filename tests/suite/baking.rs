@@ -95,7 +95,10 @@ fn baked_ice_is_the_ice_that_is_drawn() {
             let texel = 3 * ((512 * row + 256) / side * 512 + (512 * column + 256) / side);
             let [mask, thickness, haze] = [0, 1, 2].map(|channel| maps[texel + channel]);
             // Water and clear ice scatter nothing, but what they mirror counts in alpha.
-[mask * (0.15 + 0.85 * thickness) + 0.3 * haze * (1.0 - mask), ice[4 * ((margin + row) * 720 + margin + column) + 3]]
+            [
+                mask * (0.15 + 0.85 * thickness) + 0.3 * haze * (1.0 - mask),
+                ice[4 * ((margin + row) * 720 + margin + column) + 3],
+            ]
         };
         let likeness = correlation(&(0..side * side).map(pair).collect::<Vec<_>>());
         assert!(likeness > 0.9, "at a melt of {melt}: {likeness}");

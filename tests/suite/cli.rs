@@ -134,15 +134,4 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
     assert!(without("grow --segments 500 -o a.ply").status.success());
 }
 
-#[test]
-fn the_manual_lists_every_setting() {
-    let manual = include_str!("../../docs/settings.md");
-    let listing = String::from_utf8(run(Path::new("."), "settings").stdout).unwrap();
-    let pairs: Vec<_> = listing
-        .lines()
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next()?.split_once('='))
-        .collect();
-    assert!(pairs.len() > 30);
-    pairs.iter().for_each(|(key, value)| assert!(manual.contains(&format!("| `{key}` | {value} |")), "{key}={value}"));
-}
+

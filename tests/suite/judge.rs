@@ -47,12 +47,17 @@ pub fn judge(shape: &Shape, frost: &Frost) -> f64 {
     let segments = || points.iter().enumerate().filter_map(|(index, point)| Some((index, point.parent?)));
     let middles = Grid::new(1.05, segments().map(|(index, parent)| (index, at[index].midpoint(at[parent]))));
     for (i, from) in segments() {
+        // Seen along the mean normal, which also serves across a crease. Only the far side of a wall is left out.
         for j in
-            middles.around(at[i].midpoint(at[from])).filter(|&j| j < i && points[i].normal.dot(points[j].normal) > 0.8)
+            middles.around(at[i].midpoint(at[from])).filter(|&j| j < i && points[i].normal.dot(points[j].normal) > -0.3)
         {
             let other = points[j].parent.unwrap();
-            let (u, v, w, up) =
-                (at[i] - at[from], at[j] - at[other], at[other] - at[from], points[i].normal.as_dvec3());
+            let (u, v, w, up) = (
+                at[i] - at[from],
+                at[j] - at[other],
+                at[other] - at[from],
+                (points[i].normal + points[j].normal).as_dvec3(),
+            );
             let [s, t] = [v, u].map(|side| w.cross(side).dot(up) / u.cross(v).dot(up));
             let crosses = s.min(t) > 0.001 && s.max(t) < 0.999 && (w + v * t - u * s).length() < 0.1;
             assert!(

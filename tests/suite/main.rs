@@ -20,6 +20,8 @@ mod judge;
 mod layers;
 mod levels;
 mod library;
+#[cfg(all(feature = "app", target_os = "linux"))]
+mod machines;
 #[cfg(all(feature = "app", unix))]
 mod manual;
 #[cfg(feature = "app")]

@@ -7,7 +7,7 @@ use std::process::Command;
 
 /// Stands in for the program: it makes an example small enough to be quick, and skips one that opens the window.
 const WRAPPER: &str = r#"frostwork() {
-    case $1 in grow | render | bake | info | place | query | settings | add-on) ;; *) return ;; esac
+    case $1 in grow | render | bake | info | navmesh | place | query | settings | add-on) ;; *) return ;; esac
     local words=()
     while (($#)); do
         if [[ $1 == --size ]]; then shift; else words+=("$1"); fi
@@ -41,6 +41,7 @@ fn studio() -> tempfile::TempDir {
     for name in ["teapot.obj", "prop.obj"] {
         fs::write(folder.path().join(name), include_str!("../../assets/pane.obj")).unwrap();
     }
+    fs::write(folder.path().join("level.obj"), "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n").unwrap();
     fs::write(folder.path().join("arm.fbx"), include_bytes!("../models/arm.fbx")).unwrap();
     fs::write(folder.path().join("shot.frost"), "format = 2\nmodel = 'pane'").unwrap();
     folder
@@ -78,4 +79,10 @@ fn every_command_succeeds() {
         }
     }
     assert!(count >= 12);
+}
+
+#[test]
+fn the_settings_page_is_the_one_that_the_program_writes() {
+    let page = String::from_utf8(run(Path::new("."), "settings --markdown").stdout).unwrap();
+    assert!(page == include_str!("../../docs/settings.md"), "run `frostwork settings --markdown > docs/settings.md`");
 }

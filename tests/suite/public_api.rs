@@ -587,3 +587,20 @@ fn projects() {
         let _: fn(&mut Renderer, &mut Project, u32) -> Result<Vec<[u8; 4]>> = Renderer::render;
     }
 }
+
+#[test]
+fn solids_keep_their_signatures() {
+    use frostwork::geometry::{Separation, Solid};
+    let _: fn(DVec3, f64) -> Result<Solid> = Solid::sphere;
+    let _: fn([DVec3; 2], f64) -> Result<Solid> = Solid::capsule;
+    let _: fn(&[DVec3]) -> Result<Solid> = Solid::hull;
+    let _: fn(&Solid) -> DAabb = Solid::bounds;
+    let _: fn(&Solid, DVec3) -> Solid = Solid::moved;
+    let _: fn(&Solid, &Solid) -> Separation = Solid::separation;
+    let _: fn(&Solid, &Solid, DVec3) -> Option<f64> = Solid::time_of_impact;
+    let _: fn(Separation) -> (bool, f64, f64, DVec3, [DVec3; 2]) =
+        |this| (this.collides, this.distance, this.depth, this.mtv, this.closest);
+    let _: fn(SurfaceHit) -> usize = |this| this.triangle;
+    let _ = Role::Rug;
+    implements!(Solid: Clone + Debug + Send + Sync);
+}

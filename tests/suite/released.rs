@@ -108,6 +108,12 @@ fn format_2_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
     assert_kept("format-2");
 }
 
+/// Masks, guides, locks, keys, melting and animation.
+#[test]
+fn directed_projects_give_their_frost_and_picture_as_they_are_and_when_saved_again() {
+    assert_kept("format-2-directed");
+}
+
 fn assert_kept(format: &str) {
     for saved in saved(format) {
         let folder = copied(&saved);

@@ -129,3 +129,19 @@ fn a_gltf_camera_frames_pictures_and_drawings_as_its_formula_says() {
     assert!(numbers.len() > 500 && numbers.chunks(2).all(|at| at[0] < 801.0 && (799.0..1401.0).contains(&at[1])));
     assert!(refusal(run(path, "render box.glb --set camera=side -o a.png")).contains("Hero"));
 }
+
+#[test]
+fn an_mp4_of_odd_sides_is_tagged_srgb_and_has_no_black_edge() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe = "pane --segments 500 --size 65x33 --set style=lines --set background=#c0c0c0 --set duration=0.1";
+    json(folder.path(), &format!("render {recipe} -o a.mp4 --json"));
+    let tool = |name: &str, args: &str| {
+        std::process::Command::new(name).args(args.split(' ')).current_dir(&folder).output().unwrap().stdout
+    };
+    let tags = tool("ffprobe", "-v error -show_entries stream=width,height,color_transfer -of csv a.mp4");
+    assert!(String::from_utf8_lossy(&tags).contains("66,34,iec61966-2-1"));
+    let grey = tool("ffmpeg", "-v error -i a.mp4 -frames:v 1 -f rawvideo -pix_fmt gray -");
+    for (edge, inner) in [(66 * 16 + 65, 66 * 16 + 63), (66 * 33 + 2, 66 * 31 + 2)] {
+        assert!(grey[inner] > 60 && grey[edge].abs_diff(grey[inner]) < 10);
+    }
+}

@@ -12,7 +12,7 @@ const SCREEN: (usize, usize) = (1000, 700);
 /// The picture, clear of the panels and of messages.
 pub const PICTURE: [usize; 4] = [20, 150, 570, 540];
 
-struct Stopped(Child);
+pub struct Stopped(pub Child);
 
 impl Drop for Stopped {
     fn drop(&mut self) {
@@ -24,6 +24,8 @@ impl Drop for Stopped {
 
 pub struct Desktop {
     app: Option<Stopped>,
+    /// For the next launch.
+    pub variables: Vec<(&'static str, String)>,
     _server: Stopped,
     display: String,
     window: String,
@@ -66,6 +68,7 @@ impl Desktop {
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self {
             app: None,
+            variables: Vec::new(),
             _server: Stopped(server),
             display: format!(":{number}"),
             window: String::new(),
@@ -96,7 +99,8 @@ impl Desktop {
         // Without a session bus or zenity, the program falls back on its own file dialog.
         command
             .env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()))
-            .env("PATH", self.folder());
+            .env("PATH", self.folder())
+            .envs(self.variables.clone());
         self.app =
             Some(Stopped(command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap()));
         self.window = until("the window", || {

@@ -1,5 +1,6 @@
 //! Asking for a file: with the system's own dialog, or with a plain one where the desktop has none.
 
+use super::desktop::Desktop;
 use crate::app::ui::modal;
 use crate::app::work::task::{Task, Wake};
 use crate::base::files;
@@ -42,19 +43,26 @@ pub(in crate::app) struct Dialog {
 }
 
 impl Dialog {
-    pub fn new(question: Question, wake: &Wake) -> Self {
+    pub fn new(question: Question, desktop: &Desktop, wake: &Wake) -> Self {
         // Filters are case-sensitive on Linux.
         let both_cases: Vec<String> =
             question.extensions.iter().flat_map(|name| [name.to_string(), name.to_uppercase()]).collect();
         let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(&question.folder);
         let dialog =
             if both_cases.is_empty() { dialog } else { dialog.add_filter(question.extensions.join(", "), &both_cases) };
+        let dialog = match &desktop.window {
+            Some(window) => dialog.set_parent(window),
+            None => dialog,
+        };
         let asked = std::time::Instant::now();
         let reply = move |chosen: Option<rfd::FileHandle>| Ok((chosen.map(|file| file.path().into()), asked.elapsed()));
         // macOS wants the dialog made on this thread; only the waiting happens on the other.
         let system = if cfg!(test) {
             // A test must not open a dialog on the desktop that it is run from.
             Task::start(wake, |_| Ok((None, Duration::ZERO)))
+        } else if question.extensions.is_empty() {
+            let chosen = dialog.set_can_create_directories(true).pick_folder();
+            Task::start(wake, move |_| reply(pollster::block_on(chosen)))
         } else if let Some(name) = &question.new_name {
             let chosen = dialog.set_file_name(name).save_file();
             Task::start(wake, move |_| reply(pollster::block_on(chosen)))
@@ -73,9 +81,11 @@ impl Dialog {
 
     pub fn show(&mut self, context: &egui::Context) -> Answer {
         match Task::finished(&mut self.system) {
-            // The system has asked about replacing the name that it saw, and no other.
+            // The system has asked about replacing the file that it saw: not another name, nor what a folder holds.
             Some(Ok((Some(path), _)))
-                if self.with_extension(path.clone()) == path && Sequence::named(&path).is_none() =>
+                if self.with_extension(path.clone()) == path
+                    && Sequence::named(&path).is_none()
+                    && !path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) =>
             {
                 return Answer::Chosen(path);
             }

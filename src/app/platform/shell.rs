@@ -1,9 +1,11 @@
 //! The event loop. It sleeps until something happens, and draws a frame only when one is asked for.
 
+use super::desktop::{self, Desktop};
 use super::screen::Screen;
 use crate::app::document::{Event, Intent};
 use crate::app::state::App;
 use crate::app::work::task::Wake;
+use crate::base::system::System;
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,9 +14,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-const NO_DISPLAY: &str = "Run it on a desktop, or under `xvfb-run`. Without a display, `frostwork render -o frost.png` \
+const NO_DISPLAY: &str = "Without a display, `frostwork render -o frost.png` \
     draws a picture and `frostwork grow -o frost.ply` writes the curves";
-const NO_LIBRARIES: &str = "On Debian and Ubuntu: `sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
 
 /// Opens the window on the app that `start` makes, and returns when it is closed.
 pub(in crate::app) fn run(start: impl FnOnce(Wake) -> App) -> Result<()> {
@@ -28,20 +29,19 @@ pub(in crate::app) fn run(start: impl FnOnce(Wake) -> App) -> Result<()> {
 
 fn open_display() -> Result<EventLoop<()>> {
     // winit panics if the keyboard library is missing.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let opened = std::panic::catch_unwind(EventLoop::new);
-    std::panic::set_hook(hook);
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    match opened {
-        Ok(Ok(events)) => Ok(events),
-        _ if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") => {
-            Err(Error::Unavailable(format!("there is no display. {NO_DISPLAY}")))
-        }
-        _ => Err(Error::Unavailable(format!(
-            "the display cannot be reached, or its libraries are missing. {NO_LIBRARIES}. {NO_DISPLAY}"
-        ))),
+    if let Some(Ok(events)) = super::survive(desktop::event_loop) {
+        return Ok(events);
     }
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    Err(Error::Unavailable(match System::here().display_advice() {
+        None => format!("no window can be opened here. {NO_DISPLAY}"),
+        Some(_) if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") => {
+            format!("there is no display. Run it on a desktop, or under `xvfb-run`. {NO_DISPLAY}")
+        }
+        Some(install) => format!(
+            "the display cannot be reached, or its libraries are missing ({install}). Run it on a desktop, or under `xvfb-run`. {NO_DISPLAY}"
+        ),
+    }))
 }
 
 struct Shell {
@@ -63,7 +63,10 @@ impl ApplicationHandler for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
             match Screen::open(events) {
-                Ok(screen) => self.screen = Some(screen),
+                Ok(screen) => {
+                    self.app.panels.desktop = Desktop::new(events, &screen.window);
+                    self.screen = Some(screen);
+                }
                 Err(error) => self.fail(events, error),
             }
         }
@@ -104,6 +107,7 @@ impl ApplicationHandler for Shell {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.app.close();
         // The surface must go before the connection to the display does.
+        self.app.panels.desktop = Desktop::default();
         self.screen = None;
     }
 }

@@ -21,6 +21,8 @@ const SETTLE: Duration = Duration::from_millis(250);
 /// The samples of a finished picture, on an adapter that keeps up and on one that does not. A lens needs three times as many.
 const SAMPLES: u32 = 48;
 const SLOW_SAMPLES: u32 = 12;
+/// The most pixels that are drawn once the adapter has run out of memory.
+const FRUGAL_PIXELS: f32 = 600_000.0;
 
 enum Canvas {
     Lines(Box<lines::Targets>),
@@ -49,6 +51,7 @@ pub(super) struct Easel {
     touched: Instant,
     /// What a draft's sides are divided by. At 1 the adapter keeps up, and there are no drafts.
     coarseness: u32,
+    pub is_short_of_memory: bool,
 }
 
 impl Easel {
@@ -56,6 +59,7 @@ impl Easel {
         Self {
             coarseness: if gpu.is_software() { 2 } else { 1 },
             renderer: Renderer::new(gpu),
+            is_short_of_memory: false,
             canvas: None,
             texture: None,
             wanted: None,
@@ -69,7 +73,9 @@ impl Easel {
     /// Plans this frame's drawing, and returns the texture that it will be in.
     pub fn prepare(&mut self, context: &egui::Context, shot: Shot, overlay: &mut Overlay) -> egui::TextureId {
         let is_slow = self.coarseness > 1;
-        let full = Format { style: shot.look.style, size: shot.camera.size.as_uvec2(), is_draft: false };
+        let room = if self.is_short_of_memory { FRUGAL_PIXELS / shot.camera.size.element_product() } else { 1.0 };
+        let size = (shot.camera.size * room.min(1.0).sqrt()).as_uvec2();
+        let full = Format { style: shot.look.style, size, is_draft: false };
         // A quick sample that leaves out what would shimmer, and then those of the finished picture.
         let samples = if is_slow { SLOW_SAMPLES } else { SAMPLES } * if shot.camera.lens_radius > 0.0 { 3 } else { 1 };
         let enough = if full.style == Style::Ice { 1 + samples } else { 1 };
@@ -102,6 +108,8 @@ impl Easel {
         {
             return texture;
         }
+        // Both at once might not fit.
+        self.canvas = None;
         let gpu = &self.renderer.gpu;
         let canvas = match format.style {
             Style::Ice => Canvas::Ice(ice::Targets::new(gpu, format.size).into()),
@@ -139,7 +147,7 @@ impl Easel {
                     index => Sample::whole(index, SAMPLES),
                 };
                 self.renderer.sample_ice(shot, targets, sample);
-                self.renderer.develop_ice(targets, targets, None);
+                self.renderer.develop_ice(targets, None, None);
             }
         }
         // Without this wait, a slow adapter would be handed frames faster than it finishes them. A failure shows next frame.

@@ -54,8 +54,10 @@ pub(in crate::app) fn ask(app: &mut App, purpose: Purpose) {
     let is_sequence = purpose == Purpose::Export(export::Tab::Clip);
     let is_own_name = purpose == Purpose::Product;
     let new_name = ending.map(|ending| if is_own_name { ending } else { format!("{stem}{ending}") });
-    app.panels.dialog =
-        Some((Dialog::new(Question { title, extensions, folder, new_name, is_sequence }, &app.wake), purpose));
+    app.panels.dialog = Some((
+        Dialog::new(Question { title, extensions, folder, new_name, is_sequence }, &app.panels.desktop, &app.wake),
+        purpose,
+    ));
 }
 
 fn extensions_of(key: &str) -> &'static [&'static str] {

@@ -26,6 +26,11 @@ impl Interface {
         &self.easel.renderer.gpu
     }
 
+    /// From now on the scene is drawn small, and stretched.
+    pub fn save_memory(&mut self) {
+        self.easel.is_short_of_memory = true;
+    }
+
     /// Returns what egui asks of the platform, and how long the next frame can wait.
     pub fn frame(
         &mut self,

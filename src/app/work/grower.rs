@@ -9,8 +9,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-/// While a slider is dragged, each growth gets this long before the next replaces it, so that something is seen.
-/// The old frost also stays up this long, if the new has not yet reached the playhead.
+/// The old frost stays up this long, if the new has not yet reached the playhead.
 const GRACE: Duration = Duration::from_millis(150);
 
 struct Running {
@@ -34,6 +33,8 @@ pub(in crate::app) struct Grower {
     /// Each style has segments of its own on the GPU.
     style: Option<Style>,
     running: Option<Running>,
+    /// When a growth was first dropped, since any frost was last shown.
+    unseen_since: Option<Instant>,
     /// The finished frost for `settings`.
     frost: Option<Arc<Frost>>,
     /// Of the last finished frost.
@@ -57,12 +58,12 @@ impl Grower {
         if self.settings.as_ref() == Some(settings) && self.style == Some(style) {
             return false;
         }
-        if self
-            .running
-            .as_ref()
-            .is_some_and(|running| running.task.started.elapsed() < GRACE || !running.held.is_empty())
-        {
-            return true;
+        // Stale growth is dropped at once, unless a slider is being dragged and nothing of it has been seen for too long.
+        if let Some(running) = &self.running {
+            let is_starved = self.unseen_since.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            if is_starved && (running.task.started.elapsed() < GRACE || !running.held.is_empty()) {
+                return true;
+            }
         }
         (self.settings, self.frost) = (Some(settings.clone()), None);
         self.style = Some(style);
@@ -70,15 +71,9 @@ impl Grower {
         let (mesh, settings) = (mesh.clone(), settings.clone());
         let task = Task::start(wake, move |progress| {
             let start = Instant::now();
-            let mut streamer = Streamer::new(style);
             // If nobody listens any more, the cancellation is on its way.
-            let frost = Frost::grow_watched(&mesh, &settings, known_step, progress, &mut |frost| {
-                drop(sender.send(streamer.news(frost)))
-            })?;
-            // The lines need not wait for the haze.
-            drop(sender.send(streamer.news(&frost)));
-            progress.check()?;
-            drop(sender.send(streamer.finish(&frost)));
+            let send = |update| drop(sender.send(update));
+            let frost = Streamer::new(style).grow(&mesh, &settings, known_step, progress, send)?;
             Ok((Arc::new(frost), start.elapsed()))
         });
         self.running = Some(Running { task, updates, held: Vec::new() });
@@ -94,6 +89,7 @@ impl Grower {
         if outcome.is_some() || caught_up || running.task.started.elapsed() >= GRACE {
             for update in running.held.drain(..) {
                 renderer.update_frost(&update);
+                self.unseen_since = None;
                 self.delivered = update.count();
                 self.total = update.total();
             }

@@ -7,8 +7,18 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 const PREFIX: &str = ".frostwork-";
+/// In milliseconds. A virus scanner or a thumbnailer soon lets go of a file.
+const RETRY_PAUSES: [u64; 5] = [20, 50, 100, 300, 800];
+/// What Windows says of a file that is open elsewhere: access denied, a sharing violation, a lock violation.
+const WINDOWS_IN_USE: [i32; 3] = [5, 32, 33];
+
+fn is_in_use(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::ResourceBusy
+        || (cfg!(windows) && error.raw_os_error().is_some_and(|code| WINDOWS_IN_USE.contains(&code)))
+}
 
 /// The folders of the drafts that exist now. It is global because the signals that it is kept for are.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -107,8 +117,44 @@ impl Draft {
         self.folder.join("draft")
     }
 
+    /// If the target cannot be replaced, the file is kept beside it under another name, which the error gives.
     pub fn commit(self) -> Result<()> {
-        fs::rename(self.file(), &self.target).map_err(|source| Error::Write { path: self.target.clone(), source })
+        Self::commit_all([self])
+    }
+
+    /// Goes on past a target that cannot be replaced, and returns the first error.
+    pub fn commit_all(drafts: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut outcome = Ok(());
+        for draft in drafts {
+            outcome = outcome.and(draft.commit_by(|from, to| fs::rename(from, to)));
+        }
+        outcome
+    }
+
+    fn commit_by(self, mut rename: impl FnMut(&Path, &Path) -> io::Result<()>) -> Result<()> {
+        let mut pauses = RETRY_PAUSES.into_iter();
+        let cause = loop {
+            let Err(cause) = rename(&self.file(), &self.target) else { return Ok(()) };
+            match pauses.next().filter(|_| is_in_use(&cause)) {
+                Some(pause) => std::thread::sleep(Duration::from_millis(pause)),
+                None => break cause,
+            }
+        };
+        let mut why = if is_in_use(&cause) { "it is open in another program".into() } else { cause.to_string() };
+        if let Some(spare) = self.spare_name().filter(|spare| rename(&self.file(), spare).is_ok()) {
+            why += &format!("; the new file was kept as {}", spare.display());
+        }
+        Err(Error::Write { path: self.target.clone(), source: io::Error::new(cause.kind(), why) })
+    }
+
+    /// `shot (2).png` for `shot.png`, or the first number that is free.
+    fn spare_name(&self) -> Option<PathBuf> {
+        let numbered = |number: u32| {
+            let mut name = self.target.file_stem().unwrap_or_default().to_owned();
+            name.push(format!(" ({number})"));
+            self.target.with_file_name(name).with_added_extension(self.target.extension().unwrap_or_default())
+        };
+        (2..1000).map(numbered).find(|path| path.symlink_metadata().is_err())
     }
 }
 
@@ -117,5 +163,34 @@ impl Drop for Draft {
         let mut drafts = drafts();
         let _ = fs::remove_dir_all(&self.folder);
         drafts.retain(|folder| *folder != self.folder);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[test]
+    fn a_target_in_use_is_tried_again_and_then_the_file_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().canonicalize().unwrap().join(name);
+        let save = |text: &str, mut refusals: u32| {
+            let draft = Draft::write(&path("a.v1.png"), |out| out.write_all(text.as_bytes())).unwrap();
+            draft.commit_by(|from, to| {
+                if to == path("a.v1.png") && refusals > 0 {
+                    refusals -= 1;
+                    return Err(io::ErrorKind::ResourceBusy.into());
+                }
+                fs::rename(from, to)
+            })
+        };
+        save("first", 2).unwrap();
+        fs::write(path("a.v1 (2).png"), "another's").unwrap();
+        let error = save("second", u32::MAX).unwrap_err().to_string();
+        assert!(error.contains("open in another program") && error.ends_with("a.v1 (3).png"), "{error}");
+        let texts = ["a.v1.png", "a.v1 (2).png", "a.v1 (3).png"].map(|name| fs::read_to_string(path(name)).unwrap());
+        assert_eq!(texts, ["first", "another's", "second"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
 }

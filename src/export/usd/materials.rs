@@ -48,7 +48,7 @@ pub(in crate::export) fn save_with_textures(
         textures.0.insert(Arc::as_ptr(&map.image), name);
     }
     drafts.push(Draft::write(path, |out| super::write(frost, options, &textures, out, progress))?);
-    drafts.into_iter().try_for_each(Draft::commit)
+    Draft::commit_all(drafts)
 }
 
 /// The shaders of one material.

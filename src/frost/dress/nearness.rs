@@ -34,6 +34,10 @@ pub(crate) struct Nearest {
     pub distance: f32,
 }
 
+/// The few points of the frost that can be nearest to some place in a small ball.
+#[derive(Default)]
+pub(crate) struct Shortlist(Vec<Entry>);
+
 fn build(entries: &mut [Entry], axes: &mut [u8]) {
     if entries.len() > LEAF {
         let (axis, middle) =
@@ -67,22 +71,74 @@ impl<'a> Nearness<'a> {
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
     pub fn nearest(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
-        let mut best = Nearest { node: guess, distance: f32::MAX };
-        self.consider(
-            Entry { position: self.frost.nodes[guess as usize].position, node: guess },
-            point,
-            normal,
-            &mut best,
-        );
+        let mut best = self.guessed(point, normal, guess);
         self.search(0..self.entries.len(), point, normal, Vec3::ZERO, &mut best);
         best
+    }
+
+    /// Lists what [`Nearness::nearest_in`] needs for a ball on a face with this normal. Returns the nearest to its centre.
+    pub fn shortlist(&self, center: Vec3, radius: f32, normal: Vec3, guess: u32, list: &mut Shortlist) -> Nearest {
+        let best = self.nearest(center, normal, guess);
+        list.0.clear();
+        self.gather(0..self.entries.len(), center, best.distance + 2.0 * radius, Vec3::ZERO, &mut list.0);
+        let apart = |entry: &Entry| entry.position.distance_squared(center);
+        let near_side = list.0.iter().filter(|entry| entry.node == best.node && self.is_near_side(entry.node, normal));
+        if let Some(&winner) = near_side.min_by(|a, b| apart(a).total_cmp(&apart(b))) {
+            // Another can only win where the plane halfway between the two cuts the ball.
+            list.0.retain(|entry| {
+                let lead = apart(entry) - apart(&winner);
+                lead * lead <= 4.0 * radius * radius * entry.position.distance_squared(winner.position) || lead < 0.0
+            });
+        }
+        best
+    }
+
+    /// [`Nearness::nearest`], for a point in the list's ball.
+    #[inline]
+    pub fn nearest_in(&self, list: &Shortlist, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
+        let mut best = self.guessed(point, normal, guess);
+        list.0.iter().for_each(|&entry| self.consider(entry, point, normal, &mut best));
+        best
+    }
+
+    #[inline]
+    fn guessed(&self, point: Vec3, normal: Vec3, node: u32) -> Nearest {
+        let mut best = Nearest { node, distance: f32::MAX };
+        self.consider(Entry { position: self.frost.nodes[node as usize].position, node }, point, normal, &mut best);
+        best
+    }
+
+    #[inline]
+    fn is_near_side(&self, node: u32, normal: Vec3) -> bool {
+        faces_same_way(self.frost.nodes[node as usize].rough_normal(), normal)
+    }
+
+    /// Adds the entries within `reach`. `outside` is as in [`Nearness::search`].
+    fn gather(&self, range: std::ops::Range<usize>, point: Vec3, reach: f32, outside: Vec3, found: &mut Vec<Entry>) {
+        let is_in_reach = |entry: &&Entry| entry.position.distance_squared(point) <= reach * reach;
+        if range.len() <= LEAF {
+            return found.extend(self.entries[range].iter().filter(is_in_reach));
+        }
+        let middle = range.start + range.len() / 2;
+        let axis = usize::from(self.axes[middle]);
+        let beyond = point[axis] - self.entries[middle].position[axis];
+        found.extend(Some(&self.entries[middle]).filter(is_in_reach));
+        for (half, is_far) in [(range.start..middle, beyond >= 0.0), (middle + 1..range.end, beyond < 0.0)] {
+            let mut outside = outside;
+            if is_far {
+                outside[axis] = beyond;
+            }
+            if outside.length_squared() <= reach * reach {
+                self.gather(half, point, reach, outside, found);
+            }
+        }
     }
 
     #[inline]
     fn consider(&self, entry: Entry, point: Vec3, normal: Vec3, best: &mut Nearest) {
         let squared = entry.position.distance_squared(point);
         if squared < best.distance * best.distance {
-            let is_near_side = faces_same_way(self.frost.nodes[entry.node as usize].rough_normal(), normal);
+            let is_near_side = self.is_near_side(entry.node, normal);
             let distance = squared.sqrt() + if is_near_side { 0.0 } else { THROUGH_WALL * self.frost.step };
             *best = if distance < best.distance { Nearest { node: entry.node, distance } } else { *best };
         }

@@ -1,5 +1,6 @@
 //! What forms on and between the finished lines: hoar needles, which leave the surface, and grains of haze.
 
+use crate::Progress;
 use crate::base::random::Random;
 use crate::frost::{Face, Frost, NONE, Nearness, Sides};
 use glam::Vec3;
@@ -68,12 +69,13 @@ impl Frost {
         (0..if settings.hoar > 0.0 { self.nodes.len() } else { 0 }).into_par_iter().filter_map(needle).collect()
     }
 
-    /// Grains that lie on the surface, as thickly as the haze does.
-    pub(crate) fn grains(&self) -> Vec<Sliver> {
+    /// Grains that lie on the surface, as thickly as the haze does. If the job is cancelled, some are missing.
+    pub(crate) fn grains(&self, progress: &Progress) -> Vec<Sliver> {
         let (Some(nearness), surface) = (Nearness::new(self), self.mesh.surface()) else { return Vec::new() };
         let tries = ((1.3 * surface.area() / (self.step * self.step)) as usize).min(MOST_GRAINS);
         let size = (surface.area() / tries as f32).sqrt();
         let grain = |guess: &mut u32, index: usize| {
+            progress.check().ok()?;
             let mut random = Random::new(u64::from(self.settings.seed) << 32, index as u64);
             let (triangle, point) = surface.sample((index as f64 + 0.5) / tries as f64, &mut random);
             let is_front = match self.settings.sides {

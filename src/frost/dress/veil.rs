@@ -9,6 +9,7 @@ use crate::geometry::Aabb;
 use crate::mesh::TILE_MARGIN;
 use glam::{IVec3, UVec3, Vec3};
 use rayon::prelude::*;
+use std::hint::select_unpredictable;
 
 /// About how many cells the grid has, and the most along one side.
 const CELLS: f32 = 150_000.0;
@@ -58,8 +59,9 @@ impl Frost {
         let images = |vertex: Vertex<'a>| surface.images(vertex.position()).map(move |shift| (vertex, shift));
         for (vertex, shift) in self.vertices().flat_map(images) {
             let place = veil.place_of(vertex.position() + shift);
-            let distance = place.distance(place.round());
-            let index = veil.index_of(place.round().as_ivec3());
+            // The grid reaches past the model, so places are positive and this rounds them.
+            let cell = (place + 0.5).as_ivec3();
+            let (distance, index) = (place.distance(cell.as_vec3()), veil.index_of(cell));
             let [arrival, nearest, thaw] = &mut veil.cells[index];
             let ahead = if is_timed { vertex.birth() - TIMED_LEAD } else { LEAD * vertex.birth() };
             *arrival = arrival.min(ahead + distance * delay);
@@ -147,23 +149,31 @@ impl Veil {
     /// A chamfer distance transform: one sweep forward and one back. `delay` is the time to cross a cell.
     fn spread(&mut self, delay: f32) {
         let size = self.size.as_ivec3();
-        let earlier = (0..13).map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1);
-        let steps: Vec<(IVec3, f32)> = earlier.map(|step| (step, step.as_vec3().length())).collect();
+        let earlier = |index: i32| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1;
+        let steps: [(IVec3, f32); 13] =
+            std::array::from_fn(|index| (earlier(index as i32), earlier(index as i32).as_vec3().length()));
         for way in [1, -1] {
-            for order in 0..size.element_product() {
-                let forward = IVec3::new(order % size.x, order / size.x % size.y, order / (size.x * size.y));
-                let here = if way > 0 { forward } else { size - 1 - forward };
-                let index = self.index_of(here);
-                let [mut arrival, mut nearest, mut thaw] = self.cells[index];
-                for &(step, length) in &steps {
-                    let other = self.cells[self.index_of(here + step * way)];
-                    arrival = arrival.min(other[0] + length * delay);
-                    if other[1] + length < nearest {
-                        nearest = other[1] + length;
-                        thaw = other[2];
+            let strides: [isize; 13] =
+                std::array::from_fn(|step| (steps[step].0 * way).dot(IVec3::new(1, size.x, size.x * size.y)) as isize);
+            let sweep = |length: i32| (0..length).map(move |order| if way > 0 { order } else { length - 1 - order });
+            for (y, z) in sweep(size.z).flat_map(|z| sweep(size.y).map(move |y| (y, z))) {
+                for here in sweep(size.x).map(|x| IVec3::new(x, y, z)) {
+                    let index = self.index_of(here);
+                    let is_inside = here.cmpgt(IVec3::ZERO).all() && here.cmplt(size - 1).all();
+                    let [mut arrival, mut nearest, _] = self.cells[index];
+                    let mut source = index;
+                    for (&(step, length), stride) in steps.iter().zip(strides) {
+                        let other = if is_inside {
+                            index.wrapping_add_signed(stride)
+                        } else {
+                            self.index_of(here + step * way)
+                        };
+                        let [sooner, nearer] = [self.cells[other][0] + length * delay, self.cells[other][1] + length];
+                        arrival = select_unpredictable(sooner < arrival, sooner, arrival);
+                        (nearest, source) = select_unpredictable(nearer < nearest, (nearer, other), (nearest, source));
                     }
+                    self.cells[index] = [arrival, nearest, self.cells[source][2]];
                 }
-                self.cells[index] = [arrival, nearest, thaw];
             }
         }
     }

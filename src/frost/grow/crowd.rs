@@ -57,8 +57,13 @@ impl Occupant {
 
     #[inline]
     fn is_on_side(&self, normal: Vec3) -> bool {
-        Vec3::from(self.normal.map(f32::from)).dot(normal) > 127.0 * FAR_SIDE
+        unpacked(self.normal).dot(normal) > 127.0 * FAR_SIDE
     }
+}
+
+#[inline(always)]
+fn unpacked([x, y, z]: [i8; 3]) -> Vec3 {
+    Vec3::new(x.into(), y.into(), z.into())
 }
 
 /// A segment that a tip would like to add.
@@ -117,7 +122,7 @@ impl Radii {
         if !(in_moat | is_crossable) | (position == start) {
             return Continue(());
         }
-        let other_end = position + Vec3::from(occupant.back.map(f32::from)) * (self.step / 127.0);
+        let other_end = position + unpacked(occupant.back) * (self.step / 127.0);
         let is_sibling = (other_end.distance_squared(start) < square(0.016 * self.step)) & !claim.is_first;
         if is_sibling | !occupant.is_on_side(claim.normal) {
             return Continue(());
@@ -289,8 +294,10 @@ impl Fresh {
     pub fn check(&self, claim: &Claim) -> ControlFlow<Stop> {
         let claim = &self.radii.home(claim);
         let corner = self.cell(claim.ends[0].midpoint(claim.ends[1]), -0.5);
-        let heads = [0, 1, 2, 3, 4, 5, 6, 7]
-            .map(|octant| self.heads[self.slot(corner + IVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2))]);
+        let mut heads = [0; 8];
+        for (head, octant) in heads.iter_mut().zip(0..) {
+            *head = self.heads[self.slot(corner + IVec3::new(octant & 1, (octant >> 1) & 1, octant >> 2))];
+        }
         let (mut used, mut oldest) =
             ((0..8).map(|octant| u32::from(heads[octant] != 0) << octant).sum::<u32>(), (u32::MAX, Continue(())));
         while used != 0 {

@@ -83,13 +83,13 @@ impl DevelopPass {
         encoder: &mut CommandEncoder,
         uniforms: &UniformGroup,
         targets: &Targets,
-        whole: &Targets,
+        glow: Option<&Soft>,
         linear: Option<&TextureView>,
     ) {
-        if std::ptr::eq(targets, whole) {
-            self.run(gpu, encoder, uniforms, SOFTEN, [&whole.glow.small; 2], &whole.glow.blurred);
+        if glow.is_none() {
+            self.run(gpu, encoder, uniforms, SOFTEN, [&targets.glow.small; 2], &targets.glow.blurred);
         }
-        let inputs = [&whole.glow.blurred, targets.mean(gpu)];
+        let inputs = [&glow.unwrap_or(&targets.glow).blurred, targets.mean(gpu)];
         self.run(gpu, encoder, uniforms, DEVELOP, inputs, &targets.output);
         if let Some(linear) = linear {
             self.run(gpu, encoder, uniforms, LINEAR_LIGHT, inputs, linear);

@@ -25,8 +25,8 @@ use crate::scene::sky::World;
 use glam::{UVec2, Vec2};
 #[cfg(test)]
 pub(super) use materials::MaterialUniforms;
-use targets::Layer;
 pub(crate) use targets::{LINEAR, Targets};
+use targets::{Layer, Soft};
 pub(super) use uniforms::IceUniforms;
 
 pub(super) struct Ice {
@@ -186,7 +186,9 @@ impl Renderer {
             );
             ice.host.draw_nearest_depth(&mut encoder, &stage, &far.nearest);
             ice.host.draw(&mut encoder, &stage, Some(&far.nearest));
+            gpu.flush(&mut encoder);
             ice.blades.draw(&mut encoder, &stage);
+            gpu.flush(&mut encoder);
             ice.shade.draw(&mut encoder, &stage, &world, None);
             ice.develop.soften(&mut encoder, &stage, &far.soft);
         }
@@ -195,8 +197,11 @@ impl Renderer {
             Stage { renderer: self, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near };
         uniforms::write(&stage, sample.region(shot, targets), sample);
         ice.host.draw(&mut encoder, &stage, None);
+        gpu.flush(&mut encoder);
         ice.blades.draw(&mut encoder, &stage);
+        gpu.flush(&mut encoder);
         ice.blades.draw_halos(&mut encoder, &stage);
+        gpu.flush(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
         ice.blades.draw_hoar(&mut encoder, &stage, &world);
         ice.develop.accumulate(&mut encoder, &stage, targets, sample);
@@ -204,10 +209,10 @@ impl Renderer {
     }
 
     /// Turns the mean so far into `targets.output`. It must follow a [`Renderer::sample_ice`] of the same targets.
-    /// `whole` holds the whole picture, for the glow; it has been developed already unless it is `targets` itself.
-    pub fn develop_ice(&self, targets: &Targets, whole: &Targets, linear: Option<&wgpu::TextureView>) {
+    /// A tile takes its `glow` from a developed picture of the whole.
+    pub fn develop_ice(&self, targets: &Targets, glow: Option<&Soft>, linear: Option<&wgpu::TextureView>) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.ice.develop.finish(&self.gpu, &mut encoder, &self.ice.near, targets, whole, linear);
+        self.ice.develop.finish(&self.gpu, &mut encoder, &self.ice.near, targets, glow, linear);
         self.gpu.queue.submit([encoder.finish()]);
     }
 }

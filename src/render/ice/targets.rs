@@ -3,7 +3,7 @@
 use super::Sample;
 use crate::render::targets::{DEPTH, LIGHT, OUTPUT, texture};
 use crate::render::{Gpu, Shot};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use std::cell::{Cell, OnceCell};
 use wgpu::{TextureFormat, TextureView};
 
@@ -27,7 +27,20 @@ pub(super) fn mean_format(gpu: &Gpu) -> TextureFormat {
 
 /// The shorter side of a blurred copy. Being fixed, it makes the blur look the same at every picture size.
 const SOFT_SIDE: f32 = 120.0;
+/// The far wall's longest side, and its most pixels.
 const LARGEST_FAR_WALL: f32 = 1600.0;
+const FAR_WALL_PIXELS: f32 = 1600.0 * 900.0;
+/// Bytes for each pixel: of a [`Layer`] with one more texture of four, of its rests, and of the two means.
+const LAYER_BYTES: u64 = 49;
+const REST_BYTES: u64 = 16;
+const MEANS_BYTES: u64 = 32;
+
+fn far_wall_size(picture: Vec2) -> UVec2 {
+    let scale = (LARGEST_FAR_WALL / picture.max_element()).min(0.5);
+    let is_too_large = (picture * scale).element_product() > 1.01 * FAR_WALL_PIXELS;
+    let scale = if is_too_large { (FAR_WALL_PIXELS / picture.element_product()).sqrt() } else { scale };
+    (picture * scale).ceil().as_uvec2()
+}
 
 pub(super) struct Layer {
     pub size: UVec2,
@@ -44,7 +57,7 @@ pub(super) struct Layer {
 }
 
 /// A small copy of a picture, and the same blurred.
-pub(super) struct Soft {
+pub(crate) struct Soft {
     pub small: TextureView,
     pub blurred: TextureView,
 }
@@ -61,7 +74,7 @@ pub(crate) struct Targets {
     pub size: UVec2,
     pub output: TextureView,
     pub(super) near: Layer,
-    pub(super) glow: Soft,
+    pub glow: Soft,
     far: OnceCell<FarWall>,
     /// The running mean goes back and forth between these.
     means: OnceCell<[TextureView; 2]>,
@@ -108,10 +121,16 @@ impl Targets {
         }
     }
 
+    /// The most bytes that a shot's targets take: for each pixel of a tile, and for its far wall.
+    pub fn cost(shot: &Shot) -> (u64, u64) {
+        let layer = LAYER_BYTES + if shot.pose.is_some() { REST_BYTES } else { 0 };
+        (layer + MEANS_BYTES, layer * u64::from(far_wall_size(shot.camera.size).element_product()))
+    }
+
     pub(super) fn far_wall(&self, gpu: &Gpu, shot: &Shot, sample: Sample) -> &FarWall {
         self.far.get_or_init(|| {
             let whole = if sample.corner.is_some() { shot.camera.size } else { self.size.as_vec2() };
-            let size = (whole * (LARGEST_FAR_WALL / whole.max_element()).min(0.5)).ceil().as_uvec2();
+            let size = far_wall_size(whole);
             FarWall {
                 layer: Layer::new(gpu, size),
                 nearest: texture(gpu, size, DISTANCE, 1),

@@ -112,8 +112,9 @@ fn tiles_join_without_a_seam_through_glass_and_an_open_lens() {
     let studio = Studio::new(Model::Vase, with(10_000), Look { floor: true, ..Look::default() });
     let shot = studio.shot(&View { aperture: 0.02, ..View::default() }, 200.0, 0.7);
     let options = PictureOptions { samples: Some(2), ..PictureOptions::PLAIN };
-    let [tiled, whole] =
-        [128, 256].map(|side| studio.renderer.picture_in_tiles(&shot, options, side, &Progress::default()).unwrap());
+    let [tiled, whole] = [128, 256].map(|side| {
+        studio.renderer.picture_in_tiles(&shot, options, glam::UVec2::splat(side), &Progress::default()).unwrap()
+    });
     let at_seam: u32 =
         (127 * 200..129 * 200).map(|at| u32::from(tiled.pixels[at][1].abs_diff(whole.pixels[at][1]))).sum();
     assert!(difference(&tiled, &whole) < 0.3 && at_seam < 400, "{}, {at_seam}", difference(&tiled, &whole));

@@ -29,6 +29,13 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// The most bytes that they take for each pixel.
+    pub fn cost(quality: Quality) -> u64 {
+        const PLAIN: u32 = 20;
+        const MULTISAMPLED: u32 = PLAIN + 4 * 12;
+        u64::from(4 + quality.supersample.pow(2) * if quality.multisample { MULTISAMPLED } else { PLAIN })
+    }
+
     pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.largest_texture() / quality.supersample));
         let inner = size * quality.supersample;

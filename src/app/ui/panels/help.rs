@@ -11,10 +11,10 @@ const MOUSE: &[(&str, &str)] = &[
     ("Scroll or pinch", "Zoom at the cursor"),
     ("Double-click", "Orbit around that point"),
     ("Click", "Focus there, if the lens has an aperture"),
-    ("Drop a file", "Open it, or use it as the sky, the backplate or a mask"),
 ];
+const DROP: (&str, &str) = ("Drop a file", "Open it, or use it as the sky, the backplate or a mask");
 
-pub(super) fn show(context: &egui::Context, open: &mut bool) {
+pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool) {
     *open &= !context.input(|input| input.key_pressed(egui::Key::Escape));
     let window = egui::Window::new("Keys and mouse").open(open).collapsible(false).resizable(false);
     window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.content_rect().center()).show(context, |ui| {
@@ -25,7 +25,7 @@ pub(super) fn show(context: &egui::Context, open: &mut bool) {
                 .collect::<Vec<_>>()
         };
         ui.horizontal_top(|ui| {
-            let mouse = MOUSE.iter().map(|&(how, what)| (how.into(), what));
+            let mouse = MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
             list(ui, "view", mouse.chain(keys(&["View", "Help"])));
             ui.add_space(24.0);
             list(ui, "others", keys(&["File", "Edit", "Play"]));

@@ -22,6 +22,7 @@ use super::commands;
 use super::files::Purpose;
 use super::notice::Notice;
 use super::tools::Tool;
+use crate::app::platform::desktop::Desktop;
 use crate::app::platform::dialog::Dialog;
 use crate::app::state::App;
 use crate::scene::camera::View;
@@ -53,6 +54,7 @@ pub(in crate::app) struct Panels {
     pub bake_plan: Option<export::Planned>,
     /// Whether ffmpeg has been found.
     has_ffmpeg: bool,
+    pub desktop: Desktop,
     pub frame_time: Duration,
     /// In pixels.
     pub viewport_size: glam::Vec2,
@@ -61,6 +63,7 @@ pub(in crate::app) struct Panels {
 impl Default for Panels {
     fn default() -> Self {
         Self {
+            desktop: Desktop::default(),
             stage: Stage::Model,
             shows_panels: true,
             shows_help: false,
@@ -99,7 +102,7 @@ pub(in crate::app) fn show(ui: &mut egui::Ui, app: &mut App) {
     export::show(ui.ctx(), app);
     gallery::show(ui.ctx(), app);
     prompt::show(ui.ctx(), app);
-    help::show(ui.ctx(), &mut app.panels.shows_help);
+    help::show(ui.ctx(), &mut app.panels.shows_help, app.panels.desktop.ignores_drops);
 }
 
 fn side(ui: &mut egui::Ui, app: &mut App) {

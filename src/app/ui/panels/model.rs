@@ -73,7 +73,8 @@ fn parts(ui: &mut Ui, app: &mut App) {
 }
 
 pub(super) fn model(ui: &mut Ui, app: &mut App) {
-    if heading(ui, "Model", "Open…", "Open a file (Ctrl+O), or drop one on the window") {
+    let or_drop = if app.panels.desktop.ignores_drops { "" } else { ", or drop one on the window" };
+    if heading(ui, "Model", "Open…", &format!("Open a file (Ctrl+O){or_drop}")) {
         commands::open(app);
     }
     let current = Model::ALL.iter().position(|&model| app.document.scene.source == Source::Embedded(model));
