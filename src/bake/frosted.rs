@@ -92,12 +92,12 @@ impl Baker<'_> {
         progress.begin("Painting")?;
         let surface = self.frost.mesh().surface();
         let brightest = own.iter().map(|material| material.emission.max_element()).fold(0.0, f32::max);
-        let sample = |index: usize, patch: &Patch, weights: Vec3, _: &mut ()| {
+        let sample = |[x, y]: [usize; 2], patch: &Patch, weights: Vec3, _: &mut ()| {
             let [a, b, c] = surface.file_normals(patch.triangle as usize);
             let normal = (a * weights.x + b * weights.y + c * weights.z).normalize_or(a);
             self.mix(
                 host.paint(patch.triangle, weights, normal),
-                &maps.texels[index],
+                &maps.texels[y * self.size + x],
                 patch.tangents(normal),
                 normal,
                 brightest,

@@ -11,6 +11,7 @@ use crate::spatial::Octree;
 use crate::{Frost, Sides};
 use glam::Vec3;
 use std::ops::ControlFlow::Continue;
+use wide::f32x8;
 
 /// A line is this many times as tall as its half-width.
 const RELIEF: f32 = 0.6;
@@ -19,6 +20,8 @@ const LARGEST_BLOCK: usize = 16;
 const BLOCK_RADIUS: f32 = 1.5;
 /// Room for rounding, as a share of a block's radius.
 const BLOCK_MARGIN: f32 = 0.05;
+/// The same for a place, in local units.
+const ROUNDING: f32 = 2e-6;
 
 pub(super) struct Sampler<'a> {
     frost: &'a Frost,
@@ -44,7 +47,56 @@ struct Block {
     /// Its triangle, and its row of blocks.
     key: Option<(u32, usize)>,
     points: Shortlist,
-    lines: Vec<Line>,
+    lines: Lines,
+}
+
+#[derive(Default)]
+struct Lines {
+    all: Vec<Line>,
+    /// The same eight at a time, flattened along the normal: the start, the way to the end, the inverse of that's square, and
+    /// the square of how far aside it can touch a texel.
+    packs: Vec<[[f32; 8]; 8]>,
+}
+
+impl Lines {
+    fn clear(&mut self) {
+        self.all.clear();
+        self.packs.clear();
+    }
+
+    fn push(&mut self, line: Line, normal: Vec3, aside: f32) {
+        let (pack, lane) = (self.all.len() / 8, self.all.len() % 8);
+        self.packs.resize(pack + 1, [[0.0; 8]; 8]);
+        let [start, along] = [line.start, line.along].map(|way| way.reject_from_normalized(normal));
+        let inverse = 1.0 / along.length_squared().max(f32::MIN_POSITIVE);
+        let numbers = [start.x, start.y, start.z, along.x, along.y, along.z, inverse, aside * aside];
+        for (row, number) in self.packs[pack].iter_mut().zip(numbers) {
+            row[lane] = number;
+        }
+        self.all.push(line);
+    }
+
+    /// Visits, in order, those that may touch the texel at a point.
+    #[inline]
+    fn each_near(&self, point: Vec3, normal: Vec3, mut visit: impl FnMut(&Line)) {
+        let point = point.reject_from_normalized(normal);
+        for (packs, lines) in self.packs.chunks(8).zip(self.all.chunks(64)) {
+            let mut near = 0u64;
+            for (pack, shift) in packs.iter().zip((0..64).step_by(8)) {
+                let row = |index: usize| f32x8::from(pack[index]);
+                let to = |axis: usize| f32x8::splat(point[axis]) - row(axis);
+                let share = ((to(0) * row(3) + to(1) * row(4) + to(2) * row(5)) * row(6))
+                    .fast_max(f32x8::ZERO)
+                    .fast_min(f32x8::ONE);
+                let square = |axis: usize| (to(axis) - row(axis + 3) * share) * (to(axis) - row(axis + 3) * share);
+                near |= u64::from((square(0) + square(1) + square(2)).simd_lt(row(7)).to_bitmask()) << shift;
+            }
+            while near != 0 {
+                visit(&lines[near.trailing_zeros() as usize]);
+                near &= near - 1;
+            }
+        }
+    }
 }
 
 /// What all the texels of a triangle share.
@@ -140,7 +192,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Lists the segments that may touch a texel of the block about `center`, where the nearest frost is `distance` away.
-    fn find_lines(&self, facet: &Facet, center: Vec3, distance: f32, lines: &mut Vec<Line>) {
+    fn find_lines(&self, facet: &Facet, center: Vec3, distance: f32, lines: &mut Lines) {
         let (frost, normal) = (self.frost, facet.normal);
         lines.clear();
         let reach = facet.reach + facet.block_radius;
@@ -160,11 +212,12 @@ impl<'a> Sampler<'a> {
                 births: [0.0; 2],
             };
             let half = line.widths[0].max(line.widths[1]) * frost.local_step() / 2.0;
-            if line.passes(center, normal, half + facet.texel + facet.block_radius)
+            let aside = half + 0.5 * facet.texel + ROUNDING;
+            if line.passes(center, normal, aside + facet.block_radius)
                 && end.rough_normal().dot(normal).max(start.rough_normal().dot(normal)) > -0.2
             {
                 line.births = [start.birth(), end.birth()];
-                lines.push(line);
+                lines.push(line, normal, aside);
             }
             Continue(())
         });
@@ -212,15 +265,15 @@ impl<'a> Sampler<'a> {
     }
 
     /// Draws lines over a bare texel.
-    fn lined(&self, mut found: Texel, lines: &[Line], facet: &Facet, patch: &Patch, weights: Vec3) -> Texel {
+    fn lined(&self, mut found: Texel, lines: &Lines, facet: &Facet, patch: &Patch, weights: Vec3) -> Texel {
         let (point, texel) = (blend(facet.corners, weights), facet.texel);
         let (mut mask, mut height, mut downhill) = (0.0f32, 0.0, Vec3::ZERO);
-        for line in lines {
+        lines.each_near(point, facet.normal, |line| {
             let (share, offset) = line.offset(point, facet.normal);
             let half = (line.widths[0] + (line.widths[1] - line.widths[0]) * share) * self.frost.local_step() / 2.0;
             let distance = offset.length();
             if distance >= half + 0.5 * texel || line.middle.distance_squared(point) > facet.reach * facet.reach {
-                continue;
+                return;
             }
             // A line thinner than a texel is spread over one, and is as much fainter and lower.
             let spread = half.max(0.5 * texel) + 0.5 * texel;
@@ -231,7 +284,7 @@ impl<'a> Sampler<'a> {
                 found.arrival = line.births[0] + (line.births[1] - line.births[0]) * share;
             }
             mask = mask.max(((half + 0.5 * texel - distance) / texel).min(2.0 * half / texel).min(1.0));
-        }
+        });
         if mask == 0.0 {
             return found;
         }

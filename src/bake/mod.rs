@@ -123,8 +123,8 @@ impl<'a> Baker<'a> {
         let layout = self.layout(sheet);
         let (filled, tallest) = match &self.sampler {
             Sampler::Lines(lines) => (
-                layout.fill(Texel::BARE, progress, |index, patch, weights, memory| {
-                    lines.sample([index % size, index / size], patch, weights, memory)
+                layout.fill(Texel::BARE, progress, |place, patch, weights, memory| {
+                    lines.sample(place, patch, weights, memory)
                 })?,
                 lines.tallest,
             ),

@@ -98,13 +98,13 @@ impl<'a> Layout<'a> {
         uvs.map(|uv| DVec2::new(f64::from(uv.x) - tile.x, 1.0 - f64::from(uv.y) + tile.y) * self.size as f64)
     }
 
-    /// Calls `sample` once for each texel whose centre is in a triangle: with its index, the triangle, its barycentric weights,
+    /// Calls `sample` once for each texel whose centre is in a triangle: with its column and row, the triangle, its barycentric weights,
     /// and something to keep from one texel to the next.
     pub fn fill<T: Copy + Send + Sync, Memory: Default>(
         &self,
         blank: T,
         progress: &Progress,
-        sample: impl Fn(usize, &Patch, Vec3, &mut Memory) -> T + Sync,
+        sample: impl Fn([usize; 2], &Patch, Vec3, &mut Memory) -> T + Sync,
     ) -> Result<Filled<T>> {
         let size = self.size;
         let mut texels: Vec<T> = rayon::iter::repeat_n(blank, size * size).collect();
@@ -113,8 +113,9 @@ impl<'a> Layout<'a> {
         let fill_band = |(band, (texels, is_used)): (usize, (&mut [T], &mut [bool]))| {
             progress.report(done.fetch_add(BAND, Relaxed) as f32 / size as f32)?;
             let mut memory = Memory::default();
-            Ok(self.each_texel(band, |index, patch, weights| {
-                texels[index] = sample(band * BAND * size + index, patch, weights, &mut memory);
+            Ok(self.each_texel(band, |[x, y], patch, weights| {
+                let index = (y - band * BAND) * size + x;
+                texels[index] = sample([x, y], patch, weights, &mut memory);
                 is_used[index] = true;
             }))
         };
@@ -125,7 +126,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Returns how many texels of the band each triangle covers, all added up.
-    fn each_texel(&self, band: usize, mut visit: impl FnMut(usize, &Patch, Vec3)) -> usize {
+    fn each_texel(&self, band: usize, mut visit: impl FnMut([usize; 2], &Patch, Vec3)) -> usize {
         let size = self.size;
         let first_row = band * BAND;
         let mut vacancies = Vacancies((0..=(BAND * size) as u32).collect());
@@ -154,7 +155,7 @@ impl<'a> Layout<'a> {
                         corners.map(|corner| corner - DVec2::new((index - row) as f64 + 0.5, y as f64 + 0.5));
                     let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
                     if weights.min_element() >= 0.0 {
-                        visit(index, &patch, weights.as_vec3());
+                        visit([index - row, y], &patch, weights.as_vec3());
                         vacancies.0[index] += 1;
                     }
                     index = vacancies.first_from(index + 1);

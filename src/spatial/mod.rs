@@ -7,6 +7,6 @@ mod prefetch;
 
 pub use bvh::{MeshHit, TriangleBvh};
 pub use dynamic::{DynamicBvh, Handle};
-pub(crate) use octree::Leaves;
 pub use octree::Octree;
+pub(crate) use octree::Searches;
 pub(crate) use prefetch::prefetch;

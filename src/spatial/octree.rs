@@ -25,12 +25,37 @@ struct Bucket<T> {
     older: u32,
 }
 
-/// The first buckets of the leaves that a small sphere touches, each plus one.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Leaves {
-    heads: [u32; 8],
-    /// More than 8 if the sphere was not small.
-    count: usize,
+impl<T: Copy> Bucket<T> {
+    /// A bit for each lane that is in a sphere.
+    #[inline(always)]
+    fn near(&self, center: Vec3, radius: f32) -> u32 {
+        let along = |axis: usize| f32x8::from(self.coordinates[axis]) - f32x8::splat(center[axis]);
+        let (x, y, z) = (along(0), along(1), along(2));
+        (x * x + y * y + z * z).simd_le(f32x8::splat(radius * radius)).to_bitmask() & ((1 << self.count) - 1)
+    }
+
+    #[inline(always)]
+    fn first_of(&self, lanes: u32) -> (Vec3, T) {
+        let (lane, [x, y, z]) = (lanes.trailing_zeros() as usize % BUCKET, &self.coordinates);
+        (Vec3::new(x[lane], y[lane], z[lane]), self.values[lane])
+    }
+}
+
+/// The working lists of [`Octree::within_each`], kept to save allocating them.
+#[derive(Default)]
+pub(crate) struct Searches {
+    /// A search, and a bucket that it must open, plus one.
+    buckets: Vec<(u32, u32)>,
+    /// The same, with the lanes that are in reach.
+    hits: Vec<(u32, u32, u32)>,
+}
+
+/// Pushes with no branch to mispredict.
+#[inline(always)]
+fn push_if<T: Copy>(list: &mut Vec<T>, item: T, is_wanted: bool) {
+    let length = list.len();
+    list.push(item);
+    list.truncate(length + usize::from(is_wanted));
 }
 
 /// Points with a value each, searchable by distance.
@@ -139,40 +164,63 @@ impl<T: Copy> Octree<T> {
         self.leaves(center, radius, |_, head| self.scan(head, center, radius, &mut visit))
     }
 
-    /// The first half of [`Octree::within`], which asks for the memory that [`Octree::within_leaves`] will read.
+    /// [`Octree::within`] for a few dozen spheres at once, whose waits for memory overlap. `visit` is told which sphere.
     #[inline]
-    pub(crate) fn find_leaves(&self, center: Vec3, radius: f32) -> Leaves {
-        let mut found = Leaves::default();
-        let _ = self.leaves::<()>(center, radius, |_, head| {
-            self.ask_for(head);
-            found.heads[found.count % 8] = head;
-            found.count += 1;
-            ControlFlow::Continue(())
-        });
-        found
-    }
-
-    /// Asks for the second bucket of each leaf, once the first has had time to arrive.
-    #[inline]
-    pub(crate) fn ask_for_older(&self, leaves: &Leaves) {
-        for &head in leaves.heads.iter().take(leaves.count) {
-            self.ask_for(self.buckets[head as usize - 1].older);
+    pub(crate) fn within_each(
+        &self,
+        centers: &[Vec3],
+        radius: f32,
+        Searches { buckets, hits }: &mut Searches,
+        mut visit: impl FnMut(usize, Vec3, T),
+    ) {
+        buckets.clear();
+        hits.clear();
+        for (&center, search) in centers.iter().zip(0..) {
+            let _ = self.leaves::<()>(center, radius, |_, head| {
+                self.ask_for(head);
+                buckets.push((search, head));
+                ControlFlow::Continue(())
+            });
+        }
+        let mut next = 0;
+        while let Some(&(search, number)) = buckets.get(next) {
+            next += 1;
+            let bucket = &self.buckets[number as usize - 1];
+            let near = bucket.near(centers[search as usize], radius);
+            push_if(hits, (search, number, near), near != 0);
+            self.ask_for(bucket.older);
+            push_if(buckets, (search, bucket.older), bucket.older != 0);
+        }
+        next = 0;
+        while let Some((search, number, near)) = hits.get_mut(next) {
+            let (point, value) = self.buckets[*number as usize - 1].first_of(*near);
+            *near &= *near - 1;
+            next += usize::from(*near == 0);
+            visit(*search as usize, point, value);
         }
     }
 
-    /// The second half of [`Octree::within`], for the same sphere. No point may have been added in between.
+    /// The first bucket of a point's leaf, plus one.
     #[inline]
-    pub(crate) fn within_leaves<B>(
+    fn head_at(&self, point: Vec3) -> u32 {
+        let path = path(self.cell(point));
+        (0..self.levels).rev().fold(ROOT, |node, level| self.nodes[node as usize][octant(path, level)])
+    }
+
+    #[inline]
+    pub(crate) fn ask_for_leaf(&self, point: Vec3) {
+        self.ask_for(self.head_at(point));
+    }
+
+    /// Like [`Octree::within`], but only in the leaf that holds `center`.
+    #[inline]
+    pub(crate) fn in_own_leaf<B>(
         &self,
-        leaves: &Leaves,
         center: Vec3,
         radius: f32,
         mut visit: impl FnMut(Vec3, T) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        match leaves.heads.get(..leaves.count) {
-            Some(heads) => heads.iter().try_for_each(|&head| self.scan(head, center, radius, &mut visit)),
-            None => self.within(center, radius, visit),
-        }
+        self.scan(self.head_at(center), center, radius, &mut visit)
     }
 
     #[inline(always)]
@@ -191,17 +239,13 @@ impl<T: Copy> Octree<T> {
         radius: f32,
         visit: &mut impl FnMut(Vec3, T) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let limit = f32x8::splat(radius * radius);
         while next != 0 {
             let bucket = &self.buckets[next as usize - 1];
-            let along = |axis: usize| f32x8::from(bucket.coordinates[axis]) - f32x8::splat(center[axis]);
-            let (x, y, z) = (along(0), along(1), along(2));
-            let mut near = (x * x + y * y + z * z).simd_le(limit).to_bitmask() & ((1 << bucket.count) - 1);
+            let mut near = bucket.near(center, radius);
             while near != 0 {
-                let lane = near.trailing_zeros() as usize % BUCKET;
+                let (point, value) = bucket.first_of(near);
                 near &= near - 1;
-                let [x, y, z] = &bucket.coordinates;
-                visit(Vec3::new(x[lane], y[lane], z[lane]), bucket.values[lane])?;
+                visit(point, value)?;
             }
             next = bucket.older;
         }
@@ -339,12 +383,12 @@ mod tests {
                     ControlFlow::Continue(())
                 });
                 let mut staged = vec![];
-                let _ = tree.within_leaves::<()>(&tree.find_leaves(center, radius), center, radius, |_, index| {
-                    staged.push(index);
-                    ControlFlow::Continue(())
+                tree.within_each(&[Vec3::ONE, center], radius, &mut Searches::default(), |search, _, index| {
+                    staged.extend((search == 1).then_some(index));
                 });
-                assert_eq!(staged, found);
                 found.sort_unstable();
+                staged.sort_unstable();
+                assert_eq!(staged, found);
                 let near = |&i: &usize| points[i].distance_squared(center) <= radius * radius;
                 assert_eq!(found, (0..points.len()).filter(near).collect::<Vec<_>>());
             }

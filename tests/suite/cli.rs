@@ -133,5 +133,3 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
     assert!(message.contains("no graphics adapter") && message.contains("mesa-vulkan-drivers"), "{message}");
     assert!(without("grow --segments 500 -o a.ply").status.success());
 }
-
-

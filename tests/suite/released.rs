@@ -45,7 +45,8 @@ pub fn ply_vertices(path: &Path) -> Vec<[f32; 8]> {
     let header = std::str::from_utf8(&bytes[..start]).unwrap();
     assert!(header.contains("property float x"));
     let count = header.lines().find_map(|line| line.strip_prefix("element vertex ")).unwrap().parse().unwrap();
-    let rows = bytes[start..].chunks(37).take(count);
+    let stride = if header.contains("property float death") { 41 } else { 37 };
+    let rows = bytes[start..].chunks(stride).take(count);
     rows.map(|row| std::array::from_fn(|column| f32::from_le_bytes(row.as_chunks().0[column]))).collect()
 }
 

@@ -6,10 +6,12 @@ use crate::frost::grow::crowd::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
 use glam::Vec3;
+use wide::f32x8;
 
 /// Frost on the far side of a wall counts as this many steps further away.
 const THROUGH_WALL: f32 = 24.0;
 const LEAF: usize = 12;
+const FAR_AWAY: f32 = 1e9;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -24,6 +26,8 @@ pub(crate) struct Nearness<'a> {
     axes: Vec<u8>,
     paint: Option<Paint<'a>>,
     masks: Masks<'a>,
+    /// The square root of the model's area.
+    across: f32,
 }
 
 /// The nearest point of the frost.
@@ -36,7 +40,11 @@ pub(crate) struct Nearest {
 
 /// The few points of the frost that can be nearest to some place in a small ball.
 #[derive(Default)]
-pub(crate) struct Shortlist(Vec<Entry>);
+pub(crate) struct Shortlist {
+    entries: Vec<Entry>,
+    /// The same, eight at a time: X, Y, Z, and what is added to the distance. Unused lanes are far away.
+    packs: Vec<[f32x8; 4]>,
+}
 
 fn build(entries: &mut [Entry], axes: &mut [u8]) {
     if entries.len() > LEAF {
@@ -64,6 +72,7 @@ impl<'a> Nearness<'a> {
             frost,
             entries,
             axes,
+            across: frost.mesh.surface().area().sqrt(),
             paint: frost.settings.paint(&frost.mesh),
             masks: Masks::new(frost.mesh.surface(), &frost.settings.masks),
         })
@@ -71,7 +80,13 @@ impl<'a> Nearness<'a> {
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
     pub fn nearest(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
-        let mut best = self.guessed(point, normal, guess);
+        let mut best = Nearest { node: guess, distance: f32::MAX };
+        self.consider(
+            Entry { position: self.frost.nodes[guess as usize].position, node: guess },
+            point,
+            normal,
+            &mut best,
+        );
         self.search(0..self.entries.len(), point, normal, Vec3::ZERO, &mut best);
         best
     }
@@ -79,16 +94,28 @@ impl<'a> Nearness<'a> {
     /// Lists what [`Nearness::nearest_in`] needs for a ball on a face with this normal. Returns the nearest to its centre.
     pub fn shortlist(&self, center: Vec3, radius: f32, normal: Vec3, guess: u32, list: &mut Shortlist) -> Nearest {
         let best = self.nearest(center, normal, guess);
-        list.0.clear();
-        self.gather(0..self.entries.len(), center, best.distance + 2.0 * radius, Vec3::ZERO, &mut list.0);
+        list.entries.clear();
+        self.gather(0..self.entries.len(), center, best.distance + 2.0 * radius, Vec3::ZERO, &mut list.entries);
         let apart = |entry: &Entry| entry.position.distance_squared(center);
-        let near_side = list.0.iter().filter(|entry| entry.node == best.node && self.is_near_side(entry.node, normal));
+        let near_side =
+            list.entries.iter().filter(|entry| entry.node == best.node && self.is_near_side(entry.node, normal));
         if let Some(&winner) = near_side.min_by(|a, b| apart(a).total_cmp(&apart(b))) {
             // Another can only win where the plane halfway between the two cuts the ball.
-            list.0.retain(|entry| {
+            list.entries.retain(|entry| {
                 let lead = apart(entry) - apart(&winner);
                 lead * lead <= 4.0 * radius * radius * entry.position.distance_squared(winner.position) || lead < 0.0
             });
+        }
+        list.packs.clear();
+        for entries in list.entries.chunks(8) {
+            let mut pack = [[FAR_AWAY; 8]; 4];
+            for (lane, entry) in entries.iter().enumerate() {
+                let added = if self.is_near_side(entry.node, normal) { 0.0 } else { THROUGH_WALL * self.frost.step };
+                for (row, number) in pack.iter_mut().zip(entry.position.extend(added).to_array()) {
+                    row[lane] = number;
+                }
+            }
+            list.packs.push(pack.map(f32x8::from));
         }
         best
     }
@@ -96,16 +123,22 @@ impl<'a> Nearness<'a> {
     /// [`Nearness::nearest`], for a point in the list's ball.
     #[inline]
     pub fn nearest_in(&self, list: &Shortlist, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
-        let mut best = self.guessed(point, normal, guess);
-        list.0.iter().for_each(|&entry| self.consider(entry, point, normal, &mut best));
-        best
-    }
-
-    #[inline]
-    fn guessed(&self, point: Vec3, normal: Vec3, node: u32) -> Nearest {
-        let mut best = Nearest { node, distance: f32::MAX };
-        self.consider(Entry { position: self.frost.nodes[node as usize].position, node }, point, normal, &mut best);
-        best
+        // Each lane keeps its least distance, which pack that is in, and whether it was ever tied.
+        let (mut least, mut packs, mut ties) = (f32x8::splat(f32::MAX), f32x8::ZERO, f32x8::ZERO);
+        for (pack, number) in list.packs.iter().zip(0u32..) {
+            let along = |axis: usize| pack[axis] - f32x8::splat(point[axis]);
+            let distances = (along(0) * along(0) + along(1) * along(1) + along(2) * along(2)).sqrt() + pack[3];
+            ties |= distances.simd_eq(least);
+            packs = distances.simd_lt(least).select(f32x8::splat(number as f32), packs);
+            least = least.fast_min(distances);
+        }
+        let distance = least.to_array().into_iter().fold(f32::MAX, |a, b| if b < a { b } else { a });
+        let lanes = least.simd_eq(f32x8::splat(distance)).to_bitmask();
+        if !lanes.is_power_of_two() || ties.any() {
+            return self.nearest(point, normal, guess);
+        }
+        let lane = lanes.trailing_zeros() as usize % 8;
+        Nearest { node: list.entries[8 * packs.as_array()[lane] as usize + lane].node, distance }
     }
 
     #[inline]
@@ -167,26 +200,23 @@ impl<'a> Nearness<'a> {
 
     /// When frost gets to a point between the lines: a little after the nearest of it was born.
     pub fn arrival(&self, nearest: Nearest) -> f32 {
-        (self.frost.vertex(nearest.node as usize).birth()
-            + 1.5 * nearest.distance / self.frost.mesh.surface().area().sqrt())
-        .min(1.0)
+        (self.frost.vertex(nearest.node as usize).birth() + 1.5 * nearest.distance / self.across).min(1.0)
     }
 
     /// How thick the haze is at a point, from 0 to 1. Growing frost draws the damp out of the air beside it, so a bare
     /// moat is left, and the bigger the frond the wider that is.
     pub fn haze(&self, point: Vec3, triangle: u32, is_front: bool, nearest: Nearest) -> f32 {
-        let (frost, across) = (self.frost, self.frost.mesh.surface().area().sqrt());
+        let (frost, across) = (self.frost, self.across);
         let branch = &frost.branches[frost.nodes[nearest.node as usize].branch as usize];
         let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
+        if nearest.distance <= moat {
+            return 0.0;
+        }
         let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
         let is_cleared = |paint: &Paint| paint.clears_haze(point, Face::new(triangle, is_front), frost.step);
         let face = Face::new(triangle, is_front);
         let has_gone = super::rime::Sliver::death_on(frost.vertex(nearest.node as usize).death()) <= frost.melt();
-        if clear_of_moat == 0.0
-            || has_gone
-            || !frost.ground.has_room(point, face, frost.step)
-            || self.paint.as_ref().is_some_and(is_cleared)
-        {
+        if has_gone || !frost.ground.has_room(point, face, frost.step) || self.paint.as_ref().is_some_and(is_cleared) {
             return 0.0;
         }
         let fading = 1.0 / (1.0 + (nearest.distance / (0.06 * across)).powi(2));

@@ -6,7 +6,7 @@ use super::rules::Rules;
 use crate::frost::{Node, Stop};
 use crate::geometry::{Aabb, segment_distance_squared};
 use crate::mesh::{TILE_MARGIN, images_in_tile, toward_tile};
-use crate::spatial::{Leaves, Octree};
+use crate::spatial::{Octree, Searches};
 use glam::{IVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -119,28 +119,43 @@ impl Radii {
         let is_rival = (occupant.frond.0 ^ claim.frond.0) >> if claim.is_stem { Frond::STEM_BITS } else { 0 } != 0;
         let in_moat = is_rival & (distance < square(self.moat * claim.moat));
         let is_crossable = position.distance_squared(start.midpoint(end)) < square(CROSSABLE * self.step);
-        if !(in_moat | is_crossable) | (position == start) {
-            return Continue(());
-        }
+
         let other_end = position + unpacked(occupant.back) * (self.step / 127.0);
         let is_sibling = (other_end.distance_squared(start) < square(0.016 * self.step)) & !claim.is_first;
-        if is_sibling | !occupant.is_on_side(claim.normal) {
+        let is_too_near = (distance < square(self.stop)) & (occupant.branch != claim.spared);
+        let may_cross =
+            (position + other_end).distance_squared(start + end) < square(2.0 * (1.0 + CLEARANCE) * self.step);
+        let is_own = (position.x == start.x) & (position.y == start.y) & (position.z == start.z);
+        // One branch, which most points take.
+        if !(in_moat | is_crossable)
+            | is_own
+            | is_sibling
+            | !occupant.is_on_side(claim.normal)
+            | !(is_too_near | in_moat | may_cross)
+        {
             return Continue(());
         }
-        if distance < square(self.stop) && occupant.branch != claim.spared {
+        if is_too_near {
             return Break(Stop::NearFrost);
         }
         if in_moat {
             return Break(Stop::Moat);
         }
-        let may_cross =
-            (position + other_end).distance_squared(start + end) < square(2.0 * (1.0 + CLEARANCE) * self.step);
-        if may_cross && segment_distance_squared(claim.ends, [other_end, position]) < square(CLEARANCE * self.step) {
+        if segment_distance_squared(claim.ends, [other_end, position]) < square(CLEARANCE * self.step) {
             Break(Stop::WouldCross)
         } else {
             Continue(())
         }
     }
+}
+
+/// Claims that are checked together.
+#[derive(Default)]
+pub(in crate::frost) struct Checklist {
+    pub claims: Vec<Claim>,
+    pub verdicts: Vec<ControlFlow<Stop>>,
+    centers: Vec<Vec3>,
+    searches: Searches,
 }
 
 pub(in crate::frost) struct Crowd {
@@ -183,28 +198,23 @@ impl Crowd {
         }
     }
 
-    /// Where the points are that could refuse a claim. Their memory is asked for.
+    /// Gives each of the checklist's claims a verdict, which breaks with the reason if it must be refused.
     #[inline]
-    pub fn around(&self, claim: &Claim) -> Leaves {
-        let [start, end] = self.radii.home(claim).ends;
-        self.points.find_leaves(start.lerp(end, self.along), self.reach)
-    }
-
-    #[inline]
-    pub fn ask_for_more(&self, around: &Leaves) {
-        self.points.ask_for_older(around);
-    }
-
-    /// Breaks with the reason if the claim must be refused.
-    #[inline]
-    pub fn check(&self, claim: &Claim, around: &Leaves) -> ControlFlow<Stop> {
-        let claim = &self.radii.home(claim);
-        self.points.within_leaves(
-            around,
-            claim.ends[0].lerp(claim.ends[1], self.along),
-            self.reach,
-            |position, occupant| self.radii.judge(claim, position, occupant),
-        )
+    pub fn check(&self, Checklist { claims, verdicts, centers, searches }: &mut Checklist) {
+        centers.clear();
+        for claim in &mut *claims {
+            *claim = self.radii.home(claim);
+            centers.push(claim.ends[0].lerp(claim.ends[1], self.along));
+        }
+        verdicts.clear();
+        verdicts.resize(claims.len(), Continue(()));
+        self.points.within_each(centers, self.reach, searches, |claim, position, occupant| {
+            if let Break(why) = self.radii.judge(&claims[claim], position, occupant)
+                && verdicts[claim].is_continue()
+            {
+                verdicts[claim] = Break(why);
+            }
+        });
     }
 
     /// Whether the claim would cross a segment, whatever else it comes near.
@@ -227,10 +237,19 @@ impl Crowd {
         (self.points.cells(center, self.reach), points)
     }
 
+    /// Asks for the memory that [`Crowd::is_bare`] will read first.
+    #[inline]
+    pub fn expect(&self, position: Vec3) {
+        self.points.ask_for_leaf(position);
+    }
+
     /// Whether no frost on this side of the surface is within `radius`.
     pub fn is_bare(&self, position: Vec3, normal: Vec3, radius: f32) -> bool {
         let blocks = |_, occupant: Occupant| if occupant.is_on_side(normal) { Break(()) } else { Continue(()) };
         // Most places are covered, and a small search says so sooner.
+        if self.points.in_own_leaf(position, radius, blocks).is_break() {
+            return false;
+        }
         [self.reach.min(radius), radius]
             .into_iter()
             .all(|radius| self.points.within(position, radius, blocks).is_continue())

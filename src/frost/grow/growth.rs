@@ -5,7 +5,7 @@
 //! does not depend on the number of threads, and so neither does the frost.
 
 use super::calendar::Calendar;
-use super::crowd::{Claim, Crowd, Fresh, Occupant};
+use super::crowd::{Checklist, Claim, Crowd, Fresh, Occupant};
 use super::front::Front;
 use super::guides::Layer;
 use super::leads::Leads;
@@ -14,7 +14,7 @@ use super::rules::Rules;
 use super::tip::{LONGEST_WAIT, Tip};
 use super::walk::{Landing, Walker};
 use crate::frost::{Advance, Branch, Face, Frost, NONE, Node, Paint, Stop};
-use crate::spatial::{Leaves, prefetch};
+use crate::spatial::prefetch;
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ use std::ops::ControlFlow::Break;
 /// The fewest tips that are worth handing to another thread.
 const BATCH: usize = 32;
 /// Tips go through each stage of a step in groups of this many, so that their waits for memory overlap.
-const GROUP: usize = 16;
+const GROUP: usize = 32;
 /// A tip looks for sleeping nuclei on every step whose number divides by this.
 const WAKE_EVERY: u16 = 4;
 /// Under a front, stems run with it, or it would have to wait for those that grow back toward it. This is how much of its way is
@@ -36,10 +36,11 @@ const SMALL_ARM: f32 = 0.2;
 
 /// A step that the surface allows.
 struct Aim {
+    /// Its tip's place in the batch.
+    tip: u32,
     landing: Landing,
     claim: Claim,
     limit: f32,
-    around: Leaves,
 }
 
 /// A step that is clear of the frost as it stood.
@@ -59,7 +60,8 @@ struct Move {
 /// What one thread works out for some of a tick's tips, which it moves on in place.
 #[derive(Default)]
 struct Batch {
-    aims: Vec<std::result::Result<Aim, Stop>>,
+    aims: Vec<Aim>,
+    checklist: Checklist,
     moves: Vec<Move>,
     sprouts: Vec<Tip>,
     /// The tips of branches that stop where they are.
@@ -232,17 +234,23 @@ impl<'a> Growth<'a> {
                 }
             }
             batch.aims.clear();
-            batch.aims.extend(group.iter().map(|tip| self.aim(tip)));
-            for aim in batch.aims.iter_mut().flatten() {
-                aim.around = self.crowd.around(&aim.claim);
-            }
-            for aim in batch.aims.iter().flatten() {
-                self.crowd.ask_for_more(&aim.around);
-            }
-            for ((tip, aim), index) in group.iter_mut().zip(&batch.aims).zip(first..) {
-                match aim.as_ref().map_err(|why| *why).and_then(|aim| self.step(tip, aim, index, &mut batch.sprouts)) {
-                    Ok(made) => batch.moves.push(made),
+            batch.checklist.claims.clear();
+            for (tip, index) in group.iter().zip(first..) {
+                match self.aim(tip, index) {
+                    Ok(aim) => {
+                        batch.checklist.claims.push(aim.claim);
+                        batch.aims.push(aim);
+                    }
                     Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
+                    Err(_) => {}
+                }
+            }
+            self.crowd.check(&mut batch.checklist);
+            for (aim, &verdict) in batch.aims.iter().zip(&batch.checklist.verdicts) {
+                let tip = &mut group[(aim.tip - first) as usize];
+                match verdict.break_value().map_or_else(|| self.step(tip, aim, &mut batch.sprouts), Err) {
+                    Ok(made) => batch.moves.push(made),
+                    Err(why) if tip.branch != NONE => batch.stopped.push((aim.tip, why)),
                     Err(_) => {}
                 }
             }
@@ -251,7 +259,7 @@ impl<'a> Growth<'a> {
 
     /// Where a tip would step, whatever frost is there.
     #[inline]
-    fn aim(&self, tip: &Tip) -> std::result::Result<Aim, Stop> {
+    fn aim(&self, tip: &Tip, index: u32) -> std::result::Result<Aim, Stop> {
         let rules = self.rules;
         let limit = tip.limit(&self.frost.branches, rules);
         if f32::from(tip.steps) + 1.0 > limit
@@ -262,16 +270,14 @@ impl<'a> Growth<'a> {
         let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
         let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
         let claim = Claim { is_first, ..tip.claim(&landing, self.frost.mesh.surface()) };
-        Ok(Aim { landing, claim, limit, around: Leaves::default() })
+        Ok(Aim { tip: index, landing, claim, limit })
     }
 
     /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
     #[inline]
-    fn step(&self, tip: &mut Tip, aim: &Aim, index: u32, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
-        let (rules, &Aim { landing, claim, limit, .. }) = (self.rules, aim);
-        if let Break(why) = self.crowd.check(&claim, &aim.around) {
-            return Err(why);
-        }
+    fn step(&self, tip: &mut Tip, aim: &Aim, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
+        let (rules, &Aim { tip: index, landing, claim, limit }) = (self.rules, aim);
+
         let slowness = self.slowness(landing.point, landing.face).ok_or(Stop::Painted)?;
         let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
         let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };

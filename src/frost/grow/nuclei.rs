@@ -14,6 +14,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// Each round of filling looks for patches this much smaller than the last did.
 const SHRINK: f32 = 0.62;
+/// The places that are looked at for bare patches are fetched from memory this many at a time.
+const PROBES_A_GROUP: usize = 32;
 /// The nuclei of one round are this many radii of its patches apart; along the edge of a mask, this many.
 const SPACING: f32 = 3.2;
 const EDGE_SPACING: f32 = 1.6;
@@ -252,9 +254,17 @@ impl<'a> Nuclei<'a> {
         let seed = Random::new(rules.settings.seed.into(), self.round).bits();
         let radius_at = |probe: &Nucleus| rules.patch_radius(self.gap, probe.position, probe.face);
         let barred = self.barred_places();
+        let group = |first: usize| {
+            let at =
+                |probe: usize| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64));
+            let group: Vec<Nucleus> = (first..probes.min(first + PROBES_A_GROUP)).map(at).collect();
+            group.iter().for_each(|probe| crowd.expect(probe.position));
+            group
+        };
         let mut bare: Vec<Nucleus> = (0..probes)
             .into_par_iter()
-            .map(|probe| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64)))
+            .step_by(PROBES_A_GROUP)
+            .flat_map_iter(group)
             .filter(|probe| rules.allows(probe.position, probe.face))
             .filter(|probe| {
                 crowd.is_bare(probe.position, probe.normal, radius_at(probe) * rules.drift_at(probe.position))
