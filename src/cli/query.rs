@@ -36,7 +36,7 @@ pub(super) fn check(path: &Path) -> Result<()> {
     each_case(path, &mut |Case { line, query, expected, .. }| {
         let faults = query.and_then(|query| {
             let Some(expected) = expected? else { return Ok(None) };
-            let mismatches = expected.mismatches(&query, &answerer.answer(&query)?);
+            let mismatches = answerer.check(&query, &expected)?;
             Ok(Some(mismatches.iter().map(ToString::to_string).collect::<Vec<_>>()))
         });
         match faults.unwrap_or_else(|cause| Some(vec![format!("cannot be checked: {cause}")])) {

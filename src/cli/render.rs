@@ -83,7 +83,7 @@ fn player(options: &Render, scene: &mut Scene) -> Result<Option<Player>> {
     scene.source = query.mesh().map(Source::named).unwrap_or_default();
     let mut player = Player::showing(&query)?;
     if let Ok(Some(expected)) = &case.expected {
-        player.compare(&query, expected, &expected.mismatches(&query, &query::Answerer::default().answer(&query)?));
+        player.compare(&query, expected, &query::Answerer::default().check(&query, expected)?);
     }
     Ok(Some(player))
 }

@@ -3,6 +3,10 @@
 use super::Mesh;
 use crate::geometry::{Aabb, DRay, Faces, Ray, RayMethod};
 use glam::DVec3;
+use std::ops::ControlFlow;
+
+/// What single precision can put between a point and a face that it is on, in local coordinates.
+const TOUCHING: f32 = 2e-6;
 
 /// Where a ray first meets a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +42,26 @@ impl Mesh {
         let is_odd =
             |direction: &&[f32; 3]| self.0.bvh.crossings(&Ray { origin, direction: (**direction).into() }) % 2 == 1;
         self.info().bounds.contains(point) && DIRECTIONS.iter().filter(is_odd).count() >= 3
+    }
+
+    /// Every face that meets at a point of the surface, each with its place and its normal as the file has them.
+    pub(crate) fn faces_at(&self, point: DVec3) -> Vec<(usize, DVec3)> {
+        let (surface, mut faces) = (&*self.0, Vec::new());
+        let local = surface.frame.local(point);
+        let _: ControlFlow<()> = surface.bvh.overlapping(Aabb::of([local]).grown(TOUCHING), |triangle, corners| {
+            let normal = surface.normals[triangle as usize];
+            let is_within = (0..3).all(|edge| {
+                let inward = normal.cross(corners[(edge + 1) % 3] - corners[edge]).normalize_or_zero();
+                inward.dot(local - corners[edge]) >= -TOUCHING
+            });
+            if is_within && normal.dot(local - corners[0]).abs() <= TOUCHING {
+                let numbering = &surface.host.numbering;
+                let filed = if numbering.is_turned(triangle) { -normal } else { normal };
+                faces.push((numbering.triangle(triangle) as usize, filed.as_dvec3()));
+            }
+            ControlFlow::Continue(())
+        });
+        faces
     }
 
     /// `opened` sees, in local coordinates, each box of the BVH that the ray goes into.

@@ -109,6 +109,14 @@ fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
         let query = json!({"kind": "obb", "a": cube, "b": cube, "expect": {"mtv": mtv, "contact": [contact, 0, 0]}});
         assert_eq!(check(&query.to_string()).0, is_right, "{query}");
     }
+    // A ray onto the edge of faces 1 and 2.
+    for (triangle, normal, is_right) in
+        [(1, [0, -1, 0], true), (2, [-1, 0, 0], true), (1, [-1, 0, 0], false), (0, [0, 0, -1], false)]
+    {
+        let expect = json!({"triangles": [triangle], "normals": [normal]});
+        let query = json!({"kind": "ray_mesh", "mesh": "t.obj", "rays": [[-1, -1, 1, 1, 1, 0]], "expect": expect});
+        assert_eq!(check(&query.to_string()).0, is_right, "{query}");
+    }
 }
 
 #[test]

@@ -41,8 +41,8 @@ fn check(cases: Vec<Case>, progress: &Progress) -> Result<Reading> {
         progress.check()?;
         let mut mismatches = None;
         if let (Ok(query), Ok(Some(expected))) = (&case.query, &case.expected) {
-            match answerer.answer(query) {
-                Ok(answer) => mismatches = Some(expected.mismatches(query, &answer)),
+            match answerer.check(query, expected) {
+                Ok(found) => mismatches = Some(found),
                 Err(error) => case.query = Err(error),
             }
         }

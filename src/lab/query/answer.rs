@@ -1,6 +1,6 @@
 //! Answers to queries.
 
-use super::{Ground, Query, ShapeMethod, Walls};
+use super::{Expected, Ground, Mismatch, Query, ShapeMethod, Walls};
 use crate::geometry::Miss;
 use crate::geometry::planar::{self, Convex, Gjk, Lasso, Meeting};
 use crate::lab::navmesh::{Agent, FloorPlan, NavMesh};
@@ -83,6 +83,15 @@ impl Answerer {
                 answer
             }
         })
+    }
+
+    /// Where another engine's answer is not as good as ours.
+    pub fn check(&mut self, query: &Query, expected: &Expected) -> Result<Vec<Mismatch>> {
+        let mut answer = self.answer(query)?;
+        if let Query::RayMesh { mesh, rays } = query {
+            expected.settle_ties(self.mesh(mesh)?, rays, &mut answer);
+        }
+        Ok(expected.mismatches(query, &answer))
     }
 
     fn ground(&mut self, ground: &Ground, agent: Agent) -> Result<&NavMesh> {

@@ -1,13 +1,13 @@
 //! Compares another engine's answer with ours.
 
 use super::Query;
-use crate::Result;
 use crate::base::json::Field;
 use crate::base::text::excerpt;
-use crate::geometry::Solid;
 use crate::geometry::planar::{Convex, Gjk};
+use crate::geometry::{DRay, Solid};
+use crate::{Mesh, Result};
 use glam::{DVec2, DVec3};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const USUAL_TOLERANCE: f64 = 1e-4;
 
@@ -49,8 +49,26 @@ impl Expected {
         Ok(Some(Self { answer: answer.value().clone(), tolerance }))
     }
 
+    /// A ray on an edge or a corner hits several faces. This makes our answer the one that is expected, if it is among them.
+    pub(super) fn settle_ties(&self, mesh: &Mesh, rays: &[DRay], answer: &mut Value) {
+        for (index, ray) in rays.iter().enumerate() {
+            let Some(t) = answer["t"][index].as_f64() else { continue };
+            for (triangle, normal) in mesh.faces_at(ray.at(t)) {
+                let face = [("triangles", json!(triangle)), ("normals", json!(normal))];
+                let is_expected = |(key, ours): &(&str, Value)| {
+                    self.answer.get(key).is_none_or(|theirs| self.agrees(ours, &theirs[index]))
+                };
+                if face.iter().all(is_expected) {
+                    for (key, ours) in face {
+                        answer[key][index] = ours;
+                    }
+                }
+            }
+        }
+    }
+
     /// The first difference under each key that is expected.
-    pub fn mismatches(&self, query: &Query, answer: &Value) -> Vec<Mismatch> {
+    pub(super) fn mismatches(&self, query: &Query, answer: &Value) -> Vec<Mismatch> {
         let mut mismatches = Vec::new();
         for (key, expected) in self.answer.as_object().into_iter().flatten() {
             let place = excerpt(key.as_bytes());
