@@ -1,14 +1,18 @@
 //! `frostwork navmesh`.
 
 use super::args::Navigation;
-use super::console::{print, with_bar};
+use super::console::{print, tell, with_bar};
 use crate::base::files;
 use crate::base::params::Kind;
 use crate::base::text::counted;
 use crate::lab::navmesh::{Agent, NavMesh, Voxels};
 use crate::mesh::Source;
-use crate::{Error, Result};
+use crate::scene::camera::Up;
+use crate::{Error, Mesh, Result};
 use serde_json::json;
+
+/// A level that is taller than this many agents is more likely in centimetres.
+const TALLEST: f64 = 100.0;
 
 pub(super) fn run(options: &Navigation) -> Result<()> {
     let size = |flag: &str, text: &str| Kind::Number(0.0, 1e9).parse(flag, text);
@@ -28,13 +32,16 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     if navmesh.island_count() == 0 {
         let size = level.info().bounds.size();
         let cause = format!(
-            "there is nowhere for this agent to stand. The level measures {:.2} by {:.2} by {:.2}; check --up, and \
-             that --radius and --height are in its units",
+            "there is nowhere for this agent to stand. The level measures {:.2} by {:.2} by {:.2}; check --up, \
+             that --radius and --height are in its units, and that its floors face up",
             size.x, size.y, size.z
         );
         return Err(Error::invalid(cause).in_file(&options.level));
     }
     navmesh.save(&options.output)?;
+    if let Some(doubt) = doubt(&level, &agent, up) {
+        tell("warning", &doubt);
+    }
     let (polygons, areas) = (navmesh.triangles().len(), navmesh.island_areas());
     let area: f64 = areas.iter().sum();
     if options.json {
@@ -43,6 +50,17 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     let [polygons, islands] = [counted(polygons, "triangle"), counted(areas.len(), "island")];
     print(&format!(
         "{polygons} in {islands}, with an area of {area:.2}; the largest has {:.0}%",
-        100.0 * areas[0] / area
+        (100.0 * areas[0] / area).floor()
     ))
+}
+
+/// What the level's shape suggests is wrong with the flags.
+fn doubt(level: &Mesh, agent: &Agent, up: Up) -> Option<String> {
+    let size = up.upright(level.info().bounds.size()).abs();
+    if size.y > 2.0 * size.z && size.y > 0.5 * size.x {
+        return Some(format!("the level is {:.1} tall and only {:.1} deep; check --up", size.y, size.z));
+    }
+    let agents = size.y / agent.height;
+    (agents > TALLEST)
+        .then(|| format!("the level is {agents:.0} times as tall as the agent; check that they are in one unit"))
 }

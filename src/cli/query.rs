@@ -54,7 +54,11 @@ pub(super) fn check(path: &Path) -> Result<()> {
     }
     let rest = if unchecked > 0 { format!(", and {} had no `expect`", grouped(unchecked)) } else { String::new() };
     print(&format!("{} of {} agree{rest}", grouped(agreed), grouped(agreed + differed)))?;
-    if differed > 0 { Err(Error::invalid(format!("{} did not agree", counted(differed, "answer")))) } else { Ok(()) }
+    if differed > 0 {
+        Err(Error::invalid(format!("{} did not pass the check", counted(differed, "line"))))
+    } else {
+        Ok(())
+    }
 }
 
 fn each_case(path: &Path, listener: Listener) -> Result<()> {

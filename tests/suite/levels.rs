@@ -123,6 +123,38 @@ fn stairs_are_climbed_whether_they_are_solid_or_open() {
 }
 
 #[test]
+fn a_wall_of_courses_that_are_each_set_back_is_no_staircase() {
+    for (course, setback) in [(0.2, 0.003), (0.1, 0.01), (0.35, 0.04), (0.05, 0.0005)] {
+        let mut level = slab([0.0, -0.2, 0.0], [12.0, 0.0, 6.0]);
+        let count = (3.0f64 / course).round();
+        for row in (0..count as u32).map(f64::from) {
+            let inset = row * setback;
+            level = level.with(slab([5.0 + inset, row * course, 0.0], [7.5 - inset, (row + 1.0) * course, 6.0]));
+        }
+        let (agent, top) = (Agent::new(0.3, 1.8), count * course);
+        assert!(!crosses(&level, agent, [2.0, 0.0, 3.0], [10.0, 0.0, 3.0]), "{course}");
+        let navmesh = ground(&level, agent);
+        assert_eq!(navmesh.island_count(), 3, "{course}");
+        let roof = (2.5 - 2.0 * (count - 1.0) * setback - 0.6) * 5.4;
+        assert!((area(&navmesh, |corner| corner.y > top - 0.4) / roof - 1.0).abs() < 0.07, "{course}");
+    }
+}
+
+#[test]
+fn an_agent_that_climbs_nothing_still_rolls_up_a_ramp() {
+    let rise = 3.0 * 30f64.to_radians().tan();
+    let wedge =
+        slab([5.0, -0.1, 0.0], [8.0, 0.0, 6.0]).moved(|p| if p.x > 6.0 && p.y > -0.05 { p.with_y(rise) } else { p });
+    let floor = slab([0.0, -0.2, 0.0], [12.0, 0.0, 6.0]);
+    let mut agent = Agent::new(0.3, 1.8);
+    agent.climb = 0.0;
+    let ramp = floor.clone().with(wedge).with(slab([8.0, -0.1, 0.0], [12.0, rise, 6.0]));
+    assert!(crosses(&ramp, agent, [2.0, 0.0, 3.0], [10.0, rise, 3.0]));
+    let kerb = floor.with(slab([6.0, -0.1, 0.0], [12.0, 0.02, 6.0]));
+    assert!(!crosses(&kerb, agent, [2.0, 0.0, 3.0], [10.0, 0.02, 3.0]));
+}
+
+#[test]
 fn a_spiral_ramp_is_followed_turn_after_turn_at_the_agents_radius_from_its_inner_edge() {
     const TURNS: f64 = 3.0;
     let place =

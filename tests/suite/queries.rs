@@ -109,6 +109,12 @@ fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
         let query = json!({"kind": "obb", "a": cube, "b": cube, "expect": {"mtv": mtv, "contact": [contact, 0, 0]}});
         assert_eq!(check(&query.to_string()).0, is_right, "{query}");
     }
+    // Far from the origin, a point is held as closely as single precision allows.
+    for (x, is_right) in [(5001.001, true), (5001.4, false)] {
+        let [a, b] = [[[5000, 0], [5004, 0]], [[5001, -1], [5001, 1]]];
+        let query = json!({"id": "far", "kind": "segments", "a": a, "b": b, "expect": {"point": [x, 0]}});
+        assert_eq!(check(&query.to_string()).0, is_right, "{query}");
+    }
     // A ray onto the edge of faces 1 and 2.
     for (triangle, normal, is_right) in
         [(1, [0, -1, 0], true), (2, [-1, 0, 0], true), (1, [-1, 0, 0], false), (0, [0, 0, -1], false)]

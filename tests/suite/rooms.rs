@@ -314,3 +314,19 @@ fn a_screen_faces_its_sofa_and_a_nightstand_is_at_the_head_of_the_bed() {
         assert!(front(bed.yaw).dot((nightstand.position - bed.position).xz()) < -0.6, "seed {seed}");
     }
 }
+
+#[test]
+fn a_sofa_and_the_television_turn_to_each_other_without_being_told() {
+    let front = |yaw: f64| DVec2::from(yaw.to_radians().sin_cos());
+    let objects = json!([
+        {"id": "sofa", "size": [2.1, 0.85, 0.9], "role": "furniture_floor", "against_wall": true},
+        {"id": "stand", "size": [1.4, 0.5, 0.4], "role": "furniture_floor", "against_wall": true},
+        {"id": "tv", "size": [1.1, 0.65, 0.1], "role": "decoration_surface", "on": "stand"},
+    ]);
+    for seed in 1..=4 {
+        let layout = place(&plain(5.0, 4.0, objects.clone()), seed, 60, Method::TreeSearch);
+        let [sofa, tv] = ["sofa", "tv"].map(|id| layout.objects.iter().find(|placed| placed.id == id).unwrap());
+        let toward = (sofa.position - tv.position).xz().normalize();
+        assert!(front(tv.yaw).dot(toward) > 0.9 && front(sofa.yaw).dot(toward) < -0.9, "seed {seed}");
+    }
+}

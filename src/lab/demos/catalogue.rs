@@ -125,7 +125,7 @@ pub(crate) static DEMOS: &[Entry] = &[
                 "solids",
                 "GJK and EPA",
                 || Box::<collision_3d::TwoSolids>::default(),
-                "Below the solids is their Minkowski difference, every point of A less every point of B. GJK walks a simplex to its \
+                "The Minkowski difference, which can be shown below the solids, is every point of A less every point of B. GJK walks a simplex to its \
                 point nearest the origin, which gives the distance. If it holds the origin they collide, and EPA swells the simplex to \
                 the nearest face, which gives the depth. Drag the knobs, and step through the working.",
             ),

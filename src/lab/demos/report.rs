@@ -72,7 +72,7 @@ impl Shown for [f64] {
     /// All with the decimals that suit the largest, so that rounding noise reads as 0.
     fn shown(&self) -> String {
         let largest = self.iter().fold(0.0f64, |largest, part| largest.max(part.abs()));
-        let decimals = if largest > 0.0 { (2.0 - largest.log10().floor()).clamp(1.0, 12.0) as usize } else { 0 };
+        let decimals = if largest > 0.0 { (2.0 - largest.log10().floor()).clamp(2.0, 12.0) as usize } else { 0 };
         let tidy = |part: &f64| {
             format!("{:.decimals$}", if part.abs() < 0.5 * 0.1f64.powi(decimals as i32) { 0.0 } else { *part })
         };

@@ -139,6 +139,16 @@ pub(super) fn is_bed(object: &Object) -> bool {
     blocks(object) == BED
 }
 
+pub(super) fn is_sofa(object: &Object) -> bool {
+    blocks(object) == SOFA
+}
+
+pub(super) fn is_television(object: &Object) -> bool {
+    let id = object.id.to_lowercase();
+    blocks(object) == SCREEN
+        && id.split(|letter: char| !letter.is_alphabetic()).any(|word| ["tv", "television"].contains(&word))
+}
+
 /// Whether the top of its box is a surface that a person would put things on.
 pub(super) fn has_flat_top(object: &Object) -> bool {
     [TABLE, DESK, CABINET, SHELVES, CRATE].contains(&blocks(object))

@@ -1,6 +1,7 @@
 //! Reads a room file, and refuses one that contradicts itself.
 
 use super::footprint::{Area, Footprint, Pose};
+use super::furniture;
 use super::room::{KeepClear, Object, Opening, Window};
 use super::rules::Rule;
 use super::{Role, Room};
@@ -205,6 +206,8 @@ fn object(field: &Field, ids: &HashMap<String, usize>, zones: &[(&str, Field)]) 
         })?,
         mesh: None,
         is_bed: false,
+        watches: None,
+        viewers: Vec::new(),
         followers: Vec::new(),
     })
 }
@@ -212,7 +215,7 @@ fn object(field: &Field, ids: &HashMap<String, usize>, zones: &[(&str, Field)]) 
 fn link(objects: &mut [Object]) -> Result<()> {
     let mut walked_from = vec![usize::MAX; objects.len()];
     for index in 0..objects.len() {
-        objects[index].is_bed = super::furniture::is_bed(&objects[index]);
+        objects[index].is_bed = furniture::is_bed(&objects[index]);
         let mut below = Some(index);
         while let Some(at) = below.filter(|&at| walked_from[at] == usize::MAX) {
             (walked_from[at], below) = (index, objects[at].on);
@@ -230,5 +233,24 @@ fn link(objects: &mut [Object]) -> Result<()> {
             }
         }
     }
+    seat_viewers(objects);
     Ok(())
+}
+
+/// A seat watches what it faces from afar. A sofa that faces nothing watches the room's television, if there is just one.
+fn seat_viewers(objects: &mut [Object]) {
+    let televisions: Vec<usize> =
+        (0..objects.len()).filter(|&index| furniture::is_television(&objects[index])).collect();
+    let stand = if let [only] = televisions[..] { Some(objects[only].on.unwrap_or(only)) } else { None };
+    for index in 0..objects.len() {
+        let seat = &objects[index];
+        let target = match seat.facing {
+            Some(target) => Some(target),
+            None => stand.filter(|&stand| furniture::is_sofa(seat) && objects[stand].zone == seat.zone),
+        };
+        if let Some(target) = target.filter(|&target| seat.near != Some(target) && target != index) {
+            objects[index].watches = Some(target);
+            objects[target].viewers.push(index);
+        }
+    }
 }

@@ -65,6 +65,9 @@ pub(crate) struct Object {
     pub mesh: Option<Mesh>,
     /// Whether its id says that it is a bed.
     pub is_bed: bool,
+    /// What it is a seat for looking at, and the seats that look at it.
+    pub watches: Option<usize>,
+    pub viewers: Vec<usize>,
     /// The objects whose rules name this one.
     pub followers: Vec<usize>,
 }

@@ -51,20 +51,23 @@ impl Arrangement {
     /// Each pair is judged when the second of them is placed.
     fn by_viewers(&self, index: usize, print: &Footprint) -> f64 {
         let objects = &self.room.objects;
-        let watches =
-            |seat: usize, target: usize| objects[seat].facing == Some(target) && objects[seat].near != Some(target);
-        let turned_away = |target: &Footprint, seat: &Footprint| {
-            let toward = (seat.center - target.center).normalize_or_zero();
-            EDGE_ON * (1.0 - target.front.dot(toward))
+        let turned_away = |thing: &Footprint, other: &Footprint| {
+            let toward = (other.center - thing.center).normalize_or_zero();
+            EDGE_ON * (1.0 - thing.front.dot(toward))
+        };
+        // A seat with a rule about facing is already held to it.
+        let ill_seen = |target: &Footprint, seat: usize, seat_print: &Footprint| {
+            let is_free = objects[seat].facing.is_none();
+            turned_away(target, seat_print) + if is_free { turned_away(seat_print, target) } else { 0.0 }
         };
         let mut penalty = 0.0;
         for target in [Some(index), objects[index].on].into_iter().flatten() {
-            for &seat in objects[target].followers.iter().filter(|&&seat| watches(seat, target)) {
-                penalty += self.print_of(seat).map_or(0.0, |seat| turned_away(print, &seat));
+            for &seat in &objects[target].viewers {
+                penalty += self.print_of(seat).map_or(0.0, |seat_print| ill_seen(print, seat, &seat_print));
             }
         }
-        if let Some(target) = objects[index].facing.filter(|&target| watches(index, target)) {
-            penalty += self.print_of(target).map_or(0.0, |target| turned_away(&target, print));
+        if let Some(target) = objects[index].watches.and_then(|target| self.print_of(target)) {
+            penalty += ill_seen(&target, index, print);
         }
         penalty
     }

@@ -10,13 +10,19 @@ use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 
 const USUAL_TOLERANCE: f64 = 1e-4;
+/// Our paths round corners on chords, so they are a little longer than exact ones.
+const PATH_TOLERANCE: f64 = 2e-3;
+/// The keys that hold coordinates, whose size says nothing of how close they should be.
+const PLACES: [&str; 6] = ["contact", "point", "closest", "nearest", "floors", "ceilings"];
+/// As a share of a coordinate: what an engine in single precision cannot help.
+const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
 /// What a line says that its answer should be.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expected {
     pub answer: Value,
     /// A share of the expected number, or of 1 if that is more.
-    tolerance: f64,
+    tolerance: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,17 +41,36 @@ impl std::fmt::Display for Mismatch {
     }
 }
 
-/// Numbers in full, and anything long cut short.
+/// Anything long is cut short.
 fn shown(value: &Value) -> String {
     let text = value.to_string();
     if text.len() <= 80 { text } else { excerpt(text.as_bytes()) }
+}
+
+/// With each number to seven digits.
+fn rounded(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(rounded).collect(),
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().and_then(|number| format!("{number:.6e}").parse::<f64>().ok()).into()
+        }
+        _ => value.clone(),
+    }
+}
+
+impl Mismatch {
+    fn new(place: String, item: Option<usize>, found: &Value, expected: &Value) -> Self {
+        let short = [found, expected].map(rounded);
+        let [found, expected] = if short[0] == short[1] { [found, expected] } else { short.each_ref() }.map(shown);
+        Self { place, item, expected, found }
+    }
 }
 
 impl Expected {
     pub(super) fn read(query: &Field) -> Result<Option<Self>> {
         let Some(answer) = query.find("expect") else { return Ok(None) };
         drop(answer.members()?);
-        let tolerance = query.optional("tolerance", |share| share.within(0.0, 1e9))?.unwrap_or(USUAL_TOLERANCE);
+        let tolerance = query.optional("tolerance", |share| share.within(0.0, 1e9))?;
         Ok(Some(Self { answer: answer.value().clone(), tolerance }))
     }
 
@@ -56,7 +81,7 @@ impl Expected {
             for (triangle, normal) in mesh.faces_at(ray.at(t)) {
                 let face = [("triangles", json!(triangle)), ("normals", json!(normal))];
                 let is_expected = |(key, ours): &(&str, Value)| {
-                    self.answer.get(key).is_none_or(|theirs| self.agrees(ours, &theirs[index]))
+                    self.answer.get(key).is_none_or(|theirs| self.agrees(key, ours, &theirs[index]))
                 };
                 if face.iter().all(is_expected) {
                     for (key, ours) in face {
@@ -73,35 +98,47 @@ impl Expected {
         for (key, expected) in self.answer.as_object().into_iter().flatten() {
             let place = excerpt(key.as_bytes());
             let Some(found) = answer.get(key) else {
-                mismatches.push(Mismatch { place, item: None, expected: shown(expected), found: "absent".into() });
+                let keys: Vec<&str> = answer.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect();
+                let found = format!("absent (the answer has {})", keys.join(", "));
+                mismatches.push(Mismatch { place, item: None, expected: shown(expected), found });
                 continue;
             };
-            if self.agrees(found, expected) || self.is_as_good(query, key, answer) == Some(true) {
+            if self.agrees(key, found, expected) || self.is_as_good(query, key, answer) == Some(true) {
                 continue;
             }
             let is_a_vector = ["mtv", "contact", "point", "weights", "move"].contains(&key.as_str());
             mismatches.push(match (found, expected) {
                 (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() && !is_a_vector => {
-                    let item = ours.iter().zip(theirs).position(|(our, their)| !self.agrees(our, their)).unwrap_or(0);
-                    let place = format!("{place}[{item}]");
-                    Mismatch { place, item: Some(item), expected: shown(&theirs[item]), found: shown(&ours[item]) }
+                    let item =
+                        ours.iter().zip(theirs).position(|(our, their)| !self.agrees(key, our, their)).unwrap_or(0);
+                    Mismatch::new(format!("{place}[{item}]"), Some(item), &ours[item], &theirs[item])
                 }
-                _ => Mismatch { place, item: None, expected: shown(expected), found: shown(found) },
+                _ => Mismatch::new(place, None, found, expected),
             });
         }
         mismatches
     }
 
     fn is_near(&self, found: f64, expected: f64) -> bool {
-        (found - expected).abs() <= self.tolerance * expected.abs().max(1.0)
+        (found - expected).abs() <= self.tolerance.unwrap_or(USUAL_TOLERANCE) * expected.abs().max(1.0)
     }
 
-    fn agrees(&self, found: &Value, expected: &Value) -> bool {
+    fn is_as_long(&self, found: f64, expected: f64) -> bool {
+        (found - expected).abs() <= self.tolerance.unwrap_or(PATH_TOLERANCE) * expected.max(1.0)
+    }
+
+    fn is_at(&self, gap: f64, coordinate: f64) -> bool {
+        gap.abs() <= self.tolerance.unwrap_or(USUAL_TOLERANCE) + ROUNDING * coordinate.abs()
+    }
+
+    fn agrees(&self, key: &str, found: &Value, expected: &Value) -> bool {
         match (found, expected) {
             (Value::Array(ours), Value::Array(theirs)) => {
-                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(our, their)| self.agrees(our, their))
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(our, their)| self.agrees(key, our, their))
             }
             _ => match (found.as_f64(), expected.as_f64()) {
+                (Some(found), Some(expected)) if PLACES.contains(&key) => self.is_at(found - expected, expected),
+                (Some(found), Some(expected)) if key == "lengths" => self.is_as_long(found, expected),
                 (Some(found), Some(expected)) => self.is_near(found, expected),
                 _ => found == expected,
             },
@@ -124,13 +161,13 @@ impl Expected {
                 let routes = theirs.value().as_array().filter(|routes| routes.len() == paths.pairs.len())?;
                 return Some(routes.iter().zip(answer["lengths"].as_array()?).all(|(route, length)| {
                     let theirs = paths.length_of(&Field::root(route));
-                    theirs.zip(length.as_f64()).map_or(route == length, |(theirs, ours)| self.is_near(ours, theirs))
+                    theirs.zip(length.as_f64()).map_or(route == length, |(theirs, ours)| self.is_as_long(ours, theirs))
                 }));
             }
             _ => return None,
         };
         let is_on = |solid: &Solid, point: DVec3| {
-            Some(self.is_near(solid.separation(&Solid::sphere(point, 0.0).ok()?).distance, 0.0))
+            Some(self.is_at(solid.separation(&Solid::sphere(point, 0.0).ok()?).distance, point.abs().max_element()))
         };
         match key {
             "mtv" => {

@@ -90,7 +90,7 @@ impl Case {
                 line,
                 query: reader(&root, folder),
                 expected: Expected::read(&root),
-                warnings: root.strangers(&format!("kind expect tolerance {keys}")),
+                warnings: root.strangers(&format!("id kind expect tolerance {keys}")),
             },
             Err(error) => unread(line, error),
         }

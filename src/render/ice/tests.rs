@@ -27,7 +27,8 @@ impl Studio {
     }
 
     fn shot(&self, view: &View, side: f32, playhead: f32) -> Shot {
-        Shot::new(view.camera(self.frost.mesh().into(), Vec2::splat(side)), self.look.clone(), playhead)
+        let camera = view.camera(self.frost.mesh().into(), Vec2::splat(side)).focused_on(self.frost.figure());
+        Shot::new(camera, self.look.clone(), playhead)
     }
 
     fn take(&self, view: &View, side: f32, playhead: f32) -> Picture {

@@ -30,11 +30,16 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     if let Some(player) = &mut app.demos.player {
         Player::controls(player, &mut Widgets(ui));
     }
+    // Above the report, whose length changes as numbers are typed.
+    let query = demos::query_json(app);
+    let is_a_query = query.is_some();
+    if let Some(query) = query {
+        super::coordinates::show(ui, app, query);
+    }
     ui.separator();
     annotate::rows(ui, &app.demos.report);
     ui.add_space(6.0);
-    if let Some(query) = demos::query_json(app) {
-        super::coordinates::show(ui, app, query);
+    if is_a_query {
         let button = ui.add_sized([ui.available_width(), 22.0], Button::new("Copy as a query"));
         if button
             .on_hover_text("One line of JSON for `frostwork query` (Ctrl+C). Paste such a line here to see it (Ctrl+V)")

@@ -4,7 +4,7 @@
 //! height; and those of its edges that no other ground continues. Probes on either side then keep the stretches
 //! that border real ground, so that a floor which runs on under a staircase puts nothing in the way on the stairs.
 
-use super::terrain::{Facing, Plane, Probe, Terrain};
+use super::terrain::{Facing, Hit, Plane, Probe, Terrain};
 use crate::geometry::DAabb;
 use crate::geometry::planar::{edges, lifted, signed_area, turn};
 use crate::mesh::NO_NEIGHBOUR;
@@ -77,26 +77,39 @@ impl Finder<'_> {
         })
     }
 
-    /// Whether a step from an edge finds ground: up or down, over a crack, or across a bevel.
+    /// Whether a step from an edge finds ground, and not a mere sill on the way down a wall.
     fn leads_on(&mut self, from: DVec3, way: DVec2) -> bool {
         let terrain = self.terrain;
-        let reach = terrain.climb + terrain.slack + terrain.hair * terrain.steepness;
+        let Some(landing) = self.foothold(from, way, 0.0) else { return false };
+        if landing > from.y - terrain.slack - terrain.hair * terrain.steepness {
+            return true;
+        }
+        let body = from + DVec3::Y * terrain.climb.midpoint(terrain.height);
+        self.foothold(from, way, terrain.tread).is_some()
+            || terrain.is_blocked(body, body + lifted(way * (terrain.tread + terrain.hair), 0.0))
+    }
+
+    /// The height of the first ground at least `least` ahead: up or down, over a crack, or across a bevel.
+    fn foothold(&mut self, from: DVec3, way: DVec2, least: f64) -> Option<f64> {
+        let terrain = self.terrain;
+        let reach = terrain.climb + terrain.slack + (least + terrain.hair) * terrain.steepness;
         let crack = (CRACK * terrain.radius).min(1.0);
         let across_crack = (0..=FOOTHOLDS[0]).map(|step| crack * f64::from(step) / f64::from(FOOTHOLDS[0]));
         let across_bevel = (1..=FOOTHOLDS[1]).map(|step| terrain.stride * f64::from(step) / f64::from(FOOTHOLDS[1]));
         for distance in across_crack.chain(across_bevel.filter(|&distance| distance > crack)) {
-            let to = from + lifted(way * (distance + terrain.hair), 0.0);
-            match self.probe.floor_near(to, reach).map(|floor| floor.facing) {
-                Some(Facing::Walkable) => {
+            let to = from + lifted(way * (least + distance + terrain.hair), 0.0);
+            match self.probe.floor_near(to, reach) {
+                Some(Hit { y, facing: Facing::Walkable }) => {
                     // A thin wall may stand in the crack.
                     let heights = [reach + terrain.slack, 0.5 * (reach + terrain.height)].map(|y| DVec3::Y * y);
-                    return distance == 0.0 || !heights.iter().any(|lift| terrain.is_blocked(from + lift, to + lift));
+                    let is_walled = |lift: &DVec3| terrain.is_blocked(from + lift, to + lift);
+                    return (distance == 0.0 || !heights.iter().any(is_walled)).then_some(y);
                 }
-                None if distance >= crack => return false,
+                None if distance >= crack => return None,
                 _ => {}
             }
         }
-        false
+        None
     }
 
     fn obstacles(&mut self, corners: [DVec3; 3], ground: Plane) {
@@ -107,7 +120,7 @@ impl Finder<'_> {
         let bounds = DAabb::of(corners).grown(terrain.hair);
         let region = DAabb { min: bounds.min + DVec3::Y * lowest, max: bounds.max + DVec3::Y * highest };
         let (mut polygon, mut spare) = (Vec::new(), Vec::new());
-        terrain.each_in(region, |_, other| {
+        terrain.each_in(region, |triangle, other| {
             // Heights are counted from the ground.
             polygon.clear();
             polygon.extend(other.map(|corner| corner.with_y(corner.y - ground.at(corner.xz()).y)));
@@ -121,14 +134,21 @@ impl Finder<'_> {
                 clip(&mut polygon, &mut spare, |corner| inward.dot(corner.xz() - a) + terrain.hair);
             }
             if !polygon.is_empty() {
-                self.outline(&polygon.iter().map(|corner| corner.xz()).collect::<Vec<_>>(), ground);
+                let normal = (other[1] - other[0]).cross(other[2] - other[0]);
+                let is_a_riser = terrain.facing(triangle) != Facing::Walkable && normal.y.abs() < normal.xz().length();
+                let ring: Vec<DVec2> = polygon.iter().map(|corner| corner.xz()).collect();
+                self.outline(&ring, ground, is_a_riser);
             }
         });
     }
 
-    /// Keeps the parts of an obstacle's outline that have bare ground outside them.
-    fn outline(&mut self, ring: &[DVec2], ground: Plane) {
-        let hair = self.terrain.hair;
+    /// Keeps the parts of an obstacle's outline that have bare ground outside them. For a riser, that may be a tread away.
+    fn outline(&mut self, ring: &[DVec2], ground: Plane, is_a_riser: bool) {
+        let Terrain { hair, tread, .. } = *self.terrain;
+        let faces_ground = |finder: &mut Self, at: DVec2, way: DVec2, gap: f64| {
+            finder.is_bare(ground.at(at + way * gap))
+                || (is_a_riser && finder.is_bare(ground.at(at + way * (gap + tread))))
+        };
         let farthest = |from: DVec2| {
             let distance = |corner: &DVec2| corner.distance_squared(from);
             ring.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
@@ -137,14 +157,14 @@ impl Finder<'_> {
         let area = signed_area(ring);
         if 2.0 * area.abs() <= 0.5 * hair * ends[0].distance(ends[1]) {
             // A wall, seen from above.
-            let aside = (ends[1] - ends[0]).perp().normalize_or(DVec2::X) * 1.5 * hair;
+            let aside = (ends[1] - ends[0]).perp().normalize_or(DVec2::X);
             return self.keep_where(ends, ground, |finder, at| {
-                finder.is_bare(ground.at(at + aside)) || finder.is_bare(ground.at(at - aside))
+                [aside, -aside].into_iter().any(|way| faces_ground(finder, at, way, 1.5 * hair))
             });
         }
         for [a, b] in edges(ring) {
-            let outward = (a - b).perp().normalize_or_zero() * area.signum() * hair;
-            self.keep_where([a, b], ground, |finder, at| finder.is_bare(ground.at(at + outward)));
+            let outward = (a - b).perp().normalize_or_zero() * area.signum();
+            self.keep_where([a, b], ground, |finder, at| faces_ground(finder, at, outward, hair));
         }
     }
 

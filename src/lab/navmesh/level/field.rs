@@ -241,10 +241,11 @@ impl<'a> Field<'a> {
             return;
         }
         let tallest = (0.5 * terrain.height).max(terrain.climb + terrain.steepness);
+        let body = |cell: IVec2| lifted(middle(cell), y + tallest.midpoint(terrain.height));
         let other = match self.nearest(next, y) {
             Some((other, gap)) if gap <= tallest => other,
             Some((_, gap)) if gap < 0.9 * terrain.height => return,
-            _ if may_bridge => {
+            _ if may_bridge && !terrain.is_blocked(body(cell), body(next)) => {
                 self.nodes.push(self.slot(next), Node { cell: next, y, links: [NONE; 4], is_bridge: true });
                 self.count() - 1
             }

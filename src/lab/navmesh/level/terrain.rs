@@ -18,6 +18,8 @@ const LEAST_RISE: f32 = 1e-3;
 const NORMAL_SLACK: f64 = 1e-5;
 /// The widest steep face that can be stepped across, in cells.
 const LONGEST_STRIDE: f64 = 3.0;
+/// Steps that rise more than this many times their depth are a wall.
+const STEEPEST_STAIRS: f64 = 4.0;
 /// The most faces that a ray passes while it looks for the way out of a solid.
 const MOST_CROSSINGS: usize = 64;
 
@@ -56,6 +58,8 @@ pub(in crate::lab::navmesh) struct Terrain {
     pub(super) slack: f64,
     /// How far ahead a foot looks for ground.
     pub(super) stride: f64,
+    /// The least depth in which steps may rise by more than `climb`.
+    pub(super) tread: f64,
 }
 
 impl Terrain {
@@ -67,20 +71,24 @@ impl Terrain {
         let rounding = f64::from(f32::EPSILON) * cells_per_unit;
         let (sine, cosine) = libm::sincos(agent.slope.to_radians());
         let height = agent.height / cell;
-        let climb = (agent.climb / cell).min(0.95 * height);
+        let (hair, steepness) = (0.004 + 4.0 * rounding, sine / cosine);
+        // A ramp has risen a little where it is probed, which must not count as a step.
+        let least_climb = (4.0 * hair * steepness).min(height / 300.0);
+        let climb = (agent.climb / cell).clamp(least_climb, 0.95 * height);
         Self {
             mesh: mesh.clone(),
             up,
             origin: least - BORDER / cells_per_unit,
             cells_per_unit,
             least_rise: (cosine - NORMAL_SLACK) as f32,
-            steepness: sine / cosine,
+            steepness,
             radius: agent.radius / cell,
             height,
             climb,
-            hair: 0.004 + 4.0 * rounding,
+            hair,
             slack: 1e-4 * height + 2.0 * rounding,
             stride: (climb * cosine / sine.max(1e-9)).min(LONGEST_STRIDE),
+            tread: climb / STEEPEST_STAIRS,
         }
     }
 
