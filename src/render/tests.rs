@@ -203,8 +203,11 @@ fn from_afar_frost_neither_whites_out_nor_shimmers() {
 #[test]
 fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
     let (renderer, frost) = grown(Model::Vase, 60_000);
-    // In the middle view a run of segments is drawn with the random grain of its first, so blocks of pixels are compared there.
-    for (zoom, side, block) in [(6.0, 300.0, Some(1)), (1.0, 300.0, Some(10)), (1.0, 16.0, None)] {
+    // In the middle view a run of segments is drawn as one, with the random grain of its first. That moves the glints
+    // from pixel to pixel, so blocks of pixels are held more closely there. Released pictures fix the runs as they are.
+    let views: [(f32, f32, &[_]); 3] =
+        [(6.0, 300.0, &[(1, 0.6)]), (1.0, 300.0, &[(1, 3.0), (10, 1.0)]), (1.0, 16.0, &[])];
+    for (zoom, side, limits) in views {
         let shot = shot(&frost, &View { zoom, ..View::default() }, side);
         let [culled, whole] = [true, false].map(|culls| take(&renderer, &Shot { culls, ..shot.clone() }));
         // Drawn whole, a tiny model lets its far side through, so the far view is held against a larger picture.
@@ -213,8 +216,10 @@ fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
         } else {
             light(&take(&renderer, &self::shot(&frost, &View::default(), 64.0)))
         };
-        let apart = block.map(|block| block_difference(&culled, &whole, block));
-        assert!(apart.is_none_or(|apart| apart < 0.6), "{zoom} {side}: {apart:?}");
+        for &(block, limit) in limits {
+            let apart = block_difference(&culled, &whole, block);
+            assert!(apart < limit, "{zoom} {side} {block}: {apart}");
+        }
         assert!((light(&culled) / reference - 1.0).abs() < 0.12, "{zoom} {side}");
     }
 }
