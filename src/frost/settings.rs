@@ -73,7 +73,7 @@ choice! {
 settings! {
     /// Everything that decides the frost on a given mesh. Start from [`Settings::preset`] or the default.
     pub struct Settings {
-        /// About how many segments the finished frost has. More gives finer frost.
+        /// How many segments the finished frost has, to about a fifth. More gives finer frost.
         segments: u32 = ("", "Detail", Count(100.0, 50_000_000.0)),
         /// At 1 frost reaches the whole surface. Less leaves bare glass between the fronds.
         coverage: f32 = ("", "Coverage", Number(0.05, 1.0)),

@@ -83,6 +83,18 @@ fn ply_and_obj_hold_the_frost_of_the_summary_with_its_detail() {
 }
 
 #[test]
+fn usd_with_its_model_brings_the_textures_along() {
+    let folder = tempfile::tempdir().unwrap();
+    let meshes = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/format-2/meshes");
+    for name in ["tent.obj", "tent.mtl", "tiles.png"] {
+        fs::copy(meshes.join(name), folder.path().join(name)).unwrap();
+    }
+    json(folder.path(), "grow tent.obj --segments 1000 --set with_model=true -o tent.usda --json");
+    assert!(fs::read_to_string(folder.path().join("tent.usda")).unwrap().contains("tent-textures/0.png@"));
+    assert!(read_png(&folder.path().join("tent-textures/0.png")) == read_png(&meshes.join("tiles.png")));
+}
+
+#[test]
 fn render_writes_the_same_frost_as_grow_at_the_size_asked() {
     let folder = tempfile::tempdir().unwrap();
     let options = "--preset stars --seed 9 --segments 5000 --json";

@@ -159,7 +159,7 @@ fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
 #[test]
 fn a_clip_export_outlives_resizing_the_window() {
     let mut desktop = Desktop::new();
-    desktop.launch("pane --segments 1000 --progress 1 --set duration=0.4");
+    desktop.launch("pane --segments 1000 --progress 1 --set duration=0.4 --set width=590 --set height=540");
     desktop.act("key ctrl+m; key Return; type clip.gif");
     desktop.press("Return");
     let mut resizes = 0;
@@ -177,7 +177,8 @@ fn the_first_scene_is_ice_that_grows_refines_and_sleeps() {
     desktop.launch_as_typed("");
     desktop.press("End windowsize WINDOW 640 360");
     desktop.rest();
-    let area = [20, 150, 290, 270];
+    // Above the hint, which takes two lines here.
+    let area = [20, 125, 290, 245];
     let grain = |pixels: &[[u8; 3]]| pixels.windows(2).filter(|pair| pair[0][1].abs_diff(pair[1][1]) > 8).count();
     let iced = desktop.pixels(area);
     desktop.act("key Home");

@@ -124,12 +124,9 @@ impl Dialog {
                 }
             });
         });
-        let hint = self
-            .question
-            .extensions
-            .iter()
-            .fold("A name or a path".to_owned(), |hint, extension| format!("{hint}  .{extension}"));
-        let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY));
+        let formats: Vec<String> = self.question.extensions.iter().map(|extension| format!(".{extension}")).collect();
+        let field =
+            ui.add(TextEdit::singleline(&mut self.typed).hint_text("A name or a path").desired_width(f32::INFINITY));
         let entered = field.lost_focus() && modal::is_fresh_press(ui.ctx(), Key::Enter);
         if ui.memory(|memory| memory.focused().is_none()) {
             // Typing replaces the name on offer.
@@ -140,6 +137,7 @@ impl Dialog {
             field.request_focus();
         }
         self.to_replace.take_if(|_| field.changed());
+        ui.weak(formats.join("  "));
         let mut cancelled = false;
         ui.horizontal(|ui| {
             let action = match (&self.question.new_name, &self.to_replace) {

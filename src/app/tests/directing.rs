@@ -160,6 +160,10 @@ fn a_slow_frames_click_and_digits_and_a_whole_drag_each_do_what_they_would_apart
     bench.settle();
     assert!(bench.app.frame() == 5 && !bench.app.document.scene.view.orthographic);
 
+    bench.send([Key::Home, Key::ArrowRight, Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft].map(key));
+    bench.settle();
+    assert_eq!(bench.app.frame(), 3);
+
     bench.press(PLAIN, Key::S);
     let [start, bend, end] = [pos2(110.0, 480.0), pos2(155.0, 420.0), pos2(200.0, 480.0)];
     let moves = [start, bend, end].map(Event::PointerMoved);

@@ -107,3 +107,17 @@ fn an_export_outlives_the_windows_device() {
     bench.app.close();
     assert!(bench.path("a.png").exists());
 }
+
+#[test]
+fn a_frosted_glb_is_baked_at_the_playhead_and_maps_are_baked_whole() {
+    use crate::app::ui::panels::export::{Tab, to_path};
+    let mut bench = Bench::new();
+    let grown = |bench: &Bench| match to_path(&bench.app, Tab::Textures, bench.path("a.glb")) {
+        crate::app::work::export::Export::Maps { moment, .. } => moment.progress,
+        _ => panic!("it is no bake"),
+    };
+    bench.press(CTRL, Key::B);
+    assert_eq!(grown(&bench), 1.0);
+    bench.click("Frosted GLB");
+    assert_eq!(grown(&bench), 0.6);
+}

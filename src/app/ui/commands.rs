@@ -182,13 +182,18 @@ pub(in crate::app) fn obey_keys(context: &egui::Context, app: &mut App) {
     demos::obey_clipboard(context, app);
     // A slider with the focus keeps its arrow keys.
     let has_focus = context.memory(|memory| memory.focused().is_some());
-    // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
-    for command in COMMANDS.iter().rev() {
-        let Some(keys) = command.keys else { continue };
-        let is_arrow = matches!(keys.logical_key, Key::ArrowLeft | Key::ArrowRight);
+    for event in context.input(|input| input.events.clone()) {
+        let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { continue };
+        let is_pressed =
+            |keys: &egui::KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
+        // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
+        let Some(command) = COMMANDS.iter().rev().find(|command| command.keys.as_ref().is_some_and(is_pressed)) else {
+            continue;
+        };
+        let is_arrow = matches!(key, Key::ArrowLeft | Key::ArrowRight);
         // One command may open a dialog, which then has the keyboard.
-        let is_taken = app.is_asking() || (is_arrow && has_focus);
-        if !is_taken && context.input_mut(|input| input.consume_shortcut(&keys)) {
+        if !(app.is_asking() || (is_arrow && has_focus)) {
+            context.input_mut(|input| input.consume_key(modifiers, key));
             (command.run)(app);
         }
     }

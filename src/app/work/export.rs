@@ -20,6 +20,7 @@ pub(in crate::app) enum Export {
     Maps {
         /// A folder, or a GLB.
         path: PathBuf,
+        moment: Box<Moment>,
         side: usize,
         uvs: Uvs,
         is_per_material: bool,
@@ -61,13 +62,15 @@ impl Job {
                 let frost = scene.frost_at(Arc::unwrap_or_clone(self.frost(progress)?), moment)?;
                 frost.save_with(path, &ExportOptions::of(scene, moment, &frost, *page), progress)?;
             }
-            Export::Maps { path, side, uvs, is_per_material, is_tileable } => {
+            Export::Maps { path, moment, side, uvs, is_per_material, is_tileable } => {
                 bake::check_output(path, &scene.inputs(mesh))?;
                 let frost = if *is_tileable { bake::grow_tile(scene, progress)?.into() } else { self.frost(progress)? };
-                let frost = scene.frost_to_bake(Arc::unwrap_or_clone(frost), &scene.still(1.0));
+                let frost = scene.frost_to_bake(Arc::unwrap_or_clone(frost), moment);
                 let atlas =
                     Plan::new(frost.mesh(), *uvs, *is_per_material)?.carry_out(frost.mesh(), *side, progress)?;
-                for warning in Baker::new(&frost, &scene.look, 1.0, &atlas, *side).save(scene, path, progress)? {
+                for warning in
+                    Baker::new(&frost, &moment.look, moment.progress, &atlas, *side).save(scene, path, progress)?
+                {
                     message += &format!("\nNote: {warning}");
                 }
             }

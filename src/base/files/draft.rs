@@ -28,6 +28,7 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes every draft, and lets no other begin until `end` has ended the program.
+#[cfg(unix)]
 pub(crate) fn abandon_drafts_and(end: impl FnOnce()) {
     let drafts = drafts();
     for folder in drafts.iter() {

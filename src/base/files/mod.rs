@@ -8,7 +8,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub(crate) use draft::{Draft, abandon_drafts_and, check_writable, check_writable_folder, write};
+#[cfg(unix)]
+pub(crate) use draft::abandon_drafts_and;
+pub(crate) use draft::{Draft, check_writable, check_writable_folder, write};
 pub(crate) use inputs::{Inputs, Stamp};
 
 /// The extension in lower case, or an empty string.

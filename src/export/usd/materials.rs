@@ -41,9 +41,10 @@ pub(in crate::export) fn save_with_textures(
         let (bytes, kind) = map.image.for_gltf().map_err(Error::invalid)?;
         let name = format!("{folder}/{}.{}", drafts.len(), if kind == "image/png" { "png" } else { "jpg" });
         let file = files::folder_of(path).join(&name);
-        frost.mesh().inputs().check_output(&file)?;
+
         std::fs::create_dir_all(files::folder_of(&file))
             .map_err(|source| Error::Write { path: file.clone(), source })?;
+        frost.mesh().inputs().check_output(&file)?;
         drafts.push(Draft::write(&file, |out| out.write_all(&bytes))?);
         textures.0.insert(Arc::as_ptr(&map.image), name);
     }

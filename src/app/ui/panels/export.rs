@@ -67,6 +67,8 @@ settings! {
         at_playhead: bool = ("Curves", "At playhead", Switch),
         /// A folder of maps with shaders that grow and melt them; or one file that looks frosted in any glTF viewer.
         packing: Packing = ("Textures", "As", Choice(Packing::NAMES)),
+        /// The frost as it has grown and melted by the playhead. Otherwise all of it.
+        glb_at_playhead: bool = ("Glb", "At playhead", Switch),
         /// The side of each map, in texels.
         side: Side = ("Textures", "Size", Choice(Side::NAMES)),
         /// Auto takes the first set that is fit to bake into, and otherwise unwraps a new one.
@@ -91,6 +93,7 @@ impl Default for Choices {
             at_playhead: false,
             side: Side::S2048,
             packing: Packing::Maps,
+            glb_at_playhead: true,
             uvs: Uvs::Auto,
             per_material: false,
             tileable: false,
@@ -225,6 +228,9 @@ fn options(ui: &mut Ui, app: &mut App, tab: Tab) {
     let output = &mut scene.output;
     if matches!(tab, Tab::Curves | Tab::Textures) {
         group(ui, choices, tab.name());
+        if tab == Tab::Textures && choices.packing == Packing::Glb {
+            group(ui, choices, "Glb");
+        }
         let is_pane = scene.source == Source::Embedded(Model::Pane);
         if tab == Tab::Textures && is_pane {
             group(ui, choices, "Pane");
@@ -321,7 +327,16 @@ pub(in crate::app) fn to_path(app: &App, tab: Tab, path: PathBuf) -> Export {
             let is_tileable = choices.tileable && scene.source == Source::Embedded(Model::Pane);
             let (uvs, is_per_material) =
                 if is_tileable { (Uvs::First, false) } else { (choices.uvs, choices.per_material) };
-            Export::Maps { path, side: 512 << choices.side as u32, uvs, is_per_material, is_tileable }
+            let is_at_playhead = choices.packing == Packing::Glb && choices.glb_at_playhead;
+            let moment = if is_at_playhead { app.moment() } else { scene.still(1.0) };
+            Export::Maps {
+                path,
+                moment: moment.into(),
+                side: 512 << choices.side as u32,
+                uvs,
+                is_per_material,
+                is_tileable,
+            }
         }
         Tab::Picture => Export::Pictures(order(path).into()),
         Tab::Clip => {

@@ -2,17 +2,20 @@
 
 use crate::app::ui::commands::COMMANDS;
 use crate::app::ui::theme::ACCENT;
-use egui::{Grid, Ui};
+use egui::{Grid, ScrollArea, Ui, Vec2, vec2};
+
+/// Around the lists, for the title and a gap.
+const MARGIN: Vec2 = vec2(40.0, 80.0);
 
 const MOUSE: &[(&str, &str)] = &[
     ("Drag", "Orbit"),
-    ("Alt+drag, Ctrl+drag or middle-drag", "Orbit, with any tool"),
+    ("Alt-, Ctrl- or middle-drag", "Orbit, with any tool"),
     ("Right-drag, or Shift+drag", "Pan"),
     ("Scroll or pinch", "Zoom at the cursor"),
     ("Double-click", "Orbit around that point"),
     ("Click", "Focus there, if the lens has an aperture"),
 ];
-const DROP: (&str, &str) = ("Drop a file", "Open it, or use it as the sky, the backplate or a mask");
+const DROP: (&str, &str) = ("Drop a file", "Open it, or use it as a sky or a mask");
 
 pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool) {
     *open &= !context.input(|input| input.key_pressed(egui::Key::Escape));
@@ -24,11 +27,17 @@ pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool
                 .filter_map(|command| Some((context.format_shortcut(&command.keys?), command.label)))
                 .collect::<Vec<_>>()
         };
-        ui.horizontal_top(|ui| {
-            let mouse = MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
-            list(ui, "view", mouse.chain(keys(&["View", "Help"])));
-            ui.add_space(24.0);
-            list(ui, "others", keys(&["File", "Edit", "Play"]));
+        let room = context.content_rect().size() - MARGIN;
+        ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                let mouse =
+                    MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
+                list(ui, "view", mouse.chain(keys(&["View", "Help"])));
+                for menus in [&["File", "Play"][..], &["Edit"]] {
+                    ui.add_space(16.0);
+                    list(ui, menus[0], keys(menus));
+                }
+            })
         });
     });
 }

@@ -7,29 +7,41 @@ use crate::base::text::{counted, grouped};
 use crate::frost::count_at;
 use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
 
+/// In points: the widths that every control needs, and that the last frame's field does. The menus have what is left out.
+const WIDE: f32 = 480.0;
+const NARROW: f32 = 330.0;
+
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    let width = ui.available_width();
+    let is_wide = width >= WIDE;
     super::scrubber::show(ui, app);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
             app.timeline.restart();
         }
-        if button(ui, "<<", 30.0, "Step back (Left)") {
+        if is_wide && button(ui, "<<", 30.0, "Step back (Left)") {
             commands::step(app, -1);
         }
         if button(ui, if app.timeline.playing { "| |" } else { ">" }, 46.0, "Play or pause (Space)") {
             app.timeline.toggle();
         }
-        if button(ui, ">>", 30.0, "Step forward (Right)") {
+        if is_wide && button(ui, ">>", 30.0, "Step forward (Right)") {
             commands::step(app, 1);
         }
         if button(ui, ">|", 30.0, "Go to the end (End)") {
             app.timeline.seek(1.0);
         }
         ui.add_space(6.0);
-        ui.checkbox(&mut app.timeline.looping, "Loop");
-        ui.add_space(16.0);
-        frames(ui, app);
+        if is_wide {
+            ui.checkbox(&mut app.timeline.looping, "Loop");
+            ui.add_space(16.0);
+        }
+        this_frame(ui, app);
+        if width < NARROW {
+            return;
+        }
+        last_frame(ui, app);
 
         let Counts { segments, branches, nuclei } = app.grower.counts;
         let shown = grouped(count_at(app.moment().progress, segments));
@@ -42,16 +54,19 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     });
 }
 
-/// The frame at the playhead, and the last.
-fn frames(ui: &mut Ui, app: &mut App) {
+fn this_frame(ui: &mut Ui, app: &mut App) {
     let all = app.document.scene.output.frames();
     let mut frame = app.frame();
     ui.label("Frame");
-    let field = DragValue::new(&mut frame).range(all.clone()).speed(0.3).update_while_editing(false);
+    let field = DragValue::new(&mut frame).range(all).speed(0.3).update_while_editing(false);
     if ui.add_sized([52.0, 24.0], field).on_hover_text("Drag, or type a frame to go to").changed() {
         app.go_to_frame(frame.into());
     }
-    ui.label("to");
+}
+
+fn last_frame(ui: &mut Ui, app: &mut App) {
+    let (all, frame) = (app.document.scene.output.frames(), app.frame());
+    ui.label("of");
     let mut last = *all.end();
     let field = DragValue::new(&mut last).range(*all.start()..=u32::MAX).speed(0.3).update_while_editing(false);
     let output = &mut app.document.scene.output;
