@@ -111,20 +111,19 @@ def check_blender(folder: Path, summary: dict[str, Any]) -> None:
     assert bpy.data.armatures and bpy.data.actions and bpy.data.objects["Sleeve"].vertex_groups
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.wm.usd_import(filepath=str(folder / "frost.usda"))
+    bpy.ops.wm.usd_import(filepath=str(folder / "frost.usda"), import_all_materials=True)
     bpy.ops.wm.obj_import(filepath=str(ROOT / "assets/vase.obj"))
     frost, vase = bpy.data.objects["Frost"], bpy.data.objects["vase"]
     assert len(frost.data.curves) == summary["branches"] and {"birth", "level", "branch", "radius"} <= set(
         frost.data.attributes.keys()
     )
 
-    assert frost.data.materials[0].name == "Ice"
-
     # The manual's own recipe.
     manual = (ROOT / "docs/export.md").read_text(encoding="utf-8")
     for name in ("Frost", "Hoar"):
         bpy.context.view_layer.objects.active = bpy.data.objects[name]
         exec(manual.split("```python")[1].split("```")[0], {})
+    assert frost.data.materials[0].name == "Ice"
     grown = []
     for frame in (1, 120, 240):
         bpy.context.scene.frame_set(frame)

@@ -28,17 +28,22 @@ pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool
                 .collect::<Vec<_>>()
         };
         let room = context.content_rect().size() - MARGIN;
-        ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                let mouse =
-                    MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
-                list(ui, "view", mouse.chain(keys(&["View", "Help"])));
-                for menus in [&["File", "Play"][..], &["Edit"]] {
-                    ui.add_space(16.0);
-                    list(ui, menus[0], keys(menus));
-                }
-            })
-        });
+        ScrollArea::both()
+            .max_width(room.x)
+            .max_height(room.y)
+            .min_scrolled_width(room.x)
+            .min_scrolled_height(room.y)
+            .show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    let mouse =
+                        MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
+                    list(ui, "view", mouse.chain(keys(&["View", "Help"])));
+                    for menus in [&["File", "Play"][..], &["Edit"]] {
+                        ui.add_space(16.0);
+                        list(ui, menus[0], keys(menus));
+                    }
+                })
+            });
     });
 }
 

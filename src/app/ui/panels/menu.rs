@@ -68,6 +68,7 @@ fn status(ui: &mut Ui, app: &mut App) {
             app.grower.took.as_millis(),
             app.panels.frame_time.as_secs_f32() * 1e3
         );
-        ui.weak(times).on_hover_text(format!("Drawn by {}", gpu.adapter.get_info().name));
+        ui.add(egui::Label::new(egui::RichText::new(times).weak()).truncate())
+            .on_hover_text(format!("Drawn by {}", gpu.adapter.get_info().name));
     }
 }
