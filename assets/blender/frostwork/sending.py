@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import mathutils
 import numpy as np
 from numpy.typing import NDArray
 
@@ -78,7 +79,8 @@ def describe(material: bpy.types.Material | None, texture: Path | None) -> list[
     for node in nodes:
         if node.type == "BSDF_PRINCIPLED":
             inputs = node.inputs
-            lines.append("Kd " + " ".join(f"{part:.4f}" for part in inputs["Base Color"].default_value[:3]))
+            colour = mathutils.Color(inputs["Base Color"].default_value[:3]).from_scene_linear_to_srgb()
+            lines.append("Kd " + " ".join(f"{part:.4f}" for part in colour))
             lines += [f"Pr {inputs['Roughness'].default_value:.3f}", f"Pm {inputs['Metallic'].default_value:.3f}"]
             if texture and (copy := copy_texture(inputs["Base Color"], texture)):
                 lines.append(f"map_Kd {copy.name}")
