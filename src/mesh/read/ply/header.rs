@@ -91,7 +91,9 @@ pub(super) fn read(lines: &mut Lines) -> Result<(Format, Vec<Element>)> {
             ["end_header", ..] => {
                 return Ok((format.ok_or_else(|| wrong("the header names no format that is known"))?, elements));
             }
-            ["element" | "property", ..] => return Err(wrong("this line of the header is incomplete")),
+            [word, ..] if word.starts_with("element") || word.starts_with("property") => {
+                return Err(wrong("this line of the header is incomplete, or not parted by plain spaces"));
+            }
             _ => {}
         }
     }
