@@ -30,6 +30,15 @@ impl Gpu {
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| unavailable("no graphics adapter was found"))?;
+        Self::start(adapter).or_else(|failure| {
+            // One driver may fail where another, or the same card's other backend, works.
+            let others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            let fits = |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+            others.into_iter().filter(fits).find_map(|adapter| Self::start(adapter).ok()).ok_or(failure)
+        })
+    }
+
+    fn start(adapter: wgpu::Adapter) -> Result<Self> {
         if !adapter.get_downlevel_capabilities().flags.contains(
             wgpu::DownlevelFlags::VERTEX_STORAGE
                 | wgpu::DownlevelFlags::COMPUTE_SHADERS

@@ -203,7 +203,7 @@ impl Dialog {
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        self.question.folder = folder.canonicalize().unwrap_or(folder);
+        self.question.folder = dunce::canonicalize(&folder).unwrap_or(folder);
         let listed = std::fs::read_dir(&self.question.folder).into_iter().flatten().flatten().take(MOST_ENTRIES);
         let wanted = |name: &str| self.question.extensions.contains(&files::extension(Path::new(name)).as_str());
         self.entries = listed

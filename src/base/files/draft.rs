@@ -93,7 +93,7 @@ impl Draft {
             return Err(io::Error::new(io::ErrorKind::NotFound, cause));
         }
         // Following a link keeps it a link.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
         if let Ok(earlier) = fs::metadata(&target) {
             if !earlier.is_file() {
                 return Err(io::Error::other("it exists and is not a regular file"));
@@ -175,7 +175,7 @@ mod tests {
     #[test]
     fn a_target_in_use_is_tried_again_and_then_the_file_is_kept_beside_it() {
         let folder = tempfile::tempdir().unwrap();
-        let path = |name: &str| folder.path().canonicalize().unwrap().join(name);
+        let path = |name: &str| dunce::canonicalize(folder.path()).unwrap().join(name);
         let save = |text: &str, mut refusals: u32| {
             let draft = Draft::write(&path("a.v1.png"), |out| out.write_all(text.as_bytes())).unwrap();
             draft.commit_by(|from, to| {

@@ -99,7 +99,7 @@ pub(super) fn portable_path(file: &Path, folder: &Path) -> Result<String> {
 /// The way from a folder to a file; or the file's whole path, if it is on another drive.
 fn relative(file: &Path, folder: &Path) -> PathBuf {
     let whole =
-        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
+        |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
     let (file, folder) = (whole(files::folder_of(file)).join(file.file_name().unwrap_or_default()), whole(folder));
     let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
