@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 use crate::inputs::{Inputs, Triangles};
-use crate::timing::{alone, best, faster, in_own_process, longer, with_threads};
+use crate::timing::{alone, best, faster, in_own_process, longer, race, with_threads};
 use frostwork::geometry::{Circle, segment_distance};
 use frostwork::glam::{Mat3, Vec3};
 use frostwork::{Frost, Mesh, Point, Settings};
@@ -29,7 +29,8 @@ pub fn run(inputs: &Inputs) -> Outcome {
     let one = time(1, &mesh, 1_000_000);
     let work = format!("Grow {} segments, 1 thread", frost.segment_count());
     faster(&work, one, "our replay on parry3d's BVH and kiddo, 1 thread", theirs);
-    faster("The same, 2 threads", two, "1 thread", one);
+    let once = |threads: usize| drop(with_threads(threads, || grow(&mesh, 1_000_000)));
+    race("The same, 2 threads", 1, || once(2), "1 thread", || once(1));
 
     let [small, [seconds, bytes, count]] =
         [in_own_process(3, "1000000", &inputs.mesh_path)?, in_own_process(2, "10000000", &inputs.mesh_path)?];
