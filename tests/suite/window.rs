@@ -11,7 +11,7 @@ fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
     assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
     desktop.act("key Home");
     assert!(desktop.frost() < whole / 20);
-    desktop.act("key --repeat 38 Right");
+    desktop.act("key --repeat 24 Right");
     let part = desktop.frost();
     assert!(part > whole / 20 && part < whole, "{part} of {whole}");
     let before = desktop.pixels(PICTURE);
@@ -159,7 +159,9 @@ fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
 #[test]
 fn a_clip_export_outlives_resizing_the_window() {
     let mut desktop = Desktop::new();
-    desktop.launch("pane --segments 1000 --progress 1 --set duration=0.4 --set width=590 --set height=540");
+    desktop.launch(
+        "pane --segments 1000 --progress 1 --set duration=1 --set width=590 --set height=540 --set clip_format=gif",
+    );
     desktop.act("key ctrl+m; key Return; type clip.gif");
     desktop.press("Return");
     let mut resizes = 0;
