@@ -30,12 +30,22 @@ impl Gpu {
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| unavailable("no graphics adapter was found"))?;
-        Self::start(adapter).or_else(|failure| {
-            // One driver may fail where another, or the same card's other backend, works.
-            let others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-            let fits = |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-            others.into_iter().filter(fits).find_map(|adapter| Self::start(adapter).ok()).ok_or(failure)
-        })
+        let first_choice = adapter.get_info();
+        let failure = match Self::start(adapter) {
+            Ok(gpu) => return Ok(gpu),
+            Err(failure) => failure,
+        };
+        // One driver may fail where another, or the same card's other backend, works.
+        for other in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+            let can_present = surface.is_none_or(|surface| other.is_surface_supported(surface));
+            if can_present
+                && other.get_info() != first_choice
+                && let Ok(gpu) = Self::start(other)
+            {
+                return Ok(gpu);
+            }
+        }
+        Err(failure)
     }
 
     fn start(adapter: wgpu::Adapter) -> Result<Self> {

@@ -1,6 +1,7 @@
 // A Vulkan driver for tests: lavapipe, posing as an integrated GPU that is short of memory and can be lost.
 //
 // FRAIL_MIB is its memory. If a file named `lose` appears in the working folder, the next submission removes it and loses the device.
+// If there is one named `refusals`, no device starts, and each try adds a line to it.
 
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -9,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SUCCESS = 0, OUT_OF_DEVICE_MEMORY = -2, DEVICE_LOST = -4, INTEGRATED_GPU = 1, MOST_BLOCKS = 4096 };
+enum { SUCCESS = 0, OUT_OF_DEVICE_MEMORY = -2, INITIALIZATION_FAILED = -3, DEVICE_LOST = -4 };
+enum { INTEGRATED_GPU = 1, MOST_BLOCKS = 4096 };
 
 // The first fields of Vulkan's structures.
 typedef struct { uint32_t api, driver, vendor, device, type; } Properties;
@@ -20,6 +22,7 @@ typedef void *(*Lookup)(void *owner, const char *name);
 static struct {
     void (*properties)(void *, Properties *);
     void (*properties2)(void *, Properties2 *);
+    int32_t (*start)(void *, const void *, const void *, void **);
     int32_t (*allocate)(void *, const AllocateInfo *, const void *, uint64_t *);
     void (*release)(void *, uint64_t, const void *);
     int32_t (*submit)(void *, uint32_t, const void *, uint64_t);
@@ -41,6 +44,17 @@ static void properties(void *adapter, Properties *out) {
 static void properties2(void *adapter, Properties2 *out) {
     real.properties2(adapter, out);
     out->properties.type = INTEGRATED_GPU;
+}
+
+static int32_t start(void *adapter, const void *info, const void *callbacks, void **device) {
+    FILE *refusals = fopen("refusals", "r+");
+    if (refusals == NULL) {
+        return real.start(adapter, info, callbacks, device);
+    }
+    fseek(refusals, 0, SEEK_END);
+    fputs("refused\n", refusals);
+    fclose(refusals);
+    return INITIALIZATION_FAILED;
 }
 
 static int32_t allocate(void *device, const AllocateInfo *info, const void *callbacks, uint64_t *handle) {
@@ -81,6 +95,7 @@ static void *replaced(const char *name, void *theirs) {
         {"vkGetPhysicalDeviceProperties", &real.properties, properties},
         {"vkGetPhysicalDeviceProperties2", &real.properties2, properties2},
         {"vkGetPhysicalDeviceProperties2KHR", &real.properties2, properties2},
+        {"vkCreateDevice", &real.start, start},
         {"vkAllocateMemory", &real.allocate, allocate},
         {"vkFreeMemory", &real.release, release},
         {"vkQueueSubmit", &real.submit, submit},

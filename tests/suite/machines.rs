@@ -1,4 +1,4 @@
-//! Other machines than the usual: a GPU that is short of memory or is lost, OpenGL, and Wayland.
+//! Other machines than the usual: a GPU that is short of memory, is lost or will not start, OpenGL, and Wayland.
 
 use crate::cli::{program, read_png, refusal};
 use crate::xvfb::{Desktop, PICTURE, Stopped, until};
@@ -60,6 +60,23 @@ fn the_window_outlives_a_lost_device_with_its_work() {
     assert!(desktop.pixels(PICTURE) != directed);
     desktop.press("ctrl+q");
     assert!(desktop.exit_status().success());
+}
+
+#[test]
+fn an_adapter_that_will_not_start_is_tried_once_and_another_takes_its_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    let recipe = "vase --segments 3000 --size 120x120 --set style=lines";
+    let mut variables = frail_gpu(path, 256);
+    fs::write(path.join("refusals"), "").unwrap();
+    let alone = program(path, &format!("render {recipe} -o a.png")).envs(variables.clone()).output().unwrap();
+    assert!(refusal(alone).contains("would not start"));
+    assert_eq!(fs::read_to_string(path.join("refusals")).unwrap().lines().count(), 1);
+
+    variables.push(("WGPU_BACKEND", "vulkan,gl".into()));
+    let drawn = picture(path, recipe, &variables);
+    assert_eq!(fs::read_to_string(path.join("refusals")).unwrap().lines().count(), 2);
+    assert!(drawn == picture(path, recipe, &[("WGPU_BACKEND", "gl".into())]));
 }
 
 #[test]
