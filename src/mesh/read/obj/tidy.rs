@@ -23,6 +23,9 @@ const FREE_FORM: &str = "cstype deg bmat step curv curv2 surf parm trim hole scr
 pub(super) struct Notes {
     /// One for each face.
     pub owners: Vec<Owner>,
+    /// By corner of each face: its vertex among the file's, from 0.
+    pub corner_vertices: Vec<u32>,
+    pub vertex_count: usize,
     pub objects: Vec<String>,
     pub materials: HashMap<Vec<u8>, u16>,
     pub libraries: Vec<Vec<u8>>,
@@ -53,8 +56,6 @@ pub(super) struct Tidy {
     vertices: u64,
     uvs: u64,
     normals: Vec<PackedNormal>,
-    /// Of the faces that have been passed on.
-    corner_count: usize,
     triangles: u64,
     owner: Owner,
     /// Whether there has been an `o`. Until there is, groups stand for objects.
@@ -78,7 +79,6 @@ impl Tidy {
             vertices: 0,
             uvs: 0,
             normals: Vec::new(),
-            corner_count: 0,
             triangles: 0,
             owner: Owner { material: NO_MATERIAL, object: u32::MAX },
             has_objects: false,
@@ -252,10 +252,10 @@ impl Tidy {
         self.out.push(b'f');
         for &[vertex, uv, normal] in &self.corners {
             if let Some(&normal) = self.normals.get((normal as usize).wrapping_sub(1)) {
-                self.notes.corner_normals.resize(self.corner_count, [0; 3]);
+                self.notes.corner_normals.resize(self.notes.corner_vertices.len(), [0; 3]);
                 self.notes.corner_normals.push(normal);
             }
-            self.corner_count += 1;
+            self.notes.corner_vertices.push(vertex as u32 - 1);
             self.out.push(b' ');
             self.out.extend_from_slice(digits.format(vertex).as_bytes());
             // Before the first `vt`, a face without UVs is given tobj's fallback, which is that same "none".
@@ -268,6 +268,8 @@ impl Tidy {
     }
 
     fn flush(&mut self) {
+        // tobj keeps a hundred bytes a face and a map of vertices until a group ends. Small groups stay in the cache.
+        self.out.extend_from_slice(b"g\n");
         // If tobj has stopped, its own error is the one reported.
         let _ = self.sender.send(std::mem::replace(&mut self.out, Vec::with_capacity(PIECE + 256)));
     }
@@ -280,8 +282,12 @@ impl Tidy {
             }
             self.corners = corners;
             self.emit_face(owner);
+            if self.out.len() >= PIECE {
+                self.flush();
+            }
         }
         self.flush();
+        self.notes.vertex_count = self.vertices as usize;
         if self.triangles == 0 {
             return Err(match &self.unknown {
                 _ if self.free_form => {
