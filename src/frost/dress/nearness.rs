@@ -38,6 +38,13 @@ pub(crate) struct Nearest {
     pub distance: f32,
 }
 
+struct Query {
+    point: Vec3,
+    normal: Vec3,
+    /// Once frost is found within this distance, none nearer is looked for.
+    near_enough: f32,
+}
+
 /// The few points of the frost that can be nearest to some place in a small ball.
 #[derive(Default)]
 pub(crate) struct Shortlist {
@@ -80,14 +87,20 @@ impl<'a> Nearness<'a> {
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
     pub fn nearest(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
+        self.answer(&Query { point, normal, near_enough: 0.0 }, guess)
+    }
+
+    /// The same, except that the search ends at any frost that is too near to leave room for haze.
+    pub fn nearest_for_haze(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
+        self.answer(&Query { point, normal, near_enough: self.moat(0) }, guess)
+    }
+
+    fn answer(&self, query: &Query, guess: u32) -> Nearest {
         let mut best = Nearest { node: guess, distance: f32::MAX };
-        self.consider(
-            Entry { position: self.frost.nodes[guess as usize].position, node: guess },
-            point,
-            normal,
-            &mut best,
-        );
-        self.search(0..self.entries.len(), point, normal, Vec3::ZERO, &mut best);
+        self.consider(Entry { position: self.frost.nodes[guess as usize].position, node: guess }, query, &mut best);
+        if best.distance > query.near_enough {
+            self.search(0..self.entries.len(), query, Vec3::ZERO, &mut best);
+        }
         best
     }
 
@@ -168,33 +181,33 @@ impl<'a> Nearness<'a> {
     }
 
     #[inline]
-    fn consider(&self, entry: Entry, point: Vec3, normal: Vec3, best: &mut Nearest) {
-        let squared = entry.position.distance_squared(point);
+    fn consider(&self, entry: Entry, query: &Query, best: &mut Nearest) {
+        let squared = entry.position.distance_squared(query.point);
         if squared < best.distance * best.distance {
-            let is_near_side = self.is_near_side(entry.node, normal);
+            let is_near_side = self.is_near_side(entry.node, query.normal);
             let distance = squared.sqrt() + if is_near_side { 0.0 } else { THROUGH_WALL * self.frost.step };
             *best = if distance < best.distance { Nearest { node: entry.node, distance } } else { *best };
         }
     }
 
     /// `outside` is how far the point is from the range's cell, along each axis.
-    fn search(&self, range: std::ops::Range<usize>, point: Vec3, normal: Vec3, mut outside: Vec3, best: &mut Nearest) {
+    fn search(&self, range: std::ops::Range<usize>, query: &Query, mut outside: Vec3, best: &mut Nearest) {
         if range.len() <= LEAF {
-            return self.entries[range].iter().for_each(|&entry| self.consider(entry, point, normal, best));
+            return self.entries[range].iter().for_each(|&entry| self.consider(entry, query, best));
         }
         let middle = range.start + range.len() / 2;
         let axis = usize::from(self.axes[middle]);
-        let beyond = point[axis] - self.entries[middle].position[axis];
+        let beyond = query.point[axis] - self.entries[middle].position[axis];
         let (near, far) = if beyond < 0.0 {
             (range.start..middle, middle + 1..range.end)
         } else {
             (middle + 1..range.end, range.start..middle)
         };
-        self.search(near, point, normal, outside, best);
+        self.search(near, query, outside, best);
         outside[axis] = beyond;
-        if outside.length_squared() < best.distance * best.distance {
-            self.consider(self.entries[middle], point, normal, best);
-            self.search(far, point, normal, outside, best);
+        if best.distance > query.near_enough && outside.length_squared() < best.distance * best.distance {
+            self.consider(self.entries[middle], query, best);
+            self.search(far, query, outside, best);
         }
     }
 
@@ -203,12 +216,16 @@ impl<'a> Nearness<'a> {
         (self.frost.vertex(nearest.node as usize).birth() + 1.5 * nearest.distance / self.across).min(1.0)
     }
 
-    /// How thick the haze is at a point, from 0 to 1. Growing frost draws the damp out of the air beside it, so a bare
-    /// moat is left, and the bigger the frond the wider that is.
+    /// Growing frost draws the damp out of the air beside it, so a bare moat is left. It is narrowest beside a stem.
+    fn moat(&self, level: u8) -> f32 {
+        self.frost.step + self.across * 0.002 * (0.4 + 0.3 * f32::from(level.min(2)))
+    }
+
+    /// How thick the haze is at a point, from 0 to 1.
     pub fn haze(&self, point: Vec3, triangle: u32, is_front: bool, nearest: Nearest) -> f32 {
         let (frost, across) = (self.frost, self.across);
         let branch = &frost.branches[frost.nodes[nearest.node as usize].branch as usize];
-        let moat = frost.step + across * 0.002 * (0.4 + 0.3 * f32::from(branch.level.min(2)));
+        let moat = self.moat(branch.level);
         if nearest.distance <= moat {
             return 0.0;
         }
@@ -224,5 +241,34 @@ impl<'a> Nearness<'a> {
             * clear_of_moat
             * fading
             * (0.4 + 0.6 * noise(frost.mesh.surface().noise_place(point) * (14.0 / across), frost.settings.seed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Random;
+    use crate::{Mesh, Model, Settings};
+
+    #[test]
+    fn a_search_that_ends_early_gives_the_haze_of_brute_force() {
+        let mesh = Mesh::embedded(Model::Pane);
+        let frost = Frost::grow(&mesh, &Settings { segments: 4000, ..Settings::default() }).unwrap();
+        let nearness = Nearness::new(&frost).unwrap();
+        let mut random = Random::new(1, 0);
+        let (mut hazy, mut ended_early) = (0, 0);
+        for _ in 0..1000 {
+            let (triangle, point) = mesh.surface().sample(random.unit().into(), &mut random);
+            let measured = frost
+                .vertices()
+                .map(|vertex| Nearest { node: vertex.index() as u32, distance: vertex.position().distance(point) });
+            let nearest = measured.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap();
+            let found = nearness.nearest_for_haze(point, mesh.surface().normals[triangle as usize], 0);
+            let haze = nearness.haze(point, triangle, true, nearest);
+            assert_eq!(nearness.haze(point, triangle, true, found), haze, "{point}");
+            hazy += usize::from(haze > 0.0);
+            ended_early += usize::from(found.distance > nearest.distance);
+        }
+        assert!(hazy > 50 && ended_early > 20, "{hazy} {ended_early}");
     }
 }

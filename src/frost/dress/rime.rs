@@ -83,7 +83,7 @@ impl Frost {
                 side => side == Sides::Front,
             };
             let normal = Face::new(triangle, is_front).normal(surface);
-            let nearest = nearness.nearest(point, normal, *guess);
+            let nearest = nearness.nearest_for_haze(point, normal, *guess);
             *guess = nearest.node;
             (random.unit() < nearness.haze(point, triangle, is_front, nearest)).then(|| {
                 let width = size * (0.22 + 0.3 * random.unit() * random.unit());
