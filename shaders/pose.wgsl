@@ -1,4 +1,4 @@
-// Carries a chunk's segments into a pose. The same rules as src/frost/dress/riding.rs.
+// Carries a chunk's segments into a pose. The same rules as src/frost/attributes/riding.rs.
 
 // Mirrors `Anchors` in src/render/segments.rs. Each end has a triangle, and the weights of its last two corners.
 struct Anchors {

@@ -10,7 +10,7 @@ struct Segment {
     // The level is in bits 16 to 19, and above it is the length of the offset, in sixteenths of a step.
     offset_z_and_level: u32,
     normal: u32,
-    // For lines, the direction of the segment before it. For ice, what `Lineage` in src/frost/dress/lineage.rs packs.
+    // For lines, the direction of the segment before it. For ice, what `Lineage` in src/frost/attributes/lineage.rs packs.
     arrival: u32,
     // The low half is a grain's or a needle's birth; for a line, how many segments of its branch come before it.
     frond_and_birth: u32,
@@ -78,13 +78,13 @@ fn length_of(segment: Segment) -> f32 {
     return f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step;
 }
 
-// The same rule as `birth` in src/frost/dress/pacing.rs.
+// The same rule as `birth` in src/frost/attributes/pacing.rs.
 fn birth_of(index: u32, total: f32) -> f32 {
     let share = min(f32(index) / total, 1.0);
     return select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
 }
 
-// The same rule as `width` in src/frost/dress/pacing.rs.
+// The same rule as `width` in src/frost/attributes/pacing.rs.
 fn width(remaining: f32, level: u32) -> f32 {
     return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
 }

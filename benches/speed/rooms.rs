@@ -18,10 +18,10 @@ pub fn run(inputs: &Inputs) -> Outcome {
         let room = Room::load(inputs.rooms.join(name).with_extension("json"))?;
         let trees =
             (1..=SEEDS).map(|seed| place(&room, seed, None, Method::TreeSearch)).collect::<Result<Vec<_>, _>>()?;
-        let rival = |(tree, seed): (&Layout, u64)| {
+        let greedy_for = |(tree, seed): (&Layout, u64)| {
             place(&room, seed, None, Method::Greedy(tree.stats.candidates.div_ceil(tree.stats.total_objects)))
         };
-        let greedy = trees.iter().zip(1..).map(rival).collect::<Result<Vec<_>, _>>()?;
+        let greedy = trees.iter().zip(1..).map(greedy_for).collect::<Result<Vec<_>, _>>()?;
         alone(
             &format!("Furnish the {name}, slowest of {SEEDS} seeds"),
             trees.iter().map(|layout| layout.stats.seconds).fold(0.0, f64::max),

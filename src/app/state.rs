@@ -109,7 +109,7 @@ impl App {
             self.tools.select(None);
             self.panels.export_choices.take_all_frames();
         }
-        self.demos.dress_room(&mut self.document.scene);
+        self.demos.light_room(&mut self.document.scene);
     }
 
     /// Opens a file of any kind.

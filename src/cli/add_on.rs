@@ -17,11 +17,11 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = &modules!(
     "__init__.py",
-    "dressing.py",
     "hoar.py",
     "ice.py",
     "jobs.py",
     "keys.py",
+    "materials.py",
     "nodes.py",
     "operators.py",
     "panel.py",

@@ -34,7 +34,7 @@ pub(super) fn run(options: &Bake) -> Result<()> {
             tell("note", &plan.reason);
             if moment.look.surface == Material::Auto
                 && moment.look.materials(mesh)[0].transmission > 0.0
-                && !mesh.surface().host.is_dressed()
+                && !mesh.surface().host.has_look()
             {
                 tell(
                     "note",

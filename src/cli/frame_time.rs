@@ -64,7 +64,7 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let draw_whole = || renderer.draw_lines(&whole_shot, &targets);
     let draw_ice = || {
         ice_renderer.sample_ice(&ice_shot, &ice_targets, Sample::whole(0, 1));
-        ice_renderer.develop_ice(&ice_targets, None, None);
+        ice_renderer.tone_map_ice(&ice_targets, None, None);
     };
     let [seconds, seconds_unculled, seconds_ice] = fastest(&gpu, [&draw_culled, &draw_whole, &draw_ice])?;
     let summary = serde_json::json!({

@@ -7,8 +7,8 @@
 //! The result is a pure function of the mesh and the settings, on every machine and with any number of threads. Its
 //! points lie on the surface, and its segments do not cross.
 
+mod attributes;
 mod direct;
-mod dress;
 mod grow;
 mod settings;
 mod shapes;
@@ -23,16 +23,16 @@ use glam::{DVec3, Vec3};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use attributes::lineage::Lineage;
+pub(crate) use attributes::nearness::{Nearness, Shortlist};
+pub(crate) use attributes::pacing::count_at;
+pub(crate) use attributes::rime::Sliver;
+pub(crate) use attributes::veil::Veil;
 use direct::ground::Ground;
 pub(crate) use direct::locks::Crystal;
 pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
-pub(crate) use dress::lineage::Lineage;
-pub(crate) use dress::nearness::{Nearness, Shortlist};
-pub(crate) use dress::pacing::count_at;
-pub(crate) use dress::rime::Sliver;
-pub(crate) use dress::veil::Veil;
 pub(crate) use grow::replay::{Replay, Step};
 use grow::walk::Face;
 pub use settings::{Advance, Preset, Settings, Sides, Start};
@@ -61,9 +61,9 @@ pub struct Frost {
     /// By point: what the masks multiply its thickness by. Empty without such a mask.
     thickness: Vec<f32>,
     /// When each point melts, if that has been asked.
-    melting: Option<dress::melt::Melting>,
+    melting: Option<attributes::melt::Melting>,
     /// Where the points are in a pose, if it has been given one.
-    riding: Option<Arc<dress::riding::Riding>>,
+    riding: Option<Arc<attributes::riding::Riding>>,
 }
 
 /// One point of the frost, in the mesh file's own coordinates and units.
@@ -117,7 +117,7 @@ struct Branch {
     pub length: u16,
     pub level: u8,
     pub stop: Stop,
-    pub frond: grow::crowd::Frond,
+    pub frond: grow::proximity::Frond,
     /// How many points there were when it stopped, and the way that it then faced.
     pub ended_at: u32,
     pub heading: [i16; 3],

@@ -36,8 +36,8 @@ impl Mesh {
         read::bytes(text, Path::new("embedded.obj"), &progress)
             .and_then(|mut soup| {
                 if model == Model::Bottle {
-                    for (material, dressed) in soup.host.materials.iter_mut().zip(bottle_materials()) {
-                        *material = Material { name: std::mem::take(&mut material.name), ..dressed };
+                    for (material, finished) in soup.host.materials.iter_mut().zip(bottle_materials()) {
+                        *material = Material { name: std::mem::take(&mut material.name), ..finished };
                     }
                 }
                 Self::repair(soup, &progress)

@@ -173,7 +173,7 @@ impl Renderer {
         let glow = size.cmpgt(tile).any().then(|| {
             let whole = ice::Targets::new(&self.gpu, glow_source(shot));
             self.sample_ice(shot, &whole, sample(0, None));
-            self.develop_ice(&whole, None, None);
+            self.tone_map_ice(&whole, None, None);
             whole.glow
         });
         // This frees the rest of that picture, before the tile takes its own memory.
@@ -189,7 +189,7 @@ impl Renderer {
                 // One sample at a time keeps cancelling quick, and each submission short.
                 self.gpu.wait()?;
             }
-            self.develop_ice(&targets, glow.as_ref(), linear.as_ref());
+            self.tone_map_ice(&targets, glow.as_ref(), linear.as_ref());
             read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
             if let Some(linear) = &linear {
                 picture.light.resize(picture.pixels.len(), [0.0; 4]);

@@ -69,7 +69,7 @@ fn the_shaders_are_valid_translate_for_every_system_and_their_structs_match_ours
         shader!("segment", "ice/common", "ice/blades"),
         shader!("segment", "ice/common", "ice/world", "ice/hoar"),
         shader!("ice/common", "ice/world", "ice/thaw", "ice/shade"),
-        shader!("ice/common", "ice/develop"),
+        shader!("ice/common", "ice/tone_map"),
     ] {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));

@@ -162,7 +162,7 @@ impl Look {
         let surface = mesh.surface();
         let is_painted = surface.host.materials.is_empty() && !surface.colours.is_empty();
         match self.surface {
-            Material::Auto if self.style == Style::Ice && (surface.host.is_dressed() || is_painted) => Material::Own,
+            Material::Auto if self.style == Style::Ice && (surface.host.has_look() || is_painted) => Material::Own,
             Material::Auto => Material::Glass,
             chosen => chosen,
         }

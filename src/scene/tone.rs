@@ -1,4 +1,4 @@
-//! The filmic curve, and its inverse. `develop.wgsl` has the same curve, and a test holds the two together.
+//! The filmic curve, and its inverse. `tone_map.wgsl` has the same curve, and a test holds the two together.
 
 use glam::Vec3;
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import bpy
 
-from . import dressing, sending
+from . import materials, sending
 from .program import Refusal, Run
 
 SECONDS_BETWEEN_POLLS = 0.2
@@ -46,7 +46,7 @@ class Bake:
             self.run.wait()
             if self.run.error:
                 raise Refusal(self.run.error.replace(str(Path(self.temporary.name) / sending.MESH), host.name))
-            dressing.dress(host, bpy.data.scenes.get(self.scene_name, bpy.context.scene), self.maps)
+            materials.apply_ice(host, bpy.data.scenes.get(self.scene_name, bpy.context.scene), self.maps)
         # Welding is done to the copy that was sent, and would read as a change to the user's mesh.
         return [warning for warning in self.run.warnings if not warning.startswith("welded ")]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import bpy
 
-from . import dressing, jobs
+from . import jobs, materials
 from .program import Refusal
 
 
@@ -70,7 +70,7 @@ class Remove(OnObjects):
     def execute(self, context: bpy.types.Context) -> set[str]:
         for host in hosts_of(context):
             jobs.cancel(host.session_uid)
-        return self.for_each(hosts_of(context), dressing.remove)
+        return self.for_each(hosts_of(context), materials.remove)
 
 
 class Open(OnObjects):

@@ -104,7 +104,7 @@ impl Demos {
     }
 
     /// If the scene's new mesh is the furnished room, leaves the demo and shows the room at its best.
-    pub fn dress_room(&mut self, scene: &mut Scene) {
+    pub fn light_room(&mut self, scene: &mut Scene) {
         if self.room_to_frost.take().as_ref() == Some(&scene.source) {
             self.is_open = false;
             scene.view = View { pitch: 40.0, ..View::default() };

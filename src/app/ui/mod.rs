@@ -3,7 +3,6 @@
 pub(crate) mod annotate;
 mod commands;
 pub(super) mod demos;
-mod easel;
 pub(super) mod files;
 pub(super) mod interface;
 mod labels;
@@ -12,6 +11,7 @@ mod mouse;
 pub(super) mod notice;
 mod pacing;
 pub(super) mod panels;
+mod progressive;
 mod theme;
 pub(super) mod timeline;
 pub(super) mod tools;

@@ -1,7 +1,7 @@
 //! The picture in the middle of the window.
 
-use super::easel::Easel;
 use super::mouse::{Drag, focus_on_click, pointer, steer, trail};
+use super::progressive::ProgressiveViewport;
 use super::tools::{Item, Sight, Tool};
 use crate::app::platform::overlay::Overlay;
 use crate::app::state::App;
@@ -20,7 +20,7 @@ const OUTSIDE_GATE: Color32 = Color32::from_gray(9);
 /// Of a texture.
 const ALL_OF_IT: Rect = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
 
-pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay: &mut Overlay) {
+pub(super) fn show(progressive: &mut ProgressiveViewport, ui: &mut egui::Ui, app: &mut App, overlay: &mut Overlay) {
     let whole = Rect::from_min_size(ui.cursor().min, ui.available_size().max(egui::Vec2::ZERO));
     let rect = gate(whole, app);
     ui.painter().rect_filled(whole, 0, OUTSIDE_GATE);
@@ -33,9 +33,9 @@ pub(super) fn show(easel: &mut Easel, ui: &mut egui::Ui, app: &mut App, overlay:
     let mesh = app.loader.mesh.clone();
     let (shot, is_flat) = mesh
         .as_ref()
-        .and_then(|mesh| run_demo(&response, app, mesh, &easel.renderer))
+        .and_then(|mesh| run_demo(&response, app, mesh, &progressive.renderer))
         .unwrap_or_else(|| (run_tools(&response, app, mesh.as_ref()), false));
-    let texture = easel.prepare(ui.ctx(), shot, overlay);
+    let texture = progressive.prepare(ui.ctx(), shot, overlay);
     ui.painter().set(picture, egui::Shape::image(texture, rect, ALL_OF_IT, Color32::WHITE));
     super::panels::over_picture(ui, whole, app, is_flat);
 }

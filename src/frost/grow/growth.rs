@@ -4,13 +4,13 @@
 //! are then accepted in a fixed order, each checked against those accepted before it in the same tick. That order
 //! does not depend on the number of threads, and so neither does the frost.
 
-use super::calendar::Calendar;
-use super::crowd::{Checklist, Claim, Crowd, Fresh, Occupant};
 use super::front::Front;
 use super::guides::Layer;
 use super::leads::Leads;
 use super::nuclei::Nuclei;
+use super::proximity::{Checklist, Claim, Fresh, Occupant, ProximityIndex};
 use super::rules::Rules;
+use super::timing_wheel::TimingWheel;
 use super::tip::{LONGEST_WAIT, Tip};
 use super::walk::{Landing, Walker};
 use crate::frost::{Advance, Branch, Face, Frost, NONE, Node, Paint, Stop};
@@ -74,9 +74,9 @@ pub(in crate::frost) struct Growth<'a> {
     nuclei: Nuclei<'a>,
     paint: Option<Paint<'a>>,
     frost: Frost,
-    crowd: Crowd,
+    proximity: ProximityIndex,
     fresh: Fresh,
-    calendar: Calendar,
+    wheel: TimingWheel,
     leads: Leads,
     front: Option<Front>,
 }
@@ -100,12 +100,13 @@ impl<'a> Growth<'a> {
             riding: None,
         };
         let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(mesh));
-        let mut crowd = Crowd::new(surface.bounds(), rules);
-        let runs = Layer { rules, walker: &walker, paint: paint.as_ref(), frost: &mut frost, crowd: &mut crowd }.lay();
+        let mut proximity = ProximityIndex::new(surface.bounds(), rules);
+        let runs =
+            Layer { rules, walker: &walker, paint: paint.as_ref(), frost: &mut frost, proximity: &mut proximity }.lay();
         let starts: Vec<Vec3> = nuclei.first().map(|index| nuclei.all[index as usize].position).collect();
         let has_front = rules.settings.advance == Advance::Front;
         if !runs.is_empty() {
-            nuclei.make_way(&crowd);
+            nuclei.make_way(&proximity);
         }
         Self {
             leads: Leads::new(runs, frost.nodes.len()),
@@ -115,9 +116,9 @@ impl<'a> Growth<'a> {
             nuclei,
             paint,
             frost,
-            crowd,
+            proximity,
             fresh: Fresh::new(rules),
-            calendar: Calendar::default(),
+            wheel: TimingWheel::default(),
         }
     }
 
@@ -126,8 +127,8 @@ impl<'a> Growth<'a> {
         self.nuclei.first().for_each(|nucleus| self.wake(nucleus, 0.0));
         let (mut due, mut batches) = (Vec::new(), Vec::new());
         while self.frost.nodes.len() < most && self.keep_going() {
-            self.calendar.next_tick(&mut due);
-            self.leads.tick(&self.frost, self.rules, &mut self.calendar);
+            self.wheel.next_tick(&mut due);
+            self.leads.tick(&self.frost, self.rules, &mut self.wheel);
             self.tick(&mut due, &mut batches);
             report(&self.frost)?;
         }
@@ -151,9 +152,9 @@ impl<'a> Growth<'a> {
         self.fresh.restart(batches.iter().map(|batch| batch.moves.len()).sum());
         due.chunks_mut(size).zip(&mut *batches).for_each(|(tips, batch)| self.accept(tips, batch));
 
-        let (crowd, fresh, calendar) = (&mut self.crowd, &self.fresh, &mut self.calendar);
-        let mut index = || crowd.add_all(fresh);
-        let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, calendar));
+        let (proximity, fresh, wheel) = (&mut self.proximity, &self.fresh, &mut self.wheel);
+        let mut index = || proximity.add_all(fresh);
+        let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, wheel));
         if count > 1 {
             rayon::join(schedule, index);
         } else {
@@ -169,15 +170,15 @@ impl<'a> Growth<'a> {
 
     /// When the last stem has stopped, starts more. Returns whether anything is left to grow.
     fn keep_going(&mut self) -> bool {
-        while self.calendar.stems == 0 && !self.leads.is_going() {
+        while self.wheel.stems == 0 && !self.leads.is_going() {
             if self.leads.hurry(&self.frost, self.rules) {
                 break;
             } else if let Some(sleeper) = self.nuclei.nearest_asleep() {
                 self.wake(sleeper, 0.0);
-            } else if self.calendar.tips > 0 && self.nuclei.filling_ends() {
+            } else if self.wheel.tips > 0 && self.nuclei.filling_ends() {
                 // What is bare at the finest size is known only when everything has stopped.
                 break;
-            } else if let Some(added) = self.nuclei.fill(&self.crowd) {
+            } else if let Some(added) = self.nuclei.fill(&self.proximity) {
                 for nucleus in added {
                     let new = self.nuclei.all[nucleus as usize];
                     self.wake(nucleus, new.random.clone().unit() * (2.0 * new.reach).min(LONGEST_WAIT));
@@ -186,7 +187,7 @@ impl<'a> Growth<'a> {
                 break;
             }
         }
-        self.calendar.tips > 0 || self.leads.is_going()
+        self.wheel.tips > 0 || self.leads.is_going()
     }
 
     fn wake(&mut self, index: u32, delay: f32) {
@@ -203,7 +204,7 @@ impl<'a> Growth<'a> {
                     arm.lean(front.way(nucleus.position, nucleus.normal) * SETS_OFF);
                 }
                 arm.wait = (arm.wait + delay) * slowness;
-                self.calendar.add(arm);
+                self.wheel.add(arm);
             }
         }
     }
@@ -245,7 +246,7 @@ impl<'a> Growth<'a> {
                     Err(_) => {}
                 }
             }
-            self.crowd.check(&mut batch.checklist);
+            self.proximity.check(&mut batch.checklist);
             for (aim, &verdict) in batch.aims.iter().zip(&batch.checklist.verdicts) {
                 let tip = &mut group[(aim.tip - first) as usize];
                 match verdict.break_value().map_or_else(|| self.step(tip, aim, &mut batch.sprouts), Err) {
@@ -375,14 +376,14 @@ impl<'a> Growth<'a> {
 }
 
 /// Books the next step of each tip that moved, and the first of its sprouts.
-fn schedule(tips: &[Tip], batch: &Batch, calendar: &mut Calendar) {
+fn schedule(tips: &[Tip], batch: &Batch, wheel: &mut TimingWheel) {
     let mut first = 0;
     for made in &batch.moves {
         let (tip, own) = (&tips[made.tip as usize], first..first + usize::from(made.sprouts));
         first = own.end;
         if made.is_accepted && made.then == Stop::Growing {
-            batch.sprouts[own].iter().for_each(|sprout| calendar.add(sprout.attached_to(tip)));
-            calendar.add(*tip);
+            batch.sprouts[own].iter().for_each(|sprout| wheel.add(sprout.attached_to(tip)));
+            wheel.add(*tip);
         }
     }
 }

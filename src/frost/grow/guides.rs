@@ -1,6 +1,6 @@
 //! Lays the stems of guides and locks on the surface, before anything else grows, so that nothing can stand in their way.
 
-use super::crowd::{Claim, Crowd, Frond, Occupant};
+use super::proximity::{Claim, Frond, Occupant, ProximityIndex};
 use super::rules::Rules;
 use super::walk::{Walker, carry};
 use crate::base::random::Random;
@@ -60,7 +60,7 @@ pub(in crate::frost) struct Layer<'a> {
     pub walker: &'a Walker<'a>,
     pub paint: Option<&'a Paint<'a>>,
     pub frost: &'a mut Frost,
-    pub crowd: &'a mut Crowd,
+    pub proximity: &'a mut ProximityIndex,
 }
 
 fn wishes<'a>(rules: &Rules<'a>) -> Vec<Wish<'a>> {
@@ -216,7 +216,7 @@ impl Layer<'_> {
                 spared: NONE,
                 is_first: last.is_none(),
             };
-            if !is_free(from) || !is_free(to) || self.crowd.would_cross(&claim) {
+            if !is_free(from) || !is_free(to) || self.proximity.would_cross(&claim) {
                 (last, is_in_run) = (None, false);
                 continue;
             }
@@ -264,7 +264,7 @@ impl Layer<'_> {
     }
 
     fn add(&mut self, node: Node, other_end: Vec3, frond: Frond) -> u32 {
-        self.crowd.add(node.position, Occupant::new(&node, other_end, frond, self.rules.step));
+        self.proximity.add(node.position, Occupant::new(&node, other_end, frond, self.rules.step));
         self.frost.nodes.push(node);
         self.frost.nodes.len() as u32 - 1
     }

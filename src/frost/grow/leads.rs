@@ -1,8 +1,8 @@
 //! The tips that travel along laid stems and put out their side branches, and the moment at which each point is passed.
 
-use super::calendar::Calendar;
 use super::guides::Run;
 use super::rules::Rules;
+use super::timing_wheel::TimingWheel;
 use super::tip::Tip;
 use crate::frost::{Frost, count_at};
 
@@ -35,7 +35,7 @@ impl Leads {
     }
 
     /// Starts those whose moment has come, and moves each on by a step.
-    pub fn tick(&mut self, frost: &Frost, rules: &Rules, calendar: &mut Calendar) {
+    pub fn tick(&mut self, frost: &Frost, rules: &Rules, wheel: &mut TimingWheel) {
         let grown = frost.nodes.len() - self.passed.len();
         while self.waiting.last().is_some_and(|run| count_at(run.birth, frost.full_count) <= grown + self.passed_count)
         {
@@ -49,7 +49,7 @@ impl Leads {
             if tip.steps < run.steps {
                 let parent = *tip;
                 tip.sprout(run.steps.into(), 1.0, run.may_fork, rules, |child| {
-                    calendar.add(child.attached_to(&parent).masked(rules))
+                    wheel.add(child.attached_to(&parent).masked(rules))
                 });
             }
         }

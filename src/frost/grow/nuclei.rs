@@ -1,6 +1,6 @@
 //! Where growth starts: nuclei scattered evenly at first, and smaller ones later in whatever stays bare.
 
-use super::crowd::{Crowd, faces_same_way};
+use super::proximity::{ProximityIndex, faces_same_way};
 use super::rules::{Rules, TIGHTEST_GAP};
 use crate::base::random::Random;
 use crate::frost::direct::mask::Controls;
@@ -136,7 +136,7 @@ impl<'a> Nuclei<'a> {
     }
 
     /// Takes away those that laid stems stand for, or crowd.
-    pub fn make_way(&mut self, laid: &Crowd) {
+    pub fn make_way(&mut self, laid: &ProximityIndex) {
         let rules = self.rules;
         for index in 0..self.all.len() {
             let Nucleus { position, normal, fan, .. } = self.all[index];
@@ -239,7 +239,7 @@ impl<'a> Nuclei<'a> {
     }
 
     /// Adds a nucleus to each bare patch of the next size down. Returns them, or `None` when no round is left.
-    pub fn fill(&mut self, crowd: &Crowd) -> Option<std::ops::Range<u32>> {
+    pub fn fill(&mut self, proximity: &ProximityIndex) -> Option<std::ops::Range<u32>> {
         let rules = self.rules;
         // Along the edges of masks, the rounds go on to the finest size, so that a shape is whole at any coverage.
         let has_edges = rules.masks.has(Controls::Where);
@@ -258,7 +258,7 @@ impl<'a> Nuclei<'a> {
             let at =
                 |probe: usize| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64));
             let group: Vec<Nucleus> = (first..probes.min(first + PROBES_A_GROUP)).map(at).collect();
-            group.iter().for_each(|probe| crowd.expect(probe.position));
+            group.iter().for_each(|probe| proximity.expect(probe.position));
             group
         };
         let mut bare: Vec<Nucleus> = (0..probes)
@@ -267,7 +267,7 @@ impl<'a> Nuclei<'a> {
             .flat_map_iter(group)
             .filter(|probe| rules.allows(probe.position, probe.face))
             .filter(|probe| {
-                crowd.is_bare(probe.position, probe.normal, radius_at(probe) * rules.drift_at(probe.position))
+                proximity.is_bare(probe.position, probe.normal, radius_at(probe) * rules.drift_at(probe.position))
             })
             .filter(|probe| !is_for_edges || self.is_near_an_edge(probe))
             .filter(|probe| barred.iter().all(|&(at, radius)| probe.position.distance(at) > radius))
@@ -278,9 +278,10 @@ impl<'a> Nuclei<'a> {
         let mut added = Vec::new();
         let spacing = if is_for_edges { EDGE_SPACING } else { SPACING };
         for mut probe in bare {
-            let rival = |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
+            let stop_if_near =
+                |_, normal: Vec3| if faces_same_way(normal, probe.normal) { Break(()) } else { Continue(()) };
             if chosen
-                .within(probe.position, spacing * radius_at(&probe) * rules.drift_at(probe.position), rival)
+                .within(probe.position, spacing * radius_at(&probe) * rules.drift_at(probe.position), stop_if_near)
                 .is_continue()
             {
                 chosen.insert(probe.position, probe.normal);

@@ -1,9 +1,9 @@
 //! One branch's steps, worked through again from the finished frost, to show what its tip saw at each.
 
-use super::crowd::{Crowd, Occupant};
+use super::proximity::{Occupant, ProximityIndex};
 use super::rules::Rules;
 use super::walk::{Walker, carry};
-use crate::frost::dress::pacing;
+use crate::frost::attributes::pacing;
 use crate::frost::{Frost, NONE, Stop};
 use crate::geometry::{Aabb, Circle, CircleHit};
 use glam::Vec3;
@@ -38,8 +38,8 @@ impl Replay {
     pub fn new(frost: &Frost, branch: u32) -> Self {
         let (settings, surface, record) = (&frost.settings, frost.mesh.surface(), &frost.branches[branch as usize]);
         let rules = Rules::new(surface, &frost.ground, settings, frost.step);
-        let (walker, mut crowd) =
-            (Walker::new(surface, frost.step, settings.sides), Crowd::new(surface.bounds(), &rules));
+        let (walker, mut proximity) =
+            (Walker::new(surface, frost.step, settings.sides), ProximityIndex::new(surface.bounds(), &rules));
         let own: Vec<usize> = (0..frost.nodes.len())
             .filter(|&index| frost.nodes[index].branch == branch && frost.nodes[index].along > 0)
             .collect();
@@ -67,7 +67,7 @@ impl Replay {
             let (normal, now) = (node.face.normal(surface), next.unwrap_or(record.ended_at as usize));
             for other in frost.nodes[added.min(now)..now].iter().filter(|other| region.contains(other.position)) {
                 let other_end = frost.nodes.get(other.parent as usize).unwrap_or(other).position;
-                crowd.add(
+                proximity.add(
                     other.position,
                     Occupant::new(other, other_end, frost.branches[other.branch as usize].frond, frost.step),
                 );
@@ -90,7 +90,7 @@ impl Replay {
             let circle = circles.into_iter().find(arrives).unwrap_or(circles[0]);
             let (mut candidates, landing) = (Vec::new(), lands(&circle));
             walker.candidates(&circle, |_, corners| candidates.push(corners));
-            let (cells, neighbours) = landing.map(|point| crowd.survey([node.position, point])).unwrap_or_default();
+            let (cells, neighbours) = landing.map(|point| proximity.survey([node.position, point])).unwrap_or_default();
             steps.push(Step {
                 hits: candidates.iter().flat_map(|&corners| circle.hits(corners)).collect(),
                 sleepers: nuclei.iter().filter(|nucleus| nucleus.0 > now).map(|nucleus| nucleus.1).collect(),

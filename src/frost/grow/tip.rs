@@ -2,9 +2,9 @@
 //!
 //! Each tip has a random stream of its own, so what it does never depends on the order in which tips are run.
 
-use super::crowd::{Claim, Frond};
 use super::guides::Run;
 use super::nuclei::Nucleus;
+use super::proximity::{Claim, Frond};
 use super::rules::Rules;
 use super::walk::{Landing, carry};
 use crate::base::random::Random;

@@ -10,8 +10,8 @@ mod hand;
 mod navmesh;
 mod placement;
 mod raycast;
+mod reference;
 mod report;
-mod rival;
 #[cfg(test)]
 mod tests;
 
@@ -29,9 +29,9 @@ use std::sync::Arc;
 pub(crate) use catalogue::{DEMOS, Part};
 pub(crate) use hand::Pointer;
 use hand::{Grip, Hand};
+use reference::Reference;
 pub(crate) use report::Report;
 use report::Shown;
-use rival::Rival;
 
 /// A shape this many times the size of another is not framed whole.
 const DWARFING: f64 = 6.0;
@@ -213,7 +213,7 @@ pub(crate) struct Player {
     grip: Option<Grip>,
     /// As of the last frame, to tell when the user has turned the view's.
     up: Up,
-    rival: Option<Rival>,
+    reference: Option<Reference>,
 }
 
 impl Player {
@@ -222,7 +222,7 @@ impl Player {
     }
 
     fn running(part: &'static Part, demo: Box<dyn Demo>) -> Self {
-        Self { part, view: View::default(), demo, stage: None, grip: None, up: Up::Y, rival: None }
+        Self { part, view: View::default(), demo, stage: None, grip: None, up: Up::Y, reference: None }
     }
 
     pub fn controls(&mut self, controls: &mut dyn Controls) {
@@ -241,12 +241,12 @@ impl Player {
     pub fn compare(&mut self, query: &Query, expected: &Expected, mismatches: &[Mismatch]) {
         let item = mismatches.iter().find_map(|mismatch| mismatch.item).unwrap_or(0);
         self.demo.turn_to(item);
-        self.rival = Some(Rival::new(query, expected, mismatches, item));
+        self.reference = Some(Reference::new(query, expected, mismatches, item));
     }
 
     /// Shows its own query with numbers changed, from the same side.
     pub fn retype(&mut self, query: &Query) -> Result<()> {
-        self.rival = None;
+        self.reference = None;
         if !self.demo.retype(query) {
             let Self { part, demo, .. } = Self::showing(query)?;
             (self.part, self.demo) = (part, demo);
@@ -296,9 +296,10 @@ impl Player {
             hides_model: false,
         };
         self.demo.frame(&mut canvas);
-        self.rival.take_if(|rival| canvas.hand.grip.is_some() || rival.is_outdated(|| self.demo.query(inputs)));
-        if let Some(rival) = &self.rival {
-            rival.show(&mut canvas);
+        self.reference
+            .take_if(|reference| canvas.hand.grip.is_some() || reference.is_outdated(|| self.demo.query(inputs)));
+        if let Some(reference) = &self.reference {
+            reference.show(&mut canvas);
         }
         for (place, ink, is_hot) in std::mem::take(&mut canvas.hand.knobs) {
             canvas.draw.knob(place, ink, is_hot);

@@ -45,7 +45,7 @@ impl FloorPlan {
                 corners.iter().flat_map(|&a| new.outline.corners.iter().map(move |&b| a - b)).collect();
             swollen(&Convex::hull(&differences).corners, radius + new.outline.radius, ARC_PIECE)
         };
-        let others = self.rivals(new).map(|other| hitting(&other.corners, other.radius));
+        let others = self.others(new).map(|other| hitting(&other.corners, other.radius));
         let forbidden: Rings = floor.edges().map(|edge| hitting(&edge, 0.0)).chain(others).collect();
         let anywhere: Rings =
             floor.rings.iter().map(|ring| ring.iter().map(|&at| at - new.outline.center()).collect()).collect();
@@ -73,7 +73,7 @@ impl FloorPlan {
     }
 
     /// The obstacles on the same side of the agent's head.
-    fn rivals(&self, new: &Obstacle) -> impl Iterator<Item = &Convex> {
+    fn others(&self, new: &Obstacle) -> impl Iterator<Item = &Convex> {
         let is_low = new.bottom < self.agent.height;
         self.obstacles
             .iter()
@@ -83,7 +83,7 @@ impl FloorPlan {
 
     fn fits(&self, floor: &Region, new: &Obstacle) -> bool {
         floor.holds(&new.outline)
-            && self.rivals(new).all(|other| other.contact(&new.outline).is_none_or(|contact| contact.depth == 0.0))
+            && self.others(new).all(|other| other.contact(&new.outline).is_none_or(|contact| contact.depth == 0.0))
     }
 
     fn blocks(&self, before: &NavMesh, new: &Obstacle, waypoints: &[DVec2]) -> Result<bool> {

@@ -23,7 +23,7 @@ mod read;
 mod room;
 mod rules;
 mod search;
-mod taste;
+mod soft_cost;
 mod tree;
 mod walkway;
 

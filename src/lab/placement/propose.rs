@@ -189,15 +189,18 @@ fn beside(object: &Object, anchor: &Footprint, random: &mut Random) -> Footprint
     let own = facing(object, if random.below(5) > 0 { -way } else { quarter_turned(way, random) });
     let length = anchor.reach(way.perp());
     let along = length * pick([0.0, 0.0, 0.0, 0.0, 0.5, -0.5, 0.66, -0.66, random.between(-1.2, 1.2)], random);
-    let gap =
-        if random.below(4) > 0 { super::taste::easy_gap(object) } else { random.between(0.0, object.within.min(10.0)) };
+    let gap = if random.below(4) > 0 {
+        super::soft_cost::easy_gap(object)
+    } else {
+        random.between(0.0, object.within.min(10.0))
+    };
     Footprint { center: anchor.center + way * (anchor.reach(way) + own.reach(way) + gap) + way.perp() * along, ..own }
 }
 
 /// Beside a bed, with its back in line with the bed's.
 fn at_the_head(object: &Object, bed: &Footprint, random: &mut Random) -> Footprint {
     let own = facing(object, bed.front);
-    let aside = pick([-1.0, 1.0], random) * (bed.half.x + own.half.x + super::taste::easy_gap(object));
+    let aside = pick([-1.0, 1.0], random) * (bed.half.x + own.half.x + super::soft_cost::easy_gap(object));
     Footprint { center: bed.at(DVec2::new(aside, own.half.y - bed.half.y)), ..own }
 }
 

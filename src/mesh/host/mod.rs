@@ -170,7 +170,7 @@ impl Map {
 
 impl Host {
     /// Whether someone has given the model a look, and not only left it an exporter's one grey material.
-    pub fn is_dressed(&self) -> bool {
+    pub fn has_look(&self) -> bool {
         let is_special = |material: &Material| material.is_seen_through() || material.maps.iter().any(Option::is_some);
         self.materials.len() > 1 || self.materials.iter().any(is_special)
     }

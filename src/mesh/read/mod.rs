@@ -5,10 +5,10 @@
 
 mod fbx;
 mod gltf;
-mod impostor;
 mod number;
 mod obj;
 mod ply;
+mod sniff;
 mod stl;
 
 use super::host::{PackedNormal, pack_normal};
@@ -39,7 +39,7 @@ pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<So
     if stl::is_whole_binary(bytes) {
         return stl::binary(bytes, progress);
     }
-    impostor::refuse(bytes, &extension)?;
+    sniff::refuse(bytes, &extension)?;
     let head = text::decode(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
     match (text::words(&head).next().unwrap_or_default(), extension.as_str()) {
         _ if fbx::is_fbx(&head) => fbx::read(bytes, folder, progress),

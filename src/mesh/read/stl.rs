@@ -1,7 +1,7 @@
 //! STL, as text or binary. Its normals are ignored, since exporters often leave them zero.
 
 use super::number;
-use super::{CUT_OFF, impostor};
+use super::{CUT_OFF, sniff};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::text::{Lines, decode, excerpt, grouped, words};
 use crate::mesh::Soup;
@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     let text = decode(bytes);
     let has_facets = words(&text[..text.len().min(4096)])
         .any(|word| word.eq_ignore_ascii_case(b"facet") || word.eq_ignore_ascii_case(b"endsolid"));
-    if impostor::is_binary(&text) || (!has_facets && bytes.contains(&0)) {
+    if sniff::is_binary(&text) || (!has_facets && bytes.contains(&0)) {
         binary(bytes, progress)
     } else {
         lines(&text, progress)

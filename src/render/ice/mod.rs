@@ -2,10 +2,9 @@
 //!
 //! One sample of the picture is drawn in four steps: the model's materials, the blades of ice over them, the shading of
 //! each pixel, and the hoar. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
-//! then averaged, each from another point of the pixel and of the lens, and developed.
+//! then averaged, each from another point of the pixel and of the lens, and tone-mapped.
 
 mod blades;
-mod develop;
 mod floor;
 mod host;
 mod materials;
@@ -13,6 +12,7 @@ mod shade;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod tone_map;
 mod uniforms;
 mod world;
 
@@ -37,7 +37,7 @@ pub(super) struct Ice {
     materials: materials::Materials,
     blades: blades::BladePass,
     shade: shade::ShadePass,
-    develop: develop::DevelopPass,
+    tone_map: tone_map::ToneMapPass,
     world: world::GpuWorld,
 }
 
@@ -126,7 +126,7 @@ impl Ice {
             materials: materials::Materials::new(gpu),
             blades: blades::BladePass::new(gpu),
             shade: shade::ShadePass::new(gpu),
-            develop: develop::DevelopPass::new(gpu),
+            tone_map: tone_map::ToneMapPass::new(gpu),
             world: world::GpuWorld::new(gpu),
         }
     }
@@ -190,7 +190,7 @@ impl Renderer {
             ice.blades.draw(&mut encoder, &stage);
             gpu.flush(&mut encoder);
             ice.shade.draw(&mut encoder, &stage, &world, None);
-            ice.develop.soften(&mut encoder, &stage, &far.soft);
+            ice.tone_map.soften(&mut encoder, &stage, &far.soft);
         }
 
         let stage =
@@ -204,15 +204,15 @@ impl Renderer {
         gpu.flush(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
         ice.blades.draw_hoar(&mut encoder, &stage, &world);
-        ice.develop.accumulate(&mut encoder, &stage, targets, sample);
+        ice.tone_map.accumulate(&mut encoder, &stage, targets, sample);
         gpu.queue.submit([encoder.finish()]);
     }
 
     /// Turns the mean so far into `targets.output`. It must follow a [`Renderer::sample_ice`] of the same targets.
-    /// A tile takes its `glow` from a developed picture of the whole.
-    pub fn develop_ice(&self, targets: &Targets, glow: Option<&Soft>, linear: Option<&wgpu::TextureView>) {
+    /// A tile takes its `glow` from a tone-mapped picture of the whole.
+    pub fn tone_map_ice(&self, targets: &Targets, glow: Option<&Soft>, linear: Option<&wgpu::TextureView>) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.ice.develop.finish(&self.gpu, &mut encoder, &self.ice.near, targets, glow, linear);
+        self.ice.tone_map.finish(&self.gpu, &mut encoder, &self.ice.near, targets, glow, linear);
         self.gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::json::Field;
 use crate::base::text::excerpt;
-use crate::mesh::read::impostor::SPLATS;
+use crate::mesh::read::sniff::SPLATS;
 use crate::{Error, Result};
 use serde_json::Value;
 

@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         let mut soup = self.soup;
         soup.host.cameras = self.tree.cameras(self.file, &self.rig, &stance);
         if soup.triangles.is_empty() && self.file.value()["meshes"].to_string().contains("gaussian_splat") {
-            return Err(Error::invalid(super::impostor::SPLATS));
+            return Err(Error::invalid(super::sniff::SPLATS));
         }
         self.rig.clips = clips::read(self.file, &self.tree, &mut self.data, &mut soup.warnings, progress)?;
         soup.set_rig(self.rig);

@@ -70,7 +70,7 @@ impl Attributes<'_, '_> {
     }
 
     /// Empty if it cannot be read. Colours, UVs and normals that cannot leave the surface intact.
-    fn dressing<const N: usize>(&mut self, name: &str, count: usize) -> Vec<[f64; N]> {
+    fn optional<const N: usize>(&mut self, name: &str, count: usize) -> Vec<[f64; N]> {
         let is_for_each =
             promised_count(self.data.file, self.names.find(name)) == Some(count as u64) || self.draco.is_some();
         if is_for_each {
@@ -82,7 +82,7 @@ impl Attributes<'_, '_> {
 
     /// V runs downward in glTF.
     fn uvs(&mut self, name: &str, count: usize) -> Vec<Vec2> {
-        self.dressing(name, count).into_iter().map(|[u, v]| Vec2::new(u as f32, 1.0 - v as f32)).collect()
+        self.optional(name, count).into_iter().map(|[u, v]| Vec2::new(u as f32, 1.0 - v as f32)).collect()
     }
 
     fn read_influences(&mut self, shape: &mut Shape) -> Result<()> {
@@ -193,9 +193,9 @@ impl Primitive {
         }
         let in_file = primitive.find("material").and_then(|material| material.whole().ok()).map(|index| index as usize);
         let base = in_file.and_then(|index| materials.base_colour(index));
-        let tints = attributes.dressing("COLOR_0", count);
+        let tints = attributes.optional("COLOR_0", count);
         let mut painted = colours_of(&tints, None, count);
-        for (colour, [.., alpha]) in painted.iter_mut().zip(attributes.dressing::<4>("COLOR_0", count)) {
+        for (colour, [.., alpha]) in painted.iter_mut().zip(attributes.optional::<4>("COLOR_0", count)) {
             colour[3] = (alpha * 255.0).round() as u8;
         }
         Ok(Some(Self {
@@ -205,7 +205,7 @@ impl Primitive {
             second_uvs: attributes.uvs("TEXCOORD_1", count),
             colours: colours_of(&tints, base, count),
             painted,
-            normals: attributes.dressing("NORMAL", count),
+            normals: attributes.optional("NORMAL", count),
             material: in_file.map(|index| materials.number_of(index, attributes.data)),
         }))
     }

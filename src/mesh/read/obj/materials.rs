@@ -1,4 +1,4 @@
-//! An OBJ's material libraries. They only dress the picture, so a missing or odd one is no fault.
+//! An OBJ's material libraries. They only colour the picture, so a missing or odd one is no fault.
 
 use crate::base::files::{self, Inputs};
 use crate::base::text::{Lines, decode, readable, words};

@@ -4,7 +4,7 @@
 mod materials;
 mod tidy;
 
-use super::{colour, impostor};
+use super::{colour, sniff};
 use crate::base::text;
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
@@ -17,7 +17,7 @@ use tidy::{Notes, Owner, Tidy};
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
     let text = text::decode(bytes);
-    if impostor::is_binary(&text) {
+    if sniff::is_binary(&text) {
         return Err(Error::invalid(
             "this is a binary file, such as a compiler's .obj, not a Wavefront OBJ; open a mesh from a 3D program",
         ));

@@ -121,7 +121,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     let mut lines = Lines::new(source);
     let (format, elements) = header::read(&mut lines)?;
     if header::is_of_splats(&elements) {
-        return Err(Error::invalid(super::impostor::SPLATS));
+        return Err(Error::invalid(super::sniff::SPLATS));
     }
     lines.rest = match format {
         Format::Text => crate::base::text::trim(lines.rest),

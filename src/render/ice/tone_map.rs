@@ -1,4 +1,4 @@
-//! Averages samples, and makes a picture of their mean, with `ice/develop.wgsl`.
+//! Averages samples, and makes a picture of their mean, with `ice/tone_map.wgsl`.
 
 use super::targets::{LINEAR, Soft, mean_format};
 use super::{Sample, Stage, Targets, UniformGroup};
@@ -20,20 +20,20 @@ const SHRINK: Entry = ("shrink", LIGHT);
 /// Blends into the running mean of what it writes.
 const SHRINK_INTO_MEAN: Entry = ("shrink_into_mean", LIGHT);
 const SOFTEN: Entry = ("soften", LIGHT);
-const DEVELOP: Entry = ("develop", OUTPUT);
+const TONE_MAP: Entry = ("tone_map", OUTPUT);
 const LINEAR_LIGHT: Entry = ("linear_light", LINEAR);
 
-pub(super) struct DevelopPass {
+pub(super) struct ToneMapPass {
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     pipelines: Variants<Entry>,
 }
 
-impl DevelopPass {
+impl ToneMapPass {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            module: module(gpu, shader!("ice/common", "ice/develop")),
+            module: module(gpu, shader!("ice/common", "ice/tone_map")),
             layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, EXACT_TEXTURE]),
             sampler: gpu.device.create_sampler(&smooth_sampler([wgpu::AddressMode::ClampToEdge; 2])),
             pipelines: Variants::default(),
@@ -90,7 +90,7 @@ impl DevelopPass {
             self.run(gpu, encoder, uniforms, SOFTEN, [&targets.glow.small; 2], &targets.glow.blurred);
         }
         let inputs = [&glow.unwrap_or(&targets.glow).blurred, targets.mean(gpu)];
-        self.run(gpu, encoder, uniforms, DEVELOP, inputs, &targets.output);
+        self.run(gpu, encoder, uniforms, TONE_MAP, inputs, &targets.output);
         if let Some(linear) = linear {
             self.run(gpu, encoder, uniforms, LINEAR_LIGHT, inputs, linear);
         }

@@ -1,4 +1,4 @@
-//! How much a person would like a valid pose, from 0 to 1. Each fault of taste adds to a penalty.
+//! How much a person would like a valid pose, from 0 to 1. Each soft cost adds to a penalty.
 
 use super::Role;
 use super::arrangement::{Arrangement, Item};

@@ -77,7 +77,7 @@ fn linear_light(in: Place) -> @location(0) vec4u {
 }
 
 @fragment
-fn develop(in: Place) -> @location(0) vec4f {
+fn tone_map(in: Place) -> @location(0) vec4f {
     let light = graded(in);
     // A little noise hides the bands in soft gradients.
     let pixel = vec2u(in.clip.xy) & vec2u(63u);

@@ -12,13 +12,13 @@ from .program import Refusal
 UV_MAP = "Frostwork"
 
 
-def dress(host: bpy.types.Object, scene: bpy.types.Scene, folder: Path) -> None:
+def apply_ice(host: bpy.types.Object, scene: bpy.types.Scene, folder: Path) -> None:
     uvs = np.fromfile(folder / "uvs.bin", "<f4")
     mesh = host.data
     if len(uvs) != 2 * len(mesh.loops):
         raise Refusal(f"the frost was grown on another mesh than the one that {host.name} has now; press Grow again")
     colour = json.loads((folder / "bake.json").read_text(encoding="utf-8"))["ice_color"]
-    undress(host)
+    strip_ice(host)
     frost = host.frostwork
     title = f"{host.name[:40]} frost"
     layer = mesh.uv_layers.new(name=UV_MAP, do_init=False)
@@ -45,7 +45,7 @@ def dress(host: bpy.types.Object, scene: bpy.types.Scene, folder: Path) -> None:
     host.update_tag()
 
 
-def undress(host: bpy.types.Object) -> None:
+def strip_ice(host: bpy.types.Object) -> None:
     """Leaves the keys. What a duplicate of the object still uses is left too."""
     frost = host.frostwork
     for before in frost.slots:
@@ -83,6 +83,6 @@ def undress(host: bpy.types.Object) -> None:
 
 
 def remove(host: bpy.types.Object) -> None:
-    undress(host)
+    strip_ice(host)
     keys.remove(host)
     host.update_tag()

@@ -2,35 +2,35 @@
 
 use super::tip::{LONGEST_WAIT, Tip};
 
-const DAYS: usize = (2.0 * LONGEST_WAIT) as usize + 2;
+const SLOTS: usize = (2.0 * LONGEST_WAIT) as usize + 2;
 
-pub(in crate::frost) struct Calendar {
-    days: Vec<Vec<Tip>>,
-    today: usize,
+pub(in crate::frost) struct TimingWheel {
+    slots: Vec<Vec<Tip>>,
+    now: usize,
     pub tips: usize,
     pub stems: usize,
 }
 
-impl Default for Calendar {
+impl Default for TimingWheel {
     fn default() -> Self {
-        Self { days: vec![Vec::new(); DAYS], today: 0, tips: 0, stems: 0 }
+        Self { slots: vec![Vec::new(); SLOTS], now: 0, tips: 0, stems: 0 }
     }
 }
 
-impl Calendar {
+impl TimingWheel {
     #[inline]
     pub fn add(&mut self, tip: Tip) {
         self.tips += 1;
         self.stems += usize::from(tip.level == 0);
-        self.days[(self.today + (tip.wait as usize).clamp(1, DAYS - 1)) % DAYS].push(tip);
+        self.slots[(self.now + (tip.wait as usize).clamp(1, SLOTS - 1)) % SLOTS].push(tip);
     }
 
     /// Replaces `due` with the tips of the next tick.
     pub fn next_tick(&mut self, due: &mut Vec<Tip>) {
-        self.today += 1;
-        let mut spare = std::mem::replace(due, std::mem::take(&mut self.days[self.today % DAYS]));
-        // Most tips are booked a few days ahead, so that is where the roomy list is put to use again.
-        let soon = &mut self.days[(self.today + 24) % DAYS];
+        self.now += 1;
+        let mut spare = std::mem::replace(due, std::mem::take(&mut self.slots[self.now % SLOTS]));
+        // Most tips are booked a few ticks ahead, so that is where the roomy list is put to use again.
+        let soon = &mut self.slots[(self.now + 24) % SLOTS];
         if spare.capacity() > soon.capacity() {
             spare.clear();
             spare.append(soon);

@@ -116,8 +116,8 @@ impl Radii {
         let ([start, end], square) = (claim.ends, |length: f32| length * length);
         let distance = position.distance_squared(end);
         // A stem may run beside its own kin, or no fork could leave the frond that it starts in.
-        let is_rival = (occupant.frond.0 ^ claim.frond.0) >> if claim.is_stem { Frond::STEM_BITS } else { 0 } != 0;
-        let in_moat = is_rival & (distance < square(self.moat * claim.moat));
+        let is_foreign = (occupant.frond.0 ^ claim.frond.0) >> if claim.is_stem { Frond::STEM_BITS } else { 0 } != 0;
+        let in_moat = is_foreign & (distance < square(self.moat * claim.moat));
         let is_crossable = position.distance_squared(start.midpoint(end)) < square(CROSSABLE * self.step);
 
         let other_end = position + unpacked(occupant.back) * (self.step / 127.0);
@@ -158,7 +158,7 @@ pub(in crate::frost) struct Checklist {
     searches: Searches,
 }
 
-pub(in crate::frost) struct Crowd {
+pub(in crate::frost) struct ProximityIndex {
     points: Octree<Occupant>,
     radii: Radii,
     /// The least sphere that holds both a claim's moat and all that it could cross: its radius, and how far its
@@ -167,7 +167,7 @@ pub(in crate::frost) struct Crowd {
     along: f32,
 }
 
-impl Crowd {
+impl ProximityIndex {
     pub fn new(bounds: Aabb, rules: &Rules) -> Self {
         let moat = rules.moat_radius / rules.step;
         let shift = ((moat + 0.5 - CROSSABLE) / 2.0).clamp(0.0, 0.5);
@@ -227,7 +227,7 @@ impl Crowd {
             .is_break()
     }
 
-    /// The cells that [`Crowd::check`] opens for a claim with these ends, and the points that it looks at.
+    /// The cells that [`ProximityIndex::check`] opens for a claim with these ends, and the points that it looks at.
     pub fn survey(&self, [start, end]: [Vec3; 2]) -> (Vec<Aabb>, Vec<Vec3>) {
         let (center, mut points) = (start.lerp(end, self.along), Vec::new());
         let _ = self.points.within::<()>(center, self.reach, |point, _| {
@@ -237,7 +237,7 @@ impl Crowd {
         (self.points.cells(center, self.reach), points)
     }
 
-    /// Asks for the memory that [`Crowd::is_bare`] will read first.
+    /// Asks for the memory that [`ProximityIndex::is_bare`] will read first.
     #[inline]
     pub fn expect(&self, position: Vec3) {
         self.points.ask_for_leaf(position);

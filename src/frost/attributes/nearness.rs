@@ -2,7 +2,7 @@
 
 use crate::base::noise::noise;
 use crate::frost::direct::mask::Masks;
-use crate::frost::grow::crowd::faces_same_way;
+use crate::frost::grow::proximity::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
 use glam::Vec3;

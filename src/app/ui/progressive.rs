@@ -37,7 +37,7 @@ struct Format {
     is_draft: bool,
 }
 
-pub(super) struct Easel {
+pub(super) struct ProgressiveViewport {
     pub renderer: Renderer,
     canvas: Option<(Format, Canvas)>,
     texture: Option<egui::TextureId>,
@@ -54,7 +54,7 @@ pub(super) struct Easel {
     pub is_short_of_memory: bool,
 }
 
-impl Easel {
+impl ProgressiveViewport {
     pub fn new(gpu: Gpu) -> Self {
         Self {
             coarseness: if gpu.is_software() { 2 } else { 1 },
@@ -147,7 +147,7 @@ impl Easel {
                     index => Sample::whole(index, SAMPLES),
                 };
                 self.renderer.sample_ice(shot, targets, sample);
-                self.renderer.develop_ice(targets, None, None);
+                self.renderer.tone_map_ice(targets, None, None);
             }
         }
         // Without this wait, a slow adapter would be handed frames faster than it finishes them. A failure shows next frame.

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 const INK: Ink = Ink::rgb(0xff5cf0);
 
-pub(super) struct Rival {
+pub(super) struct Reference {
     query: Query,
     expected: Expected,
     mismatches: Vec<Mismatch>,
@@ -20,7 +20,7 @@ pub(super) struct Rival {
     as_opened: Option<Option<Query>>,
 }
 
-impl Rival {
+impl Reference {
     pub fn new(query: &Query, expected: &Expected, mismatches: &[Mismatch], item: usize) -> Self {
         Self { query: query.clone(), expected: expected.clone(), mismatches: mismatches.into(), item, as_opened: None }
     }
