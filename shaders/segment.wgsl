@@ -78,13 +78,13 @@ fn length_of(segment: Segment) -> f32 {
     return f32(segment.offset_z_and_level >> 20u) / 16.0 * frame.step;
 }
 
-// The same rule as `birth` in src/frost/attributes/pacing.rs.
+// The same rule as `birth` in src/frost/pacing.rs.
 fn birth_of(index: u32, total: f32) -> f32 {
     let share = min(f32(index) / total, 1.0);
     return select(1.0 - sqrt(0.5 - 0.5 * share), sqrt(0.5 * share), share < 0.5);
 }
 
-// The same rule as `width` in src/frost/attributes/pacing.rs.
+// The same rule as `width` in src/frost/pacing.rs.
 fn width(remaining: f32, level: u32) -> f32 {
     return 0.16 + select(0.06, 0.075, level == 0u) * sqrt(remaining);
 }

@@ -13,12 +13,12 @@
 //! # Ok::<(), frostwork::Error>(())
 //! ```
 //!
-//! - [`Project`] opens and saves `.frost` files, and bakes ice. [`Stroke`] and [`Mask`] direct the frost.
+//! - [`Project`] opens and saves `.frost` files, and writes what the commands do. [`Stroke`] and [`Mask`] direct the frost.
 //! - [`Frost`] gives its points, curves, needles and anchors, and writes them anywhere.
 //! - [`geometry`], [`spatial`], [`navmesh`] and [`placement`] are the algorithms that the demos show.
 //!
 //! The default feature, `app`, is the window and the command line. Without it the crate is the CPU core, and the feature `render`
-//! adds `Renderer`, which draws pictures with no window.
+//! adds `Renderer`, which draws pictures and clips with no window.
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
@@ -32,13 +32,14 @@ mod base;
 #[cfg(feature = "app")]
 mod cli;
 mod export;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 mod film;
 mod frost;
 pub mod geometry;
 mod lab;
 mod library;
 mod mesh;
+mod pipeline;
 #[cfg(feature = "render")]
 mod render;
 mod scene;

@@ -1,13 +1,12 @@
-//! The window.
+//! The window. Each of its folders imports only those before it: `document`, `jobs`, `model`, `ui` and `shell`.
 
 mod document;
-mod platform;
-mod shot;
-mod state;
+mod jobs;
+mod model;
+mod shell;
 #[cfg(test)]
 mod tests;
-pub(crate) mod ui;
-mod work;
+mod ui;
 
 use crate::Result;
 use crate::base::files::Stamp;
@@ -17,8 +16,11 @@ use crate::scene::project::Project;
 use document::recent::Recent;
 use document::recovery::Recovery;
 use document::{Document, Opening};
-use state::App;
+pub(crate) use model::Annotations;
+use model::App;
+use model::commands::{Demo, File};
 use std::path::PathBuf;
+pub(crate) use ui::PICTURE_POINTS;
 
 /// Opens the window, and returns when it is closed. With a playhead, it opens paused there.
 /// `file` is the one that was named, if any.
@@ -28,16 +30,16 @@ pub(crate) fn run(
     file: Option<PathBuf>,
     demo: Option<&'static Part>,
 ) -> Result<()> {
-    platform::shell::run(|wake| {
+    shell::run(|wake| {
         let path = file.clone().filter(|path| FileKind::of(path) == FileKind::Project);
         let opening = Opening { stamp: path.as_deref().and_then(Stamp::of), path, ..Opening::untitled(project) };
         let (recovery, orphan) = Recovery::usual_folder().map(|folder| Recovery::new(&folder)).unwrap_or_default();
         let mut app = App::new(Document::start(opening, Recent::load(), recovery, orphan), playhead, wake);
         if let Some(part) = demo {
-            app.demos.open(part);
+            app.apply(Demo::Open(part));
         }
         if let Some(path) = file.filter(|path| FileKind::of(path).is_for_a_demo()) {
-            app.open(path);
+            app.apply(File::Open(path));
         }
         app
     })

@@ -223,19 +223,6 @@ impl Sheet {
 }
 
 impl Atlas {
-    /// The first set just as the file has it, whether it is fit or not.
-    pub(crate) fn as_given(mesh: &Mesh) -> Result<Self> {
-        let surface = mesh.surface();
-        let advice = "the mesh has no UVs to bake into; unwrap it, or bake it through a project, which does";
-        let uvs = own_set(surface, 0).ok_or_else(|| Error::invalid(advice))?.to_vec();
-        let mut sheet = whole(surface);
-        let fault = fault(surface, &uvs, &sheet.triangles);
-        sheet
-            .warnings
-            .extend(fault.map(|fault| format!("the first set of UVs {fault}, so some faces will show wrong frost")));
-        Ok(Self { uvs, set: Uvs::First, sheets: vec![sheet] })
-    }
-
     /// By triangle, each moved into the unit square. A face without UVs is at its corner.
     pub(super) fn placed(&self) -> Vec<[Vec2; 3]> {
         let place = |&uvs: &[Vec2; 3]| {

@@ -50,7 +50,7 @@ pub struct Maps {
     pub(crate) texels: Vec<Texel>,
     pub(super) style: Style,
     pub(super) has_deaths: bool,
-    pub(crate) corner_uvs: Vec<Vec2>,
+    pub(super) corner_uvs: Vec<Vec2>,
     pub(super) warnings: Vec<String>,
     /// What goes into `bake.json`.
     pub(super) record: serde_json::Value,
@@ -135,25 +135,9 @@ impl Maps {
         })
     }
 
-    /// From [`Project::bake`](crate::Project::bake): the UVs that were used, for each corner of each face in the mesh's own
-    /// order. V runs upward. Otherwise it is empty, and they are the mesh's first.
+    /// The UVs that were used, for each corner of each face in the mesh's own order. V runs upward.
     pub fn uvs(&self) -> &[Vec2] {
         &self.corner_uvs
-    }
-
-    pub(crate) fn with_uvs(self, corner_uvs: Vec<Vec2>) -> Self {
-        Self { corner_uvs, ..self }
-    }
-
-    /// Writes a PNG of each [`Map`] that it has, `arrival.exr` and `bake.json` into a folder, which is made if need be. No
-    /// earlier file is replaced until all are ready.
-    pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.save_with(folder, &Progress::default())
-    }
-
-    /// Like [`Maps::save`], with progress and a way to cancel.
-    pub fn save_with(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
-        Draft::commit_all(self.drafts(folder.as_ref(), progress)?.into_iter().map(|(_, draft)| draft))
     }
 
     fn has(&self, map: Map) -> bool {

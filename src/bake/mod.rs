@@ -74,21 +74,6 @@ impl Scene {
     }
 }
 
-impl Frost {
-    /// Bakes its lines into square maps, from 512 to 8192 texels a side, in the mesh's first UVs.
-    /// [`Project::bake`](crate::Project::bake) bakes ice, on any mesh.
-    pub fn bake(&self, size: u32) -> Result<Maps> {
-        self.bake_with(size, &Progress::default())
-    }
-
-    /// Like [`Frost::bake`], with progress and a way to cancel.
-    pub fn bake_with(&self, size: u32, progress: &Progress) -> Result<Maps> {
-        let size = SIZES.parse("the texture size", &size.to_string())? as usize;
-        let look = Look { style: Style::Lines, ..Look::default() };
-        Baker::new(self, &look, 1.0, &Atlas::as_given(self.mesh())?, size).first_maps(progress)
-    }
-}
-
 impl<'a> Baker<'a> {
     /// `frost` is from [`Scene::frost_to_bake`], and has grown as far as `playhead`.
     pub fn new(frost: &'a Frost, look: &'a Look, playhead: f32, atlas: &'a Atlas, size: usize) -> Self {
@@ -109,7 +94,7 @@ impl<'a> Baker<'a> {
     }
 
     pub fn first_maps(&self, progress: &Progress) -> Result<Maps> {
-        self.maps(&self.atlas.sheets[0], progress)
+        Ok(Maps { corner_uvs: self.corner_uvs(), ..self.maps(&self.atlas.sheets[0], progress)? })
     }
 
     fn layout(&self, sheet: &Sheet) -> Layout<'_> {
@@ -187,7 +172,7 @@ impl<'a> Baker<'a> {
     }
 
     /// One for each corner of each polygon of the mesh's file, in its order. Those of a face that repair dropped are 0.
-    pub fn corner_uvs(&self) -> Vec<glam::Vec2> {
+    fn corner_uvs(&self) -> Vec<glam::Vec2> {
         let numbering = &self.frost.mesh().surface().host.numbering;
         let mut by_corner = vec![glam::Vec2::ZERO; numbering.corner_count as usize];
         for (triangle, uvs) in (0..).zip(self.atlas.placed()) {

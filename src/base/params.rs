@@ -39,6 +39,29 @@ pub(crate) struct Param<S> {
     pub set_text: fn(&mut S, &str),
 }
 
+/// A new value for the setting of this key.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Change {
+    Number(&'static str, f64),
+    Text(&'static str, String),
+}
+
+impl Change {
+    pub fn key(&self) -> &'static str {
+        let (Self::Number(key, _) | Self::Text(key, _)) = self;
+        key
+    }
+
+    /// A table that has no such key is left as it is.
+    pub fn apply_to<S: Table>(&self, values: &mut S) {
+        let Some(param) = S::param(self.key()) else { return };
+        match self {
+            Self::Number(_, number) => (param.set)(values, *number),
+            Self::Text(_, text) => (param.set_text)(values, text),
+        }
+    }
+}
+
 /// A field type that a [`Param`] can carry.
 pub(crate) trait Field {
     fn to_number(&self) -> f64;
@@ -226,10 +249,13 @@ impl<S> Param<S> {
 pub(crate) trait Table: Sized + 'static {
     const PARAMS: &'static [Param<Self>];
 
+    fn param(key: &str) -> Option<&'static Param<Self>> {
+        Self::PARAMS.iter().find(|param| param.key == key)
+    }
+
     /// Sets `key` from text. `None` if this table has no such key.
     fn assign(&mut self, key: &str, text: &str) -> Option<Result<()>> {
-        let param = Self::PARAMS.iter().find(|param| param.key == key)?;
-        Some(param.assign(self, text))
+        Some(Self::param(key)?.assign(self, text))
     }
 
     fn check_ranges(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A handle shared by a job and whoever waits for it. Clones refer to the same job.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,16 @@ struct State {
     cancelled: Arc<AtomicBool>,
     fraction: AtomicU32,
     stage: Mutex<&'static str>,
+    remarks: Arc<Mutex<Vec<Remark>>>,
+}
+
+/// Something that a job has to tell the user, and that does not stop it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Remark {
+    /// What was chosen for them.
+    Note(String),
+    /// Why the result may not be what they expect.
+    Warning(String),
 }
 
 impl Progress {
@@ -33,7 +43,29 @@ impl Progress {
 
     /// For a part of the job: it is cancelled with the whole, but does not move the bar.
     pub(crate) fn silenced(&self) -> Self {
-        Self(Arc::new(State { cancelled: Arc::clone(&self.0.cancelled), ..State::default() }))
+        let State { cancelled, remarks, .. } = &*self.0;
+        Self(Arc::new(State { cancelled: Arc::clone(cancelled), remarks: Arc::clone(remarks), ..State::default() }))
+    }
+
+    fn remarks(&self) -> MutexGuard<'_, Vec<Remark>> {
+        self.0.remarks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn note(&self, text: impl Into<String>) {
+        self.remarks().push(Remark::Note(text.into()));
+    }
+
+    pub(crate) fn warn(&self, text: impl Into<String>) {
+        self.remarks().push(Remark::Warning(text.into()));
+    }
+
+    pub(crate) fn warn_of_all<'a>(&self, warnings: impl IntoIterator<Item = &'a String>) {
+        self.remarks().extend(warnings.into_iter().cloned().map(Remark::Warning));
+    }
+
+    /// Those since the last time, in order.
+    pub(crate) fn take_remarks(&self) -> Vec<Remark> {
+        std::mem::take(&mut self.remarks())
     }
 
     pub(crate) fn begin(&self, stage: &'static str) -> Result<()> {

@@ -1,12 +1,16 @@
 //! Printing, and the progress bar. For a program that is listening, all that goes to stderr can be JSON lines.
 
+use crate::base::progress::Remark;
 use crate::{Error, Progress, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
+
+const BAR_STEPS: u64 = 1000;
+const BAR_PACE: Duration = Duration::from_millis(200);
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 
@@ -45,26 +49,40 @@ pub(super) fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| tell("warning", warning));
 }
 
-/// Runs a job, with a bar on the terminal if it takes a while.
+fn tell_remarks(progress: &Progress) {
+    for remark in progress.take_remarks() {
+        match remark {
+            Remark::Note(text) => tell("note", &text),
+            Remark::Warning(text) => tell("warning", &text),
+        }
+    }
+}
+
+/// Runs a job, with a bar on the terminal if it takes a while, and passes on its remarks.
 pub(super) fn with_bar<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
     let (progress, (done, waiting)) = (&Progress::default(), channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg:10} {wide_bar} {percent:>3}%")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(1000).with_style(style);
-            while waiting.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+            let target = if IS_JSON.load(Ordering::Relaxed) {
+                ProgressDrawTarget::hidden()
+            } else {
+                ProgressDrawTarget::stderr()
+            };
+            let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), target).with_style(style);
+            while waiting.recv_timeout(BAR_PACE) == Err(RecvTimeoutError::Timeout) {
+                bar.suspend(|| tell_remarks(progress));
+                let (stage, fraction) = (progress.stage(), progress.fraction());
                 if IS_JSON.load(Ordering::Relaxed) {
-                    to_stderr(
-                        &json!({"type": "progress", "stage": progress.stage(), "fraction": progress.fraction()})
-                            .to_string(),
-                    );
-                    continue;
+                    to_stderr(&json!({"type": "progress", "stage": stage, "fraction": fraction}).to_string());
+                } else {
+                    bar.set_message(stage);
+                    bar.set_position((fraction * BAR_STEPS as f32) as u64);
                 }
-                bar.set_message(progress.stage());
-                bar.set_position((progress.fraction() * 1000.0) as u64);
             }
             bar.finish_and_clear();
+            tell_remarks(progress);
         });
         let _done = done;
         job(progress)

@@ -1,9 +1,9 @@
 //! `frostwork frame-time`, which the benchmark calls: how long a 1080p frame takes as lines, with and without culling,
 //! and as one sample of ice.
 
-use super::args::Recipe;
-use super::console::print;
-use super::grown::Grown;
+use super::console::{print, with_bar};
+use super::recipe::Recipe;
+use crate::pipeline::FrameRenderer;
 use crate::render::ice::{self, Sample};
 use crate::render::lines::{self, Quality};
 use crate::render::{Gpu, PictureOptions, Renderer, Shot};
@@ -39,12 +39,13 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let project = recipe.frost_project()?;
     let gpu = Gpu::headless()?;
     let mut renderer = Renderer::new(gpu.clone());
-    let frost = Grown::new(recipe, &project, |_| Ok(()))?.frost;
-    let camera = project.scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
+    let mut pipeline = recipe.load(project)?;
+    let frost = with_bar(|progress| pipeline.frost(progress))?;
+    let scene = pipeline.scene.clone();
+    let camera = scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
     let playhead = recipe.progress()?.unwrap_or(1.0);
-    let pose = project.scene.output.pose(frost.mesh(), 0.0, None)?;
-    let shot =
-        |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..project.scene.look.clone() }, playhead);
+    let pose = scene.output.pose(frost.mesh(), 0.0, None)?;
+    let shot = |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..scene.look.clone() }, playhead);
 
     renderer.show(&frost, Style::Lines);
     // As the window draws while the view turns, but at full size.
@@ -56,9 +57,8 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
         culled.iter().zip(&whole).map(|(a, b)| f64::from(a[1].abs_diff(b[1]))).sum::<f64>() / whole.len() as f64;
 
     let ice_shot = shot(Style::Ice);
-    let mut ice_renderer = Renderer::new(gpu.clone());
-    ice_renderer.light(&ice_shot.look, &Progress::default())?;
-    ice_renderer.show(&frost, Style::Ice);
+    let mut frames = FrameRenderer::new(gpu.clone());
+    let ice_renderer = frames.prepare(&mut pipeline, &ice_shot.look, &Progress::default())?;
     let ice_targets = ice::Targets::new(&gpu, SIZE);
     let draw_culled = || renderer.draw_lines(&culled_shot, &targets);
     let draw_whole = || renderer.draw_lines(&whole_shot, &targets);

@@ -4,18 +4,20 @@ mod add_on;
 mod args;
 mod bake;
 mod console;
+mod demo;
 mod frame_time;
 mod grow;
-mod grown;
 mod info;
 #[cfg(unix)]
 mod interrupt;
 mod navmesh;
 mod place;
 mod query;
+mod recipe;
 mod regrow_time;
 mod render;
 mod settings;
+mod summary;
 
 use crate::Result;
 use crate::scene::gallery::EXAMPLES;

@@ -1,8 +1,7 @@
 //! `frostwork regrow-time`, which the benchmark calls: how long the window's work takes after a slider has moved.
 
-use super::args::Recipe;
-use super::console::print;
-use super::grown::Grown;
+use super::console::{print, with_bar};
+use super::recipe::Recipe;
 use crate::render::{Gpu, Renderer, Streamer};
 use crate::scene::look::Style;
 use crate::{Frost, Progress, Result};
@@ -54,7 +53,7 @@ fn stopping(frost: &Frost, seconds: f64) -> f64 {
 
 pub(super) fn run(recipe: &Recipe) -> Result<()> {
     recipe.start_threads()?;
-    let frost = Grown::new(recipe, &recipe.frost_project()?, |_| Ok(()))?.frost;
+    let frost = with_bar(|progress| recipe.load(recipe.frost_project()?)?.frost(progress))?;
     let mut renderer = Renderer::new(Gpu::headless()?);
     renderer.show(&frost, Style::Ice);
     let [growth, ice, lines] = regrowth(&mut renderer, &frost)?;

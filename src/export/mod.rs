@@ -28,7 +28,7 @@ impl Frost {
     }
 
     /// Like [`Frost::save`], with options, progress and a way to cancel.
-    pub fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
+    pub(crate) fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
         let path = path.as_ref();
         self.mesh().inputs().check_output(path)?;
         let format = Format::of(path)?;

@@ -49,7 +49,7 @@ pub struct ExportOptions {
     pub meters_per_unit: f32,
     /// For PLY, USD and GLB: each point carries its [`Anchor`](crate::Anchor).
     pub anchors: bool,
-    /// For USD: the mesh goes in too. [`Frost::save_with`] puts its textures in a folder beside the file.
+    /// For USD: the mesh goes in too. [`Project::save_curves`](crate::Project::save_curves) puts its textures in a folder beside the file.
     pub with_model: bool,
     /// For SVG: the camera, whose size is the page's. Without one, the default view on a square page.
     pub(super) camera: Option<Camera>,

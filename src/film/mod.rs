@@ -7,10 +7,9 @@ mod still;
 pub(crate) mod video;
 
 use crate::base::files::{self, Inputs};
-use crate::render::{Picture, PictureOptions, Renderer, Shot};
-use crate::scene::sky::WorldRecipe;
+use crate::render::{Picture, PictureOptions};
 use crate::scene::{BitDepth, Moment, Scene};
-use crate::{Error, Mesh, Progress, Result};
+use crate::{Error, Progress, Result};
 use glam::UVec2;
 pub(crate) use sequence::Sequence;
 use std::ops::RangeInclusive;
@@ -96,29 +95,24 @@ impl Order {
         }
     }
 
-    /// Draws the model and frost that the renderer holds, as the scene shows them.
-    pub fn fulfil(&self, renderer: &mut Renderer, scene: &Scene, mesh: &Mesh, progress: &Progress) -> Result<()> {
+    /// Writes the pictures that `draw` makes of the scene's moments.
+    pub fn fulfil(
+        &self,
+        scene: &Scene,
+        progress: &Progress,
+        mut draw: impl FnMut(Moment, PictureOptions, &Progress) -> Result<Picture>,
+    ) -> Result<()> {
         progress.begin("Drawing")?;
         let extension = files::extension(&self.path);
         let is_deep = extension == "png" && self.bit_depth == BitDepth::Sixteen;
         let options =
             PictureOptions { keeps_light: is_deep || extension == "exr" || extension == "mov", ..self.options };
-        let mut world = WorldRecipe::of(&scene.look);
-        let mut draw = |moment: Moment, progress: &Progress| -> Result<Picture> {
-            progress.check()?;
-            if std::mem::replace(&mut world, WorldRecipe::of(&moment.look)) != world {
-                renderer.light(&moment.look, &progress.silenced())?;
-            }
-            let pose = scene.output.pose(mesh, moment.elapsed, None)?;
-            let camera = scene.camera(&moment, mesh, pose.as_deref(), self.size.as_vec2());
-            renderer.picture(&Shot::of(mesh, pose, camera, moment.look, moment.progress), options, progress)
-        };
         if self.is_still() {
-            return draw(self.moment.clone(), progress)?.save_with(&self.path, self.bit_depth);
+            return draw(self.moment.clone(), options, progress)?.save_with(&self.path, self.bit_depth);
         }
         let frames = self.frames_of(scene);
         let (first, last) = frames.clone().into_inner();
-        let mut draw = |number: u32| draw(scene.at(number, self.end), &progress.silenced());
+        let mut draw = |number: u32| draw(scene.at(number, self.end), options, &progress.silenced());
         let for_palette = if extension == "gif" { vec![draw(first.midpoint(last))?, draw(last)?] } else { Vec::new() };
         let pictures = frames.clone().map(|number| {
             progress.report((number - first) as f32 / (last - first + 1) as f32)?;

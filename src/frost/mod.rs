@@ -9,7 +9,11 @@
 
 mod attributes;
 mod direct;
+mod face;
+mod ground;
 mod grow;
+mod locks;
+mod pacing;
 mod settings;
 mod shapes;
 #[cfg(test)]
@@ -25,17 +29,18 @@ use std::sync::Arc;
 
 pub(crate) use attributes::lineage::Lineage;
 pub(crate) use attributes::nearness::{Nearness, Shortlist};
-pub(crate) use attributes::pacing::count_at;
 pub(crate) use attributes::rime::Sliver;
 pub(crate) use attributes::veil::Veil;
-use direct::ground::Ground;
-pub(crate) use direct::locks::Crystal;
 pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
+use face::Face;
+pub use face::Sides;
+use ground::Ground;
 pub(crate) use grow::replay::{Replay, Step};
-use grow::walk::Face;
-pub use settings::{Advance, Preset, Settings, Sides, Start};
+pub(crate) use locks::Crystal;
+pub(crate) use pacing::count_at;
+pub use settings::{Advance, Preset, Settings, Start};
 pub use shapes::{Anchor, Needle};
 pub(crate) use view::{Foothold, Vertex};
 
@@ -145,7 +150,7 @@ impl Frost {
     }
 
     /// Like [`Frost::grow`], with progress and a way to cancel.
-    pub fn grow_with(mesh: &Mesh, settings: &Settings, progress: &Progress) -> Result<Self> {
+    pub(crate) fn grow_with(mesh: &Mesh, settings: &Settings, progress: &Progress) -> Result<Self> {
         Self::grow_watched(mesh, settings, None, progress, &mut |_| {})
     }
 

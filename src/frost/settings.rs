@@ -1,7 +1,7 @@
 //! What the user chooses about growth.
 
 use super::direct::mask::{Controls, Mask};
-use super::{Paint, Stroke};
+use super::{Paint, Sides, Stroke};
 use crate::Mesh;
 use crate::Result;
 use crate::base::choice::choice;
@@ -31,18 +31,6 @@ choice! {
         Blades = "blades",
         /// A thick, patchy crust of short fronds under a dense fur.
         Rime = "rime",
-    }
-}
-
-choice! {
-    /// Which side of the faces frost grows on.
-    pub enum Sides {
-        /// The side that is seen.
-        Front = "front",
-        /// The other side.
-        Back = "back",
-        /// Both, passing around open borders.
-        Both = "both",
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Places are in the mesh's local coordinates.
 
-use super::attributes::pacing;
+use super::pacing;
 use super::{Branch, Frost, NONE, Node, Point, Settings, Stop};
 use crate::Mesh;
 use crate::mesh::Figure;

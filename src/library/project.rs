@@ -1,13 +1,14 @@
 //! A project with its mesh and its frost.
 
-use crate::bake::{self, Baker, Plan, SIZES, Uvs};
-use crate::base::params::Table;
+use crate::bake::SIZES;
+use crate::base::progress::Remark;
 use crate::mesh::Source;
-use crate::scene::project::{self, Record};
-use crate::scene::{Moment, Scene};
+use crate::pipeline::{BakeOrder, CurvesOrder, FrostCache, Pipeline};
+use crate::scene::{Scene, project};
 use crate::{Error, ExportOptions, Frost, Maps, Mesh, Preset, Progress, Result, Settings};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 /// What a `.frost` file holds: a mesh, how frost grows on it, and how the shot looks.
 ///
@@ -27,87 +28,74 @@ use std::path::Path;
 /// # Ok::<(), frostwork::Error>(())
 /// ```
 pub struct Project {
-    file: project::Project,
-    mesh: Mesh,
+    pipeline: Pipeline,
     /// Whether a project file can name the mesh.
     is_named: bool,
-    /// The settings that the record is of.
-    recorded: Settings,
-    frost: Option<Frost>,
-    /// About the frost.
+    /// What [`Project::grow`] has lent.
+    lent: Option<Arc<Frost>>,
     warnings: Vec<String>,
     progress: Progress,
 }
 
 impl Project {
-    fn with_mesh(file: project::Project, mesh: Mesh, is_named: bool) -> Self {
-        let recorded = file.scene.growth.clone();
-        Self { file, mesh, is_named, recorded, frost: None, warnings: Vec::new(), progress: Progress::default() }
+    fn of(pipeline: Pipeline, is_named: bool) -> Self {
+        Self { pipeline, is_named, lent: None, warnings: Vec::new(), progress: Progress::default() }
     }
 
     /// For a mesh file, or an embedded model by its name.
     pub fn new(mesh: impl AsRef<Path>) -> Result<Self> {
         let scene = Scene { source: Source::named(mesh.as_ref()), ..Scene::default() };
-        let mesh = scene.source.load(&Progress::default())?;
-        Ok(Self::with_mesh(scene.into(), mesh, true))
+        Ok(Self::of(Pipeline::load(scene.into(), None, &Progress::default())?, true))
     }
 
     /// For a mesh in memory. A project file names its mesh, so this one cannot be saved.
     pub fn of_mesh(mesh: &Mesh) -> Self {
-        Self::with_mesh(Scene::default().into(), mesh.clone(), false)
+        Self::of(Pipeline::new(Scene::default(), mesh.clone(), FrostCache::default()), false)
     }
 
     /// Reads a `.frost` file of any format so far, and its mesh.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let file = project::Project::load(path.as_ref())?;
-        let mesh = file.scene.source.load(&Progress::default())?;
-        Ok(Self::with_mesh(file, mesh, true))
+        let path = path.as_ref();
+        Ok(Self::of(Pipeline::load(project::Project::load(path)?, Some(path), &Progress::default())?, true))
     }
 
     /// Writes a `.frost` file. If the frost has been grown, the file records it, so that a later difference is noticed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
         if !self.is_named {
-            return Err(Error::invalid(
-                "a project names its mesh's file, and this mesh was given in memory; use Project::new",
-            ));
+            let cause = "a project names its mesh's file, and this mesh was given in memory; use Project::new";
+            return Err(Error::invalid(cause));
         }
-        crate::base::files::check_extension(path, &["frost"])?;
-        self.scene().inputs(&self.mesh).check_output(path)?;
-        self.settings().check_ranges()?;
-        let record = self.file.record.filter(|_| self.recorded == *self.settings());
-        project::Project { record, ..self.file.clone() }.save(path)
-    }
-
-    pub(super) fn scene(&self) -> &Scene {
-        &self.file.scene
+        self.pipeline.save_project(path.as_ref())
     }
 
     /// The model that frost grows on.
     pub fn mesh(&self) -> &Mesh {
-        &self.mesh
+        self.pipeline.mesh()
     }
 
     /// All that decides the frost.
     pub fn settings(&self) -> &Settings {
-        &self.file.scene.growth
+        &self.pipeline.scene.growth
+    }
+
+    fn edit(&mut self) -> &mut Scene {
+        self.warnings.clear();
+        &mut self.pipeline.scene
     }
 
     /// To change them, or to add strokes and masks.
     pub fn settings_mut(&mut self) -> &mut Settings {
-        &mut self.file.scene.growth
+        &mut self.edit().growth
     }
 
     /// Takes a preset's pattern. The seed, the number of segments, the strokes and the masks stay.
     pub fn choose(&mut self, preset: Preset) {
-        self.file.scene.choose(preset);
+        self.edit().choose(preset);
     }
 
     /// Changes any setting of growth, look, view or output, as `--set` does. `frostwork settings` lists them.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.file.scene.set(key, value)?;
-        self.file.scene.keys.remove_channel(key);
-        Ok(())
+        self.edit().set_throughout(key, value)
     }
 
     /// From now on, long work reports here, and can be cancelled from another thread.
@@ -115,81 +103,67 @@ impl Project {
         self.progress = progress.clone();
     }
 
-    pub(super) fn progress(&self) -> &Progress {
-        &self.progress
-    }
-
-    /// The finished frost, at rest.
-    pub fn grow(&mut self) -> Result<&Frost> {
-        self.file.scene.follow_up_axis();
-        let frost = match self.frost.take().filter(|_| self.recorded == *self.settings()) {
-            Some(frost) => frost,
-            None => self.grow_anew()?,
-        };
-        Ok(self.frost.insert(frost))
-    }
-
-    fn grow_anew(&mut self) -> Result<Frost> {
-        let settings = self.settings();
-        if let Some(picture) = settings.masks.iter().filter(|mask| mask.enabled).find_map(|mask| mask.missing_file()) {
-            return Err(Error::invalid("this picture of a mask is missing").in_file(picture));
+    /// Runs a job, and keeps its warnings.
+    pub(super) fn run<T>(&mut self, job: impl FnOnce(&mut Pipeline, &Progress) -> Result<T>) -> Result<T> {
+        let outcome = job(&mut self.pipeline, &self.progress);
+        for remark in self.progress.take_remarks() {
+            if let Remark::Warning(warning) = remark
+                && !self.warnings.contains(&warning)
+            {
+                self.warnings.push(warning);
+            }
         }
-        let record = self.file.record.filter(|_| self.recorded == *settings);
-        let step = record.and_then(|record| record.step_on(&self.mesh));
-        let frost = Frost::grow_watched(&self.mesh, settings, step, &self.progress, &mut |_| {})?;
-        self.recorded = settings.clone();
-        let mismatch = record.and_then(|record| record.mismatch(&frost)).map(|mismatch| mismatch.to_string());
-        self.warnings = [mismatch, frost.shortfall(), frost.idle_strokes()].into_iter().flatten().collect();
-        self.file.record = Some(Record::of(&frost));
-        Ok(frost)
+        outcome
     }
 
-    /// About the frost that was last grown: that it is not the one that was saved, or that strokes did nothing.
+    /// What the command line would have warned of, since the last change of a setting. [`Mesh::info`] has the mesh's own.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The shot's first and last frame.
-    pub fn frames(&self) -> RangeInclusive<u32> {
-        self.scene().output.frames()
+    /// The finished frost, at rest.
+    pub fn grow(&mut self) -> Result<&Frost> {
+        let frost = self.run(Pipeline::frost)?;
+        Ok(self.lent.insert(frost))
     }
 
-    pub(super) fn moment(&self, frame: u32) -> Moment {
-        self.scene().at(frame, 1.0)
+    /// The shot's first and last frame.
+    pub fn frames(&self) -> RangeInclusive<u32> {
+        self.pipeline.scene.output.frames()
     }
 
     /// The frost as a frame of the shot has it: grown so far, melted so far, and in the model's pose.
     pub fn frost_at(&mut self, frame: u32) -> Result<Frost> {
-        let frost = self.grow()?.clone();
-        self.scene().frost_at(frost, &self.moment(frame))
+        let moment = self.pipeline.scene.at(frame, 1.0);
+        self.run(|pipeline, progress| pipeline.frost_at(&moment, progress))
     }
 
-    /// Its up axis, units and look, for [`Frost::save_with`] and [`Frost::write`].
+    /// Its up axis, units and look, for [`Frost::write`].
     pub fn export_options(&self) -> ExportOptions {
-        ExportOptions::for_scene(self.scene())
+        ExportOptions::for_scene(&self.pipeline.scene)
+    }
+
+    /// Writes what `frostwork grow -o` does: the frost as `.ply`, `.obj`, `.usda`, `.glb` or `.svg`.
+    pub fn save_curves(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let order = CurvesOrder::new(path.as_ref().into(), self.pipeline.scene.still(1.0));
+        self.run(|pipeline, progress| pipeline.save_curves(&order, progress).map(drop))
     }
 
     /// Bakes the finished frost into square maps, from 512 to 8192 texels a side. They are in the mesh's first set of UVs that
     /// is fit, or else in new ones: see [`Maps::uvs`].
     pub fn bake(&mut self, size: u32) -> Result<Maps> {
-        let progress = self.progress.clone();
-        self.with_baker(size, |baker, _| Ok(baker.first_maps(&progress)?.with_uvs(baker.corner_uvs())))
+        let order = self.bake_order(size)?;
+        self.run(|pipeline, progress| pipeline.bake(&order, progress))
     }
 
     /// Writes what `frostwork bake` does: a folder of maps with the model and shaders; or, to a `.glb`, the frosted model.
-    /// Returns its warnings.
-    pub fn save_bake(&mut self, path: impl AsRef<Path>, size: u32) -> Result<Vec<String>> {
-        let progress = self.progress.clone();
-        bake::check_output(path.as_ref(), &self.scene().inputs(&self.mesh))?;
-        self.with_baker(size, |baker, scene| baker.save(scene, path.as_ref(), &progress))
+    pub fn save_bake(&mut self, path: impl AsRef<Path>, size: u32) -> Result<()> {
+        let order = self.bake_order(size)?;
+        self.run(|pipeline, progress| pipeline.save_bake(&order, path.as_ref(), progress).map(drop))
     }
 
-    fn with_baker<T>(&mut self, size: u32, job: impl FnOnce(&Baker, &Scene) -> Result<T>) -> Result<T> {
+    fn bake_order(&self, size: u32) -> Result<BakeOrder> {
         let size = SIZES.parse("the texture size", &size.to_string())? as usize;
-        let frost = self.grow()?.clone();
-        let scene = self.scene();
-        let frost = scene.frost_to_bake(frost, &scene.still(1.0));
-        let atlas = Plan::new(&self.mesh, Uvs::Auto, false)?.carry_out(&self.mesh, size, &self.progress)?;
-        job(&Baker::new(&frost, &scene.look, 1.0, &atlas, size), scene)
+        Ok(BakeOrder::new(self.pipeline.scene.still(1.0), size))
     }
 }

@@ -22,11 +22,12 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use builtin::Model;
+pub(crate) use host::Colour;
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use rig::{Figure, Pose};
-pub(crate) use soup::{Colour, Face, Soup};
+pub(crate) use soup::{Face, Soup};
 pub(crate) use source::Source;
 pub(crate) use tile::{TILE_MARGIN, images_in_tile, toward_tile};
 
@@ -129,7 +130,7 @@ impl Mesh {
     }
 
     /// Like [`Mesh::load`], with progress and a way to cancel.
-    pub fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
+    pub(crate) fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
         let path = path.as_ref();
         read::file(path, progress).and_then(|soup| Self::repair(soup, progress)).map_err(|error| error.in_file(path))
     }

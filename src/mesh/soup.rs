@@ -1,6 +1,6 @@
 //! Faces as a reader finds them: in the file's own coordinates, and not yet joined up.
 
-use super::host::{Host, PackedNormal};
+use super::host::{Colour, Host, PackedNormal};
 use super::rig::{Clip, Rig};
 use crate::base::files::Inputs;
 use crate::base::fingerprint::Fingerprint;
@@ -13,9 +13,6 @@ use glam::{DVec3, Vec2};
 pub(crate) const MOST_TRIANGLES: usize = 50_000_000;
 /// The most corners of one face.
 const MOST_CORNERS: usize = 100_000;
-
-/// sRGB, and 255 last where the file gives a colour at all.
-pub(crate) type Colour = [u8; 4];
 
 /// A polygon whose corners are valid indices. Each other list is by corner, or empty.
 #[derive(Clone, Copy, Default)]

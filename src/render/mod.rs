@@ -20,9 +20,9 @@ mod uniforms;
 use crate::mesh::{Figure, Pose};
 use crate::scene::camera::Camera;
 use crate::scene::look::{Look, Style};
-use crate::scene::sky::{World, WorldRecipe};
+use crate::scene::sky::World;
 use crate::scene::solids::Solids;
-use crate::{Frost, Mesh, Progress, Result};
+use crate::{Frost, Mesh, Progress};
 use std::sync::Arc;
 
 pub(crate) use gpu::Gpu;
@@ -120,10 +120,11 @@ impl Renderer {
         self.revision += 1;
     }
 
-    /// Makes ready all that this look needs but the model and the frost. A bad file is found here, before any growth.
-    pub fn light(&mut self, look: &Look, progress: &Progress) -> Result<()> {
+    /// Makes ready all that this look needs but the model and the frost.
+    #[cfg(test)]
+    pub fn light(&mut self, look: &Look, progress: &Progress) -> crate::Result<()> {
         if look.style == Style::Ice {
-            self.set_world(&World::new(WorldRecipe::of(look), None, progress)?);
+            self.set_world(&World::new(crate::scene::sky::WorldRecipe::of(look), None, progress)?);
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ pub(crate) struct PictureOptions {
 }
 
 impl PictureOptions {
+    pub const USUAL_SUPERSAMPLE: u32 = 2;
     pub const PLAIN: Self =
         Self { supersample: 1, samples: None, transparent: false, is_frost_only: false, keeps_light: false };
 

@@ -1,6 +1,5 @@
 //! How the frost and its model are drawn. None of it changes the frost itself.
 
-use super::sky;
 use crate::Mesh;
 use crate::base::choice::choice;
 use crate::base::colour::linear;
@@ -10,6 +9,11 @@ use glam::Vec3;
 
 /// The `background` that leaves the backdrop to the environment.
 const USUAL_BACKGROUND: u32 = 0x18222f;
+
+/// The built-in environments.
+pub(crate) const SKIES: &[&str] = &["auto", "studio", "sun", "wood", "street", "room", "moon"];
+pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr"];
+pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr"];
 
 choice! {
     pub(crate) enum Style {
@@ -52,7 +56,7 @@ settings! {
         /// What the model is made of. Auto is its own materials if it has any to speak of and the style is ice, and otherwise glass.
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
         /// Ice only: the world that lights it. Auto follows `lighting`. A file is an equirectangular picture.
-        environment: String = ("", "Environment", File { names: sky::NAMES, extensions: sky::EXTENSIONS }),
+        environment: String = ("", "Environment", File { names: SKIES, extensions: SKY_EXTENSIONS }),
         /// Turns the light about the model, in degrees.
         light_angle: f32 = ("", "Light angle", Number(-180.0, 180.0)),
         /// Scales the light in the whole picture.
@@ -80,7 +84,7 @@ settings! {
         /// The colour behind the model.
         background: u32 = ("Tint, backdrop and floor", "Background", Colour),
         /// Ice only: a picture that fills the frame behind the model, in place of any other backdrop.
-        backplate: String = ("Tint, backdrop and floor", "Backplate", File { names: &["none"], extensions: sky::PLATE_EXTENSIONS }),
+        backplate: String = ("Tint, backdrop and floor", "Backplate", File { names: &["none"], extensions: PLATE_EXTENSIONS }),
         /// Ice only: a solid model stands on a floor, and shades it.
         floor: bool = ("Tint, backdrop and floor", "Floor", Switch),
         /// Ice only: the colour of the floor.

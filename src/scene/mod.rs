@@ -123,6 +123,12 @@ impl Scene {
         inputs
     }
 
+    /// The first mask in use whose picture is not there: its number from 1, and that file.
+    pub fn missing_mask(&self) -> Option<(usize, &Path)> {
+        let mut in_use = (1..).zip(&self.growth.masks).filter(|(_, mask)| mask.enabled);
+        in_use.find_map(|(number, mask)| Some((number, mask.missing_file()?.as_path())))
+    }
+
     /// The table of a project that has this key.
     pub fn table_of(key: &str) -> Option<&'static str> {
         fn has<S: Table>(key: &str) -> bool {
@@ -135,6 +141,13 @@ impl Scene {
             ("output", has::<Output>(key)),
         ];
         tables.into_iter().find(|table| table.1).map(|table| table.0)
+    }
+
+    /// Like [`Scene::set`], and takes away the setting's keys, so that it holds on every frame.
+    pub fn set_throughout(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set(key, value)?;
+        self.keys.remove_channel(key);
+        Ok(())
     }
 
     /// Changes any setting, by its key.

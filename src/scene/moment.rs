@@ -4,7 +4,7 @@ use super::camera::{Camera, View};
 use super::keys::{Ease, Key, PROGRESS};
 use super::look::Look;
 use super::{Motion, Scene};
-use crate::base::params::{Param, Table};
+use crate::base::params::Table;
 use crate::mesh::Pose;
 use crate::{Frost, Mesh, Result};
 use glam::Vec2;
@@ -22,14 +22,10 @@ pub(crate) struct Moment {
     pub elapsed: f64,
 }
 
-fn param<S: Table>(key: &str) -> Option<&'static Param<S>> {
-    S::PARAMS.iter().find(|param| param.key == key)
-}
-
 fn assign(look: &mut Look, view: &mut View, channel: &str, value: f64) {
-    if let Some(param) = param(channel) {
+    if let Some(param) = Look::param(channel) {
         (param.set)(look, value);
-    } else if let Some(param) = param(channel) {
+    } else if let Some(param) = View::param(channel) {
         (param.set)(view, value);
     }
 }
@@ -37,7 +33,7 @@ fn assign(look: &mut Look, view: &mut View, channel: &str, value: f64) {
 impl Moment {
     /// The value of anything that can be keyed.
     pub fn number(&self, channel: &str) -> f64 {
-        match (param(channel), param(channel)) {
+        match (Look::param(channel), View::param(channel)) {
             (Some(param), _) => (param.get)(&self.look),
             (_, Some(param)) => (param.get)(&self.view),
             _ => self.progress.into(),

@@ -4,8 +4,8 @@ use crate::animation::points;
 use crate::cli::{TETRAHEDRON, json, read_png, refusal, run};
 use crate::gltf_file::Gltf;
 use crate::judge::settings;
+use frostwork::Project;
 use frostwork::glam::{DVec2, dvec2};
-use frostwork::{Frost, Mesh, Model};
 use std::fs;
 use std::path::Path;
 
@@ -25,10 +25,12 @@ fn samples(path: &Path, bytes_each: usize) -> Vec<f64> {
 /// On the pane, a texel's place is a formula, and the nearest frost can be found by brute force.
 #[test]
 fn baked_maps_agree_with_the_curves() {
-    let (folder, frost) =
-        (tempfile::tempdir().unwrap(), Frost::grow(&Mesh::embedded(Model::Pane), &settings(2500, "")).unwrap());
-    let maps = frost.bake(1024).unwrap();
-    maps.save(folder.path().join("new/maps")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut project = Project::new("pane").unwrap();
+    *project.settings_mut() = settings(2500, "");
+    project.set("style", "lines").unwrap();
+    project.save_bake(folder.path().join("new/maps"), 1024).unwrap();
+    let frost = project.grow().unwrap().clone();
     let map = |name: &str, bytes_each: usize| samples(&folder.path().join("new/maps").join(name), bytes_each);
     let (mask, arrival, height, haze, gl, dx) = (
         map("mask.png", 1),
@@ -63,7 +65,7 @@ fn baked_maps_agree_with_the_curves() {
         uphill[1] += (gl[3 * texel + 1] - 0.5) * (height[texel - 1024] - height[texel + 1024]);
     }
     assert!(
-        uphill[0] < -1.0 && uphill[1] < -1.0 && haze.iter().any(|&haze| haze > 0.2) && maps.warnings().is_empty(),
+        uphill[0] < -1.0 && uphill[1] < -1.0 && haze.iter().any(|&haze| haze > 0.2) && project.warnings().is_empty(),
         "normals lean downhill: {uphill:?}"
     );
 }

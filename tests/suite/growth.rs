@@ -159,7 +159,9 @@ fn a_bad_setting_or_a_cancellation_is_an_error() {
     wrong.coverage = f32::NAN;
     assert!(Frost::grow(&mesh, &wrong).unwrap_err().to_string().contains("coverage must be a number from 0.05 to 1"));
     progress.cancel();
-    assert!(matches!(Frost::grow_with(&mesh, &Settings::default(), &progress), Err(Error::Cancelled)));
+    let mut project = frostwork::Project::of_mesh(&mesh);
+    project.report_to(&progress);
+    assert!(matches!(project.grow(), Err(Error::Cancelled)));
 }
 
 #[test]

@@ -1,18 +1,12 @@
-//! Each folder of `src/` imports only what `docs/architecture.md` lists above it.
+//! No two files or folders of `src/` import each other, and each folder imports only what `docs/architecture.md` lists above it.
 
+use crate::imports::{Module, Sources, words};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// The names that `lib.rs` brings to the top, by the folder that they are from.
-const AT_THE_TOP: &[(&str, &str)] = &[
-    ("base", "Error Result Progress"),
-    ("mesh", "Mesh MeshInfo Model SurfaceHit"),
-    ("frost", "Advance Anchor Controls Frost Needle Point Preset Settings Sides Start"),
-    ("export", "ExportOptions Format"),
-    ("bake", "Map Maps"),
-    ("library", "Mask Project Renderer Stroke"),
-    ("lab", "navmesh placement"),
-];
+/// The folders of `app/`. Each imports only those before it.
+const APP_FOLDERS: [&str; 5] = ["document", "jobs", "model", "ui", "shell"];
 
 /// A folder, and words that its code may not hold.
 const STRANGERS: &[(&str, &str)] = &[
@@ -20,12 +14,26 @@ const STRANGERS: &[(&str, &str)] = &[
     ("spatial", "params"),
     ("render", "egui Scene Command"),
     ("film", "egui wgpu"),
+    ("pipeline", "egui wgpu"),
     ("lab", "egui wgpu"),
     ("app/document", "egui wgpu winit render"),
+    ("app/jobs", "egui wgpu"),
+    ("app/model", "egui wgpu"),
+    ("app/ui", "winit"),
+    // These would be a second way from a project to frost and files.
+    ("app", "Baker ExportOptions grow_watched"),
+    ("cli", "Baker ExportOptions grow_watched"),
+    ("library", "Baker grow_watched Shot"),
 ];
+
+type Graph = BTreeMap<Module, BTreeSet<Module>>;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn sources() -> Sources {
+    Sources::read(&root().join("src"))
 }
 
 /// From the first column of the page's first table.
@@ -37,72 +45,83 @@ fn folders_in_order() -> Vec<String> {
     names.map(|name| name.trim_matches([' ', '`', '/']).into()).collect()
 }
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        found.extend(if path.is_dir() { sources(&path) } else { vec![path] });
-    }
-    found
-}
-
-/// A file without its comments.
-fn code(path: &Path) -> String {
-    fs::read_to_string(path)
-        .unwrap()
-        .lines()
-        .map(|line| line.split("//").next().unwrap())
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
-}
-
-/// The first name of each path that starts at `crate::`.
-fn imported(code: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    for path in code.split("crate::").skip(1) {
-        match path.strip_prefix('{') {
-            Some(list) => {
-                names.extend(list.split('}').next().unwrap().split(',').filter_map(|name| words(name).next()))
-            }
-            None => names.extend(words(path).next()),
+/// The imports between the files and folders that share a folder. A folder imports whatever a file in it does. A folder's own
+/// `mod.rs` is a part of each of them.
+fn between_siblings(sources: &Sources) -> Graph {
+    let mut graph = Graph::new();
+    for (from, to) in sources.imports() {
+        if let Some(parting) = from.iter().zip(&to).position(|(a, b)| a != b) {
+            graph.entry(from[..=parting].to_vec()).or_default().insert(to[..=parting].to_vec());
         }
     }
-    names
+    graph
+}
+
+/// Each module that its imports lead back to.
+fn in_circles(graph: &Graph) -> Vec<String> {
+    let leads_back = |start: &&Module| {
+        let mut reached = BTreeSet::new();
+        let mut waiting = vec![*start];
+        while let Some(module) = waiting.pop() {
+            waiting.extend(graph.get(module).into_iter().flatten().filter(|next| reached.insert(*next)));
+        }
+        reached.contains(start)
+    };
+    graph.keys().filter(leads_back).map(|module| module.join("/")).collect()
+}
+
+#[test]
+fn no_imports_go_round_in_a_circle() {
+    let graph = between_siblings(&sources());
+    assert!(graph.values().map(BTreeSet::len).sum::<usize>() > 400);
+    assert_eq!(in_circles(&graph), [""; 0]);
+}
+
+#[test]
+fn a_circle_is_found_in_a_subfolder_and_through_a_re_export() {
+    let files = [
+        ("", "pub use a::x::Thing;"),
+        ("a", "pub use y::{self, Other};"),
+        ("a/x", "use super::{Other, z};"),
+        ("a/y", "fn f(_: crate::Thing) {}"),
+        ("a/z", "use std::fs;"),
+    ];
+    let sources = Sources(files.map(|(path, code)| (words(path).map(String::from).collect(), code.into())).into());
+    assert_eq!(in_circles(&between_siblings(&sources)), ["a/x", "a/y"]);
 }
 
 #[test]
 fn each_folder_imports_only_what_is_above_it() {
     let folders = folders_in_order();
-    for entry in fs::read_dir(root().join("src")).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        assert!(folders.contains(&name) || name == "lib.rs" || name == "main.rs", "{name} is not in the table");
+    let sources = sources();
+    for (module, code) in &sources.0 {
+        assert!(module.first().is_none_or(|name| folders.contains(name)), "{module:?} is not in the table");
+        assert!(!code.contains("super::super"), "{module:?} must name its import from the top");
     }
-    let mut imports = 0;
-    for (rank, folder) in folders.iter().enumerate() {
-        for path in sources(&root().join("src").join(folder)) {
-            let code = code(&path);
-            for name in imported(&code) {
-                let home = AT_THE_TOP.iter().find(|(_, names)| words(names).any(|known| known == name));
-                let home = home.map_or(name, |(home, _)| home);
-                assert!(folders[..=rank].iter().any(|above| above == home), "{} imports {name}", path.display());
-                imports += 1;
-            }
-            assert!(!code.contains("super::super"), "{} must name its import from the top", path.display());
+    let rank = |module: &Module| match &module[..] {
+        [folder] => folders.iter().position(|name| name == folder),
+        [app, folder] if app == "app" => Some(APP_FOLDERS.iter().position(|name| name == folder).unwrap()),
+        _ => None,
+    };
+    for (from, imports) in between_siblings(&sources) {
+        for to in imports {
+            assert!(rank(&to) <= rank(&from), "{from:?} imports {to:?}");
         }
     }
-    assert!(imports > 500);
 }
 
 #[test]
-fn each_library_stays_in_its_own_folders() {
-    for (folder, strangers) in STRANGERS {
-        for path in sources(&root().join("src").join(folder)) {
-            let code = code(&path);
-            let found = words(&code).find(|word| words(strangers).any(|stranger| stranger == *word));
-            assert_eq!(found, None, "{}", path.display());
+fn each_library_stays_in_its_own_folders_and_panels_only_read_the_app() {
+    let mut panels = 0;
+    for (module, code) in sources().0 {
+        let path = module.join("/");
+        for (_, strangers) in STRANGERS.iter().filter(|(folder, _)| path.starts_with(folder)) {
+            assert_eq!(words(&code).find(|word| words(strangers).any(|stranger| stranger == *word)), None, "{path}");
+        }
+        if path.starts_with("app/ui") && path != "app/ui/interface" {
+            assert!(!code.contains("&mut App"), "{path} must send a command");
+            panels += 1;
         }
     }
+    assert!(panels > 20);
 }

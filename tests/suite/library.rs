@@ -2,7 +2,7 @@
 
 use crate::shapes::Shape;
 use frostwork::glam::{DVec3, Vec2, dvec3};
-use frostwork::{Error, ExportOptions, Format, Frost, Map, Mask, Mesh, Preset, Progress, Project, Stroke};
+use frostwork::{Error, Format, Map, Mask, Mesh, Preset, Progress, Project, Stroke};
 
 fn small(mut project: Project) -> Project {
     project.settings_mut().segments = 3000;
@@ -107,9 +107,9 @@ fn baked_pixels_are_under_the_frost_by_the_uvs_that_come_with_them() {
 #[test]
 fn writing_to_memory_gives_the_files_bytes() {
     let folder = tempfile::tempdir().unwrap();
-    let frost: Frost = small(Project::new("vase").unwrap()).grow().unwrap().clone();
-    let mut options = ExportOptions::default();
-    options.anchors = true;
+    let mut project = small(Project::new("vase").unwrap());
+    project.set("anchors", "true").unwrap();
+    let (options, frost) = (project.export_options(), project.grow().unwrap().clone());
     for (format, name) in [
         (Format::Ply, "a.ply"),
         (Format::Obj, "a.obj"),
@@ -119,7 +119,7 @@ fn writing_to_memory_gives_the_files_bytes() {
     ] {
         let mut bytes = Vec::new();
         frost.write(format, &options, &mut bytes).unwrap();
-        frost.save_with(folder.path().join(name), &options, &Progress::default()).unwrap();
+        project.save_curves(folder.path().join(name)).unwrap();
         assert!(bytes.len() > 10_000 && bytes == std::fs::read(folder.path().join(name)).unwrap(), "{name}");
         assert!(frost.write(format, &options, &mut [0; 100][..]).is_err(), "{name}");
     }
@@ -131,10 +131,12 @@ fn a_rendered_buffer_is_the_command_lines_picture() {
     let folder = tempfile::tempdir().unwrap();
     let mut project = small(Project::new("vase").unwrap());
     let mut renderer = frostwork::Renderer::new().unwrap();
-    for (key, value) in [("width", "96"), ("height", "64"), ("samples", "2"), ("transparent", "true")] {
+    for (key, value) in [("width", "96"), ("height", "64"), ("samples", "2")] {
         project.set(key, value).unwrap();
     }
-    for (key, value) in [("seed", "3"), ("seed", "4"), ("environment", "sun")] {
+    for (key, value) in
+        [("style", "lines"), ("style", "ice"), ("seed", "4"), ("environment", "sun"), ("transparent", "true")]
+    {
         project.set(key, value).unwrap();
         let pixels = renderer.render(&mut project, 100).unwrap();
         project.save(folder.path().join("a.frost")).unwrap();

@@ -16,6 +16,7 @@ mod formats;
 mod gltf_cases;
 mod gltf_file;
 mod growth;
+mod imports;
 mod judge;
 mod layers;
 mod levels;
@@ -32,7 +33,6 @@ mod navigation;
 #[cfg(feature = "app")]
 mod outputs;
 mod properties;
-mod public_api;
 #[cfg(feature = "app")]
 mod queries;
 #[cfg(feature = "app")]
@@ -40,6 +40,8 @@ mod released;
 mod rooms;
 #[cfg(feature = "app")]
 mod safety;
+#[cfg(all(feature = "app", target_os = "linux"))]
+mod same_bytes;
 mod shapes;
 #[cfg(feature = "app")]
 mod shots;

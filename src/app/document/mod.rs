@@ -14,9 +14,10 @@ mod tests;
 use crate::base::files::Stamp;
 use crate::frost::mask::{self, Stencil};
 use crate::mesh::Source;
-use crate::scene::project::{Comments, Record};
+use crate::pipeline::FrostCache;
+use crate::scene::project::Comments;
 use crate::scene::{FileKind, Scene};
-use crate::{Error, Frost, Mesh, Settings};
+use crate::{Error, Frost};
 pub(super) use event::{Answer, Effect, Event, Intent, Opening, Prompt, Wanted};
 use history::History;
 use opening::Load;
@@ -42,7 +43,7 @@ enum Export {
 
 #[derive(Default)]
 pub(super) struct Document {
-    /// The panels and tools edit this directly.
+    /// Commands and tools edit this directly.
     pub scene: Scene,
     pub recent: Recent,
     path: Option<PathBuf>,
@@ -58,12 +59,10 @@ pub(super) struct Document {
     load: Option<Load>,
     has_mesh: bool,
     reload_is_due: bool,
-    /// What the project's file says that these settings grow.
-    expected: Option<(Settings, Record)>,
     /// Of the project's file.
     comments: Comments,
-    /// The latest that grew on the present mesh.
-    frost: Option<Arc<Frost>>,
+    /// What its file recorded of the frost, and the latest that grew.
+    cache: FrostCache,
     export: Export,
     effects: Vec<Effect>,
 }
@@ -130,14 +129,8 @@ impl Document {
         self.is_asking() && self.prompt().is_none()
     }
 
-    /// The step that the scene's settings are known to give on its mesh, in local units.
-    pub fn known_step(&self, mesh: &Mesh) -> Option<f32> {
-        let plain = self.scene.growth.undirected();
-        match (&self.frost, &self.expected) {
-            (Some(frost), _) if frost.settings().undirected() == plain => Some(frost.local_step()),
-            (_, Some((settings, record))) if settings.undirected() == plain => record.step_on(mesh),
-            _ => None,
-        }
+    pub fn cache(&self) -> &FrostCache {
+        &self.cache
     }
 
     /// A mask's file has changed. That is no edit, so every step of the history gets the new picture too.
@@ -244,7 +237,7 @@ impl Document {
         step(&mut self.history, &mut self.scene);
         if self.scene.source != source {
             self.reload_is_due = true;
-            self.frost = None;
+            self.cache.forget_frost();
         }
     }
 
@@ -253,20 +246,18 @@ impl Document {
             // It grew on a mesh that is on its way out.
             return;
         }
-        let mut warning = frost.idle_strokes().filter(|_| self.frost.is_none());
-        if let Some((_, record)) = self.expected.as_ref().filter(|(settings, _)| settings == frost.settings())
-            && let Some(mismatch) = record.mismatch(&frost)
-        {
+        let is_first = !self.cache.has_grown();
+        let mut warning = frost.idle_strokes().filter(|_| is_first);
+        if let Some(mismatch) = self.cache.mismatch(&frost) {
             // The file no longer describes what is on show.
             warning = Some(mismatch.to_string());
-            self.expected = None;
+            self.cache.forget_record();
             self.saved = None;
         }
-        let missing = frost.settings().masks.iter().filter(|mask| mask.enabled).find_map(|mask| mask.missing_file());
-        if let Some(path) = missing.filter(|_| self.frost.is_none()) {
+        if let Some((_, path)) = self.scene.missing_mask().filter(|_| is_first) {
             warning = Some(format!("the mask {} is missing; select it under Direct to relink it", path.display()));
         }
         self.effects.extend(warning.map(|warning| Effect::Report(Err(Error::invalid(warning)))));
-        self.frost = Some(frost);
+        self.cache.keep(frost);
     }
 }

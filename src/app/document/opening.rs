@@ -107,7 +107,7 @@ impl Document {
             self.reload_is_due = false;
         }
         self.has_mesh = true;
-        self.frost = None;
+        self.cache.forget_frost();
         self.effects.push(Effect::ShowMesh { is_new_work });
         if let (None, Source::File(mesh)) = (&self.path, &self.scene.source) {
             self.recent.add(mesh);
@@ -130,12 +130,12 @@ impl Document {
         if let Some(path) = &path {
             self.recent.add(path);
         }
+        self.cache.take_record_of(&project);
         self.scene = project.scene;
         self.comments = project.comments;
         self.path = path;
         self.stamp = stamp;
         self.saved = (!is_changed).then(|| self.scene.clone());
-        self.expected = project.record.map(|record| (self.scene.growth.clone(), record));
         self.history = History::starting_at(&self.scene);
         let is_safe = self.keep_recovery_copy();
         if let Some(orphan) = orphan.filter(|_| is_safe) {
@@ -171,6 +171,6 @@ impl Document {
     fn replace_mesh(&mut self, source: Source) {
         self.history.note(&self.scene);
         self.scene.source = source;
-        self.expected = None;
+        self.cache.forget_record();
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Document, Effect, Intent, Prompt, Question, Wanted, is_project};
 use crate::base::files::Stamp;
-use crate::scene::project::{Project, Record};
+use crate::scene::project::Project;
 use std::path::PathBuf;
 
 impl Document {
@@ -33,28 +33,20 @@ impl Document {
     }
 
     pub(super) fn write(&mut self, path: PathBuf, then: Option<Intent>) {
-        let project = Project { scene: self.scene.clone(), record: self.record(), comments: self.comments.clone() };
+        let record = self.cache.record(&self.scene.growth);
+        let project = Project { scene: self.scene.clone(), record, comments: self.comments.clone() };
         if let Err(error) = project.save(&path) {
             return self.effects.push(Effect::Report(Err(error)));
         }
         self.effects.push(Effect::Report(Ok(format!("Saved {}", path.display()))));
         self.recent.add(&path);
-        self.expected = project.record.map(|record| (project.scene.growth, record));
+        self.cache.take_record_of(&project);
         self.stamp = Stamp::of(&path);
         self.path = Some(path);
         self.saved = Some(self.scene.clone());
         self.keep_recovery_copy();
         if let Some(intent) = then {
             self.intend(intent);
-        }
-    }
-
-    /// Of the scene's frost, if that has grown or the file that was opened told of it.
-    fn record(&self) -> Option<Record> {
-        match (&self.frost, &self.expected) {
-            (Some(frost), _) if *frost.settings() == self.scene.growth => Some(Record::of(frost)),
-            (_, Some((settings, record))) if *settings == self.scene.growth && !record.is_overridden => Some(*record),
-            _ => None,
         }
     }
 

@@ -1,10 +1,10 @@
 //! A user who does things at random, and an auditor who knows only the scene, the disk and what the user agreed to.
 
 use super::*;
-use crate::Model;
 use crate::base::random::Random;
 use crate::frost::Stroke;
 use crate::scene::project::Project;
+use crate::{Mesh, Model};
 use std::collections::BTreeMap;
 use std::fs;
 

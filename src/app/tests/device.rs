@@ -1,7 +1,7 @@
 //! Faults of the window and the adapter that a virtual screen cannot stage.
 
 use super::{Bench, interface};
-use crate::app::platform::screen::drawable_size;
+use crate::app::shell::screen::drawable_size;
 use crate::mesh::Source;
 use glam::uvec2;
 use std::path::{Path, PathBuf};

@@ -17,7 +17,7 @@ fn on_pane(more: &str) -> Bench {
     let start =
         "format = 2\nmodel = 'pane'\n[growth]\nsegments = 3000\n[look]\nstyle = 'lines'\n[view]\nyaw = 0\npitch = 0\n";
     fs::write(bench.path("a.frost"), format!("{start}{more}")).unwrap();
-    bench.app.open(bench.path("a.frost"));
+    bench.open("a.frost");
     bench.until("the project", |bench, _| bench.app.title().starts_with("a.frost"));
     bench.press(PLAIN, Key::End);
     bench.settle();
@@ -145,7 +145,7 @@ fn a_part_is_left_bare_by_a_click_and_an_impossible_clip_says_why() {
     bench.app.document.scene.output.transparent = true;
     bench.press(CTRL, Key::M);
     bench.click("Choose a file…");
-    assert!(bench.app.panels.dialog.is_none() && bench.controls.iter().any(|control| control.0.contains(".mov")));
+    assert!(bench.app.chooser.is_none() && bench.controls.iter().any(|control| control.0.contains(".mov")));
 }
 
 #[test]

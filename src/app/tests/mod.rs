@@ -7,8 +7,9 @@ mod work;
 use super::document::recent::Recent;
 use super::document::recovery::Recovery;
 use super::document::{Document, Opening};
-use super::state::App;
-use super::ui::interface::Interface;
+use super::model::commands::File;
+use super::model::{App, Tab};
+use super::ui::Interface;
 use crate::render::{Gpu, OUTPUT, texture};
 use crate::scene::Scene;
 use egui::{Event, Key, Modifiers, Pos2, RawInput, Rect};
@@ -157,6 +158,17 @@ impl Bench {
         self.until(title, |bench, _| bench.shows("../"));
         self.see(title);
         self.send([Event::Text(self.path(name).to_str().unwrap().into())]);
+    }
+
+    fn open(&mut self, name: &str) {
+        self.app.apply(File::Open(self.path(name)));
+    }
+
+    /// Starts an export with the dialog's choices as they stand.
+    fn export(&mut self, tab: Tab, name: &str) {
+        self.app.apply(File::ShowExport(Some(tab)));
+        self.app.apply(File::ConfirmExport);
+        self.app.apply(File::Choose(self.path(name).to_str().unwrap().into()));
     }
 
     fn has_frost(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use super::Bench;
 use crate::Preset;
+use crate::app::jobs::export::Export;
+use crate::app::model::Tab;
 use egui::{Event, Key, Modifiers};
 use std::fs;
 
@@ -12,7 +14,7 @@ const PROJECT: &str = "format = 2\nmodel = 'pane'\n[growth]\nsegments = 1000\n[o
 fn with_project(name: &str) -> Bench {
     let mut bench = Bench::new();
     fs::write(bench.path(name), PROJECT).unwrap();
-    bench.app.open(bench.path(name));
+    bench.open(name);
     bench.settle();
     bench
 }
@@ -56,7 +58,7 @@ fn enter_in_a_number_field_ends_only_the_typing() {
     bench.click("1920");
     bench.send([Event::Text("640".into())]);
     bench.press(PLAIN, Key::Enter);
-    assert!(bench.app.document.scene.output.width == 640 && bench.app.panels.dialog.is_none());
+    assert!(bench.app.document.scene.output.width == 640 && bench.app.chooser.is_none());
     bench.press(PLAIN, Key::Enter);
     bench.see("Save a picture");
 }
@@ -97,12 +99,7 @@ fn an_export_outlives_the_windows_device() {
     let mut bench = Bench::new();
     bench.app.document.scene.output.width = 64;
     bench.app.document.scene.output.height = 64;
-    let export = crate::app::ui::panels::export::to_path(
-        &bench.app,
-        crate::app::ui::panels::export::Tab::Picture,
-        bench.path("a.png"),
-    );
-    bench.app.start_export(export);
+    bench.export(Tab::Picture, "a.png");
     bench.interface.gpu().device.destroy();
     bench.app.close();
     assert!(bench.path("a.png").exists());
@@ -110,10 +107,9 @@ fn an_export_outlives_the_windows_device() {
 
 #[test]
 fn a_frosted_glb_is_baked_at_the_playhead_and_maps_are_baked_whole() {
-    use crate::app::ui::panels::export::{Tab, to_path};
     let mut bench = Bench::new();
-    let grown = |bench: &Bench| match to_path(&bench.app, Tab::Textures, bench.path("a.glb")) {
-        crate::app::work::export::Export::Maps { moment, .. } => moment.progress,
+    let grown = |bench: &Bench| match bench.app.export_to(Tab::Textures, bench.path("a.glb")) {
+        Export::Bake { order, .. } => order.moment.progress,
         _ => panic!("it is no bake"),
     };
     bench.press(CTRL, Key::B);

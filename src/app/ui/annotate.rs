@@ -1,12 +1,12 @@
 //! A demo's marks and report, painted with egui: in the window, and onto picture files.
 
 use super::labels::Labels;
-use crate::app::platform::overlay::Overlay;
-use crate::lab::demos::{Canvas, Part, Report, Stage};
+use super::overlay::Overlay;
+use crate::app::model::Annotations;
+use crate::lab::demos::{Part, Report};
 use crate::lab::draw::{Ink, Mark};
-use crate::render::{OUTPUT, Picture, Renderer, Shot, read_back, texture};
-use crate::scene::camera::Camera;
-use crate::scene::look::{Look, Style};
+use crate::render::{OUTPUT, Picture, Renderer, read_back, texture};
+
 use crate::{Error, Result};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2};
 use glam::{UVec2, Vec3};
@@ -21,33 +21,9 @@ fn colour(Ink([red, green, blue, alpha]): Ink) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
-impl Shot {
-    /// Takes a demo's solids. The frost is dimmed, so that the marks stand out.
-    pub fn of_demo(canvas: &mut Canvas, stage: Stage, point: f32) -> Self {
-        let look = Look {
-            style: Style::Lines,
-            glints: 0.0,
-            front: 0.0,
-            glow: 0.0,
-            haze: 0.0,
-            frost_color: 0x4c6c94,
-            thickness: 0.5,
-            surface_color: 0x4a78b8,
-            ..Look::default()
-        };
-        let solids = Arc::new(std::mem::take(&mut canvas.draw.solids));
-        Self {
-            solids,
-            shows_model: stage.shows_mesh && !canvas.hides_model,
-            point,
-            ..Self::new(canvas.camera(), look, canvas.playhead)
-        }
-    }
-}
-
 /// Paints the marks and the headline over the picture that fills the painter. The headline keeps clear of `inset`
 /// points at the left.
-pub(crate) fn marks(painter: &Painter, camera: &Camera, marks: &[(Mark, Ink)], report: &Report, inset: f32) {
+pub(super) fn marks(painter: &Painter, Annotations { camera, marks, report }: &Annotations, inset: f32) {
     let rect = painter.clip_rect();
     let scale = rect.width() / camera.size.x;
     // Far outside the picture, a point is only drawn toward.
@@ -157,7 +133,7 @@ impl Plate {
 }
 
 /// The rows of a report: label, bar and value.
-pub(crate) fn rows(ui: &mut Ui, report: &Report) {
+pub(super) fn rows(ui: &mut Ui, report: &Report) {
     let font = FontId::proportional(13.0);
     for (text, ink) in &report.verdicts {
         ui.colored_label(colour(*ink), text);
@@ -186,7 +162,7 @@ pub(crate) fn rows(ui: &mut Ui, report: &Report) {
 
 impl Renderer {
     /// Adds a demo's marks to its picture, and a card with its words and figures.
-    pub fn annotate(&self, picture: &mut Picture, canvas: &Canvas, part: &Part) -> Result<()> {
+    pub fn annotate(&self, picture: &mut Picture, annotations: &Annotations, part: &Part) -> Result<()> {
         if picture.size.max_element() > self.gpu.largest_texture() {
             return Err(Error::invalid(format!(
                 "this adapter draws demos up to {} pixels a side",
@@ -207,7 +183,7 @@ impl Renderer {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut output = context.run_ui(input, |ui| {
-            marks(&ui.painter_at(rect), &canvas.camera(), &canvas.draw.marks, &canvas.report, 300.0);
+            marks(&ui.painter_at(rect), annotations, 300.0);
             egui::Frame::new()
                 .fill(Color32::from_black_alpha(150))
                 .corner_radius(6)
@@ -222,7 +198,7 @@ impl Renderer {
                     );
                     ui.label(RichText::new(part.about).size(13.0).color(colour(Ink::WHITE.faded(0.8))));
                     ui.add_space(8.0);
-                    rows(ui, &canvas.report);
+                    rows(ui, &annotations.report);
                 });
         });
         Overlay::new(&self.gpu, texture.format()).paint(&self.gpu, &context, &mut output, texture, true);

@@ -1,10 +1,13 @@
-//! One frame of the whole interface, drawn into any texture. It knows nothing of native windows.
+//! One frame of the whole interface, drawn into any texture. It knows nothing of native windows, and it is
+//! the one place where what the user does reaches the app.
 
+use super::overlay::Overlay;
 use super::pacing::Pacing;
 use super::progressive::ProgressiveViewport;
-use super::{panels, theme, viewport};
-use crate::app::platform::overlay::Overlay;
-use crate::app::state::App;
+use super::viewport::{self, Viewport};
+use super::wash::Wash;
+use super::{panels, shortcuts, theme};
+use crate::app::model::App;
 use crate::render::Gpu;
 use std::time::Duration;
 
@@ -12,6 +15,7 @@ pub(in crate::app) struct Interface {
     pub context: egui::Context,
     overlay: Overlay,
     progressive: ProgressiveViewport,
+    wash: Wash,
     pacing: Pacing,
 }
 
@@ -23,6 +27,7 @@ impl Interface {
             context,
             overlay: Overlay::new(&gpu, format),
             progressive: ProgressiveViewport::new(gpu),
+            wash: Wash::default(),
             pacing: Pacing::default(),
         }
     }
@@ -44,14 +49,11 @@ impl Interface {
         target: &wgpu::Texture,
     ) -> (egui::PlatformOutput, Duration) {
         let has_more_input = self.pacing.hold_back(&mut input.events);
-        let mut output = self.context.run_ui(input, |ui| {
-            let view = (app.document.scene.view.clone(), app.free_view.clone());
-            app.update(&mut self.progressive.renderer);
-            panels::show(ui, app);
-            egui::CentralPanel::no_frame()
-                .show(ui, |ui| viewport::show(&mut self.progressive, ui, app, &mut self.overlay));
+        let mut output = self.context.clone().run_ui(input, |ui| {
+            let view = (app.scene().view.clone(), app.free_view.clone());
+            self.run(ui, app);
             // A scroll of the wheel is a drag too: it moves the camera over many frames.
-            let has_moved = (&app.document.scene.view, &app.free_view) != (&view.0, &view.1);
+            let has_moved = (&app.scene().view, &app.free_view) != (&view.0, &view.1);
             if has_moved || has_more_input {
                 ui.ctx().request_repaint();
             }
@@ -67,5 +69,27 @@ impl Interface {
 
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         (output.platform_output, delay.unwrap_or(Duration::MAX))
+    }
+
+    /// Each part sees what the commands of those before it have done.
+    fn run(&mut self, ui: &mut egui::Ui, app: &mut App) {
+        app.update(&mut self.progressive.renderer);
+        for event in ui.input(|input| input.events.clone()) {
+            if let Some(command) = shortcuts::command_for(ui.ctx(), app, event) {
+                app.apply(command);
+            }
+        }
+        app.update_panels();
+        app.apply_all(panels::around_picture(ui, app));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            let viewport = Viewport::allocate(ui, app);
+            let showing = app.run_viewport(&viewport.gesture());
+            if let Some(outcome) = viewport::capture(&self.progressive.renderer, &showing) {
+                app.report(outcome);
+            }
+            let is_flat = showing.is_flat;
+            viewport.paint(ui, app, showing, &mut self.progressive, &mut self.wash, &mut self.overlay);
+            app.apply_all(panels::over_picture(ui, viewport.whole, app, is_flat));
+        });
     }
 }

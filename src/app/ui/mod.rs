@@ -1,18 +1,18 @@
-//! All that is drawn with egui, and what the mouse and keys do.
+//! All that is drawn with egui. It reads the app, and turns what the mouse and keys do into commands.
 
-pub(crate) mod annotate;
-mod commands;
-pub(super) mod demos;
-pub(super) mod files;
-pub(super) mod interface;
+mod annotate;
+mod interface;
 mod labels;
-pub(super) mod modal;
+mod modal;
 mod mouse;
-pub(super) mod notice;
+mod overlay;
 mod pacing;
-pub(super) mod panels;
+mod panels;
 mod progressive;
+mod shortcuts;
 mod theme;
-pub(super) mod timeline;
-pub(super) mod tools;
 mod viewport;
+mod wash;
+
+pub(crate) use annotate::PICTURE_POINTS;
+pub(super) use interface::Interface;

@@ -4,7 +4,7 @@
 //! While it moves, it is drawn as small as the adapter needs to keep up. While it is still, ice gains samples until it
 //! has enough, and then the window sleeps.
 
-use crate::app::platform::overlay::Overlay;
+use super::overlay::Overlay;
 use crate::render::ice::{self, Sample};
 use crate::render::lines::{self, Quality};
 use crate::render::{Gpu, Renderer, Shot};

@@ -94,3 +94,9 @@ fn ranked(mut values: Vec<f32>) -> Vec<f32> {
     }
     values
 }
+
+/// When needles and haze melt. They are finer than the frost that they stand on, and go sooner.
+pub(super) fn fine_death(frosts_death: f32) -> f32 {
+    const SHARE: f32 = 0.75;
+    SHARE * frosts_death
+}

@@ -3,7 +3,6 @@
 pub(super) mod lineage;
 pub(super) mod melt;
 pub(super) mod nearness;
-pub(super) mod pacing;
 pub(super) mod riding;
 pub(super) mod rime;
 pub(super) mod veil;

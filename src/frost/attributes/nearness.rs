@@ -2,7 +2,7 @@
 
 use crate::base::noise::noise;
 use crate::frost::direct::mask::Masks;
-use crate::frost::grow::proximity::faces_same_way;
+use crate::frost::face::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
 use glam::Vec3;
@@ -232,7 +232,7 @@ impl<'a> Nearness<'a> {
         let clear_of_moat = ((nearest.distance - moat) / (0.004 * across)).clamp(0.0, 1.0);
         let is_cleared = |paint: &Paint| paint.clears_haze(point, Face::new(triangle, is_front), frost.step);
         let face = Face::new(triangle, is_front);
-        let has_gone = super::rime::Sliver::death_on(frost.vertex(nearest.node as usize).death()) <= frost.melt();
+        let has_gone = super::melt::fine_death(frost.vertex(nearest.node as usize).death()) <= frost.melt();
         if has_gone || !frost.ground.has_room(point, face, frost.step) || self.paint.as_ref().is_some_and(is_cleared) {
             return 0.0;
         }

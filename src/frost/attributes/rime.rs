@@ -24,9 +24,8 @@ pub(crate) struct Sliver {
 }
 
 impl Sliver {
-    /// It is finer than the frost that it stands on, and melts sooner.
     pub fn death_on(frosts_death: f32) -> f32 {
-        0.75 * frosts_death
+        super::melt::fine_death(frosts_death)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the brush and the lasso say about each place of the surface.
 
 use super::strokes::{Effect, Lens, Stroke};
-use crate::frost::grow::proximity::faces_same_way;
+use crate::frost::face::faces_same_way;
 use crate::frost::{Face, Sides};
 use crate::geometry::Ray;
 use crate::geometry::planar::Lasso;

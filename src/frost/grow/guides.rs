@@ -1,7 +1,7 @@
 //! Lays the stems of guides and locks on the surface, before anything else grows, so that nothing can stand in their way.
 
 use super::proximity::{Claim, Frond, Occupant, ProximityIndex};
-use super::rules::Rules;
+use super::rules::{Rules, leaf};
 use super::walk::{Walker, carry};
 use crate::base::random::Random;
 use crate::frost::{Branch, Face, Frost, NONE, Node, Paint, Sides, Stop, Stroke};
@@ -279,8 +279,7 @@ struct Elbows {
 impl Elbows {
     fn add(&mut self, run: &Run, frost: &Frost, rules: &Rules) {
         for node in &frost.nodes[run.first as usize..][..run.steps.into()] {
-            let side =
-                rules.settings.spread * super::tip::leaf(node.along.into(), f32::from(run.steps)).min(rules.frond);
+            let side = rules.settings.spread * leaf(node.along.into(), f32::from(run.steps)).min(rules.frond);
             let room = (ELBOW_ROOM * side + 2.0) * rules.step;
             self.rooms.insert(node.position, room);
             self.widest = self.widest.max(room);

@@ -10,6 +10,7 @@ pub(super) mod proximity;
 pub(super) mod replay;
 pub(super) mod rules;
 pub(super) mod sizing;
+mod starts;
 pub(super) mod timing;
 pub(super) mod timing_wheel;
 pub(super) mod tip;

@@ -1,10 +1,11 @@
 //! Where growth starts: nuclei scattered evenly at first, and smaller ones later in whatever stays bare.
 
-use super::proximity::{ProximityIndex, faces_same_way};
+use super::proximity::ProximityIndex;
 use super::rules::{Rules, TIGHTEST_GAP};
+use super::starts::{Origin, origins};
 use crate::base::random::Random;
 use crate::frost::direct::mask::Controls;
-use crate::frost::direct::starts::{Origin, origins};
+use crate::frost::face::faces_same_way;
 use crate::frost::{Face, NONE, Sides, Stroke};
 use crate::mesh::Surface;
 use crate::spatial::Octree;

@@ -3,6 +3,7 @@
 //! Each point carries all that the rules need to know of it, so that judging a claim touches no other memory.
 
 use super::rules::Rules;
+use crate::frost::face::FAR_SIDE;
 use crate::frost::{Node, Stop};
 use crate::geometry::{Aabb, segment_distance_squared};
 use crate::mesh::{TILE_MARGIN, images_in_tile, toward_tile};
@@ -14,8 +15,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 const CLEARANCE: f32 = 0.13;
 /// The newer end of any segment that a claim could cross is within this many steps of the claim's middle.
 const CROSSABLE: f32 = 1.5 + CLEARANCE;
-/// Frost whose normal is turned further away than this cosine is on the far side of a wall, and is not near.
-const FAR_SIDE: f32 = -0.35;
 
 /// A stem with its side branches. The high bits stand for its nucleus, and the low bits tell that one's stems apart.
 /// Two neighbours that happen to share a number only keep no moat between them.
@@ -330,9 +329,4 @@ impl Fresh {
         }
         oldest.1
     }
-}
-
-#[inline]
-pub(in crate::frost) fn faces_same_way(a: Vec3, b: Vec3) -> bool {
-    a.dot(b) > FAR_SIDE
 }

@@ -3,7 +3,7 @@
 use super::proximity::{Occupant, ProximityIndex};
 use super::rules::Rules;
 use super::walk::{Walker, carry};
-use crate::frost::attributes::pacing;
+use crate::frost::pacing;
 use crate::frost::{Frost, NONE, Stop};
 use crate::geometry::{Aabb, Circle, CircleHit};
 use glam::Vec3;

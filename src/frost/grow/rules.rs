@@ -113,3 +113,10 @@ impl Rules<'_> {
 pub(in crate::frost) fn covered_area(ground: &Ground, settings: &Settings) -> f32 {
     ground.area() * if settings.sides == Sides::Both { 2.0 } else { 1.0 }
 }
+
+/// The half-width of a leaf `length` long, `along` from its base, for a spread of 1.
+#[inline]
+pub(super) fn leaf(along: f32, length: f32) -> f32 {
+    let share = (along / length).min(1.0);
+    length * (1.0 - share) * (0.45 + 3.2 * share).min(1.0 + 0.7 * share)
+}

@@ -5,7 +5,7 @@
 use super::guides::Run;
 use super::nuclei::Nucleus;
 use super::proximity::{Claim, Frond};
-use super::rules::Rules;
+use super::rules::{Rules, leaf};
 use super::walk::{Landing, carry};
 use crate::base::random::Random;
 use crate::frost::{Branch, Face, Frost, NONE};
@@ -319,13 +319,6 @@ impl Tip {
             ..*self
         }
     }
-}
-
-/// The half-width of a leaf `length` long, `along` from its base, for a spread of 1.
-#[inline]
-pub(super) fn leaf(along: f32, length: f32) -> f32 {
-    let share = (along / length).min(1.0);
-    length * (1.0 - share) * (0.45 + 3.2 * share).min(1.0 + 0.7 * share)
 }
 
 fn turned(heading: Vec3, normal: Vec3, angle: f32) -> Vec3 {

@@ -4,7 +4,7 @@
 //! straight up, through straight ahead, the first triangle that it meets gives the next point. Where only one sheet is
 //! in reach, following the circle's plane from neighbour to neighbour finds that triangle without a search.
 
-use crate::frost::Sides;
+use crate::frost::{Face, Sides};
 use crate::geometry::{Aabb, Circle, CircleHit};
 use crate::mesh::{NO_NEIGHBOUR, Surface};
 use glam::Vec3;
@@ -16,30 +16,6 @@ const LAST_QUARTER_TURN: f32 = 3.1;
 /// The shortest last step, as a share of a whole one.
 const SHORTEST: f32 = 0.3;
 const LONGEST_WALK: usize = 4096;
-
-/// One side of a triangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Face(u32);
-
-impl Face {
-    pub fn new(triangle: u32, front: bool) -> Self {
-        Self((triangle << 1) | u32::from(front))
-    }
-
-    pub fn triangle(self) -> u32 {
-        self.0 >> 1
-    }
-
-    pub fn is_front(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    #[inline]
-    pub fn normal(self, surface: &Surface) -> Vec3 {
-        let normal = surface.normals[self.triangle() as usize];
-        if self.is_front() { normal } else { -normal }
-    }
-}
 
 /// Where a step ends.
 #[derive(Clone, Copy, Debug)]

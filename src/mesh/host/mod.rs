@@ -9,6 +9,9 @@ pub(crate) use image::{Image, Pixels};
 pub(crate) use numbering::Numbering;
 use std::sync::Arc;
 
+/// sRGB, and 255 last where the file gives a colour at all.
+pub(crate) type Colour = [u8; 4];
+
 /// A direction with 16 bits an axis. Zero where the file gives none.
 pub(crate) type PackedNormal = [i16; 3];
 
@@ -29,7 +32,7 @@ pub(crate) struct Host {
     /// Whether the surface's corner colours are the file's vertex colours.
     pub colours_are_painted: bool,
     /// By triangle, where those have a material's colour in them: the vertex colours alone, with their alpha.
-    pub painted: Vec<[super::Colour; 3]>,
+    pub painted: Vec<[Colour; 3]>,
     /// The names of the file's objects. Several may have one name.
     pub objects: Vec<String>,
     /// By triangle: an index into `objects`, or past its end for none.
@@ -60,7 +63,7 @@ pub(crate) struct FileCamera {
 pub(crate) struct Spare {
     pub rig_vertices: [u32; 3],
     pub uvs: [Vec2; 3],
-    pub colours: [super::Colour; 3],
+    pub colours: [Colour; 3],
     pub material: u32,
 }
 

@@ -4,7 +4,7 @@ mod builtin;
 mod panorama;
 mod read;
 
-use super::look::{Lighting, Look};
+use super::look::{Lighting, Look, SKIES};
 use super::tone;
 use crate::base::files::Inputs;
 use crate::{Progress, Result};
@@ -12,10 +12,6 @@ use glam::{UVec2, Vec3};
 pub(crate) use panorama::Panorama;
 use std::path::Path;
 use std::sync::Arc;
-
-pub(crate) const NAMES: &[&str] = &["auto", "studio", "sun", "wood", "street", "room", "moon"];
-pub(crate) const EXTENSIONS: &[&str] = &["hdr", "exr"];
-pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr"];
 
 /// The width of the sharpest light. Each further level is half as wide, and twice as blurred.
 const LIGHT_WIDTH: u32 = 1024;
@@ -71,7 +67,7 @@ impl WorldRecipe {
     /// The files that it names, as they are now.
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::default();
-        if !NAMES.contains(&self.environment.as_str()) {
+        if !SKIES.contains(&self.environment.as_str()) {
             inputs.add(Path::new(&self.environment));
         }
         if let BackdropRecipe::Plate(path) = &self.backdrop {
@@ -82,6 +78,11 @@ impl WorldRecipe {
 }
 
 impl World {
+    /// Whether it was made from this recipe, and from its files as they are now.
+    pub fn is_up_to_date(&self, recipe: &WorldRecipe) -> bool {
+        self.recipe == *recipe && !recipe.inputs().has_newer_than(&self.inputs)
+    }
+
     /// Takes from `earlier` what has not changed, so that moving a slider reads no file again.
     pub fn new(recipe: WorldRecipe, earlier: Option<&Self>, progress: &Progress) -> Result<Self> {
         progress.begin("Lighting")?;

@@ -1,12 +1,10 @@
 //! The numbers of a demo's query, as fields to type in.
 
 use super::fields;
-use crate::app::state::App;
-use crate::app::ui::demos;
-use crate::lab::query::Case;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Demo};
 use egui::{CollapsingHeader, DragValue, Ui};
 use serde_json::Value;
-use std::path::Path;
 
 /// A longer list is left to the mouse.
 const MOST_ROWS: usize = 16;
@@ -15,7 +13,7 @@ const LEFT_OUT: [&str; 3] = ["floor", "obstacles", "stroke"];
 /// Levels of a query that add nothing to a field's name.
 const UNNAMED: [&str; 8] = ["sphere", "capsule", "box", "hull", "circle", "polygon", "pairs", "rays"];
 
-pub(super) fn show(ui: &mut Ui, app: &mut App, query: Value) {
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands, query: Value) {
     // What was typed stays as typed, so that a quaternion is not made a unit between one number and the next.
     let kept = app.demos.typed.as_ref().filter(|[_, worded]| *worded == query);
     let mut typed = kept.map_or(&query, |[typed, _]| typed).clone();
@@ -27,15 +25,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, query: Value) {
             }
         }
     });
-    if typed == before {
-        return;
+    if typed != before {
+        out.send(Demo::Retype(typed));
     }
-    let read = Case::read(1, typed.to_string().as_bytes(), Path::new("")).query;
-    match read.and_then(|query| app.demos.player.as_mut().map_or(Ok(()), |player| player.retype(&query))) {
-        Ok(()) => drop(app.panels.notice.take_if(|notice| notice.is_error)),
-        Err(error) => app.report(Err(error)),
-    }
-    app.demos.typed = demos::query_json(app).map(|worded| [typed, worded]);
 }
 
 fn joined(name: &str, key: &str) -> String {

@@ -1,6 +1,7 @@
 //! Widgets made from the tables of settings.
 
-use crate::base::params::{Kind, Param, Table};
+use crate::app::model::commands::{Commands, Edit};
+use crate::base::params::{Change, Kind, Param, Table};
 use crate::base::text::{capitalised, grouped};
 use egui::{Button, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
 
@@ -25,6 +26,11 @@ pub(super) fn row(ui: &mut Ui, label: &str, tooltip: &str, widget: impl FnOnce(&
         });
         widget(ui);
     });
+}
+
+/// A button that fills the line. Returns whether it was clicked.
+pub(super) fn wide_button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
+    ui.add_sized([ui.available_width(), 22.0], Button::new(label)).tip(tooltip).clicked()
 }
 
 /// Buttons of equal width that fill the line. Returns the one that was clicked.
@@ -58,9 +64,14 @@ pub(super) fn grid(ui: &mut Ui, names: &[&str], across: usize, current: Option<u
     clicked
 }
 
-/// The settings of one group.
-pub(super) fn group<S: Table>(ui: &mut Ui, values: &mut S, name: &str) {
-    S::PARAMS.iter().filter(|param| param.group == name).for_each(|param| field(ui, values, param));
+/// The settings of one group. Returns what the user has changed.
+pub(super) fn group<S: Table>(ui: &mut Ui, values: &S, name: &str) -> Vec<Change> {
+    S::PARAMS.iter().filter(|param| param.group == name).filter_map(|param| field(ui, values, param)).collect()
+}
+
+/// Like [`group`], for one of the scene's tables.
+pub(super) fn settings<S: Table>(ui: &mut Ui, values: &S, name: &str, out: &mut Commands) {
+    out.send_all(group(ui, values, name).into_iter().map(Edit::Set));
 }
 
 /// The name of every group but the essentials.
@@ -68,50 +79,53 @@ pub(super) fn folded<S: Table>() -> impl Iterator<Item = &'static str> {
     S::PARAMS.chunk_by(|a, b| a.group == b.group).map(|params| params[0].group).filter(|name| !name.is_empty())
 }
 
-pub(super) fn field<S>(ui: &mut Ui, values: &mut S, param: &Param<S>) {
-    let tooltip = format!("{}\n\n--set {}=…", param.help, param.key);
-    if let Kind::File { names, .. } = param.kind {
-        return row(ui, param.label, &tooltip, |ui| name_or_file(ui, values, param, names, &tooltip));
-    }
-    let mut value = (param.get)(values);
+fn tooltip_of<S>(param: &Param<S>) -> String {
+    format!("{}\n\n--set {}=…", param.help, param.key)
+}
+
+/// For any setting but text or a file.
+pub(super) fn field<S>(ui: &mut Ui, values: &S, param: &Param<S>) -> Option<Change> {
+    let (tooltip, before) = (tooltip_of(param), (param.get)(values));
+    let mut value = before;
     row(ui, param.label, &tooltip, |ui| _ = edit(ui, &mut value, param.kind, &tooltip));
-    if value != (param.get)(values) {
-        (param.set)(values, value);
-    }
+    (value != before).then_some(Change::Number(param.key, value))
 }
 
-fn file_request() -> egui::Id {
-    egui::Id::unique("file request")
-}
-
-/// The key of a setting whose "File…" has just been picked.
-pub(super) fn take_file_request(ui: &Ui) -> Option<&'static str> {
-    ui.data_mut(|data| data.remove_temp(file_request()))
+pub(super) enum Picked {
+    Name(&'static str),
+    File,
 }
 
 /// A list of the names, which ends with a way to choose a file.
-fn name_or_file<S>(ui: &mut Ui, values: &mut S, param: &Param<S>, names: &[&str], tooltip: &str) {
-    let current = (param.text)(values).to_owned();
+pub(super) fn name_or_file<S>(ui: &mut Ui, values: &S, param: &Param<S>, names: &[&'static str]) -> Option<Picked> {
+    let (tooltip, current) = (tooltip_of(param), (param.text)(values));
     let shown = match param.file(values) {
         Some(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-        None => capitalised(&current),
+        None => capitalised(current),
     };
-    let list = egui::ComboBox::from_id_salt(param.key)
-        .width(ui.available_width())
-        .height(400.0)
-        .truncate()
-        .selected_text(shown);
+    let mut picked = None;
     let entries = |ui: &mut Ui| {
         for name in names {
             if ui.selectable_label(current == *name, capitalised(name)).clicked() {
-                (param.set_text)(values, name);
+                picked = Some(Picked::Name(name));
             }
         }
         if ui.selectable_label(false, "File…").clicked() {
-            ui.data_mut(|data| data.insert_temp(file_request(), param.key));
+            picked = Some(Picked::File);
         }
     };
-    list.show_ui(ui, entries).response.tip(tooltip);
+    row(ui, param.label, &tooltip, |ui| {
+        let list = egui::ComboBox::from_id_salt(param.key).width(ui.available_width()).height(400.0).truncate();
+        list.selected_text(shown).show_ui(ui, entries).response.tip(&tooltip);
+    });
+    picked
+}
+
+/// A labelled choice. Returns the one that has just been picked.
+pub(super) fn choice(ui: &mut Ui, label: &str, tooltip: &str, current: usize, names: &[&str]) -> Option<usize> {
+    let mut index = current;
+    row(ui, label, tooltip, |ui| choose(ui, &mut index, names, tooltip));
+    (index != current).then_some(index)
 }
 
 /// Returns whether the user is at a number, which may also be rounded without them.
@@ -180,14 +194,16 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) -> b
     is_touched
 }
 
-/// A whole number that is typed or dragged, with no slider.
-pub(super) fn count(ui: &mut Ui, value: &mut u32, range: std::ops::RangeInclusive<u32>, tooltip: &str) {
-    let number = DragValue::new(value).range(range).speed(0.5).update_while_editing(false);
+/// A whole number that is typed or dragged, with no slider. Returns its new value, if it has one.
+pub(super) fn count(ui: &mut Ui, current: u32, range: std::ops::RangeInclusive<u32>, tooltip: &str) -> Option<u32> {
+    let mut value = current;
+    let number = DragValue::new(&mut value).range(range).speed(0.5).update_while_editing(false);
     ui.add_sized([VALUE_WIDTH, 21.0], number).tip(tooltip);
+    (value != current).then_some(value)
 }
 
 /// Buttons if the names fit on the line, and otherwise a list that drops down.
-pub(super) fn choose(ui: &mut Ui, value: &mut usize, names: &[&str], tooltip: &str) {
+fn choose(ui: &mut Ui, value: &mut usize, names: &[&str], tooltip: &str) {
     if names.iter().map(|name| name.len()).max().unwrap_or(0) * names.len() <= 27 {
         *value = pick(ui, names, Some(*value), tooltip).unwrap_or(*value);
         return;

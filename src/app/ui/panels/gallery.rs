@@ -1,7 +1,7 @@
 //! The examples, as pictures to click.
 
-use crate::app::document::{Event, Intent, Opening};
-use crate::app::state::App;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, File, Show};
 use crate::app::ui::modal;
 use crate::scene::gallery::{EXAMPLES, Example};
 use egui::{Button, Context, Id, TextureHandle, Ui, vec2};
@@ -12,30 +12,27 @@ const WIDEST: f32 = 220.0;
 const GAP: f32 = 8.0;
 const CAPTION: f32 = 31.0;
 
-pub(super) fn show(context: &Context, app: &mut App) {
-    if !std::mem::take(&mut app.panels.shows_gallery) || app.document.is_asking() {
+pub(super) fn show(context: &Context, app: &App, out: &mut Commands) {
+    if !app.panels.shows_gallery {
         return;
     }
     let room = context.content_rect().size() - vec2(60.0, 130.0);
     let tallest = room.y / EXAMPLES.len().div_ceil(ACROSS) as f32 - CAPTION;
     let width = (room.x / ACROSS as f32 - GAP).min(tallest / 0.75).clamp(40.0, WIDEST);
-    let mut chosen = None;
     let reply = modal::show(context, "Examples", ACROSS as f32 * (width + GAP) - GAP, |ui| {
         for row in EXAMPLES.chunks(ACROSS) {
             ui.horizontal_top(|ui| {
                 for example in row {
                     if card(ui, example, width) {
-                        chosen = Some(example);
+                        out.send(File::OpenExample(example));
                     }
                 }
             });
         }
         ui.button("Close").clicked()
     });
-    match chosen.map(Example::project) {
-        Some(Ok(project)) => app.send(Event::Intend(Intent::Adopt(Opening::untitled(project).into()))),
-        Some(Err(error)) => app.report(Err(error)),
-        None => app.panels.shows_gallery = !reply.inner && !reply.is_escaped,
+    if reply.inner || reply.is_escaped {
+        out.send(Show::Gallery(false));
     }
 }
 

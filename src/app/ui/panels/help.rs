@@ -1,6 +1,8 @@
 //! The list of keys and mouse actions.
 
-use crate::app::ui::commands::COMMANDS;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Show};
+use crate::app::ui::shortcuts::ACTIONS;
 use crate::app::ui::theme::ACCENT;
 use egui::{Grid, ScrollArea, Ui, Vec2, vec2};
 
@@ -17,15 +19,13 @@ const MOUSE: &[(&str, &str)] = &[
 ];
 const DROP: (&str, &str) = ("Drop a file", "Open it, or use it as a sky or a mask");
 
-pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool) {
-    *open &= !context.input(|input| input.key_pressed(egui::Key::Escape));
-    let window = egui::Window::new("Keys and mouse").open(open).collapsible(false).resizable(false);
+pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
+    let mut is_open = app.panels.shows_help && !context.input(|input| input.key_pressed(egui::Key::Escape));
+    let window = egui::Window::new("Keys and mouse").open(&mut is_open).collapsible(false).resizable(false);
     window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.content_rect().center()).show(context, |ui| {
         let keys = |menus: &[&str]| {
-            let listed = COMMANDS.iter().filter(|command| menus.contains(&command.menu));
-            listed
-                .filter_map(|command| Some((context.format_shortcut(&command.keys?), command.label)))
-                .collect::<Vec<_>>()
+            let listed = ACTIONS.iter().filter(|action| menus.contains(&action.menu));
+            listed.filter_map(|action| Some((context.format_shortcut(&action.keys?), action.label))).collect::<Vec<_>>()
         };
         let room = context.content_rect().size() - MARGIN;
         ScrollArea::both()
@@ -35,8 +35,10 @@ pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool
             .min_scrolled_height(room.y)
             .show(ui, |ui| {
                 ui.horizontal_top(|ui| {
-                    let mouse =
-                        MOUSE.iter().chain((!ignores_drops).then_some(&DROP)).map(|&(how, what)| (how.into(), what));
+                    let mouse = MOUSE
+                        .iter()
+                        .chain((!app.ignores_drops).then_some(&DROP))
+                        .map(|&(how, what)| (how.into(), what));
                     list(ui, "view", mouse.chain(keys(&["View", "Help"])));
                     for menus in [&["File", "Play"][..], &["Edit"]] {
                         ui.add_space(16.0);
@@ -45,6 +47,9 @@ pub(super) fn show(context: &egui::Context, open: &mut bool, ignores_drops: bool
                 })
             });
     });
+    if app.panels.shows_help && !is_open {
+        out.send(Show::Help(false));
+    }
 }
 
 fn list(ui: &mut Ui, id: &str, rows: impl IntoIterator<Item = (String, &'static str)>) {

@@ -1,9 +1,9 @@
 //! Controls for numbers that can be keyed. Each has a diamond at its right, which sets or removes a key at the playhead.
 
-use super::fields;
-use crate::app::state::App;
-use crate::base::params::Table;
-use crate::scene::Scene;
+use super::fields::{self, Picked};
+use crate::app::model::commands::{Commands, Edit, File};
+use crate::app::model::{App, Purpose};
+use crate::base::params::{Change, Kind, Table};
 use crate::scene::keys::Channel;
 use egui::{Color32, Layout, Painter, Pos2, Sense, Ui, vec2};
 
@@ -15,22 +15,29 @@ pub(super) fn diamond(painter: &Painter, center: Pos2, radius: f32, fill: Color3
 }
 
 /// The settings of one group of the look or the view, as they are at the playhead.
-pub(super) fn group<S: Table>(ui: &mut Ui, app: &mut App, name: &str, table: fn(&mut Scene) -> &mut S) {
+pub(super) fn group<S: Table>(ui: &mut Ui, app: &App, out: &mut Commands, values: &S, name: &str) {
     for param in S::PARAMS.iter().filter(|param| param.group == name) {
-        match Channel::named(param.key) {
-            Some(_) => number(ui, app, param.key),
-            None => fields::field(ui, table(&mut app.document.scene), param),
+        if Channel::named(param.key).is_some() {
+            number(ui, app, out, param.key);
+        } else if let Kind::File { names, .. } = param.kind {
+            match fields::name_or_file(ui, values, param, names) {
+                Some(Picked::Name(name)) => out.send(Edit::Set(Change::Text(param.key, name.into()))),
+                Some(Picked::File) => out.send(File::Ask(Purpose::Picture(param.key))),
+                None => {}
+            }
+        } else {
+            out.send_all(fields::field(ui, values, param).map(Edit::Set));
         }
     }
 }
 
-pub(super) fn number(ui: &mut Ui, app: &mut App, key: &str) {
+pub(super) fn number(ui: &mut Ui, app: &App, out: &mut Commands, key: &str) {
     let Some(Channel { key, label, help, kind }) = Channel::named(key) else { return };
     let tooltip = format!("{help}\n\n{key}");
     let frame = app.frame();
     let before = app.moment().number(key);
     let mut value = before;
-    let scene = &mut app.document.scene;
+    let scene = app.scene();
     let is_on_a_key = scene.keys.get(key, frame).is_some();
     let mut is_toggled = false;
     let mut is_touched = false;
@@ -56,16 +63,8 @@ pub(super) fn number(ui: &mut Ui, app: &mut App, key: &str) {
         });
     });
     if is_touched && value != before {
-        scene.change(key, frame, value);
-    } else if is_toggled && is_on_a_key {
-        scene.keys.remove(key, frame);
+        out.send(Edit::SetKeyable(key, value));
     } else if is_toggled {
-        scene.key(key, frame, before);
-    } else {
-        return;
-    }
-    if scene.keys.has(key) {
-        // Or a drag during playback would leave a key on every frame.
-        app.go_to_frame(frame.into());
+        out.send(Edit::ToggleKey(key));
     }
 }

@@ -2,26 +2,21 @@
 
 use super::fields::{self, heading};
 use super::keyed;
-use crate::app::state::App;
-use crate::app::ui::files::{self, Purpose};
-use crate::scene::camera::View;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Edit};
+use crate::scene::Scene;
 use crate::scene::look::Look;
 use egui::{CollapsingHeader, Ui};
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let Scene { look, view, .. } = app.scene();
     if heading(ui, "Light and ice", "Reset", "Back to the default look and focus. Keys are kept") {
-        app.document.scene.look = Look::default();
-        let view = &mut app.document.scene.view;
-        let View { aperture, autofocus, focus, .. } = View::default();
-        *view = View { aperture, autofocus, focus, ..view.clone() };
+        out.send(Edit::ResetLook);
     }
-    keyed::group(ui, app, "", |scene| &mut scene.look);
+    keyed::group(ui, app, out, look, "");
     ui.separator();
     for name in fields::folded::<Look>().filter(|name| *name != "Melt") {
-        CollapsingHeader::new(name).show_unindented(ui, |ui| keyed::group(ui, app, name, |scene| &mut scene.look));
+        CollapsingHeader::new(name).show_unindented(ui, |ui| keyed::group(ui, app, out, look, name));
     }
-    CollapsingHeader::new("Lens").show_unindented(ui, |ui| keyed::group(ui, app, "Lens", |scene| &mut scene.view));
-    if let Some(key) = fields::take_file_request(ui) {
-        files::ask(app, Purpose::Picture(key));
-    }
+    CollapsingHeader::new("Lens").show_unindented(ui, |ui| keyed::group(ui, app, out, view, "Lens"));
 }

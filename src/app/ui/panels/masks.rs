@@ -1,123 +1,60 @@
 //! Adding a mask, and the controls of the one that is selected.
 
-use super::Stage;
 use super::fields::{self, pick};
-use crate::app::state::App;
-use crate::app::ui::files::{self, Purpose};
-use crate::app::ui::tools::Item;
-use crate::app::ui::tools::masks::{plane_facing, upward};
+use crate::app::model::commands::{Commands, Direct, File};
+use crate::app::model::{App, FIRST_TEXT, NewMask, Purpose};
 use crate::base::params::Kind;
 use crate::base::text::capitalised;
-use crate::frost::mask::{Channel, Controls, Lettering, MOST_MASKS, Mask, Source, Stencil, USUAL_WEIGHT};
-use crate::{Error, Result};
+use crate::frost::mask::{Channel, Controls, Lettering, Mask, Source};
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Button, Ui};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const FIRST_TEXT: &str = "FROST";
-const BRUSH_SOFTNESS: f32 = 0.5;
-
-pub(super) fn menu(ui: &mut Ui, app: &mut App) {
-    let (Some(mesh), Some(camera)) = (app.loader.mesh.clone(), app.camera()) else { return };
+pub(super) fn menu(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let Some(mesh) = app.mesh() else { return };
     if ui.button("Picture or SVG…").clicked() {
-        files::ask(app, Purpose::Mask(None));
+        out.send(File::Ask(Purpose::Mask(None)));
     }
     if ui.button("Text").clicked() {
         start_typing(ui.ctx());
-        add(
-            app,
-            Lettering::shape(FIRST_TEXT, "", USUAL_WEIGHT)
-                .map(|lettering| Mask::new(Source::Text(lettering), Controls::Where)),
-        );
+        out.send(Direct::AddMask(NewMask::Text));
     }
     if ui.button("Gradient").clicked() {
-        let [bottom, top] = upward(&camera, &mesh);
-        add(app, Ok(Mask::new(Source::Gradient([top, top.midpoint(bottom)]), Controls::Size)));
+        out.send(Direct::AddMask(NewMask::Gradient));
     }
     if ui.button("Painted").clicked() {
-        add(
-            app,
-            Ok(Mask {
-                softness: BRUSH_SOFTNESS,
-                invert: true,
-                ..Mask::new(Source::Brush(Vec::new()), Controls::Where)
-            }),
-        );
+        out.send(Direct::AddMask(NewMask::Painted));
     }
     let colours = ui.add_enabled(!mesh.surface().vertex_colours().is_empty(), Button::new("Vertex colours"));
     if colours.on_disabled_hover_text("This model has no vertex colours").clicked() {
-        add(app, Ok(Mask::new(Source::VertexColour(Channel::Red), Controls::Where)));
+        out.send(Direct::AddMask(NewMask::VertexColours));
     }
 }
 
-/// A picture or a text is projected from the view.
-fn add(app: &mut App, mask: Result<Mask>) {
-    let index = app.document.scene.growth.masks.len();
-    let too_many = || Error::invalid(format!("there can be at most {MOST_MASKS} masks"));
-    let mut mask = match mask.and_then(|mask| (index < MOST_MASKS).then_some(mask).ok_or_else(too_many)) {
-        Ok(mask) => mask,
-        Err(error) => return app.report(Err(error)),
-    };
-    project_from_view(app, &mut mask);
-    mask.facing_only = mask.plane.is_some() && app.loader.mesh.as_ref().is_some_and(|mesh| !mesh.surface().is_sheet());
-    app.document.scene.growth.masks.push(mask);
-    app.tools.select(Some(Item::Mask(index)));
-    app.panels.stage = Stage::Direct;
-    app.timeline.playing = false;
-}
-
-fn project_from_view(app: &App, mask: &mut Mask) {
-    if let (Some(mesh), Some(camera), Some(stencil)) = (&app.loader.mesh, app.camera(), mask.stencil()) {
-        mask.plane = Some(plane_facing(&camera, mesh, stencil.aspect()));
+/// These groups of the brush's settings.
+pub(super) fn brush(ui: &mut Ui, app: &App, out: &mut Commands, groups: [&str; 2]) {
+    for name in groups {
+        out.send_all(fields::group(ui, &app.tools.brush, name).into_iter().map(Direct::SetBrush));
     }
 }
 
-/// For the mask of this number, or a new one. A file that cannot be read changes nothing.
-pub(in crate::app) fn use_picture(app: &mut App, path: PathBuf, index: Option<usize>) {
-    match (index.and_then(|index| app.document.scene.growth.masks.get_mut(index)), Stencil::load(&path)) {
-        (Some(mask), Ok(picture)) => {
-            if mask.missing_file().is_some() {
-                app.panels.notice = None;
-            }
-            mask.replace_picture(path, picture);
-        }
-        (_, picture) => add(
-            app,
-            picture.map(|picture| Mask::new(Source::Picture { path, stencil: Some(picture) }, Controls::Where)),
-        ),
-    }
-}
-
-pub(in crate::app) fn use_font(app: &mut App, index: usize, font: &str) {
-    let Some(Mask { source: Source::Text(old), .. }) = app.document.scene.growth.masks.get_mut(index) else { return };
-    // The built-in font is light. A weight that the user has set stays.
-    let usual = |font: &str| if font.is_empty() { USUAL_WEIGHT } else { 0.0 };
-    match Lettering::shape(&old.text, font, if old.weight == usual(&old.font) { usual(font) } else { old.weight }) {
-        Ok(new) => *old = new,
-        Err(error) => app.report(Err(error)),
-    }
-}
-
-pub(super) fn editor(ui: &mut Ui, app: &mut App, index: usize) {
-    let before = app.document.scene.growth.masks[index].clone();
+pub(super) fn editor(ui: &mut Ui, app: &App, out: &mut Commands, index: usize) {
+    let before = &app.scene().growth.masks[index];
     let mut mask = before.clone();
     let mut font = None;
     match &mut mask.source {
-        Source::Text(lettering) => font = text(ui, app, index, lettering),
+        Source::Text(lettering) => font = text(ui, out, index, lettering),
         Source::Picture { path, stencil } => {
             if stencil.is_none() {
                 ui.colored_label(ui.visuals().warn_fg_color, format!("{} is missing.", path.display()));
             }
             if pick(ui, &["Relink…"], None, "Another file for this mask").is_some() {
-                files::ask(app, Purpose::Mask(Some(index)));
+                out.send(File::Ask(Purpose::Mask(Some(index))));
             }
         }
         Source::VertexColour(channel) => choice(ui, "Channel", channel, Channel::NAMES, Channel::ALL),
-        Source::Brush(_) => {
-            fields::group(ui, &mut app.tools.brush, "");
-            fields::group(ui, &mut app.tools.brush, "Masks");
-        }
+        Source::Brush(_) => brush(ui, app, out, ["", "Masks"]),
         Source::Gradient(_) => {}
     }
     choice(ui, "Controls", &mut mask.controls, Controls::NAMES, Controls::ALL);
@@ -132,21 +69,20 @@ pub(super) fn editor(ui: &mut Ui, app: &mut App, index: usize) {
     if mask.stencil().is_some() {
         placement(ui, app, &mut mask);
     }
-    if mask != before {
-        app.document.scene.growth.masks[index] = mask;
+    if mask != *before {
+        out.send(Direct::SetMask(index, mask.into()));
     }
-    if let Some(font) = font {
-        use_font(app, index, &font);
-    }
+    out.send_all(font.map(|font| Direct::SetFont(index, font)));
     if pick(ui, &["Done"], None, "Hides the mask and its handles").is_some() {
-        app.tools.select(None);
+        out.send(Direct::Select(None));
     }
 }
 
 fn choice<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, names: &[&str], all: &[T]) {
-    let mut index = all.iter().position(|each| each == value).unwrap_or(0);
-    fields::row(ui, label, "", |ui| fields::choose(ui, &mut index, names, ""));
-    *value = all[index];
+    let current = all.iter().position(|each| each == value).unwrap_or(0);
+    if let Some(index) = fields::choice(ui, label, "", current, names) {
+        *value = all[index];
+    }
 }
 
 fn share(ui: &mut Ui, label: &str, tooltip: &str, value: &mut f32) {
@@ -159,11 +95,11 @@ fn share(ui: &mut Ui, label: &str, tooltip: &str, value: &mut f32) {
 }
 
 fn placement(ui: &mut Ui, app: &App, mask: &mut Mask) {
-    let has_uvs = app.loader.mesh.as_ref().is_some_and(|mesh| mesh.info().has_uvs);
+    let has_uvs = app.mesh().is_some_and(|mesh| mesh.info().has_uvs);
     fields::row(ui, "Placed", "", |ui| {
         let projected = ui.add(Button::new("From this view").selected(mask.plane.is_some()));
         if projected.on_hover_text("Projects it from where you are looking now").clicked() {
-            project_from_view(app, mask);
+            mask.plane = app.plane_in_view(mask).or(mask.plane);
         }
         let by_uvs = ui.add_enabled(has_uvs, Button::new("By UVs").selected(mask.plane.is_none()));
         if by_uvs.on_disabled_hover_text("This model has no UVs").clicked() {
@@ -198,7 +134,7 @@ fn start_typing(context: &egui::Context) {
 }
 
 /// Returns a font that has just been picked from the list.
-fn text(ui: &mut Ui, app: &mut App, index: usize, lettering: &mut Lettering) -> Option<String> {
+fn text(ui: &mut Ui, out: &mut Commands, index: usize, lettering: &mut Lettering) -> Option<String> {
     let id = text_id();
     let has_focus = ui.memory(|memory| memory.has_focus(id));
     let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|draft| has_focus || draft.wants_focus);
@@ -228,7 +164,7 @@ fn text(ui: &mut Ui, app: &mut App, index: usize, lettering: &mut Lettering) -> 
         let list = egui::ComboBox::from_id_salt("font").width(ui.available_width()).height(400.0).truncate();
         list.selected_text(name).show_ui(ui, |ui| {
             if ui.selectable_label(false, "File…").clicked() {
-                files::ask(app, Purpose::Font(index));
+                out.send(File::Ask(Purpose::Font(index)));
             }
             for family in [String::new()].into_iter().chain(Lettering::families()) {
                 if ui

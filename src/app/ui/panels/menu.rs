@@ -1,20 +1,20 @@
 //! The menu bar, with the running job or the frame time at its right.
 
-use crate::app::state::App;
-use crate::app::ui::commands::{COMMANDS, Command, MENUS};
-use crate::app::work::grower::Grower;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Demo, File, Show};
+use crate::app::ui::shortcuts::{ACTIONS, Action, MENUS};
 use egui::{Button, Layout, Ui};
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         for &menu in MENUS {
             ui.menu_button(menu, |ui| {
-                for command in COMMANDS.iter().filter(|command| command.menu == menu) {
-                    item(ui, app, command);
-                    if command.label == "Open…" {
-                        recent(ui, app);
+                for action in ACTIONS.iter().filter(|action| action.menu == menu) {
+                    item(ui, app, out, action);
+                    if action.label == "Open…" {
+                        recent(ui, app, out);
                     }
                 }
             });
@@ -22,44 +22,44 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         ui.separator();
         let demos = ui.add(Button::selectable(app.demos.is_open, "Geometry demos"));
         if demos.on_hover_text("Collision, rays, paths and placement at work. D goes there and back").clicked() {
-            app.demos.toggle();
+            out.send(Demo::Toggle);
         }
-        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| status(ui, app));
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| status(ui, app, out));
     });
 }
 
-fn item(ui: &mut Ui, app: &mut App, command: &Command) {
-    let keys = command.keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-    let button = Button::new(command.label).shortcut_text(keys).selected(command.is_on.is_some_and(|is_on| is_on(app)));
+fn item(ui: &mut Ui, app: &App, out: &mut Commands, action: &Action) {
+    let keys = action.keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    let button = Button::new(action.label).shortcut_text(keys).selected(action.is_on.is_some_and(|is_on| is_on(app)));
     if ui.add(button).clicked() {
-        (command.run)(app);
+        out.send((action.command)(app));
     }
 }
 
-fn recent(ui: &mut Ui, app: &mut App) {
+fn recent(ui: &mut Ui, app: &App, out: &mut Commands) {
     ui.add_enabled_ui(!app.document.recent.files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
-            for path in app.document.recent.files.clone() {
+            for path in &app.document.recent.files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-                    app.open(path);
+                    out.send(File::Open(path.clone()));
                 }
             }
         });
     });
 }
 
-fn status(ui: &mut Ui, app: &mut App) {
+fn status(ui: &mut Ui, app: &App, out: &mut Commands) {
     ui.spacing_mut().item_spacing.x = 10.0;
     if let Some(progress) = app.busy() {
         if ui.button("Cancel").clicked() {
-            progress.cancel();
+            out.send(Show::CancelJob);
         }
         ui.add(egui::ProgressBar::new(progress.fraction()).desired_width(140.0).desired_height(8.0));
         ui.label(progress.stage());
     } else if app.grower.was_cancelled() {
         if ui.button("Grow again").clicked() {
-            app.grower = Grower::default();
+            out.send(Show::GrowAgain);
         }
         ui.colored_label(ui.visuals().warn_fg_color, "Growth was cancelled");
     } else if let Some(gpu) = &app.gpu {

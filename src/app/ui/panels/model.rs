@@ -2,11 +2,10 @@
 
 use super::fields::{self, heading, pick};
 use crate::app::document::{Event, Intent};
-use crate::app::state::App;
-use crate::app::ui::commands;
-use crate::app::ui::files::{self, Purpose};
-use crate::app::ui::tools::Tool;
-use crate::base::params::{Kind, Table};
+use crate::app::model::commands::{Commands, Direct, Edit, File, Play, Show};
+use crate::app::model::tools::Tool;
+use crate::app::model::{App, Purpose};
+use crate::base::params::{Change, Kind, Table};
 use crate::base::text::{capitalised, counted};
 use crate::mesh::Source;
 use crate::scene::camera::View;
@@ -17,24 +16,22 @@ use egui::{CollapsingHeader, RichText, Ui};
 /// In points. A longer list of parts scrolls.
 const TALLEST_LIST: f32 = 230.0;
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    let examples = ui.add_sized([ui.available_width(), 22.0], egui::Button::new("Examples…"));
-    if examples.on_hover_text("Finished scenes to start from (G)").clicked() {
-        app.panels.shows_gallery = true;
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
+    if fields::wide_button(ui, "Examples…", "Finished scenes to start from (G)") {
+        out.send(Show::Gallery(true));
     }
-    model(ui, app);
+    model(ui, app, out);
     ui.separator();
-    parts(ui, app);
+    parts(ui, app, out);
 }
 
-fn parts(ui: &mut Ui, app: &mut App) {
+fn parts(ui: &mut Ui, app: &App, out: &mut Commands) {
     let Some(mesh) = &app.loader.mesh else { return };
-    let growth = &mut app.document.scene.growth;
+    let growth = &app.scene().growth;
     if heading(ui, "Parts", "All", "Frost on every material and object") {
-        growth.only.clear();
-        growth.except.clear();
+        out.send(Edit::FrostAllParts);
     }
-    fields::group(ui, growth, "Parts");
+    fields::settings(ui, growth, "Parts", out);
     let lists = [("Materials", &mesh.info().materials), ("Objects", &mesh.info().objects)];
     let lists: Vec<_> = lists.into_iter().filter(|(_, names)| names.len() > 1).collect();
     let Some(&(mut title, mut names)) = lists.first() else {
@@ -45,7 +42,9 @@ fn parts(ui: &mut Ui, app: &mut App) {
         let current = usize::from(app.tools.picks_objects);
         (title, names) = lists[pick(ui, &[lists[0].0, lists[1].0], Some(current), "").unwrap_or(current)];
     }
-    app.tools.picks_objects = title == "Objects";
+    if app.tools.picks_objects != (title == "Objects") {
+        out.send(Direct::PickObjects(title == "Objects"));
+    }
     egui::ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show_rows(
         ui,
         20.0,
@@ -54,7 +53,7 @@ fn parts(ui: &mut Ui, app: &mut App) {
             for name in &names[rows] {
                 let mut is_frosted = growth.frosts_part(name);
                 if ui.checkbox(&mut is_frosted, crate::base::text::excerpt(name.as_bytes())).changed() {
-                    growth.frost_part(name, is_frosted);
+                    out.send(Edit::FrostPart(name.clone(), is_frosted));
                 }
             }
         },
@@ -68,22 +67,22 @@ fn parts(ui: &mut Ui, app: &mut App) {
     )
     .is_some()
     {
-        app.tools.choose(if is_picking { Tool::Orbit } else { Tool::Parts });
+        out.send(Direct::Choose(if is_picking { Tool::Orbit } else { Tool::Parts }));
     }
 }
 
-pub(super) fn model(ui: &mut Ui, app: &mut App) {
-    let or_drop = if app.panels.desktop.ignores_drops { "" } else { ", or drop one on the window" };
+pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let or_drop = if app.ignores_drops { "" } else { ", or drop one on the window" };
     if heading(ui, "Model", "Open…", &format!("Open a file (Ctrl+O){or_drop}")) {
-        commands::open(app);
+        out.send(File::Ask(Purpose::Open));
     }
-    let current = Model::ALL.iter().position(|&model| app.document.scene.source == Source::Embedded(model));
+    let current = Model::ALL.iter().position(|&model| app.scene().source == Source::Embedded(model));
     if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
-        app.send(Event::Intend(Intent::Open(Source::Embedded(Model::ALL[index]))));
+        out.send(Event::Intend(Intent::Open(Source::Embedded(Model::ALL[index]))));
     }
-    if let (Some(mesh), Source::File(path)) = (&app.loader.mesh, &app.document.scene.source) {
+    if let (Some(mesh), Source::File(path)) = (&app.loader.mesh, &app.scene().source) {
         let info = mesh.info();
-        ui.add(egui::Label::new(RichText::new(app.document.scene.source.title()).strong()).truncate())
+        ui.add(egui::Label::new(RichText::new(app.scene().source.title()).strong()).truncate())
             .on_hover_text(path.display().to_string());
         ui.weak(format!(
             "{}, {}, {}",
@@ -99,40 +98,40 @@ pub(super) fn model(ui: &mut Ui, app: &mut App) {
                 .default_open(true)
                 .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
-        fields::field(ui, &mut app.document.scene.view, &View::PARAMS[0]);
-        if !app.demos.is_open && animation(ui, mesh, &mut app.document.scene.output) {
-            app.timeline.resume();
+        out.send_all(fields::field(ui, &app.scene().view, &View::PARAMS[0]).map(Edit::Set));
+        if !app.demos.is_open {
+            animation(ui, mesh, &app.scene().output, out);
         }
         if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
         {
-            files::ask(app, Purpose::ReplaceMesh);
+            out.send(File::Ask(Purpose::ReplaceMesh));
         }
     }
 }
 
-/// The list of the model's clips, if it has any. Returns whether one has just been picked.
-fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
+/// The list of the model's clips, if it has any.
+fn animation(ui: &mut Ui, mesh: &Mesh, output: &Output, out: &mut Commands) {
     let clips = &mesh.rig().clips;
     let current = output.clip_of(mesh);
     if clips.is_empty() && current.is_ok() {
-        return false;
+        return;
     }
     let playing = current.as_ref().ok().copied().flatten();
-    let mut is_picked = false;
+    let play = |name: String| Edit::Set(Change::Text("animation", name));
     fields::row(ui, "Animation", "The clip that plays under the frost\n\n--animation NAME", |ui| {
         let shown = playing.map_or("Rest pose", |number| &clips[number].name);
         let list = egui::ComboBox::from_id_salt("clip").width(ui.available_width()).height(400.0).truncate();
         list.selected_text(shown).show_ui(ui, |ui| {
             if ui.selectable_label(playing.is_none(), "Rest pose").clicked() {
-                output.animation = NONE.into();
+                out.send(play(NONE.into()));
             }
             for (number, clip) in clips.iter().enumerate() {
                 if ui
                     .selectable_label(playing == Some(number), format!("{}  ·  {:.1} s", clip.name, clip.duration))
                     .clicked()
                 {
-                    output.animation = if clip.name == NONE { number.to_string() } else { clip.name.clone() };
-                    is_picked = true;
+                    out.send(play(if clip.name == NONE { number.to_string() } else { clip.name.clone() }));
+                    out.send(Play::Resume);
                 }
             }
         });
@@ -145,11 +144,10 @@ fn animation(ui: &mut Ui, mesh: &Mesh, output: &mut Output) -> bool {
         let range = Kind::Number(0.0, clips[number].duration.max(time));
         fields::row(ui, "Start at", tooltip, |ui| _ = fields::edit(ui, &mut time, range, tooltip));
         if time != f64::from(output.time) {
-            output.time = time as f32;
+            out.send(Edit::Set(Change::Number("time", time)));
         }
         for param in Output::PARAMS.iter().filter(|param| param.group == "Animation" && param.key != "time") {
-            fields::field(ui, output, param);
+            out.send_all(fields::field(ui, output, param).map(Edit::Set));
         }
     }
-    is_picked
 }

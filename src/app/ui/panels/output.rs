@@ -1,9 +1,10 @@
 //! The last stage of the work: the shot's camera, frame and length, and the files that it becomes.
 
-use super::export::Tab;
 use super::fields::{self, heading, pick};
 use super::keyed;
-use crate::app::state::App;
+use crate::app::model::commands::{Camera, Commands, Edit, File, Show};
+use crate::app::model::{App, Tab};
+use crate::base::params::Change;
 use crate::base::text::capitalised;
 use crate::render::Map;
 use crate::scene::{LARGEST_PICTURE, LATEST_START, NONE, Output, Scene};
@@ -17,69 +18,69 @@ const SHAPES: [(&str, [u32; 2]); 5] = [
     ("Tall", [1080, 1920]),
 ];
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+fn set(key: &'static str, value: u32) -> Edit {
+    Edit::Set(Change::Number(key, value.into()))
+}
+
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let Scene { view, output, .. } = app.scene();
     if heading(ui, "Camera", "Key camera", "Keys what you see as the camera of this frame (K)") {
-        app.take_view(true);
+        out.send(Camera::KeyHere);
     }
-    file_camera(ui, app);
-    fields::group(ui, &mut app.document.scene.output, "Camera");
-    CollapsingHeader::new("Position")
-        .show_unindented(ui, |ui| keyed::group(ui, app, "Camera", |scene| &mut scene.view));
+    file_camera(ui, app, out);
+    fields::settings(ui, output, "Camera", out);
+    CollapsingHeader::new("Position").show_unindented(ui, |ui| keyed::group(ui, app, out, view, "Camera"));
     ui.separator();
 
-    let output = &mut app.document.scene.output;
     let current = SHAPES.iter().position(|shape| shape.1 == output.size().to_array());
     if let Some(index) = pick(ui, &SHAPES.map(|shape| shape.0), current, "The size of pictures and clips") {
-        [output.width, output.height] = SHAPES[index].1;
-        output.gate = true;
+        let [width, height] = SHAPES[index].1;
+        out.send_all([set("width", width), set("height", height), set("gate", true.into())]);
     }
-    size(ui, output);
-    fields::group(ui, output, "Gate");
+    size(ui, output, out);
+    fields::settings(ui, output, "Gate", out);
     ui.separator();
-    timing(ui, app);
+    timing(ui, output, out);
     ui.separator();
 
     if let Some(index) = fields::grid(ui, &["Picture…", "Clip…", "Curves…", "Textures…"], 2, None, "Write a file")
     {
-        app.panels.export_tab = Some([Tab::Picture, Tab::Clip, Tab::Curves, Tab::Textures][index]);
+        out.send(File::ShowExport(Some([Tab::Picture, Tab::Clip, Tab::Curves, Tab::Textures][index])));
     }
-    let mut map = app.preview.wanted as usize;
     let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
-    let has_uvs = app.loader.mesh.as_ref().is_some_and(|mesh| mesh.info().has_uvs);
+    let has_uvs = app.mesh().is_some_and(|mesh| mesh.info().has_uvs);
     let row = ui.add_enabled_ui(has_uvs, |ui| {
-        fields::row(ui, "Preview bake", tooltip, |ui| fields::choose(ui, &mut map, Map::NAMES, tooltip))
+        fields::choice(ui, "Preview bake", tooltip, app.preview.wanted as usize, Map::NAMES)
     });
     row.response.on_disabled_hover_text("The preview needs the model's own UVs. A bake unwraps new ones");
-    app.preview.wanted = Map::ALL[map];
+    out.send_all(row.inner.map(|index| Show::Preview(Map::ALL[index])));
 }
 
-pub(super) fn size(ui: &mut Ui, output: &mut Output) {
+pub(super) fn size(ui: &mut Ui, output: &Output, out: &mut Commands) {
     fields::row(ui, "Size", "Of pictures and clips, in pixels\n\n--size WxH", |ui| {
-        fields::count(ui, &mut output.width, 1..=LARGEST_PICTURE, "Width");
+        out.send_all(fields::count(ui, output.width, 1..=LARGEST_PICTURE, "Width").map(|width| set("width", width)));
         ui.label("×");
-        fields::count(ui, &mut output.height, 1..=LARGEST_PICTURE, "Height");
+        out.send_all(
+            fields::count(ui, output.height, 1..=LARGEST_PICTURE, "Height").map(|height| set("height", height)),
+        );
     });
 }
 
-/// The clip's length and rate. Keys go along with its first frame, and another rate does not cut them off.
-pub(super) fn timing(ui: &mut Ui, app: &mut App) {
-    let Scene { output, keys, .. } = &mut app.document.scene;
-    let before = output.clone();
-    fields::group(ui, output, "Clip");
+/// The clip's length, rate and first frame.
+pub(super) fn timing(ui: &mut Ui, output: &Output, out: &mut Commands) {
+    fields::settings(ui, output, "Clip", out);
     let tooltip = "The number of the first frame, such as 1001. Keys move with it\n\n--set first_frame=…";
-    fields::row(ui, "First frame", tooltip, |ui| fields::count(ui, &mut output.first_frame, 0..=LATEST_START, tooltip));
-    if output.first_frame != before.first_frame {
-        keys.shift(i64::from(output.first_frame) - i64::from(before.first_frame));
-    }
-    if output.fps != before.fps && !keys.is_empty() {
-        output.set_frame_count(before.frame_count());
-    }
+    fields::row(ui, "First frame", tooltip, |ui| {
+        out.send_all(
+            fields::count(ui, output.first_frame, 0..=LATEST_START, tooltip).map(|frame| set("first_frame", frame)),
+        );
+    });
 }
 
 /// The list of the model's own cameras, if it has any.
-fn file_camera(ui: &mut Ui, app: &mut App) {
+fn file_camera(ui: &mut Ui, app: &App, out: &mut Commands) {
     let Some(mesh) = &app.loader.mesh else { return };
-    let output = &mut app.document.scene.output;
+    let output = &app.scene().output;
     let cameras = &mesh.surface().host.cameras;
     let current = output.camera_of(mesh);
     if cameras.is_empty() && current.is_ok() {
@@ -96,8 +97,7 @@ fn file_camera(ui: &mut Ui, app: &mut App) {
                 let entries = cameras.iter().enumerate().map(|(number, camera)| (Some(number), camera.name.as_str()));
                 for (number, name) in [(None, "The view")].into_iter().chain(entries) {
                     if ui.selectable_label(chosen == number, name).clicked() {
-                        output.camera = number.map_or(NONE, |_| name).into();
-                        app.free_view = None;
+                        out.send(Edit::Set(Change::Text("camera", number.map_or(NONE, |_| name).into())));
                     }
                 }
             });

@@ -1,12 +1,13 @@
 //! The questions that guard the user's work.
 
 use crate::app::document::{Answer, Event, Prompt};
-use crate::app::state::App;
+use crate::app::model::App;
+use crate::app::model::commands::Commands;
 use crate::app::ui::modal;
 use crate::base::text::counted;
 use egui::Button;
 
-pub(super) fn show(context: &egui::Context, app: &mut App) {
+pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
     let Some(prompt) = app.document.prompt() else { return };
     let (title, text) = words(prompt, app.document.path());
     let answers = prompt.answers();
@@ -25,7 +26,7 @@ pub(super) fn show(context: &egui::Context, app: &mut App) {
     });
     let keyed = if reply.is_entered { Some(answers[0]) } else { reply.is_escaped.then_some(Answer::Cancel) };
     if let Some(answer) = reply.inner.or(keyed) {
-        app.send(Event::Answer(answer));
+        out.send(Event::Answer(answer));
         context.request_repaint();
     }
 }

@@ -1,11 +1,12 @@
 //! The timeline's rail, with the frames that have keys.
 
 use super::keyed::{KEY_COLOUR, diamond};
-use crate::app::state::App;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Edit, Play};
 use crate::app::ui::theme::ACCENT;
 use crate::base::text::capitalised;
 use crate::scene::camera::View;
-use crate::scene::keys::{Channel, Ease, Key, Keys};
+use crate::scene::keys::{Channel, Ease, Key};
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 use std::collections::BTreeMap;
 
@@ -28,9 +29,9 @@ fn lane_of(channel: &str) -> (usize, &'static str) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     let mut lanes: BTreeMap<(usize, &str), BTreeMap<u32, Stack>> = BTreeMap::new();
-    for (channel, frame, key) in app.document.scene.keys.iter() {
+    for (channel, frame, key) in app.scene().keys.iter() {
         lanes.entry(lane_of(channel)).or_default().entry(frame).or_default().push((channel, key));
     }
     let size = vec2(ui.available_width().max(100.0), 18.0 + LANE * lanes.len() as f32);
@@ -39,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     let left = rect.left() + if lanes.is_empty() { KNOB_ROOM } else { NAMES_WIDTH };
     let rail = Rect::from_x_y_ranges(left..=rect.right() - KNOB_ROOM, rect.bottom() - 11.5..=rect.bottom() - 6.5);
     if let Some(pointer) = response.interact_pointer_pos() {
-        app.go_to_frame(frame_under(pointer.x, rail, app).into());
+        out.send(Play::GoToFrame(frame_under(pointer.x, rail, app)));
     }
     let head = rail.lerp_inside([app.timeline.playhead, 0.5]);
     let painter = ui.painter().clone();
@@ -59,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         );
         painter.hline(rail.x_range(), y, (1.0, Color32::from_white_alpha(18)));
         for (order, (&frame, stack)) in stacks.iter().enumerate() {
-            let x = rail.left() + rail.width() * app.document.scene.output.share_at(frame.into());
+            let x = rail.left() + rail.width() * app.scene().output.share_at(frame.into());
             let place = Rect::from_center_size(pos2(x, y), vec2(13.0, LANE));
             let response = ui.interact(place, egui::Id::unique(("key", row, order)), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| {
@@ -75,41 +76,32 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
                 response.interact_pointer_pos().filter(|_| response.dragged_by(egui::PointerButton::Primary))
             {
                 let to = frame_under(pointer.x, rail, app).clamp(earliest, latest);
-                put(&mut app.document.scene.keys, stack, frame, Some(to), None);
-                app.go_to_frame(to.into());
+                out.send(Edit::MoveKeys { keys: stack.clone(), from: frame, to: Some(to) });
+                out.send(Play::GoToFrame(to));
             } else if response.clicked() {
-                app.go_to_frame(frame.into());
+                out.send(Play::GoToFrame(frame));
             }
-            response.context_menu(|ui| menu(ui, &mut app.document.scene.keys, stack, frame));
+            response.context_menu(|ui| menu(ui, out, stack, frame));
             response.on_hover_ui(|ui| drop(ui.label(describe(stack, frame))));
         }
     }
 }
 
 fn frame_under(x: f32, rail: Rect, app: &App) -> u32 {
-    app.document.scene.output.frame_at(((x - rail.left()) / rail.width()).clamp(0.0, 1.0)).round() as u32
+    app.scene().output.frame_at(((x - rail.left()) / rail.width()).clamp(0.0, 1.0)).round() as u32
 }
 
-/// Takes keys off their frame, and puts them on another or none, perhaps with another ease.
-fn put(keys: &mut Keys, stack: &Stack, from: u32, to: Option<u32>, ease: Option<Ease>) {
-    for &(channel, key) in stack {
-        keys.remove(channel, from);
-        if let Some(to) = to {
-            keys.insert(channel, to, Key { ease: ease.unwrap_or(key.ease), ..key });
-        }
-    }
-}
-
-fn menu(ui: &mut Ui, keys: &mut Keys, stack: &Stack, frame: u32) {
+fn menu(ui: &mut Ui, out: &mut Commands, stack: &Stack, frame: u32) {
     ui.weak("On to the next key");
     for &ease in Ease::ALL {
         if ui.selectable_label(stack.iter().all(|(_, key)| key.ease == ease), capitalised(ease.name())).clicked() {
-            put(keys, stack, frame, Some(frame), Some(ease));
+            let keys = stack.iter().map(|&(channel, key)| (channel, Key { ease, ..key })).collect();
+            out.send(Edit::MoveKeys { keys, from: frame, to: Some(frame) });
         }
     }
     ui.separator();
     if ui.button("Delete key").clicked() {
-        put(keys, stack, frame, None, None);
+        out.send(Edit::MoveKeys { keys: stack.clone(), from: frame, to: None });
     }
 }
 

@@ -1,8 +1,8 @@
 //! The timeline and its buttons.
 
-use crate::app::state::App;
-use crate::app::ui::commands;
-use crate::app::work::grower::Counts;
+use crate::app::jobs::grower::Counts;
+use crate::app::model::App;
+use crate::app::model::commands::{Commands, Edit, Play};
 use crate::base::text::{counted, grouped};
 use crate::frost::count_at;
 use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
@@ -11,37 +11,40 @@ use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
 const WIDE: f32 = 480.0;
 const NARROW: f32 = 330.0;
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     let width = ui.available_width();
     let is_wide = width >= WIDE;
-    super::scrubber::show(ui, app);
+    super::scrubber::show(ui, app, out);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
-            app.timeline.restart();
+            out.send(Play::Restart);
         }
         if is_wide && button(ui, "<<", 30.0, "Step back (Left)") {
-            commands::step(app, -1);
+            out.send(Play::Step(-1));
         }
         if button(ui, if app.timeline.playing { "| |" } else { ">" }, 46.0, "Play or pause (Space)") {
-            app.timeline.toggle();
+            out.send(Play::Toggle);
         }
         if is_wide && button(ui, ">>", 30.0, "Step forward (Right)") {
-            commands::step(app, 1);
+            out.send(Play::Step(1));
         }
         if button(ui, ">|", 30.0, "Go to the end (End)") {
-            app.timeline.seek(1.0);
+            out.send(Play::Seek(1.0));
         }
         ui.add_space(6.0);
         if is_wide {
-            ui.checkbox(&mut app.timeline.looping, "Loop");
+            let mut loops = app.timeline.looping;
+            if ui.checkbox(&mut loops, "Loop").changed() {
+                out.send(Play::Loop(loops));
+            }
             ui.add_space(16.0);
         }
-        this_frame(ui, app);
+        this_frame(ui, app, out);
         if width < NARROW {
             return;
         }
-        last_frame(ui, app);
+        last_frame(ui, app, out);
 
         let Counts { segments, branches, nuclei } = app.grower.counts;
         let shown = grouped(count_at(app.moment().progress, segments));
@@ -54,25 +57,24 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     });
 }
 
-fn this_frame(ui: &mut Ui, app: &mut App) {
-    let all = app.document.scene.output.frames();
+fn this_frame(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let all = app.scene().output.frames();
     let mut frame = app.frame();
     ui.label("Frame");
     let field = DragValue::new(&mut frame).range(all).speed(0.3).update_while_editing(false);
     if ui.add_sized([52.0, 24.0], field).on_hover_text("Drag, or type a frame to go to").changed() {
-        app.go_to_frame(frame.into());
+        out.send(Play::GoToFrame(frame));
     }
 }
 
-fn last_frame(ui: &mut Ui, app: &mut App) {
-    let (all, frame) = (app.document.scene.output.frames(), app.frame());
+fn last_frame(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let output = &app.scene().output;
+    let all = output.frames();
     ui.label("of");
     let mut last = *all.end();
     let field = DragValue::new(&mut last).range(*all.start()..=u32::MAX).speed(0.3).update_while_editing(false);
-    let output = &mut app.document.scene.output;
     if ui.add_sized([52.0, 24.0], field).on_hover_text("The last frame, which sets the length of the shot").changed() {
-        output.set_frame_count(last - all.start() + 1);
-        app.timeline.playhead = output.share_at(frame.into());
+        out.send(Edit::SetFrameCount(last - all.start() + 1));
     }
     ui.weak(format!("{:.1} s", output.duration));
 }

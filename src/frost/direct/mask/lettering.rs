@@ -1,5 +1,6 @@
 //! Text as a mask. It is shaped once into outlines, and a project stores those, since fonts differ from machine to machine.
 
+use super::fonts::fonts;
 use super::stencil::{DRAWN_SIDE, Stencil};
 use crate::base::files;
 use crate::base::fingerprint::Fingerprint;
@@ -9,7 +10,7 @@ use resvg::tiny_skia::{self, PathSegment, Point};
 use resvg::usvg::{self, fontdb};
 use std::fmt::Write;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub(crate) const FONT_EXTENSIONS: &[&str] = &["ttf", "otf", "ttc"];
 /// The built-in font is light, and frost needs room, so it is made this much bolder.
@@ -34,23 +35,6 @@ pub(crate) struct Lettering {
     /// As an SVG path, with Y downward.
     pub outline: Arc<str>,
     pub stencil: Stencil,
-}
-
-/// The built-in font, which stands for any family that is not there; and after it, if wanted, those that are installed.
-pub(super) fn fonts(with_installed: bool) -> fontdb::Database {
-    static INSTALLED: OnceLock<fontdb::Database> = OnceLock::new();
-    let load = |with_installed: bool| {
-        let mut fonts = fontdb::Database::new();
-        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.into());
-        let family = fonts.faces().next().map(|face| face.families[0].0.clone()).unwrap_or_default();
-        if with_installed {
-            fonts.load_system_fonts();
-        }
-        // The last resort. The system's own choice may not be installed.
-        fonts.set_serif_family(family);
-        fonts
-    };
-    if with_installed { INSTALLED.get_or_init(|| load(true)).clone() } else { load(false) }
 }
 
 impl Lettering {

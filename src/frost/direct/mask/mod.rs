@@ -1,5 +1,6 @@
 //! Masks: a grey at each place of the surface, which controls one thing about the frost there.
 
+mod fonts;
 mod lettering;
 mod reading;
 mod stencil;

@@ -186,7 +186,7 @@ fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
 
 fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
     let options = usvg::Options { resources_dir: Some(folder.into()), ..Default::default() };
-    let fonts = usvg::FontdbResolver::new(|| super::lettering::fonts(true));
+    let fonts = usvg::FontdbResolver::new(|| super::fonts::fonts(true));
     let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
     let text = crate::base::text::decode(bytes);
     let tree = usvg::Tree::from_str(crate::base::text::readable(&text).trim_start(), &options, &resolvers);

@@ -1,0 +1,170 @@
+//! The options that name a project and change it, which the window and each command that grows frost take.
+
+use super::console::{tell, with_bar};
+use crate::base::params::{Kind, Table};
+use crate::mesh::Source;
+use crate::pipeline::Pipeline;
+use crate::scene::project::Project;
+use crate::scene::{FileKind, LAST_FRAME, Moment, Scene};
+use crate::{Error, Preset, Result};
+use clap::Args;
+use std::path::PathBuf;
+
+/// The options that decide the frost. Values are checked by the settings tables, so that one out of range is bad
+/// input (exit status 1) however it was given.
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Recipe {
+    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane or bottle. The window and `render` also take
+    /// a room or a file of queries
+    #[arg(value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The pattern: fern (the default), feather, stars, classic, hoar, plumes, flurry, blades or rime
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// The same seed gives the same frost
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+    /// About how many segments the finished frost has [default: 150000]
+    #[arg(long, value_name = "N")]
+    segments: Option<String>,
+    /// The moment of the growth, from 0 to 1 [default: 1]
+    #[arg(long, value_name = "0..1")]
+    progress: Option<String>,
+    /// How far the frost has melted, from 0 to 1 [default: 0]
+    #[arg(long, value_name = "0..1")]
+    melt: Option<String>,
+    /// One frame of the project's clip, with its keys
+    #[arg(long, value_name = "N")]
+    frame: Option<String>,
+    /// Frost only on this material or object. May be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// No frost on this material or object. May be repeated
+    #[arg(long, value_name = "NAME")]
+    except: Vec<String>,
+    /// Pose the model and its frost in this clip, by its name or its number from 0. `frostwork info` lists them
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// The moment of the animation, which a rendered clip starts at [default: 0]
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<String>,
+    /// How many threads to use. The frost is the same with any number [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+    /// Change a setting; `frostwork settings` lists them. May be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Fail if a project does not give the frost that it saved
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Recipe {
+    /// The project that was named, or a new one, with the options applied.
+    pub fn project(&self) -> Result<Project> {
+        let mut project = match self.file.as_deref().map(|path| (path, FileKind::of(path))) {
+            Some((path, FileKind::Project)) => Project::load(path)?,
+            Some((path, FileKind::Mesh)) => Scene { source: Source::named(path), ..Scene::default() }.into(),
+            _ => Scene::default().into(),
+        };
+        let saved = project.scene.growth.clone();
+        self.apply(&mut project.scene)?;
+        if let Some(record) = &mut project.record {
+            record.is_overridden = project.scene.growth != saved;
+        }
+        Ok(project)
+    }
+
+    /// Like [`Recipe::project`], for a command that has no use for a demo's file.
+    pub fn frost_project(&self) -> Result<Project> {
+        match self.other_file() {
+            Some(path) => Err(Error::invalid("this is not a mesh, so frost cannot grow on it").in_file(path)),
+            None => self.project(),
+        }
+    }
+
+    /// Reads the project's mesh.
+    pub fn load(&self, project: Project) -> Result<Pipeline> {
+        let file = self.file.as_deref().filter(|path| FileKind::of(path) == FileKind::Project);
+        let mut pipeline = with_bar(|progress| Pipeline::load(project, file, progress))?;
+        pipeline.is_strict = self.strict;
+        pipeline.is_for_one_use = true;
+        Ok(pipeline)
+    }
+
+    /// Whether nothing has been asked for, so that the window may show what it likes.
+    pub fn is_blank(&self) -> bool {
+        self.file.is_none()
+            && self.preset.is_none()
+            && self.seed.is_none()
+            && self.segments.is_none()
+            && self.melt.is_none()
+            && self.set.is_empty()
+    }
+
+    /// The file, if it is for a demo and holds no mesh.
+    pub fn other_file(&self) -> Option<&PathBuf> {
+        self.file.as_ref().filter(|path| FileKind::of(path).is_for_a_demo())
+    }
+
+    fn apply(&self, scene: &mut Scene) -> Result<()> {
+        if let Some(name) = &self.preset {
+            scene.choose(name.parse::<Preset>()?);
+        }
+        let flags = [
+            ("seed", &self.seed),
+            ("segments", &self.segments),
+            ("melt", &self.melt),
+            ("animation", &self.animation),
+            ("time", &self.time),
+        ];
+        let mut changes: Vec<(&str, &str)> =
+            flags.iter().filter_map(|(key, value)| Some((*key, value.as_deref()?))).collect();
+        changes.extend(self.only.iter().map(|name| ("only", name.as_str())));
+        changes.extend(self.except.iter().map(|name| ("except", name.as_str())));
+        for pair in &self.set {
+            changes.push(
+                pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?,
+            );
+        }
+        for (key, value) in changes {
+            scene.set_throughout(key.trim(), value)?;
+        }
+        if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NONE {
+            return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
+        }
+        scene.follow_up_axis();
+        scene.growth.check_ranges()
+    }
+
+    pub fn progress(&self) -> Result<Option<f32>> {
+        self.progress.as_ref().map(|text| Ok(Kind::Number(0.0, 1.0).parse("--progress", text)? as f32)).transpose()
+    }
+
+    pub fn frame(&self) -> Result<Option<u32>> {
+        self.frame.as_ref().map(|text| Ok(Kind::Count(0.0, LAST_FRAME).parse("--frame", text)? as u32)).transpose()
+    }
+
+    /// The frame that was named; or without one, the scene's own settings and no keys.
+    pub fn moment(&self, scene: &Scene) -> Result<Moment> {
+        let progress = self.progress()?;
+        let (first, last) = scene.output.frames().into_inner();
+        if !scene.keys.is_empty() && scene.keys.iter().all(|(_, frame, _)| !(first..=last).contains(&frame)) {
+            tell("warning", &format!("every key is outside the shot, which runs from frame {first} to {last}"));
+        }
+        if let Some(frame) = self.frame()?.filter(|frame| !(first..=last).contains(frame)) {
+            tell("warning", &format!("frame {frame} is outside the shot, which runs from {first} to {last}"));
+        }
+        let mut moment = self.frame()?.map_or_else(|| scene.still(1.0), |frame| scene.at(frame, 1.0));
+        moment.progress = progress.unwrap_or(moment.progress);
+        Ok(moment)
+    }
+
+    pub fn start_threads(&self) -> Result<()> {
+        let Some(text) = &self.threads else { return Ok(()) };
+        let count = Kind::Count(1.0, 256.0).parse("--threads", text)? as usize;
+        let started = rayon::ThreadPoolBuilder::new().num_threads(count).build_global();
+        started.map_err(|cause| Error::Unavailable(format!("cannot start {count} threads: {cause}")))
+    }
+}

@@ -1,0 +1,83 @@
+//! The frost as textures: in memory, in a folder, or in one frosted model.
+
+use super::Pipeline;
+use crate::bake::{self, Baker, Plan, Uvs};
+use crate::base::files;
+use crate::scene::Moment;
+use crate::scene::look::Material;
+use crate::{Frost, Maps, Progress, Result, mesh};
+use std::path::Path;
+use std::time::Instant;
+
+pub(crate) struct BakeOrder {
+    pub moment: Moment,
+    /// The side of each map, in texels.
+    pub size: usize,
+    pub uvs: Uvs,
+    pub is_per_material: bool,
+    /// Whether to grow a frost of its own, which repeats without a seam. It has no choice of UVs.
+    pub is_tileable: bool,
+}
+
+impl BakeOrder {
+    /// One set of maps, in whichever UVs are fit.
+    pub fn new(moment: Moment, size: usize) -> Self {
+        Self { moment, size, uvs: Uvs::Auto, is_per_material: false, is_tileable: false }
+    }
+}
+
+impl Pipeline {
+    /// The maps of the first material, or of all that share them.
+    pub fn bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<Maps> {
+        let (frost, plan) = self.prepare_bake(order, progress)?;
+        let atlas = plan.carry_out(frost.mesh(), order.size, progress)?;
+        Baker::new(&frost, &order.moment.look, order.moment.progress, &atlas, order.size).first_maps(progress)
+    }
+
+    /// Writes a folder of maps with the model and shaders; or, to a `.glb`, the frosted model. Returns the frost that was baked.
+    pub fn save_bake(&mut self, order: &BakeOrder, path: &Path, progress: &Progress) -> Result<Frost> {
+        bake::check_output(path, &self.inputs())?;
+        if !bake::is_one_file(path) && !path.is_dir() && mesh::EXTENSIONS.contains(&files::extension(path).as_str()) {
+            progress.warn(format!("{} will be a folder of maps; for one frosted model, name a .glb", path.display()));
+        }
+        let (frost, plan) = self.prepare_bake(order, progress)?;
+        let atlas = plan.carry_out(frost.mesh(), order.size, progress)?;
+        let baker = Baker::new(&frost, &order.moment.look, order.moment.progress, &atlas, order.size);
+        progress.warn_of_all(&baker.save(&self.scene, path, progress)?);
+        Ok(frost)
+    }
+
+    /// UVs that will not do are refused before any frost is grown.
+    fn prepare_bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<(Frost, Plan)> {
+        self.check()?;
+        let (frost, plan) = if order.is_tileable {
+            let start = Instant::now();
+            let frost = bake::grow_tile(&self.scene, progress)?;
+            self.report.growing = start.elapsed();
+            let plan = Plan::new(frost.mesh(), Uvs::First, false)?;
+            (frost, plan)
+        } else {
+            let plan = self.plan_bake(order, progress)?;
+            (self.take_frost(progress)?, plan)
+        };
+        Ok((self.scene.frost_to_bake(frost, &order.moment), plan))
+    }
+
+    fn plan_bake(&self, order: &BakeOrder, progress: &Progress) -> Result<Plan> {
+        let (mesh, look) = (&self.mesh, &order.moment.look);
+        let plan = Plan::new(mesh, order.uvs, order.is_per_material);
+        let plan =
+            plan.map_err(|error| if self.origin.is_some() { error.in_file(self.scene.source.path()) } else { error })?;
+        progress.note(&plan.reason);
+        if look.surface == Material::Auto
+            && look.materials(mesh)[0].transmission > 0.0
+            && !mesh.surface().host.has_look()
+        {
+            progress.note(
+                "the model has no look of its own, so it is written as glass; --set surface=own keeps its material",
+            );
+        }
+        progress.warn_of_all(&plan.warnings());
+        Ok(plan)
+    }
+}
