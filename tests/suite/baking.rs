@@ -76,6 +76,7 @@ fn correlation(pairs: &[[f64; 2]]) -> f64 {
     moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt()
 }
 
+/// The library's own tests compare the two point by point. This one follows them through the commands into their files.
 #[test]
 fn baked_ice_is_the_ice_that_is_drawn() {
     let folder = tempfile::tempdir().unwrap();
@@ -113,12 +114,16 @@ fn a_tileable_sheet_has_no_seam_and_takes_strokes() {
     let path = folder.path();
     let brush = "kind = 'brush'\neffect = 'never'\nradius = 0.08\npoints = [[0.1, 0.15, 0.0]]";
     fs::write(path.join("a.frost"), format!("format = 2\nmodel = 'pane'\n[[strokes]]\n{brush}\n")).unwrap();
-    json(path, "bake a.frost --tileable --segments 8000 --size 512 -o tile --json");
-    let arrival = samples(&path.join("tile/arrival.png"), 2);
-    let jump = |a: usize, b: usize, stride: usize| {
-        (0..512).map(|k| (arrival[a + k * stride] - arrival[b + k * stride]).abs()).sum::<f64>() / 512.0
-    };
-    assert!(jump(0, 511, 512) < 0.03 && jump(0, 511 * 512, 1) < 0.03 && jump(0, 256, 512) > 0.1);
+    let hashes = [("pane --set style=lines", "lines"), ("pane", "ice"), ("a.frost", "tile")].map(|(recipe, maps)| {
+        let report = json(path, &format!("bake {recipe} --tileable --segments 8000 --size 512 -o {maps} --json"));
+        let arrival = samples(&path.join(maps).join("arrival.png"), 2);
+        let jump = |a: usize, b: usize, stride: usize| {
+            (0..512).map(|k| (arrival[a + k * stride] - arrival[b + k * stride]).abs()).sum::<f64>() / 512.0
+        };
+        assert!(jump(0, 511, 512) < 0.03 && jump(0, 511 * 512, 1) < 0.03 && jump(0, 256, 512) > 0.1, "{recipe}");
+        report["hash"].as_str().unwrap().to_owned()
+    });
+    assert!(hashes[0] == hashes[1] && hashes[1] != hashes[2], "{hashes:?}");
     let mask = samples(&path.join("tile/mask.png"), 1);
     let from_brush =
         |texel: usize| (dvec2((texel % 512) as f64, (texel / 512) as f64) / 1024.0).distance(dvec2(0.35, 0.35));
