@@ -100,7 +100,7 @@ impl Baker<'_> {
         if self.look.style == Style::Ice {
             batch.add(folder, "hoar.ply", |out| self.write_hoar(&uvs, out))?;
             batch.add(folder, "frost.html", |out| page.write(out))?;
-            for (name, text) in viewer::SHADERS {
+            for (name, text) in viewer::shaders() {
                 batch.add(folder, name, |out| out.write_all(text.as_bytes()))?;
             }
         }

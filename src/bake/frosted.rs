@@ -2,7 +2,7 @@
 
 use super::atlas::Sheet;
 use super::host::{Host, Paint};
-use super::ice::DEW_WHITENESS;
+use super::ice::SMALL;
 use super::maps::png;
 use super::raster::Patch;
 use super::texel::{Texel, byte};
@@ -12,6 +12,7 @@ use crate::base::files;
 use crate::export::Model;
 use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
 use crate::scene::Scene;
+use crate::scene::ice::{BUMP_HIDING, DEW_WHITENESS, FAINTEST_SURFACE, ICE_ROUGHNESS, LEAST_RISE};
 use crate::scene::look::Style;
 use crate::{Error, Progress, Result};
 use glam::{FloatExt, Vec3};
@@ -20,12 +21,10 @@ use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
 
-/// Of clear ice, and of white.
-const ROUGHNESS: [f32; 2] = [0.2, 0.55];
 /// How white a line is.
 const LINE_THICKNESS: f32 = 0.9;
-/// A blended surface that is fainter than this has no frost, so that none hangs in the air around a decal.
-const FAINTEST: f32 = 0.02;
+/// The share of the model's occlusion that white ice hides.
+const OCCLUSION_HIDING: f32 = 0.3;
 
 /// One texel of each texture.
 #[derive(Clone, Copy, Default)]
@@ -144,14 +143,19 @@ impl Baker<'_> {
         let white = mask * thickness + DEW_WHITENESS * haze * (1.0 - mask);
         let own = Vec3::new(paint.normal.dot(tangents[0]), paint.normal.dot(tangents[1]), paint.normal.dot(normal));
         let ice = Vec3::from(texel.normal().map(f32::from)) / 127.5 - 1.0;
-        let lean = (own.truncate() / own.z.max(0.1)) * (1.0 - 0.7 * mask) + ice.truncate() / ice.z.max(0.1);
+        let lean = (own.truncate() / own.z.max(LEAST_RISE)) * (1.0 - BUMP_HIDING * mask)
+            + ice.truncate() / ice.z.max(LEAST_RISE);
         let [red, green, blue] = srgb(paint.colour.lerp(self.ice_colour(), white));
-        let opacity = if paint.opacity < FAINTEST { paint.opacity } else { paint.opacity.lerp(1.0, white) };
-        let roughness = paint.roughness.lerp(ROUGHNESS[0].lerp(ROUGHNESS[1], white / cover.max(1e-3)), cover);
+        let opacity = if paint.opacity < FAINTEST_SURFACE { paint.opacity } else { paint.opacity.lerp(1.0, white) };
+        let roughness = paint.roughness.lerp(ICE_ROUGHNESS.x.lerp(ICE_ROUGHNESS.y, white / cover.max(SMALL)), cover);
         Mixed {
             colour: [red, green, blue, byte(opacity)],
-            finish: [paint.occlusion.lerp(1.0, 0.3 * white), roughness, paint.metallic * (1.0 - white).powi(2)]
-                .map(byte),
+            finish: [
+                paint.occlusion.lerp(1.0, OCCLUSION_HIDING * white),
+                roughness,
+                paint.metallic * (1.0 - white).powi(2),
+            ]
+            .map(byte),
             normal: (lean.extend(1.0).normalize() * 0.5 + 0.5).to_array().map(byte),
             emission: srgb(paint.emission * (1.0 - white) / brightest.max(1e-6)),
             transmission: [byte(paint.transmission * (1.0 - white))],

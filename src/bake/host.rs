@@ -1,9 +1,10 @@
-//! The model's own material at one point of its surface. It follows `host.wgsl`.
+//! The model's own material at one point of its surface. It follows `raster/ice/host.wgsl`.
 
-use super::ice::smoothstep;
+use super::ice::ramp;
 use crate::base::colour::to_linear;
 use crate::mesh::Surface;
 use crate::mesh::host::{Image, Map, Material, Pixels, Slot, Wrap};
+use crate::scene::ice::{GREY_BUMP, LEAST_BUMP_RISE, METAL_SPECULARS};
 use glam::{FloatExt, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -103,13 +104,13 @@ impl<'a> Host<'a> {
         let map = material.maps[Slot::Normal as usize].as_ref();
         let texel = self.read(map, false, triangle, weights)?.truncate() * 2.0 - 1.0;
         // An OBJ's bump map may be a grey picture of heights, which is left out.
-        if (texel.x - texel.y).abs() + (texel.y - texel.z).abs() <= 0.02 {
+        if (texel.x - texel.y).abs() + (texel.y - texel.z).abs() <= GREY_BUMP {
             return None;
         }
         let (tangent, handedness) =
             crate::export::tangent_of(self.surface.corners(triangle), self.corner_uvs(map?, triangle), normal);
         let lean = tangent * texel.x + normal.cross(tangent) * handedness * texel.y;
-        (lean * material.normal_scale + normal * texel.z.max(0.05)).try_normalize()
+        (lean * material.normal_scale + normal * texel.z.max(LEAST_BUMP_RISE)).try_normalize()
     }
 
     pub fn paint(&self, triangle: u32, weights: Vec3, normal: Vec3) -> Paint {
@@ -137,7 +138,7 @@ impl<'a> Host<'a> {
         };
         // A bright specular colour can only be a metal's.
         if let Some(specular) = material.specular.map(|specular| specular * finish.truncate()) {
-            paint.metallic = smoothstep(0.06, 0.35, specular.max_element());
+            paint.metallic = ramp(METAL_SPECULARS, specular.max_element());
             paint.colour += specular * paint.metallic;
             paint.roughness = 1.0 - (1.0 - material.roughness) * finish.w;
         }

@@ -8,7 +8,7 @@ mod exr;
 mod folder;
 mod frosted;
 mod host;
-mod ice;
+pub(crate) mod ice;
 mod lines;
 mod maps;
 mod raster;

@@ -2,8 +2,10 @@
 
 use super::console::print;
 use crate::Result;
+use crate::base::constants::Language;
 use crate::base::files;
 use crate::scene::Scene;
+use crate::scene::ice::ICE;
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 use zip::ZipWriter;
@@ -39,7 +41,8 @@ pub(super) fn run(path: &Path) -> Result<()> {
 fn archive() -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let settings = super::settings::catalogue(&Scene::default()).to_string();
-    for (name, source) in MODULES.iter().chain([&("settings.json", &settings[..])]) {
+    let constants = Language::Python.declare(ICE, &MODULES.iter().map(|module| module.1).collect::<String>());
+    for (name, source) in MODULES.iter().chain(&[("settings.json", &settings[..]), ("constants.py", &constants[..])]) {
         archive.start_file(format!("frostwork/{name}"), SimpleFileOptions::default())?;
         archive.write_all(source.as_bytes())?;
     }

@@ -3,13 +3,13 @@
 //! A compute pass lists the segments of each chunk that can be seen, and an indirect draw takes that list. The CPU
 //! issues three commands a chunk, and never looks at a segment.
 
-use super::pipeline::{compute, filled_buffer, layout};
+use super::pipeline::{compute, compute_pass};
 use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
 use super::{Gpu, Shot, Update};
 use crate::frost::{Sides, count_at};
 use crate::scene::look::Style;
 
-/// The segments that one workgroup of `cull.wgsl` covers.
+/// The segments that one workgroup of `raster/cull.wgsl` covers.
 const WORKGROUP: usize = 64 * 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub(super) struct FrostState {
 
 const NO_FROST: FrostState = FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines };
 
-/// The two steps of `cull.wgsl`: mark, then gather.
+/// The two steps of `raster/cull.wgsl`: mark, then gather.
 pub(super) type Culling = [wgpu::ComputePipeline; 2];
 
 /// Chunks, each with how many of its segments to take.
@@ -52,7 +52,7 @@ impl GpuFrost {
         Self {
             layouts: Layouts::new(gpu),
             state: NO_FROST,
-            quads: filled_buffer(gpu, wgpu::BufferUsages::INDEX, &quads),
+            quads: gpu.filled_buffer("quads", wgpu::BufferUsages::INDEX, &quads),
             segments: Store::default(),
             rime: Store::default(),
             needles: 0,
@@ -89,7 +89,7 @@ impl GpuFrost {
         self.segments.prefix(usize::MAX).chain(self.rime.prefix(usize::MAX))
     }
 
-    /// `module` is `cull.wgsl` with an `is_visible`.
+    /// `module` is `raster/cull.wgsl` with an `is_visible`.
     pub fn culling(
         &self,
         gpu: &Gpu,
@@ -99,7 +99,7 @@ impl GpuFrost {
         constants: &[(&str, f64)],
     ) -> Culling {
         let groups: Vec<_> = [uniforms, &self.layouts.culling].into_iter().chain(depths).collect();
-        let layout = layout(gpu, &groups);
+        let layout = gpu.layout("culling", &groups);
         ["mark", "gather"].map(|entry| compute(gpu, module, entry, Some(&layout), constants))
     }
 
@@ -112,7 +112,7 @@ impl GpuFrost {
         depths: Option<&wgpu::BindGroup>,
         part: &Part,
     ) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = compute_pass(encoder, "culling");
         pass.set_bind_group(0, uniforms, &[]);
         pass.set_bind_group(2, depths, &[]);
         for pipeline in culling {

@@ -67,6 +67,7 @@ impl Gpu {
     fn on(adapter: wgpu::Adapter) -> Result<Self> {
         // The default limits would refuse a large HiDPI window.
         let descriptor = wgpu::DeviceDescriptor {
+            label: Some("Frostwork"),
             required_limits: adapter.limits(),
             // Otherwise memory is taken in blocks of 128 and 256 MiB.
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -96,7 +97,7 @@ impl Gpu {
 
     /// Submits what has been recorded, and starts afresh. A driver resets the adapter if one submission takes two seconds.
     pub(super) fn flush(&self, encoder: &mut wgpu::CommandEncoder) {
-        let recorded = std::mem::replace(encoder, self.device.create_command_encoder(&Default::default()));
+        let recorded = std::mem::replace(encoder, self.encoder("continued"));
         self.queue.submit([recorded.finish()]);
     }
 

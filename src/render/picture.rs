@@ -2,7 +2,6 @@
 
 use super::ice::{self, Sample};
 use super::lines::{Quality, Targets};
-use super::pipeline::buffer;
 use super::{Gpu, Renderer, Shot, texture};
 use crate::scene::look::Style;
 use crate::scene::{Layer, Output};
@@ -211,9 +210,9 @@ pub(crate) fn read_back<T: bytemuck::Pod>(
 ) -> Result<()> {
     let texture = view.texture();
     let stride = (texture.width() * size_of::<T>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
+    let staging = gpu.buffer("read back", wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut encoder = gpu.encoder("read back");
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
         wgpu::TexelCopyBufferInfo { buffer: &staging, layout },

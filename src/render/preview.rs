@@ -3,6 +3,10 @@
 use crate::Maps;
 use crate::bake::Texel;
 use crate::base::choice::choice;
+use crate::scene::ice::DEW_WHITENESS;
+
+/// In sRGB, of the maps shown together.
+const TINT: [f32; 3] = [0.8, 0.9, 1.0];
 
 choice! {
     /// `Reveal` shows the maps together as an engine would, up to the playhead.
@@ -28,7 +32,7 @@ impl Preview {
             let arrival = (texel.arrival * 255.0) as u8;
             let [red, green, blue] = match map {
                 Map::Off | Map::Reveal => {
-                    [0.8, 0.9, 1.0].map(|tint| (f32::from(texel.mask.max(texel.haze / 3)) * tint) as u8)
+                    TINT.map(|tint| (f32::from(texel.mask).max(DEW_WHITENESS * f32::from(texel.haze)) * tint) as u8)
                 }
                 Map::Mask => [texel.mask; 3],
                 Map::Arrival => [arrival; 3],

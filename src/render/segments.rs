@@ -1,21 +1,20 @@
 //! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
 use crate::frost::{Foothold, Lineage, Sides, Sliver, Veil, Vertex};
+use crate::scene::ice::USUAL_PACE;
 use crate::scene::look::Style;
 use crate::{Frost, Mesh, Progress, Result, Settings};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-/// How long a segment takes to extend, as a share of the timeline, while its branch's next step is unknown.
-const USUAL_EXTENSION: f32 = 0.003;
-/// The same for a needle or a grain.
+/// How long a needle or a grain takes to extend, as a share of the timeline.
 const SLIVER_EXTENSION: f32 = 0.08;
 
-/// In place of a level, as in `segment.wgsl`.
-const GRAIN: u16 = 8;
-const NEEDLE: u16 = 9;
+/// In place of a level.
+pub(super) const GRAIN: u16 = 8;
+pub(super) const NEEDLE: u16 = 9;
 
-/// Mirrors `Segment` in `segment.wgsl`. There is one for each point; a nucleus has one of no length.
+/// Mirrors `Segment` in `lib/segment.wgsl`. There is one for each point; a nucleus has one of no length.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Segment {
@@ -29,7 +28,7 @@ pub(super) struct Segment {
     frond: u16,
 }
 
-/// Mirrors `Anchors` in `pose.wgsl`: where a segment's start and end are fixed to the surface.
+/// Mirrors `Anchors` in `raster/pose.wgsl`: where a segment's start and end are fixed to the surface.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Anchors {
@@ -54,7 +53,7 @@ pub(super) struct Records {
 }
 
 /// What depends on the future of a segment's branch: the steps still to come, the time until the next, its death, and its
-/// thickness in 4096ths. Mirrors `Taper` in `segment.wgsl`.
+/// thickness in 4096ths. Mirrors `Taper` in `lib/segment.wgsl`.
 pub(super) type Taper = [u16; 4];
 
 /// News of the frost for the GPU.
@@ -203,7 +202,7 @@ fn in_4096ths(number: f32) -> u16 {
 }
 
 fn usual_taper(vertex: Vertex) -> Taper {
-    [vertex.steps_ahead(), share(USUAL_EXTENSION), share(1.0), in_4096ths(vertex.thickness())]
+    [vertex.steps_ahead(), share(USUAL_PACE), share(1.0), in_4096ths(vertex.thickness())]
 }
 
 /// `lineages` is empty for lines.

@@ -1,13 +1,20 @@
 //! Segments on the GPU, in chunks of a fixed size. So only new ones are ever uploaded, and no buffer limit is in reach.
 
 use super::Gpu;
-use super::pipeline::{buffer, buffer_binding, group, group_layout};
+use super::pipeline::{UNIFORM, UniformBuffer, block, buffer_binding};
 use super::riding::GpuStrain;
 use super::segments::{Anchors, Records, Segment, Taper};
 use wgpu::{BindGroup, Buffer, BufferBindingType, BufferUsages, ShaderStages};
 
-/// Mirrored in `segment.wgsl`.
 pub(super) const CHUNK: usize = 1 << 17;
+
+block! {
+    /// The segments that a chunk holds.
+    pub(super) struct Range as Range {
+        first: u32,
+        count: u32,
+    }
+}
 
 pub(super) struct Layouts {
     pub culling: wgpu::BindGroupLayout,
@@ -18,11 +25,10 @@ pub(super) struct Layouts {
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
         let [read, write] = [true, false].map(|read_only| buffer_binding(BufferBindingType::Storage { read_only }));
-        let range = buffer_binding(BufferBindingType::Uniform);
         Self {
-            culling: group_layout(gpu, ShaderStages::COMPUTE, &[read, range, write, write, write]),
-            drawing: group_layout(gpu, ShaderStages::VERTEX, &[read; 5]),
-            posing: group_layout(gpu, ShaderStages::COMPUTE, &[read, read, write, write]),
+            culling: gpu.group_layout("chunk to cull", ShaderStages::COMPUTE, &[read, UNIFORM, write, write, write]),
+            drawing: gpu.group_layout("chunk to draw", ShaderStages::VERTEX, &[read; 5]),
+            posing: gpu.group_layout("chunk to pose", ShaderStages::COMPUTE, &[read, read, write, write]),
         }
     }
 }
@@ -38,7 +44,7 @@ pub(super) struct Bindings {
 /// What a chunk has besides, on a model with a clip.
 pub(super) struct Riding {
     anchors: Buffer,
-    /// `pose.wgsl` writes these from the segments at rest.
+    /// `raster/pose.wgsl` writes these from the segments at rest.
     #[cfg(test)]
     pub segments: Buffer,
     pub posing: BindGroup,
@@ -48,31 +54,39 @@ pub(super) struct Riding {
 pub(super) struct Chunk {
     segments: Buffer,
     tapers: Buffer,
-    /// Its first index, and how many it holds.
-    range: Buffer,
+    range: UniformBuffer<Range>,
     bindings: Bindings,
     pub riding: Option<Riding>,
 }
 
 impl Chunk {
     fn new(gpu: &Gpu, layouts: &Layouts, can_move: bool) -> Self {
-        let storage = |size: usize| buffer(gpu, BufferUsages::STORAGE | BufferUsages::COPY_SRC, size);
-        let [segments, tapers, visible] =
-            [size_of::<Segment>(), size_of::<Taper>(), size_of::<u32>()].map(|size| storage(size * CHUNK));
-        let masks = storage(CHUNK / 8);
-        let range = buffer(gpu, BufferUsages::UNIFORM, 16);
-        let draw = buffer(gpu, BufferUsages::STORAGE | BufferUsages::INDIRECT, 20);
-        let bound = |layout, buffers: &[&Buffer]| group(gpu, layout, buffers.iter().map(|it| it.as_entire_binding()));
-        let bindings = |seen: &Buffer, strains: &Buffer| Bindings {
-            draw: draw.clone(),
-            culling: bound(&layouts.culling, &[seen, &range, &masks, &visible, &draw]),
-            drawing: bound(&layouts.drawing, &[seen, &tapers, &visible, &segments, strains]),
+        let storage = |label, size: usize| gpu.buffer(label, BufferUsages::STORAGE | BufferUsages::COPY_SRC, size);
+        let segments = storage("segments", size_of::<Segment>() * CHUNK);
+        let tapers = storage("tapers", size_of::<Taper>() * CHUNK);
+        let visible = storage("visible segments", size_of::<u32>() * CHUNK);
+        let masks = storage("visibility masks", CHUNK / 8);
+        let range = UniformBuffer::new(gpu);
+        let draw_size = size_of::<wgpu::util::DrawIndexedIndirectArgs>();
+        let draw = gpu.buffer("chunk's draw", BufferUsages::STORAGE | BufferUsages::INDIRECT, draw_size);
+        let bound = |label, layout, buffers: &[&Buffer]| {
+            gpu.group(label, layout, buffers.iter().map(|it| it.as_entire_binding()))
+        };
+        let bindings = |seen: &Buffer, strains: &Buffer| {
+            let written = [&masks, &visible, &draw].map(Buffer::as_entire_binding);
+            let culled = [seen.as_entire_binding(), range.binding()].into_iter().chain(written);
+            Bindings {
+                draw: draw.clone(),
+                culling: gpu.group("chunk to cull", &layouts.culling, culled),
+                drawing: bound("chunk to draw", &layouts.drawing, &[seen, &tapers, &visible, &segments, strains]),
+            }
         };
         let riding = can_move.then(|| {
-            let sizes = [size_of::<Anchors>(), size_of::<Segment>(), size_of::<GpuStrain>()];
-            let [anchors, posed, strains] = sizes.map(|size| storage(size * CHUNK));
+            let anchors = storage("anchors", size_of::<Anchors>() * CHUNK);
+            let posed = storage("posed segments", size_of::<Segment>() * CHUNK);
+            let strains = storage("segments' strains", size_of::<GpuStrain>() * CHUNK);
             Riding {
-                posing: bound(&layouts.posing, &[&segments, &anchors, &posed, &strains]),
+                posing: bound("chunk to pose", &layouts.posing, &[&segments, &anchors, &posed, &strains]),
                 bindings: bindings(&posed, &strains),
                 anchors,
                 #[cfg(test)]
@@ -107,8 +121,8 @@ impl Store {
         self.fill(gpu, first, anchors, |chunk| chunk.riding.as_ref().map(|riding| &riding.anchors));
         self.fill(gpu, self.count - tapers.len(), tapers, |chunk| Some(&chunk.tapers));
         for (index, chunk) in self.chunks.iter().enumerate().take(needed).skip(first / CHUNK) {
-            let range = [index * CHUNK, (self.count - index * CHUNK).min(CHUNK)].map(|number| number as u32);
-            gpu.queue.write_buffer(&chunk.range, 0, bytemuck::bytes_of(&range));
+            let count = (self.count - index * CHUNK).min(CHUNK) as u32;
+            chunk.range.write(gpu, &Range { first: (index * CHUNK) as u32, count });
         }
     }
 

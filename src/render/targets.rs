@@ -1,6 +1,7 @@
 //! Textures to draw into.
 
 use super::Gpu;
+use super::pipeline::view;
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
@@ -9,10 +10,15 @@ pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 /// Holds sRGB values that the shader has already encoded, which is what egui and PNG both want.
 pub(crate) const OUTPUT: TextureFormat = TextureFormat::Rgba8Unorm;
 
+/// For a finished picture.
 pub(crate) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
+    target(gpu, "picture", size, format, sample_count)
+}
+
+pub(super) fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
     let shared = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
     let descriptor = wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: wgpu::Extent3d { width: size.x.max(1), height: size.y.max(1), depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count,
@@ -22,5 +28,5 @@ pub(crate) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_coun
             | if sample_count > 1 || format == DEPTH { TextureUsages::empty() } else { shared },
         view_formats: &[],
     };
-    gpu.device.create_texture(&descriptor).create_view(&Default::default())
+    view(&gpu.device.create_texture(&descriptor), label)
 }

@@ -1,5 +1,5 @@
 use super::picture::Picture;
-use super::pipeline::shader;
+use super::pipeline::shaders::{FILES, assemble};
 use super::*;
 use crate::scene::camera::View;
 use crate::{Mesh, Model, Progress, Settings};
@@ -49,40 +49,40 @@ fn block_difference(a: &Picture, b: &Picture, side: usize) -> f32 {
 #[test]
 fn the_shaders_are_valid_translate_for_every_system_and_their_structs_match_ours() {
     let sizes = [
-        ("Frame", size_of::<uniforms::Uniforms>()),
-        ("Ice", size_of::<ice::IceUniforms>()),
-        ("Material", size_of::<ice::MaterialUniforms>()),
         ("Segment", size_of::<segments::Segment>()),
+        ("Taper", size_of::<segments::Taper>()),
         ("Anchors", size_of::<segments::Anchors>()),
         ("Strain", size_of::<riding::GpuStrain>()),
     ];
-    for source in [
-        shader!("lines/model"),
-        shader!("segment", "lines/frost"),
-        shader!("segment", "lines/visible", "cull"),
-        shader!("segment", "pose"),
-        shader!("ice/common", "ice/rest"),
-        shader!("lines/finish"),
-        shader!("lines/solids"),
-        shader!("ice/common", "ice/host"),
-        shader!("segment", "ice/common", "ice/visible", "cull"),
-        shader!("segment", "ice/common", "ice/blades"),
-        shader!("segment", "ice/common", "ice/world", "ice/hoar"),
-        shader!("ice/common", "ice/world", "ice/thaw", "ice/shade"),
-        shader!("ice/common", "ice/tone_map"),
-    ] {
-        let module =
-            naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    // Each file has all that it needs from its own imports, but for the one that is given `is_visible`.
+    for (name, text) in FILES.iter().filter(|file| file.0 != "raster/cull") {
+        let source = &assemble(text);
+        let module = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
         let info = naga::valid::Validator::new(
             naga::valid::ValidationFlags::all(),
             naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32,
         )
         .validate(&module)
-        .unwrap();
+        .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
         translate(&module, &info);
         for (_, declared) in module.types.iter() {
             let ours = sizes.iter().find(|(name, _)| declared.name.as_deref() == Some(name));
             assert!(ours.is_none_or(|&(_, size)| size == declared.inner.size(module.to_ctx()) as usize));
+        }
+    }
+}
+
+#[test]
+fn the_shaders_name_their_numbers() {
+    // These come of halving, of going between ranges such as 0 to 1 and -1 to 1, and of the harmonics' own formula.
+    let plain = ["0.0", "0.5", "1.0", "2.0", "3.0", "4.0"];
+    for (name, text) in FILES {
+        for line in text.lines().map(str::trim).filter(|line| !line.starts_with("const ") && !line.starts_with("//")) {
+            let words = line.split(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter));
+            let mut numbers = words.filter(|word| word.starts_with(char::is_numeric) && !word.starts_with("0x"));
+            let is_bare = |number: &str| number.contains(['.', 'e']) && !plain.contains(&number);
+            assert!(!numbers.any(is_bare), "{name}: {line}");
         }
     }
 }
@@ -106,29 +106,22 @@ fn translate(module: &naga::Module, info: &naga::valid::ModuleInfo) {
     }
 }
 
-/// Runs `body`, an expression of `it` that may call the functions of `source`, on each case.
-pub(super) fn compute(source: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32; 4]> {
-    use pipeline::{buffer, filled_buffer, group};
+/// Runs `body`, an expression of `it` that may call the functions of a shader, on each case.
+pub(super) fn compute(shader: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32; 4]> {
     use wgpu::BufferUsages as Usages;
     let gpu = Gpu::headless().unwrap();
-    let source = format!(
-        "{source}
-        @group(0) @binding(1) var<storage, read_write> cases: array<vec4f>;
+    let text = format!(
+        "#import {shader}
+        @group(0) @binding(0) var<storage, read_write> cases: array<vec4f>;
         @compute @workgroup_size(1) fn probe(@builtin(global_invocation_id) id: vec3u) {{ let it = cases[id.x]; cases[id.x] = {body}; }}"
     );
-    let module = pipeline::module(
-        &gpu,
-        &source
-            .replace("@group(0) @binding(0)", "@group(2) @binding(0)")
-            .replace("@group(0) @binding(1)", "@group(0) @binding(0)"),
-    );
-    let probe = pipeline::compute(&gpu, &module, "probe", None, &[]);
-    let stored = filled_buffer(&gpu, Usages::STORAGE | Usages::COPY_SRC, cases);
-    let read = buffer(&gpu, Usages::MAP_READ, size_of_val(cases));
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
+    let probe = pipeline::compute(&gpu, &gpu.shader_from("probe", &text), "probe", None, &[]);
+    let stored = gpu.filled_buffer("cases", Usages::STORAGE | Usages::COPY_SRC, cases);
+    let read = gpu.buffer("results", Usages::MAP_READ, size_of_val(cases));
+    let mut encoder = gpu.encoder("probe");
+    let mut pass = pipeline::compute_pass(&mut encoder, "probe");
     pass.set_pipeline(&probe);
-    pass.set_bind_group(0, &group(&gpu, &probe.get_bind_group_layout(0), [stored.as_entire_binding()]), &[]);
+    pass.set_bind_group(0, &gpu.group("cases", &probe.get_bind_group_layout(0), [stored.as_entire_binding()]), &[]);
     pass.dispatch_workgroups(cases.len() as u32, 1, 1);
     drop(pass);
     encoder.copy_buffer_to_buffer(&stored, 0, &read, 0, None);
@@ -146,8 +139,7 @@ fn the_shaders_give_each_point_the_birth_and_width_that_exports_do() {
         [at.index() as f32, frost.full_count() as f32, at.steps_ahead().into(), at.level().into()]
     };
     let cases: Vec<[f32; 4]> = frost.vertices().map(case).collect();
-    let results =
-        compute(shader!("segment"), "vec4f(birth_of(u32(it.x), it.y), width(it.z, u32(it.w)), 0.0, 0.0)", &cases);
+    let results = compute("lib/segment", "vec4f(birth_of(u32(it.x), it.y), width(it.z, u32(it.w)), 0.0, 0.0)", &cases);
     for (point, [birth, width, ..]) in frost.points().zip(results) {
         assert!((point.birth - birth).abs() < 1e-4 && (point.width / frost.step() as f32 - width).abs() < 1e-5);
     }

@@ -1,11 +1,14 @@
 //! The values that every shader reads, and the lights for lines.
 
+use super::pipeline::block;
 use super::{Renderer, Shot};
 use crate::base::colour::linear;
 use crate::scene::look::{Lighting, Material};
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 const MOST_IN_A_RUN: u32 = 8;
+/// How much of the lines on the far side of a sheet shows through.
+const SHEET_CLEARNESS: f32 = 0.6;
 
 /// The part of a picture that a target holds.
 #[derive(Clone, Copy)]
@@ -17,45 +20,64 @@ pub(super) struct Region {
     pub size: UVec2,
 }
 
-/// Mirrors `Frame` in `common.wgsl`, which describes the fields.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Uniforms {
-    view: [f32; 16],
-    projection: [f32; 16],
-    eye: [f32; 4],
-    key: [[f32; 4]; 2],
-    rim: [[f32; 4]; 2],
-    sky: [f32; 4],
-    frost_colour: [f32; 4],
-    surface_colour: [f32; 4],
-    background: [f32; 4],
-    tile: [f32; 4],
-    size: [f32; 2],
-    pixel: f32,
-    near: f32,
-    orthographic: f32,
-    step: f32,
-    total: f32,
-    playhead: f32,
-    thickness: f32,
-    glints: f32,
-    glow: f32,
-    front: f32,
-    exposure: f32,
-    see_through: f32,
-    material: u32,
-    pub transparent: u32,
-    pub supersample: u32,
-    aspect: f32,
-    backlit: f32,
-    point: f32,
-    haze: f32,
-    map: u32,
-    culls: u32,
-    run: u32,
-    melt: f32,
-    padding: [f32; 3],
+block! {
+    struct Light as Light {
+        /// Toward it.
+        direction: Vec3,
+        colour: Vec3,
+    }
+}
+
+block! {
+    /// Directions are in the camera's frame, and colours are linear.
+    pub(super) struct Uniforms as Frame {
+        view: Mat4,
+        projection: Mat4,
+        /// In the mesh's frame.
+        eye: Vec3,
+        key: Light,
+        rim: Light,
+        sky: Vec3,
+        frost_colour: Vec3,
+        surface_colour: Vec3,
+        background: Vec3,
+        /// This tile's corner and size, as shares of the whole picture.
+        tile: Vec4,
+        /// Of the target, in its own pixels.
+        size: Vec2,
+        /// The width of a pixel at depth 1, or at any depth in an orthographic view.
+        pixel: f32,
+        near: f32,
+        orthographic: f32,
+        step: f32,
+        /// The number of points in the finished frost.
+        total: f32,
+        playhead: f32,
+        thickness: f32,
+        glints: f32,
+        glow: f32,
+        front: f32,
+        exposure: f32,
+        /// How much of the frost on the far side shows through.
+        see_through: f32,
+        material: u32,
+        /// 1 leaves out the background, and 2 the model too.
+        pub transparent: u32,
+        pub supersample: u32,
+        aspect: f32,
+        /// How much light from behind shines through the frost.
+        backlit: f32,
+        /// Pixels of the target to an interface point.
+        point: f32,
+        haze: f32,
+        /// The baked map on show.
+        map: u32,
+        /// 0 draws every segment, for comparison.
+        culls: u32,
+        /// How many segments of a branch are drawn as one straight line.
+        run: u32,
+        melt: f32,
+    }
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -93,12 +115,12 @@ fn lights(lighting: Lighting) -> Lights {
 impl Uniforms {
     /// For a pass that reads nothing else.
     pub fn of_step(step: f32) -> Self {
-        Self { step, ..bytemuck::Zeroable::zeroed() }
+        Self { step, ..Self::default() }
     }
 
     /// Says where the region lies in the whole picture, apart from any shift of its projection.
     pub fn place_tile(&mut self, Region { corner, part, .. }: Region, picture: Vec2) {
-        self.tile = [corner.x / picture.x, corner.y / picture.y, part.x / picture.x, part.y / picture.y];
+        self.tile = (corner / picture, part / picture).into();
     }
 
     /// Segments of a branch that together span fewer than `longest_run` pixels are drawn as one.
@@ -111,21 +133,22 @@ impl Uniforms {
         let finest_pixel = camera.pixel_size((camera.depth(Vec3::ZERO) - 1.0).max(0.0)) * part.y / size.y;
         let lights = lights(look.lighting);
         let turn = Mat3::from_rotation_y(look.light_angle.to_radians());
-        let wide = |vector: Vec3| vector.extend(0.0).to_array();
-        let light =
-            |[direction, colour]: [[f32; 3]; 2]| [wide(turn * Vec3::from(direction).normalize()), wide(colour.into())];
+        let light = |[direction, colour]: [[f32; 3]; 2]| Light {
+            direction: turn * Vec3::from(direction).normalize(),
+            colour: colour.into(),
+        };
         Self {
-            view: Mat4::from_mat3(camera.axes.transpose()).to_cols_array(),
-            projection: camera.projection(corner, part).to_cols_array(),
-            eye: wide(camera.eye),
+            view: Mat4::from_mat3(camera.axes.transpose()),
+            projection: camera.projection(corner, part),
+            eye: camera.eye,
             key: light(lights.key),
             rim: light(lights.rim),
-            sky: wide(lights.sky.into()),
-            frost_colour: wide(linear(look.frost_color)),
-            surface_colour: wide(linear(look.surface_color)),
-            background: wide(linear(look.background)),
-            tile: [corner.x / camera.size.x, corner.y / camera.size.y, part.x / camera.size.x, part.y / camera.size.y],
-            size: size.to_array(),
+            sky: lights.sky.into(),
+            frost_colour: linear(look.frost_color),
+            surface_colour: linear(look.surface_color),
+            background: linear(look.background),
+            tile: (corner / camera.size, part / camera.size).into(),
+            size,
             pixel: camera.pixel_size(1.0) * part.y / size.y,
             near: camera.near(),
             orthographic: f32::from(u8::from(camera.orthographic)),
@@ -137,13 +160,12 @@ impl Uniforms {
             glow: look.glow,
             front: look.front,
             exposure: look.exposure,
-            see_through: if model.is_some_and(|model| model.is_sheet) { 0.6 } else { 0.0 },
+            see_through: if model.is_some_and(|model| model.is_sheet) { SHEET_CLEARNESS } else { 0.0 },
             material: model.map_or(Material::Glass, |model| look.surface_of(&model.mesh)) as u32,
             transparent: 0,
             supersample: 1,
             aspect: camera.size.x / camera.size.y,
             melt: look.melt,
-            padding: [0.0; 3],
             haze: look.haze,
             map: shot.map as u32,
             culls: shot.culls.into(),

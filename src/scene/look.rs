@@ -156,9 +156,9 @@ impl Look {
         materials
     }
 
-    /// The faint cast of ice, as in `world.wgsl`.
+    /// The faint cast of ice, as in `lib/ice.wgsl`.
     pub fn ice_tint(&self) -> Vec3 {
-        linear(self.frost_color).powf(0.12)
+        linear(self.frost_color).powf(super::ice::TINT_POWER)
     }
 
     /// Never auto.

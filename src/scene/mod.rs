@@ -2,6 +2,7 @@
 
 pub(crate) mod camera;
 pub(crate) mod gallery;
+pub(crate) mod ice;
 pub(crate) mod keys;
 pub(crate) mod look;
 mod moment;

@@ -1,16 +1,43 @@
-"""The ice as a shader, layered over a material's own surface. It mixes the maps as the bake's frost.js does."""
+"""The ice as a shader, layered over a material's own surface. It mixes the maps as the bake's frost.js does.
+
+`frostwork add-on` writes constants.py, from the numbers that the program's own ice has.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import bpy
 
+from .constants import (
+    BEAD_EDGE,
+    BEAD_LASTING,
+    BEAD_RIM,
+    BEAD_STEEPNESS,
+    DEW_FORMING,
+    DEW_LIFE,
+    DEW_MELTING,
+    DEW_WHITENESS,
+    EARLIEST_DEATH,
+    FAINTEST_SURFACE,
+    GATHERING,
+    GROWING_IN,
+    LEAST_RISE,
+    MOAT_LEAD,
+    RELIEF_MASK,
+    SHRINKING,
+    SMALLEST_BEAD,
+    WET_CLEARING,
+    WET_FLATTENING,
+    WETTING,
+)
 from .keys import GLINTS, GROWTH, MELT, TINT
 from .nodes import Tree, Value
 
 ICE_IOR = 1.31
-DEW_WHITENESS = 0.3
-BEAD_STEEPNESS = 1.15
+# The gleam on ice: its roughness when clear and when white, on water, and the share that it mirrors at a graze.
+GLEAM_ROUGHNESS = (0.16, 0.3)
+WATER_GLEAM_ROUGHNESS = 0.03
+GRAZING_GLEAM = 0.6
 # Of the light that white ice on glass scatters, the share that goes on through.
 FORWARD_SCATTER = 0.45
 # Facets that glint: how many span the maps, the share that glint, how far they lean, and what they reflect.
@@ -18,6 +45,10 @@ FACETS = 2400
 GLINTING = 0.12
 FACET_LEAN = 1.6
 FACET_REFLECTANCE = 0.55
+# Their roughness, the whiteness from which ice has them all, and what makes a second random number of a first.
+FACET_ROUGHNESS = 0.1
+FACETED_WHITENESS = 0.2
+RESHUFFLE = 97.0
 NODE_NAME = "Frost"
 
 
@@ -53,31 +84,41 @@ def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
     dew_arrival, first_haze, usual_death = channels(texture("veil"))
     bead = texture("beads")
     bump = texture("normal_gl")
-    age = tree.minus(tree.product(growth, 1.012), texture("arrival"))
-    death = tree.math("MAXIMUM", texture("death"), 0.001)
+    age = tree.minus(tree.product(growth, 1 + GROWING_IN), texture("arrival"))
+    death = tree.math("MAXIMUM", texture("death"), EARLIEST_DEATH)
 
     # Crystals turn wet and clear, and then shrink away.
-    grown = tree.smoothstep(0.0, 0.012, age)
-    wet = tree.smoothstep(tree.before(death, 0.3), death, melt)
-    there = tree.product(grown, tree.minus(1.0, tree.smoothstep(tree.before(death, 0.055), death, melt)))
+    grown = tree.smoothstep(0.0, GROWING_IN, age)
+    wet = tree.smoothstep(tree.before(death, WETTING), death, melt)
+    there = tree.product(grown, tree.minus(1.0, tree.smoothstep(tree.before(death, SHRINKING), death, melt)))
     mask = tree.product(full_mask, there)
     # Dew comes first, and draws back as frost nears it.
-    melted = tree.smoothstep(tree.before(usual_death, 0.45), tree.product(usual_death, 0.8), melt)
-    dew = tree.product(tree.smoothstep(0.0, 0.22, tree.minus(growth, dew_arrival)), tree.minus(1.0, melted))
-    haze = tree.product(dew, tree.mix(first_haze, last_haze, tree.smoothstep(-0.06, 0.0, age)), tree.minus(1.0, mask))
+    melted = tree.smoothstep(tree.before(usual_death, DEW_MELTING), tree.product(usual_death, DEW_LIFE), melt)
+    dew = tree.product(tree.smoothstep(0.0, DEW_FORMING, tree.minus(growth, dew_arrival)), tree.minus(1.0, melted))
+    haze = tree.product(
+        dew, tree.mix(first_haze, last_haze, tree.smoothstep(-MOAT_LEAD, 0.0, age)), tree.minus(1.0, mask)
+    )
     # Melt water gathers in beads, which dry.
-    gathered = tree.smoothstep(tree.before(usual_death, 0.16), tree.math("ADD", usual_death, 0.03), melt)
-    undried = tree.math("MINIMUM", tree.math("DIVIDE", tree.minus(1.0, melt), tree.mix(0.5, 0.0, usual_death)), 1.0)
+    gathered = tree.smoothstep(
+        tree.before(usual_death, GATHERING[0]), tree.math("ADD", usual_death, GATHERING[1]), melt
+    )
+    undried = tree.math(
+        "MINIMUM", tree.math("DIVIDE", tree.minus(1.0, melt), tree.mix(1 / BEAD_LASTING, 0.0, usual_death)), 1.0
+    )
     size = tree.math("SQRT", tree.product(gathered, undried))
-    in_bead = tree.smoothstep(0.0, 0.1, tree.minus(tree.product(size, 0.95), channels(bead)[2]))
+    in_bead = tree.smoothstep(0.0, BEAD_EDGE, tree.minus(tree.product(size, BEAD_RIM), channels(bead)[2]))
     water = tree.product(in_bead, grown, tree.mix(1.0, wet, mask))
 
-    white = tree.math("MULTIPLY_ADD", haze, DEW_WHITENESS, tree.product(mask, thickness, tree.mix(1.0, 0.15, wet)))
-    relief = tree.mix(dew, tree.product(there, tree.mix(1.0, 0.4, wet)), tree.smoothstep(0.0, 0.2, full_mask))
-    rise = tree.math("MAXIMUM", tree.mix(-1.0, 1.0, channels(bump)[2]), 0.1)
+    white = tree.math(
+        "MULTIPLY_ADD", haze, DEW_WHITENESS, tree.product(mask, thickness, tree.mix(1.0, 1 - WET_CLEARING, wet))
+    )
+    relief = tree.mix(
+        dew, tree.product(there, tree.mix(1.0, 1 - WET_FLATTENING, wet)), tree.smoothstep(0.0, RELIEF_MASK, full_mask)
+    )
+    rise = tree.math("MAXIMUM", tree.mix(-1.0, 1.0, channels(bump)[2]), LEAST_RISE)
     lean = tree.mix_vectors(
         tree.scaled(lean_of(bump), tree.math("DIVIDE", relief, rise)),
-        tree.scaled(lean_of(bead), tree.math("DIVIDE", BEAD_STEEPNESS, tree.math("MAXIMUM", size, 0.05))),
+        tree.scaled(lean_of(bead), tree.math("DIVIDE", BEAD_STEEPNESS, tree.math("MAXIMUM", size, SMALLEST_BEAD))),
         water,
     )
     packed = tree.vector(
@@ -99,10 +140,14 @@ def with_glints(tree: Tree, surface: Value, coat: Coat, uv_map: str, amount: Val
         "NORMALIZE",
         tree.vector("MULTIPLY_ADD", tree.vector("SUBTRACT", way, (0.5,) * 3), (FACET_LEAN,) * 3, coat.normal),
     )
-    mirror = tree.output("ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": 0.1, "Normal": normal})
-    is_facet = tree.math("LESS_THAN", tree.math("FRACT", tree.product(chance, 97.0)), tree.product(amount, GLINTING))
+    mirror = tree.output(
+        "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": FACET_ROUGHNESS, "Normal": normal}
+    )
+    is_facet = tree.math(
+        "LESS_THAN", tree.math("FRACT", tree.product(chance, RESHUFFLE)), tree.product(amount, GLINTING)
+    )
     return tree.mix_shaders(
-        surface, mirror, tree.product(is_facet, tree.smoothstep(0.0, 0.2, coat.white), FACET_REFLECTANCE)
+        surface, mirror, tree.product(is_facet, tree.smoothstep(0.0, FACETED_WHITENESS, coat.white), FACET_REFLECTANCE)
     )
 
 
@@ -130,15 +175,15 @@ def group_of(folder: Path, uv_map: str, title: str, colour: list[float]) -> bpy.
         given["Translucency"],
     )
     # No frost hangs in the air around a leaf or a decal.
-    solid = tree.smoothstep(0.0, 0.04, given["Opacity"])
+    solid = tree.smoothstep(0.0, 2 * FAINTEST_SURFACE, given["Opacity"])
     under = tree.mix_shaders(given["Surface"], scattered, tree.product(coat.white, solid))
-    roughness = tree.mix(tree.mix(0.16, 0.3, coat.white), 0.03, coat.water)
+    roughness = tree.mix(tree.mix(*GLEAM_ROUGHNESS, coat.white), WATER_GLEAM_ROUGHNESS, coat.water)
     gleam = tree.output(
         "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": roughness, "Normal": coat.normal}
     )
     # Schlick's form, since Blender's Fresnel node makes a mirror of the back of a pane.
     facing = tree.node("ShaderNodeLayerWeight", {"Normal": coat.normal}).outputs["Facing"]
-    reflectance = tree.mix(2 * ((ICE_IOR - 1) / (ICE_IOR + 1)) ** 2, 0.6, tree.math("POWER", facing, 5.0))
+    reflectance = tree.mix(2 * ((ICE_IOR - 1) / (ICE_IOR + 1)) ** 2, GRAZING_GLEAM, tree.math("POWER", facing, 5.0))
     gleaming = tree.mix_shaders(under, gleam, tree.product(reflectance, coat.cover, solid))
     tree.node("NodeGroupOutput", {0: with_glints(tree, gleaming, coat, uv_map, tree.product(glints.outputs[2], solid))})
     tree.lay_out()

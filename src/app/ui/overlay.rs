@@ -48,14 +48,14 @@ impl Overlay {
             size_in_pixels: [target.width(), target.height()],
             pixels_per_point: output.pixels_per_point,
         };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.encoder("interface");
         // egui panics if the device is lost at this moment. The loss is on record, and the caller replaces both.
         let upload =
             AssertUnwindSafe(|| self.0.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen));
         let freed = std::mem::take(&mut output.textures_delta.free);
         let Ok(uploads) = catch_unwind(upload) else { return };
         let view = target.create_view(&Default::default());
-        let pass = Attachments { colour: Some(&view), keep_colour: keep, ..Default::default() }.begin(&mut encoder);
+        let pass = Attachments { keep_colour: keep, ..Attachments::of("interface", &view) }.begin(&mut encoder);
         self.0.render(&mut pass.forget_lifetime(), &meshes, &screen);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         freed.iter().for_each(|id| self.0.free_texture(id));

@@ -1,33 +1,26 @@
-//! Segments as roof-shaped blades, and the highest of them over a point. It follows `blades.wgsl`, for ice that has come of age.
+//! Segments as roof-shaped blades, and the highest of them over a point. It follows `lib/blade.wgsl` and `raster/ice/halos.wgsl`.
 //!
 //! Lengths are in steps.
 
-use super::chance::{climate, lots, resolved, smoothstep};
+use super::chance::{SMALL, TINY, climate, lots, ramp, resolved, smoothstep};
 use crate::Frost;
 use crate::frost::{Lineage, Vertex};
+use crate::scene::ice::*;
 use crate::spatial::Octree;
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use std::f32::consts::PI;
 use std::ops::ControlFlow::Continue;
 
-/// By level.
-const HALF_WIDTHS: [f32; 4] = [0.82, 0.88, 0.7, 0.56];
-/// How far past its edge a blade is recorded.
-const SKIRT: f32 = 0.45;
-const TEETH: f32 = 1.9;
-const TOOTH_DEPTH: f32 = 0.5;
-/// On the scale of `melt`: how long before its death ice starts to turn clear, and to shrink.
-const WETTING: f32 = 0.3;
-const SHRINKING: f32 = 0.055;
-/// The radius within which frost adds to the density. Few blades reach further, and those are kept apart.
-const HALO: f32 = 3.8;
 /// A search serves every point within this of it.
 const SLACK: f32 = 1.3;
+/// A blade whose normal has less than this cosine to a point's is on the other side of the surface.
+const OTHER_SIDE: f32 = -0.2;
+/// The integral of a halo's kernel.
+const HALO_AREA: f32 = PI / 3.0 * HALO_RADIUS * HALO_RADIUS;
 
 #[derive(Clone, Copy)]
 struct Blade {
-    start: Vec3,
     along: Vec3,
     across: Vec3,
     normal: Vec3,
@@ -47,8 +40,8 @@ struct Blade {
 }
 
 /// The highest blade over a point, and how much frost is near.
-#[derive(Default)]
-pub(super) struct Plate {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plate {
     /// Below 0 it is the distance to the blade's edge.
     pub height: f32,
     pub slope: Vec3,
@@ -61,14 +54,14 @@ pub(super) struct Plate {
 
 pub(super) struct Blades {
     all: Vec<Blade>,
-    /// Their middles.
+    /// Their starts. Few blades reach further than their halos, and those are kept apart.
     narrow: Octree<u32>,
     broad: Octree<u32>,
     broadest: f32,
     thickness: f32,
 }
 
-/// The blades about the last search: each one's middle, the square of its reach, and its number.
+/// The blades about the last search: each one's start, the square of its reach, and its number.
 #[derive(Default)]
 pub(super) struct Nearby {
     center: Option<Vec3>,
@@ -76,61 +69,87 @@ pub(super) struct Nearby {
 }
 
 fn taper_at(ahead: f32) -> f32 {
-    1.0 - 0.7 * (-0.95 * ahead).exp2()
+    1.0 - TIP_NARROWING * (-TIP_RATE * ahead.max(0.0)).exp2()
+}
+
+/// By point: the time until its branch's next step. Where the frost stops short of that, it is taken to be as long as the
+/// last step was, and not yet over.
+fn paces(frost: &Frost, playhead: f32) -> Vec<f32> {
+    let mut paces = vec![USUAL_PACE; frost.vertex_count()];
+    for vertex in frost.vertices() {
+        let Some(parent) = vertex.parent() else { continue };
+        let mut last = USUAL_PACE;
+        if vertex.steps_behind() > 1 {
+            last = vertex.birth() - parent.birth();
+            paces[parent.index()] = last;
+        }
+        if vertex.steps_ahead() > 0 && playhead < 1.0 {
+            paces[vertex.index()] = last.max(playhead - vertex.birth());
+        }
+    }
+    paces
 }
 
 impl Blade {
-    fn new(frost: &Frost, end: Vertex, lineage: Lineage, thickness: f32) -> Option<Self> {
+    /// With its start. `thickness` is the look's.
+    fn new(
+        frost: &Frost,
+        end: Vertex,
+        lineage: Lineage,
+        pace: f32,
+        playhead: f32,
+        thickness: f32,
+    ) -> Option<(Vec3, Self)> {
         let start = end.parent()?;
         let surface = frost.mesh().surface();
         let offset = (end.position() - start.position()) / frost.local_step();
         let normal = end.shading_normal();
-        let ahead = f32::from(end.steps_ahead());
+        let settled = ramp(SETTLING, playhead);
+        let age = (playhead - end.birth()).max(0.0);
+        let steps_since = age / pace.max(QUICKEST_PACE) + SETTLED_STEPS * settled.powi(4);
+        let ahead = (f32::from(end.steps_ahead()) + 1.0).min(steps_since);
+        let grown = ahead.min(1.0);
+        let ripeness = smoothstep(0.0, RIPENING, age + SETTLED_RIPENING * RIPENING * settled);
         let behind = f32::from(end.steps_behind() - 1);
         let death = end.death().min(start.death());
         let left = ((death - frost.melt()) / SHRINKING).clamp(0.0, 1.0);
 
         let frond = 2.0 * lots(end.frond().into());
-        let rib = 2.0 * lots(lineage.rib() + 0x1_0000);
+        let rib = 2.0 * lots(lineage.rib() + RIB_SEED);
         let place = surface.noise_place(start.position()) / surface.radius;
-        let damp = climate(place);
+        let chances = Vec3::new(climate(place), frond.w, rib.w);
         let usual = thickness * (end.thickness().sqrt() * left).sqrt() * HALF_WIDTHS[usize::from(end.level().min(3))];
+        let scale = usual * UNRIPE_WIDTH.lerp(1.0, ripeness) * WIDTH_SPREAD.dot(chances).exp2();
         // The arms of a nucleus spread out at the root.
         let half_width = |behind: f32, ahead: f32| {
-            let root = 4.0
-                * (-0.028 * behind * behind).exp2()
-                * smoothstep(2.0, 30.0, ahead)
-                * f32::from(lineage.starts_at_nucleus());
-            usual * (0.36 * damp + 0.22 * frond.w + 0.2 * rib.w).exp2() * taper_at(ahead) * (1.0 + root)
+            let root = ROOT_SPREAD * (-ROOT_FALLOFF * behind * behind).exp2() * ramp(ROOT_ARMS, ahead);
+            scale * taper_at(ahead) * (1.0 + root * f32::from(lineage.starts_at_nucleus()))
         };
-        let bending = (place.yzx() * 9.0 + frond.truncate().zxy() * 3.0).map(f32::sin);
-        let body = (0.55 * damp + 0.6 * frond.w + 0.2 * rib.w).exp2() * (0.7 + 0.3 * taper_at(0.2 * (ahead + 1.0)));
-        Some(Self {
-            start: start.position() / frost.local_step(),
+        let bending = (place.yzx() * BENDING_RATE + frond.truncate().zxy() * BENDING_PHASE).map(f32::sin);
+        let gathered = end.thickness() * UNRIPE_BODY.lerp(1.0, ripeness) * BODY_SPREAD.dot(chances).exp2();
+        let faded_in = (age * HALO_FADE_RATE + ramp(HALO_SETTLING, playhead)).min(1.0);
+        let blade = Self {
             along: offset.normalize_or_zero(),
             across: normal.cross(offset).normalize_or_zero(),
             normal,
-            length: offset.length(),
-            half_widths: [half_width(behind, ahead + 1.0), half_width(behind + 1.0, ahead)],
+            length: grown * offset.length(),
+            half_widths: [half_width(behind, ahead), half_width(behind + grown, ahead - grown)],
             behind,
-            tilts: [0.44 * frond.truncate() + 0.1 * bending, 0.2 * rib.truncate()],
-            body: (end.thickness() * body).min(3.0),
+            tilts: [FROND_TILT * frond.truncate() + BENDING_TILT * bending, RIB_TILT * rib.truncate()],
+            body: (gathered * TIP_BODY.lerp(1.0, taper_at(BODY_TIP_RATE * ahead))).min(MOST_BODY),
             wet: smoothstep((death - WETTING).max(0.0), death, frost.melt()),
-            weight: left * end.thickness().sqrt(),
+            weight: faded_in * left * end.thickness().sqrt(),
             own: lineage.own(),
             // A side branch starts long after the point that it leaves.
             births: [if behind > 0.0 { start.birth() } else { end.birth() }, end.birth()],
             death,
-        })
+        };
+        Some((start.position() / frost.local_step(), blade))
     }
 
-    fn middle(&self) -> Vec3 {
-        self.start + self.along * (self.length / 2.0)
-    }
-
-    /// From its middle.
+    /// From its start.
     fn reach(&self) -> f32 {
-        0.5 + self.half_widths[0].max(self.half_widths[1]) * (1.0 + 0.4 * TOOTH_DEPTH) + SKIRT
+        self.length + self.half_widths[0].max(self.half_widths[1]) * (1.0 + TOOTH_ROOM * TOOTH_DEPTH) + SKIRT
     }
 
     /// Takes the place of `plate` if it is higher. `offset` is from its start.
@@ -138,63 +157,66 @@ impl Blade {
         let along = offset.dot(self.along);
         let across = offset.dot(self.across);
         // A chord sinks a little under a curved surface, which is no distance across it.
-        let over = (offset.dot(self.along.cross(self.across)).abs() - 0.4 - 0.1 * self.length).max(0.0);
-        let share = (along / self.length.max(1e-4)).clamp(0.0, 1.0);
+        let over = (offset.dot(self.along.cross(self.across)).abs() - SAG - SAG_GAIN * self.length).max(0.0);
+        let share = (along / self.length.max(TINY)).clamp(0.0, 1.0);
         let past = along - share * self.length;
-        let half_width = self.half_widths[0].lerp(self.half_widths[1], share).max(1e-3);
+        let half_width = self.half_widths[0].lerp(self.half_widths[1], share).max(SMALL);
         let distance = Vec3::new(past, across, over).length();
         if half_width * (1.0 + TOOTH_DEPTH) - distance < plate.height {
             return;
         }
         let side = across.signum();
-        let row = (self.behind + along - 1.1 * across.abs()) * TEETH + 0.25 * side + 16.0;
+        let row = (self.behind + along - TOOTH_LEAN * across.abs()) * TEETH + TOOTH_STAGGER * side + FIRST_ROW;
         let crystal = lots((self.own << 17).wrapping_add(2 * row as u32 + u32::from(across > 0.0)));
         let phase = row - row.floor();
-        let tooth = (phase / 0.7).min((1.0 - phase) / 0.3);
-        let detail = resolved(0.5, footprint) * (1.0 - self.wet);
+        let tooth = (phase / TOOTH_RISE).min((1.0 - phase) / (1.0 - TOOTH_RISE)) * (1.0 + TOOTH_SPREAD * crystal.w)
+            - TOOTH_INSET;
+        let detail = resolved(TOOTH_SIZE, footprint) * (1.0 - self.wet);
         let outward = (distance / half_width).min(1.0);
-        let teeth =
-            half_width.min(1.6 * thickness) * detail * TOOTH_DEPTH * outward * (tooth * (1.0 + 1.2 * crystal.w) - 0.6);
-        let inside = half_width + teeth - distance;
+        let rim = half_width + half_width.min(WIDEST_TOOTHED * thickness) * detail * TOOTH_DEPTH * outward * tooth;
         // A broad root lies flat, under the ribs.
-        let height = if inside > 0.0 { inside * (1.2 * thickness / half_width).min(1.0) } else { inside };
+        let height =
+            (rim - distance) * if rim > distance { (TALLEST_BLADE * thickness / half_width).min(1.0) } else { 1.0 };
         if height <= plate.height {
             return;
         }
-        let away = (self.along * past + self.across * across) / distance.max(1e-3);
-        let roof = away * 0.3.lerp(0.85, outward) * resolved(1.3, footprint);
-        let flank = (self.along - self.across * side) * if phase > 0.7 { 0.3 } else { -0.13 };
-        let root = smoothstep(1.5, 2.6, half_width / thickness);
-        let facet = (flank + 0.55 * crystal.truncate()) * detail * (1.0 - 0.85 * root);
+        let away = (self.along * past + self.across * across) / distance.max(SMALL);
+        let roof = away * ROOF_SLOPES.x.lerp(ROOF_SLOPES.y, outward) * resolved(BLADE_SIZE, footprint);
+        let flank =
+            (self.along - self.across * side) * if phase > TOOTH_RISE { FLANK_SLOPES.y } else { FLANK_SLOPES.x };
+        let root = ramp(ROOT_WIDTHS, half_width / thickness);
+        let facet = (flank + CRYSTAL_TILT * crystal.truncate()) * detail * (1.0 - ROOT_SMOOTHING * root);
         plate.height = height;
-        plate.slope = roof + facet + self.tilts[0] + self.tilts[1] * resolved(3.0, footprint);
-        plate.body = self.body.lerp(self.body.max(1.35), root);
+        plate.slope = roof + facet + self.tilts[0] + self.tilts[1] * resolved(RIB_SIZE, footprint);
+        plate.body = self.body.lerp(self.body.max(ROOT_BODY), root);
         plate.life = Some([self.births[0].lerp(self.births[1], share), self.death]);
     }
 }
 
 impl Blades {
     /// `thickness` is the look's.
-    pub fn new(frost: &Frost, thickness: f32) -> Self {
+    pub fn new(frost: &Frost, playhead: f32, thickness: f32) -> Self {
         let surface = frost.mesh().surface();
         surface.corner_normals();
         let mut lineages = Vec::new();
         frost.trace_lineages(0, &mut lineages);
+        let paces = paces(frost, playhead);
         let blade = |index: usize| {
             let end = frost.vertex(index);
-            Blade::new(frost, end, *lineages.get(end.branch() as usize)?, thickness)
+            Blade::new(frost, end, *lineages.get(end.branch() as usize)?, paces[index], playhead, thickness)
         };
-        let all: Vec<Blade> = (0..frost.vertex_count()).into_par_iter().filter_map(blade).collect();
+        let (starts, all): (Vec<Vec3>, Vec<Blade>) =
+            (0..frost.vertex_count()).into_par_iter().filter_map(blade).unzip();
         let step = frost.local_step();
         let bounds = surface.bounds().grown(if surface.is_tile { crate::mesh::TILE_MARGIN } else { step });
         let in_steps = crate::geometry::Aabb::of([bounds.min / step, bounds.max / step]);
-        let broadest = all.iter().map(Blade::reach).fold(HALO, f32::max);
-        let mut narrow = Octree::new(in_steps, 1.5 * HALO);
+        let broadest = all.iter().map(Blade::reach).fold(HALO_RADIUS, f32::max);
+        let mut narrow = Octree::new(in_steps, 1.5 * HALO_RADIUS);
         let mut broad = Octree::new(in_steps, 2.0 * broadest);
-        for (blade, number) in all.iter().zip(0..) {
-            for shift in surface.images(blade.middle() * step) {
-                if blade.reach() > HALO { &mut broad } else { &mut narrow }
-                    .insert(blade.middle() + shift / step, number);
+        for ((start, blade), number) in starts.into_iter().zip(&all).zip(0..) {
+            let tree = if blade.reach() > HALO_RADIUS { &mut broad } else { &mut narrow };
+            for shift in surface.images(start * step) {
+                tree.insert(start + shift / step, number);
             }
         }
         Self { all, narrow, broad, broadest, thickness }
@@ -203,9 +225,9 @@ impl Blades {
     fn search(&self, point: Vec3, nearby: &mut Nearby) {
         nearby.center = Some(point);
         nearby.found.clear();
-        for (tree, reach) in [(&self.narrow, HALO), (&self.broad, self.broadest)] {
-            let _ = tree.within::<()>(point, reach + SLACK, |middle, number| {
-                nearby.found.push((middle, self.all[number as usize].reach().powi(2), number));
+        for (tree, reach) in [(&self.narrow, HALO_RADIUS), (&self.broad, self.broadest)] {
+            let _ = tree.within::<()>(point, reach + SLACK, |start, number| {
+                nearby.found.push((start, self.all[number as usize].reach().powi(2), number));
                 Continue(())
             });
         }
@@ -217,26 +239,18 @@ impl Blades {
             self.search(point, nearby);
         }
         let mut plate = Plate { height: -SKIRT - 0.5 * footprint, ..Plate::default() };
-        for &(middle, reach_squared, number) in &nearby.found {
-            let squared = middle.distance_squared(point);
+        for &(start, reach_squared, number) in &nearby.found {
+            let squared = start.distance_squared(point);
             let blade = &self.all[number as usize];
-            if squared > reach_squared.max(HALO * HALO) || blade.normal.dot(normal) < -0.2 {
+            if squared > reach_squared.max(HALO_RADIUS * HALO_RADIUS) || blade.normal.dot(normal) < OTHER_SIDE {
                 continue;
             }
-            // The kernel's integral is a third of its disc's area.
-            plate.density += blade.weight * (1.0 - squared / (HALO * HALO)).max(0.0).powi(2) * 3.0 / (PI * HALO * HALO);
+            plate.density += blade.weight * (1.0 - squared / (HALO_RADIUS * HALO_RADIUS)).max(0.0).powi(2) / HALO_AREA;
             if squared < reach_squared {
-                blade.lay_over(
-                    &mut plate,
-                    point - middle + blade.along * (blade.length / 2.0),
-                    footprint,
-                    self.thickness,
-                );
+                blade.lay_over(&mut plate, point - start, footprint, self.thickness);
             }
         }
-        if plate.life.is_none() {
-            plate.height = -1.0 - footprint;
-        }
+        plate.height = plate.life.map_or(PLATE_HEIGHTS.x, |_| plate.height.clamp(PLATE_HEIGHTS.x, PLATE_HEIGHTS.y));
         plate
     }
 }

@@ -3,7 +3,7 @@
 use crate::Frost;
 
 /// The low half is a number that a branch shares with its rib, which is the side branch of a stem that it is part of. Above
-/// that is a number of its own, and in the top bit whether it starts at a nucleus. `blades.wgsl` unpacks it too.
+/// that is a number of its own, and in the top bit whether it starts at a nucleus. `lib/blade.wgsl` unpacks it too.
 #[derive(Clone, Copy)]
 pub(crate) struct Lineage(pub u32);
 

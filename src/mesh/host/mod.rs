@@ -98,7 +98,7 @@ pub(crate) enum Alpha {
     Blend,
 }
 
-/// What a texture is for. `host.wgsl` has the same numbers.
+/// What a texture is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slot {
     Colour,

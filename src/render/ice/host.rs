@@ -1,13 +1,11 @@
-//! Draws the model's materials, with `ice/host.wgsl`; and for a pose, its points at rest, with `ice/rest.wgsl`.
+//! Draws the model's materials, with `raster/ice/host.wgsl`; and for a pose, its points at rest, with `raster/ice/rest.wgsl`.
 
 use super::Stage;
 use super::materials::GpuMaterial;
 use super::targets::{DISTANCE, HOST, REST};
 use crate::render::Gpu;
 use crate::render::model::{CARRIED, GpuModel, VERTEX};
-use crate::render::pipeline::{
-    Attachments, PACKED_TEXTURE, Recipe, Variants, bind, group, group_layout, module, shader,
-};
+use crate::render::pipeline::{Attachments, PACKED_TEXTURE, Recipe, Variants, bind};
 use wgpu::{CommandEncoder, TextureView};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,23 +26,26 @@ pub(super) struct HostPass {
 impl HostPass {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            module: module(gpu, shader!("ice/common", "ice/host")),
-            nearest: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[PACKED_TEXTURE]),
+            module: gpu.shader("raster/ice/host"),
+            nearest: gpu.group_layout("depths", wgpu::ShaderStages::FRAGMENT, &[PACKED_TEXTURE]),
             pipelines: Variants::default(),
             rest: Default::default(),
         }
     }
 
     pub fn draw_nearest_depth(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: &TextureView) {
-        let targets = Attachments { depth: Some(&stage.layer.depth), ..Attachments::of(nearest) };
+        let targets = Attachments { depth: Some(&stage.layer.depth), ..Attachments::of("nearest depth", nearest) };
         self.run(encoder, stage, targets, Purpose::DepthAlone, &stage.layer.plate);
     }
 
     /// Fills the layer's distance and host: with the nearest surface, or with what is behind the `nearest`.
     pub fn draw(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: Option<&TextureView>) {
         let layer = stage.layer;
-        let targets =
-            Attachments { second: Some(&layer.host), depth: Some(&layer.depth), ..Attachments::of(&layer.distance) };
+        let targets = Attachments {
+            second: Some(&layer.host),
+            depth: Some(&layer.depth),
+            ..Attachments::of("host", &layer.distance)
+        };
         let purpose = if nearest.is_some() { Purpose::Behind } else { Purpose::Nearest };
         self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.plate));
         if let Some(model) = stage.renderer.model.as_ref().filter(|_| stage.features.is_posed) {
@@ -56,13 +57,17 @@ impl HostPass {
     fn draw_rest(&self, encoder: &mut CommandEncoder, stage: &Stage, model: &GpuModel) {
         let gpu = &stage.renderer.gpu;
         let pipeline = self.rest.get_or_init(|| {
-            let module = module(gpu, shader!("ice/common", "ice/rest"));
+            let module = gpu.shader("raster/ice/rest");
             let groups = [&stage.uniforms.layout, &self.nearest];
-            Recipe { buffer: Some(CARRIED), fragment: Some(("fragment", REST)), ..Recipe::new(&module, &groups) }
-                .build(gpu)
+            Recipe {
+                buffer: Some(CARRIED),
+                fragment: Some(("fragment", REST)),
+                ..Recipe::new("rests", &module, &groups)
+            }
+            .build(gpu)
         });
-        let depths = group(gpu, &self.nearest, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
-        let mut pass = Attachments::of(stage.rests()).begin(encoder);
+        let depths = gpu.group("depths", &self.nearest, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
+        let mut pass = Attachments::of("rests", stage.rests()).begin(encoder);
         bind(&mut pass, pipeline, &[&stage.uniforms.group, &depths]);
         model.draw_carried(&mut pass);
     }
@@ -77,7 +82,7 @@ impl HostPass {
         nearest: &TextureView,
     ) {
         let renderer = stage.renderer;
-        let nearest = group(&renderer.gpu, &self.nearest, [wgpu::BindingResource::TextureView(nearest)]);
+        let nearest = renderer.gpu.group("depths", &self.nearest, [wgpu::BindingResource::TextureView(nearest)]);
         let mut pass = targets.begin(encoder);
         let Some(model) = &renderer.model else { return };
         let surface = stage.shot.look.surface_of(&model.mesh);
@@ -102,6 +107,7 @@ impl HostPass {
                 ],
                 depth: Some((wgpu::CompareFunction::Greater, true)),
                 ..Recipe::new(
+                    "host",
                     &self.module,
                     &[&stage.uniforms.layout, &stage.renderer.ice.materials.layout, &self.nearest],
                 )

@@ -2,39 +2,47 @@
 
 use crate::base::colour::linear;
 use crate::mesh::host::{Alpha, Map, Material, Slot, Wrap};
-use crate::render::pipeline::{
-    SAMPLER, TEXTURE, UNIFORM, filled_buffer, filled_texture, group, group_layout, smooth_sampler,
-};
+use crate::render::pipeline::{SAMPLER, TEXTURE, UNIFORM, UniformBuffer, block, smooth_sampler};
 use crate::render::textures::Key;
 use crate::render::{Gpu, ModelData};
+use crate::scene::ice::FAINTEST_SURFACE;
 use crate::scene::look::{Look, Material as Surface, stand_in};
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec2, Vec3, Vec4};
 use std::collections::{BTreeMap, HashMap};
 use wgpu::{AddressMode, BindingResource, TextureFormat, TextureView};
 
-/// Below this, a blended surface is not drawn at all, so that no frost hangs in the air around a decal.
-const FAINTEST: f32 = 0.02;
+block! {
+    /// Of a texture, in UVs.
+    struct Placement as Placement {
+        /// The columns of its transform.
+        axes: Vec4,
+        offset: Vec2,
+        uses_second_uvs: f32,
+    }
+}
 
-/// Mirrors `Material` in `ice/host.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(in crate::render) struct MaterialUniforms {
-    colour: [f32; 4],
-    specular: [f32; 4],
-    emission: [f32; 4],
-    metallic: f32,
-    roughness: f32,
-    transmission: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    takes_corner_colours: f32,
-    cutoff: f32,
-    blends: f32,
-    placements: [[f32; 8]; Slot::COUNT],
+block! {
+    pub(in crate::render) struct MaterialUniforms as Material {
+        /// The last is its opacity.
+        colour: Vec4,
+        specular: Vec3,
+        /// 1 for specular-glossiness.
+        is_specular: f32,
+        emission: Vec3,
+        metallic: f32,
+        roughness: f32,
+        transmission: f32,
+        normal_scale: f32,
+        occlusion_strength: f32,
+        takes_corner_colours: f32,
+        cutoff: f32,
+        blends: f32,
+        placements: [Placement; Slot::COUNT],
+    }
 }
 
 pub(super) struct GpuMaterial {
-    buffer: wgpu::Buffer,
+    buffer: UniformBuffer<MaterialUniforms>,
     pub group: wgpu::BindGroup,
     /// A bit for each slot that has a texture.
     pub maps: u32,
@@ -57,24 +65,25 @@ const STAND_INS: [Surface; 3] = [Surface::Glass, Surface::Metal, Surface::Glaze]
 
 impl MaterialUniforms {
     fn new(material: &Material) -> Self {
-        let placement = |map: &Option<Map>| {
-            let Some(map) = map else { return [0.0; 8] };
-            let [a, b, c, d, x, y] = map.transform.to_cols_array();
-            [a, b, c, d, x, y, f32::from(map.uses_second_uvs), 0.0]
+        let placement = |map: &Map| Placement {
+            axes: map.transform.matrix2.to_cols_array().into(),
+            offset: map.transform.translation,
+            uses_second_uvs: map.uses_second_uvs.into(),
         };
         Self {
-            colour: material.colour.extend(material.opacity).to_array(),
-            specular: material.specular.map_or([0.0; 4], |colour| colour.extend(1.0).to_array()),
-            emission: material.emission.extend(0.0).to_array(),
+            colour: material.colour.extend(material.opacity),
+            specular: material.specular.unwrap_or_default(),
+            is_specular: material.specular.is_some().into(),
+            emission: material.emission,
             metallic: material.metallic,
             roughness: material.roughness,
             transmission: material.transmission,
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             takes_corner_colours: material.takes_corner_colours.into(),
-            cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { FAINTEST },
+            cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { FAINTEST_SURFACE },
             blends: (material.alpha == Alpha::Blend).into(),
-            placements: material.maps.each_ref().map(placement),
+            placements: material.maps.each_ref().map(|map| map.as_ref().map(placement).unwrap_or_default()),
         }
     }
 }
@@ -83,8 +92,8 @@ impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
         let types = [&[UNIFORM][..], [[TEXTURE, SAMPLER]; Slot::COUNT].as_flattened()].concat();
         let mut materials = Self {
-            layout: group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
-            white: filled_texture(gpu, UVec3::ONE, 1, TextureFormat::Rgba8Unorm, &[255; 4]),
+            layout: gpu.group_layout("material", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
+            white: gpu.filled_texture("white", UVec3::ONE, 1, TextureFormat::Rgba8Unorm, &[255; 4]),
             samplers: HashMap::new(),
             own: Vec::new(),
             stand_ins: Vec::new(),
@@ -100,7 +109,10 @@ impl Materials {
         let mut views = BTreeMap::new();
         for (key, texture) in &model.textures.by_key {
             let format = if key.is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-            views.insert(*key, filled_texture(gpu, texture.size.extend(1), texture.levels, format, &texture.bytes));
+            views.insert(
+                *key,
+                gpu.filled_texture("material's map", texture.size.extend(1), texture.levels, format, &texture.bytes),
+            );
         }
         let surface = model.mesh.surface();
         let none = surface.bare_material();
@@ -112,7 +124,7 @@ impl Materials {
     pub fn follow(&self, gpu: &Gpu, look: &Look) {
         for (surface, material) in STAND_INS.into_iter().zip(&self.stand_ins) {
             let uniforms = MaterialUniforms::new(&stand_in(surface, linear(look.surface_color)));
-            gpu.queue.write_buffer(&material.buffer, 0, bytemuck::bytes_of(&uniforms));
+            material.buffer.write(gpu, &uniforms);
         }
     }
 
@@ -127,11 +139,14 @@ impl Materials {
     fn sampler(&mut self, gpu: &Gpu, map: Option<&Map>) -> wgpu::Sampler {
         let (wrap, is_blocky) = map.map_or(([Wrap::Repeat; 2], false), |map| (map.wrap, map.is_blocky));
         let make = || {
-            let mut descriptor = smooth_sampler(wrap.map(|wrap| match wrap {
-                Wrap::Repeat => AddressMode::Repeat,
-                Wrap::Clamp => AddressMode::ClampToEdge,
-                Wrap::Mirror => AddressMode::MirrorRepeat,
-            }));
+            let mut descriptor = smooth_sampler(
+                "material's map",
+                wrap.map(|wrap| match wrap {
+                    Wrap::Repeat => AddressMode::Repeat,
+                    Wrap::Clamp => AddressMode::ClampToEdge,
+                    Wrap::Mirror => AddressMode::MirrorRepeat,
+                }),
+            );
             if is_blocky {
                 descriptor.mag_filter = wgpu::FilterMode::Nearest;
             } else if !gpu.is_software() {
@@ -150,16 +165,17 @@ impl Materials {
             let view = map.as_ref().and_then(|map| views.get(&Key::of(map, slot, material.specular.is_some())));
             maps |= u32::from(view.is_some()) << slot;
             if slot == Slot::Emission as usize && map.is_some() && view.is_none() {
-                uniforms.emission = [0.0; 4];
+                uniforms.emission = Vec3::ZERO;
             }
             bound.push((view.unwrap_or(&self.white).clone(), self.sampler(gpu, map.as_ref())));
         }
-        let buffer = filled_buffer(gpu, wgpu::BufferUsages::UNIFORM, &[uniforms]);
+        let buffer = UniformBuffer::new(gpu);
+        buffer.write(gpu, &uniforms);
         let textures = bound
             .iter()
             .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
         GpuMaterial {
-            group: group(gpu, &self.layout, [buffer.as_entire_binding()].into_iter().chain(textures)),
+            group: gpu.group("material", &self.layout, [buffer.binding()].into_iter().chain(textures)),
             buffer,
             maps,
             has_holes: material.alpha != Alpha::Opaque,

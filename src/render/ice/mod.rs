@@ -4,6 +4,8 @@
 //! each pixel, and the hoar. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
 //! then averaged, each from another point of the pixel and of the lens, and tone-mapped.
 
+#[cfg(test)]
+mod against_bake;
 mod blades;
 mod floor;
 mod host;
@@ -16,14 +18,13 @@ mod tone_map;
 mod uniforms;
 mod world;
 
-use super::pipeline::{UNIFORM, buffer, group, group_layout};
+use super::pipeline::{UNIFORM, UniformBuffer};
 use super::uniforms::{Region, Uniforms};
 use super::{Gpu, ModelData, Renderer, Shot};
 use crate::frost::Veil;
 use crate::scene::look::Material;
 use crate::scene::sky::World;
 use glam::{UVec2, Vec2};
-#[cfg(test)]
 pub(super) use materials::MaterialUniforms;
 pub(crate) use targets::{LINEAR, Targets};
 use targets::{Layer, Soft};
@@ -42,19 +43,18 @@ pub(super) struct Ice {
 }
 
 struct UniformGroup {
-    frame: wgpu::Buffer,
-    ice: wgpu::Buffer,
+    frame: UniformBuffer<Uniforms>,
+    ice: UniformBuffer<IceUniforms>,
     layout: wgpu::BindGroupLayout,
     group: wgpu::BindGroup,
 }
 
 impl UniformGroup {
     fn new(gpu: &Gpu) -> Self {
-        let layout =
-            group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &[UNIFORM; 2]);
-        let [frame, ice] = [size_of::<Uniforms>(), size_of::<IceUniforms>()]
-            .map(|size| buffer(gpu, wgpu::BufferUsages::UNIFORM, size));
-        Self { group: group(gpu, &layout, [frame.as_entire_binding(), ice.as_entire_binding()]), frame, ice, layout }
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
+        let layout = gpu.group_layout("ice's uniforms", stages, &[UNIFORM; 2]);
+        let (frame, ice) = (UniformBuffer::new(gpu), UniformBuffer::new(gpu));
+        Self { group: gpu.group("ice's uniforms", &layout, [frame.binding(), ice.binding()]), frame, ice, layout }
     }
 }
 
@@ -113,7 +113,9 @@ impl Stage<'_> {
         if !self.features.is_posed {
             return &self.layer.host;
         }
-        self.layer.rest.get_or_init(|| super::texture(&self.renderer.gpu, self.layer.size, targets::REST, 1))
+        self.layer
+            .rest
+            .get_or_init(|| super::targets::target(&self.renderer.gpu, "rests", self.layer.size, targets::REST, 1))
     }
 }
 
@@ -173,7 +175,7 @@ impl Renderer {
         self.take_pose(shot);
         let standing = self.model.as_ref().filter(|_| features.has_floor);
         let world = ice.world.group(gpu, standing.map(|model| &model.mesh), shot, sample.of == 1);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.encoder("sample of ice");
 
         let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
         if let Some(far) = far {
@@ -187,7 +189,7 @@ impl Renderer {
             ice.host.draw_nearest_depth(&mut encoder, &stage, &far.nearest);
             ice.host.draw(&mut encoder, &stage, Some(&far.nearest));
             gpu.flush(&mut encoder);
-            ice.blades.draw(&mut encoder, &stage);
+            ice.blades.draw(&mut encoder, &stage, &ice.blades.distances(&stage));
             gpu.flush(&mut encoder);
             ice.shade.draw(&mut encoder, &stage, &world, None);
             ice.tone_map.soften(&mut encoder, &stage, &far.soft);
@@ -198,12 +200,13 @@ impl Renderer {
         uniforms::write(&stage, sample.region(shot, targets), sample);
         ice.host.draw(&mut encoder, &stage, None);
         gpu.flush(&mut encoder);
-        ice.blades.draw(&mut encoder, &stage);
+        let distances = ice.blades.distances(&stage);
+        ice.blades.draw(&mut encoder, &stage, &distances);
         gpu.flush(&mut encoder);
-        ice.blades.draw_halos(&mut encoder, &stage);
+        ice.blades.draw_halos(&mut encoder, &stage, &distances);
         gpu.flush(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
-        ice.blades.draw_hoar(&mut encoder, &stage, &world);
+        ice.blades.draw_hoar(&mut encoder, &stage, &distances, &world);
         ice.tone_map.accumulate(&mut encoder, &stage, targets, sample);
         gpu.queue.submit([encoder.finish()]);
     }
@@ -211,7 +214,7 @@ impl Renderer {
     /// Turns the mean so far into `targets.output`. It must follow a [`Renderer::sample_ice`] of the same targets.
     /// A tile takes its `glow` from a tone-mapped picture of the whole.
     pub fn tone_map_ice(&self, targets: &Targets, glow: Option<&Soft>, linear: Option<&wgpu::TextureView>) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.encoder("tone mapping");
         self.ice.tone_map.finish(&self.gpu, &mut encoder, &self.ice.near, targets, glow, linear);
         self.gpu.queue.submit([encoder.finish()]);
     }

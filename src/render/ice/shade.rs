@@ -1,11 +1,9 @@
-//! Lights a layer, with `ice/shade.wgsl`. The depth test gives each pixel to either the model's shader or the backdrop's.
+//! Lights a layer, with `raster/ice/shade.wgsl`. The depth test gives each pixel to either the model's shader or the backdrop's.
 
 use super::targets::FarWall;
 use super::{Features, Stage};
 use crate::render::Gpu;
-use crate::render::pipeline::{
-    Attachments, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind, group, group_layout, module, shader,
-};
+use crate::render::pipeline::{Attachments, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind};
 use crate::render::targets::LIGHT;
 use wgpu::CompareFunction;
 
@@ -17,7 +15,7 @@ const BACKGROUND: Entry = ("background", CompareFunction::GreaterEqual);
 
 pub(super) struct ShadePass {
     module: wgpu::ShaderModule,
-    layout: wgpu::BindGroupLayout,
+    pub layout: wgpu::BindGroupLayout,
     /// Also by whether it is for the far wall.
     pipelines: Variants<(Entry, Features, bool)>,
 }
@@ -26,10 +24,19 @@ impl ShadePass {
     pub fn new(gpu: &Gpu) -> Self {
         let types = [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE, PACKED_TEXTURE];
         Self {
-            module: module(gpu, shader!("ice/common", "ice/world", "ice/thaw", "ice/shade")),
-            layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &types),
+            module: gpu.shader("raster/ice/shade"),
+            layout: gpu.group_layout("layer", wgpu::ShaderStages::FRAGMENT, &types),
             pipelines: Variants::default(),
         }
+    }
+
+    /// What `raster/ice/layer.wgsl` reads.
+    pub fn textures(&self, stage: &Stage, far: Option<&FarWall>) -> wgpu::BindGroup {
+        let layer = stage.layer;
+        // Without a far wall, any textures will do.
+        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
+        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, stage.rests()];
+        stage.renderer.gpu.group("layer", &self.layout, textures.map(wgpu::BindingResource::TextureView))
     }
 
     pub fn draw(
@@ -40,12 +47,10 @@ impl ShadePass {
         far: Option<&FarWall>,
     ) {
         let layer = stage.layer;
-        // Without a far wall, any textures will do.
-        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
-        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, stage.rests()];
-        let textures = group(&stage.renderer.gpu, &self.layout, textures.map(wgpu::BindingResource::TextureView));
+        let textures = self.textures(stage, far);
         let mut pass =
-            Attachments { depth: Some(&layer.depth), keep_depth: true, ..Attachments::of(&layer.light) }.begin(encoder);
+            Attachments { depth: Some(&layer.depth), keep_depth: true, ..Attachments::of("shading", &layer.light) }
+                .begin(encoder);
         let entries: &[Entry] = if stage.is_far_wall { &[MODEL] } else { &[MODEL, BACKGROUND] };
         for &entry in entries {
             bind(&mut pass, &self.pipeline(stage, entry), &[&stage.uniforms.group, &textures, world]);
@@ -68,11 +73,14 @@ impl ShadePass {
                 ("IS_MELTING", features.is_melting),
             ];
             Recipe {
-                vertex: "cover",
                 fragment: Some((entry.0, LIGHT)),
                 constants: &constants.map(|(name, is_on)| (name, is_on.into())),
                 depth: Some((entry.1, false)),
-                ..Recipe::new(&self.module, &[&stage.uniforms.layout, &self.layout, &renderer.ice.world.layout])
+                ..Recipe::new(
+                    entry.0,
+                    &self.module,
+                    &[&stage.uniforms.layout, &self.layout, &renderer.ice.world.layout],
+                )
             }
             .build(&renderer.gpu)
         })

@@ -1,7 +1,7 @@
 //! The textures that a picture of ice, or one tile of it, is drawn into.
 
 use super::Sample;
-use crate::render::targets::{DEPTH, LIGHT, OUTPUT, texture};
+use crate::render::targets::{DEPTH, LIGHT, OUTPUT, target};
 use crate::render::{Gpu, Shot};
 use glam::{UVec2, Vec2};
 use std::cell::{Cell, OnceCell};
@@ -9,7 +9,7 @@ use wgpu::{TextureFormat, TextureView};
 
 /// How far in front of the eye the model is, and 0 where there is none. GL cannot read a depth buffer as it tests it.
 pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Uint;
-/// A packed `Host`, `Rest` and `Plate`, as in `ice/common.wgsl`.
+/// A packed `Host`, `Rest` and `Plate`, as in `raster/ice/gbuffer.wgsl`.
 pub(super) const HOST: TextureFormat = TextureFormat::Rgba32Uint;
 pub(super) const REST: TextureFormat = TextureFormat::Rgba32Uint;
 pub(super) const PLATE: TextureFormat = TextureFormat::Rg32Uint;
@@ -20,7 +20,7 @@ const MEAN: TextureFormat = TextureFormat::Rgba32Float;
 pub(crate) const LINEAR: TextureFormat = TextureFormat::Rgba32Uint;
 
 /// Some OpenGL drivers draw only into half floats, which hold the mean of fewer samples.
-pub(super) fn mean_format(gpu: &Gpu) -> TextureFormat {
+fn mean_format(gpu: &Gpu) -> TextureFormat {
     let usages = gpu.adapter.get_texture_format_features(MEAN).allowed_usages;
     if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { MEAN } else { LIGHT }
 }
@@ -84,18 +84,16 @@ pub(crate) struct Targets {
 
 impl Layer {
     fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let [depth, distance, host, plate, rank, light] =
-            [DEPTH, DISTANCE, HOST, PLATE, DEPTH, LIGHT].map(|format| texture(gpu, size, format, 1));
         Self {
             size,
-            depth,
-            distance,
-            host,
+            depth: target(gpu, "depth", size, DEPTH, 1),
+            distance: target(gpu, "distances", size, DISTANCE, 1),
+            host: target(gpu, "hosts", size, HOST, 1),
             rest: OnceCell::new(),
-            plate,
-            rank,
-            light,
-            halo: texture(gpu, (size + 1) / 2, HALO, 1),
+            plate: target(gpu, "plates", size, PLATE, 1),
+            rank: target(gpu, "blades' ranks", size, DEPTH, 1),
+            light: target(gpu, "light", size, LIGHT, 1),
+            halo: target(gpu, "halos", (size + 1) / 2, HALO, 1),
         }
     }
 }
@@ -103,7 +101,7 @@ impl Layer {
 impl Soft {
     fn new(gpu: &Gpu, picture: UVec2) -> Self {
         let size = (picture.as_vec2() * SOFT_SIDE / picture.min_element() as f32).as_uvec2().min(UVec2::splat(1024));
-        Self { small: texture(gpu, size, LIGHT, 1), blurred: texture(gpu, size, LIGHT, 1) }
+        Self { small: target(gpu, "small copy", size, LIGHT, 1), blurred: target(gpu, "blurred copy", size, LIGHT, 1) }
     }
 }
 
@@ -112,7 +110,7 @@ impl Targets {
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.largest_texture()));
         Self {
             size,
-            output: texture(gpu, size, OUTPUT, 1),
+            output: target(gpu, "picture of ice", size, OUTPUT, 1),
             near: Layer::new(gpu, size),
             glow: Soft::new(gpu, size),
             far: OnceCell::new(),
@@ -133,14 +131,14 @@ impl Targets {
             let size = far_wall_size(whole);
             FarWall {
                 layer: Layer::new(gpu, size),
-                nearest: texture(gpu, size, DISTANCE, 1),
+                nearest: target(gpu, "nearest distances", size, DISTANCE, 1),
                 soft: Soft::new(gpu, size),
             }
         })
     }
 
     pub(super) fn means(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.means.get_or_init(|| [(); 2].map(|()| texture(gpu, self.size, mean_format(gpu), 1)))
+        self.means.get_or_init(|| [(); 2].map(|()| target(gpu, "mean", self.size, mean_format(gpu), 1)))
     }
 
     /// The mean of the samples so far.

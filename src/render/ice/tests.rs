@@ -1,6 +1,5 @@
 use crate::base::colour::to_linear;
 use crate::render::picture::Picture;
-use crate::render::pipeline::shader;
 use crate::render::tests::{compute, difference, light, take};
 use crate::render::{Gpu, PictureOptions, Renderer, Shot};
 use crate::scene::camera::View;
@@ -186,7 +185,7 @@ fn a_plain_backdrop_has_the_colour_that_was_asked_for() {
 fn the_filmic_curve_and_its_inverse_agree() {
     let shown = [Vec3::ZERO, Vec3::splat(0.02), Vec3::new(0.1, 0.4, 0.7), Vec3::X, Vec3::ONE];
     let lights = shown.map(|colour| light_for(colour).extend(0.0).to_array());
-    let results = compute(shader!("ice/common", "ice/tone_map"), "vec4f(film(it.rgb), 0.0)", &lights);
+    let results = compute("post/tone_map", "vec4f(film(it.rgb), 0.0)", &lights);
     for (colour, result) in shown.into_iter().zip(results) {
         assert!(colour.distance(Vec3::from_slice(&result)) < 1e-3, "{colour} became {result:?}");
     }

@@ -1,11 +1,10 @@
-//! Averages samples, and makes a picture of their mean, with `ice/tone_map.wgsl`.
+//! Averages samples, and makes a picture of their mean, with the shaders of `post/`.
 
-use super::targets::{LINEAR, Soft, mean_format};
+use super::targets::{LINEAR, Soft};
 use super::{Sample, Stage, Targets, UniformGroup};
 use crate::render::Gpu;
 use crate::render::pipeline::{
-    Attachments, EXACT_TEXTURE, Recipe, SAMPLER, TEXTURE, Variants, bind, fill, group, group_layout, module, shader,
-    smooth_sampler,
+    Attachments, EXACT_TEXTURE, Recipe, SAMPLER, TEXTURE, Variants, bind, fill, smooth_sampler,
 };
 use crate::render::targets::{LIGHT, OUTPUT};
 use wgpu::{BindingResource, BlendFactor, CommandEncoder, TextureFormat, TextureView};
@@ -13,18 +12,17 @@ use wgpu::{BindingResource, BlendFactor, CommandEncoder, TextureFormat, TextureV
 /// The glow is soft, so the first few samples settle it.
 const GLOW_SAMPLES: u32 = 8;
 
-/// An entry point, and the format that it writes.
-type Entry = (&'static str, TextureFormat);
+/// A shader, its entry point, and the format that it writes.
+type Entry = (&'static str, &'static str, TextureFormat);
 
-const SHRINK: Entry = ("shrink", LIGHT);
+const SHRINK: Entry = ("post/blur", "shrink", LIGHT);
 /// Blends into the running mean of what it writes.
-const SHRINK_INTO_MEAN: Entry = ("shrink_into_mean", LIGHT);
-const SOFTEN: Entry = ("soften", LIGHT);
-const TONE_MAP: Entry = ("tone_map", OUTPUT);
-const LINEAR_LIGHT: Entry = ("linear_light", LINEAR);
+const SHRINK_INTO_MEAN: Entry = ("post/blur", "shrink_into_mean", LIGHT);
+const SOFTEN: Entry = ("post/blur", "soften", LIGHT);
+const TONE_MAP: Entry = ("post/tone_map", "tone_map", OUTPUT);
+const LINEAR_LIGHT: Entry = ("post/tone_map", "linear_light", LINEAR);
 
 pub(super) struct ToneMapPass {
-    module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     pipelines: Variants<Entry>,
@@ -33,9 +31,8 @@ pub(super) struct ToneMapPass {
 impl ToneMapPass {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            module: module(gpu, shader!("ice/common", "ice/tone_map")),
-            layout: group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, EXACT_TEXTURE]),
-            sampler: gpu.device.create_sampler(&smooth_sampler([wgpu::AddressMode::ClampToEdge; 2])),
+            layout: gpu.group_layout("post inputs", wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, EXACT_TEXTURE]),
+            sampler: gpu.device.create_sampler(&smooth_sampler("post", [wgpu::AddressMode::ClampToEdge; 2])),
             pipelines: Variants::default(),
         }
     }
@@ -54,7 +51,8 @@ impl ToneMapPass {
             let weight = 1.0 / f64::from(sample.index + 1);
             let inputs = self.inputs(gpu, [light; 2]);
             let mut pass =
-                Attachments { keep_colour: sample.index > 0, ..Attachments::of(&targets.glow.small) }.begin(encoder);
+                Attachments { keep_colour: sample.index > 0, ..Attachments::of("glow", &targets.glow.small) }
+                    .begin(encoder);
             pass.set_blend_constant(wgpu::Color { r: weight, g: weight, b: weight, a: weight });
             bind(&mut pass, &self.pipeline(gpu, stage.uniforms, SHRINK_INTO_MEAN), &[&stage.uniforms.group, &inputs]);
             pass.draw(0..3, 0..1);
@@ -65,14 +63,9 @@ impl ToneMapPass {
         }
         let earlier = if sample.index == 0 { light } else { targets.mean(gpu) };
         let next = usize::from(targets.latest.get() == Some(0));
-        self.run(
-            gpu,
-            encoder,
-            stage.uniforms,
-            ("accumulate", mean_format(gpu)),
-            [light, earlier],
-            &targets.means(gpu)[next],
-        );
+        let mean = &targets.means(gpu)[next];
+        let entry = ("post/accumulate", "accumulate", mean.texture().format());
+        self.run(gpu, encoder, stage.uniforms, entry, [light, earlier], mean);
         targets.latest.set(Some(next));
     }
 
@@ -109,27 +102,29 @@ impl ToneMapPass {
             encoder,
             &self.pipeline(gpu, uniforms, entry),
             &[&uniforms.group, &self.inputs(gpu, inputs)],
-            Attachments::of(target),
+            Attachments::of(entry.1, target),
         );
     }
 
-    /// The shader's `filtered` and `exact`.
+    /// The first may be filtered, and the second is read texel by texel.
     fn inputs(&self, gpu: &Gpu, textures: [&TextureView; 2]) -> wgpu::BindGroup {
         let [filtered, exact] = textures.map(BindingResource::TextureView);
-        group(gpu, &self.layout, [BindingResource::Sampler(&self.sampler), filtered, exact])
+        gpu.group("post inputs", &self.layout, [BindingResource::Sampler(&self.sampler), filtered, exact])
     }
 
     fn pipeline(&self, gpu: &Gpu, uniforms: &UniformGroup, entry: Entry) -> wgpu::RenderPipeline {
         self.pipelines.get(entry, || {
             let groups = [&uniforms.layout, &self.layout];
-            let mut recipe = Recipe { fragment: Some(entry), ..Recipe::new(&self.module, &groups) };
+            let (shader, name, format) = entry;
+            let module = gpu.shader(shader);
+            let mut recipe = Recipe { fragment: Some((name, format)), ..Recipe::new(name, &module, &groups) };
             if entry == SHRINK_INTO_MEAN {
                 let mean = wgpu::BlendComponent {
                     src_factor: BlendFactor::Constant,
                     dst_factor: BlendFactor::OneMinusConstant,
                     ..wgpu::BlendComponent::REPLACE
                 };
-                recipe.fragment = Some(SHRINK);
+                recipe.fragment = Some((SHRINK.1, format));
                 recipe.blend = Some(wgpu::BlendState { color: mean, alpha: mean });
             }
             recipe.build(gpu)

@@ -4,16 +4,17 @@ use super::{Sample, Stage, floor};
 use crate::base::colour::linear;
 use crate::frost::Sides;
 use crate::render::Shot;
+use crate::render::pipeline::block;
 use crate::render::uniforms::{Region, Uniforms};
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use crate::scene::ice::HALO_RADIUS;
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;
 
 /// In footprints: segments of a branch that together span less are drawn as one blade.
 const LONGEST_RUN: f32 = 7.5;
 /// The least footprint, in pixels, however many samples there are.
 const FINEST_FOOTPRINT: f32 = 0.22;
-/// A halo's radius: in steps, and at least in footprints.
-const HALO_RADIUS: f32 = 3.8;
+/// A halo's least radius, in footprints.
 const HALO_PIXELS: f32 = 5.0;
 /// At the usual radius, one segment in this many has a halo. A single sample makes do with fewer.
 const HALO_STRIDE: f32 = 3.0;
@@ -22,33 +23,49 @@ const HORIZON: f32 = 0.15;
 /// The share of the light that a glass model takes from the floor, beside an opaque one.
 const GLASS_SHADOW: f32 = 0.85;
 
-/// Mirrors `Ice` in `ice/common.wgsl`, which describes the fields.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(in crate::render) struct IceUniforms {
-    to_sky: [f32; 16],
-    harmonics: [[f32; 4]; 9],
-    veil_origin: [f32; 4],
-    veil_scale: [f32; 4],
-    floor: [f32; 4],
-    floor_colour: [f32; 4],
-    to_shadow: [f32; 16],
-    shadow_weights: [f32; 4],
-    grade: [f32; 4],
-    backdrop_gain: [f32; 4],
-    plate_scale: [f32; 2],
-    facings: [f32; 2],
-    sides: [f32; 2],
-    footprint: f32,
-    lens_radius: f32,
-    focus: f32,
-    whiteness: f32,
-    radius: f32,
-    bend: f32,
-    halo_radius: f32,
-    halo_stride: u32,
-    weight: f32,
-    padding: f32,
+block! {
+    /// Vectors are in the camera's frame.
+    pub(in crate::render) struct IceUniforms as Ice {
+        /// To the environment's frame.
+        to_sky: Mat4,
+        harmonics: [Vec3; 9],
+        /// From a local point to the veil's texture.
+        veil_origin: Vec3,
+        veil_scale: Vec3,
+        floor_normal: Vec3,
+        /// Over the floor.
+        eye_height: f32,
+        floor_colour: Vec3,
+        /// To the texture of the floor's shadow.
+        to_shadow: Mat4,
+        /// How much of the floor's light comes from each quarter of the sky, times how solid the model is.
+        shadow_weights: Vec4,
+        /// What each channel's light is multiplied by for the picture.
+        grade: Vec3,
+        saturation: f32,
+        /// Undoes `grade`, for a backdrop that must come out as it was given.
+        backdrop_gain: Vec3,
+        /// From a slope across the view to the backplate's texture.
+        plate_scale: Vec2,
+        /// Segments are listed if the cosine from their normal to the eye is within this range.
+        facings: Vec2,
+        /// Whether frost grows on the fronts of faces, and on their backs.
+        sides: Vec2,
+        /// The width of detail that one sample should leave out, in pixels, and in blur circles of the lens.
+        footprint: f32,
+        lens_radius: f32,
+        focus: f32,
+        whiteness: f32,
+        /// The model's radius.
+        radius: f32,
+        /// 0 for a flat sheet, which shifts no view, and 1 for a vessel.
+        bend: f32,
+        /// Of the halos that add up to the frost's density: their radius in steps, and one segment in how many has one.
+        halo_radius: f32,
+        halo_stride: u32,
+        /// The share that this sample has of the running mean.
+        weight: f32,
+    }
 }
 
 /// The digits of `index` in a base, mirrored about the point. Any first few of these are evenly spread.
@@ -91,7 +108,6 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let world = &renderer.ice.world;
     let frost = renderer.frost.state;
     let footprint = sample.footprint();
-    let wide = |vector: Vec3| vector.extend(0.0).to_array();
     let from_sky = camera.up.axes() * Mat3::from_rotation_y(look.light_angle.to_radians());
     let up = camera.up.axes().y_axis;
     let floor = renderer.model.as_ref().map(|model| floor::Plane::under(&model.mesh, camera.up));
@@ -99,6 +115,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let grade = look.exposure * white_balance(look.warmth);
     let pixel = camera.pixel_size(camera.distance) * region.part.y / region.size.y as f32;
     let halo_radius = (HALO_PIXELS * footprint * pixel / frost.step).max(HALO_RADIUS);
+    let halo_stride = (HALO_STRIDE + 2.0 * footprint * footprint) * (halo_radius / HALO_RADIUS).powi(2);
     let plate = world.plate_size.unwrap_or(Vec2::ONE);
 
     // The nearest surface shows the frost on its far side only if it is glass. The far wall shows frost that faces away.
@@ -111,23 +128,24 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     };
 
     let ice = IceUniforms {
-        to_sky: Mat4::from_mat3(from_sky.transpose() * camera.axes).to_cols_array(),
-        harmonics: world.harmonics.map(wide),
-        veil_origin: wide(world.veil_origin),
-        veil_scale: wide(world.veil_size.recip()),
-        floor: (camera.axes.transpose() * up).extend(floor.map_or(0.0, |floor| floor.height_of(camera.eye))).to_array(),
-        floor_colour: wide(linear(look.floor_color)),
-        to_shadow: (floor.map_or(Mat4::IDENTITY, |floor| floor.to_texture()) * to_local).to_cols_array(),
-        shadow_weights: floor::weights(&world.harmonics, look.light_angle)
-            .map(|weight| weight * if features.has_glass { GLASS_SHADOW } else { 1.0 }),
-        grade: grade.extend(look.saturation).to_array(),
-        backdrop_gain: wide(if world.has_fixed_backdrop { grade.recip() } else { Vec3::ONE }),
-        plate_scale: (Vec2::new(1.0, -1.0) * camera.size.min_element()
+        to_sky: Mat4::from_mat3(from_sky.transpose() * camera.axes),
+        harmonics: world.harmonics,
+        veil_origin: world.veil_origin,
+        veil_scale: world.veil_size.recip(),
+        floor_normal: camera.axes.transpose() * up,
+        eye_height: floor.map_or(0.0, |floor| floor.height_of(camera.eye)),
+        floor_colour: linear(look.floor_color),
+        to_shadow: floor.map_or(Mat4::IDENTITY, |floor| floor.to_texture()) * to_local,
+        shadow_weights: Vec4::from(floor::weights(&world.harmonics, look.light_angle))
+            * if features.has_glass { GLASS_SHADOW } else { 1.0 },
+        grade,
+        saturation: look.saturation,
+        backdrop_gain: if world.has_fixed_backdrop { grade.recip() } else { Vec3::ONE },
+        plate_scale: Vec2::new(1.0, -1.0) * camera.size.min_element()
             / (2.0 * camera.spread)
-            / (plate * (camera.size / plate).max_element()))
-        .to_array(),
-        facings,
-        sides: [Sides::Back, Sides::Front].map(|other| f32::from(frost.sides != other)),
+            / (plate * (camera.size / plate).max_element()),
+        facings: facings.into(),
+        sides: [Sides::Back, Sides::Front].map(|other| f32::from(frost.sides != other)).into(),
         footprint,
         lens_radius: if sample.of > 1 { camera.lens_radius } else { 0.0 },
         focus: camera.focus,
@@ -135,13 +153,11 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         radius: camera.subject.radius,
         bend: f32::from(features.has_far_wall),
         halo_radius,
-        halo_stride: ((HALO_STRIDE + 2.0 * footprint * footprint) * (halo_radius / HALO_RADIUS).powi(2)).min(1e4)
-            as u32,
+        halo_stride: if shot.culls { halo_stride.min(1e4) as u32 } else { 1 },
         weight: 1.0 / (sample.index + 1) as f32,
-        padding: 0.0,
     };
-    renderer.gpu.queue.write_buffer(&stage.uniforms.frame, 0, bytemuck::bytes_of(&frame));
-    renderer.gpu.queue.write_buffer(&stage.uniforms.ice, 0, bytemuck::bytes_of(&ice));
+    stage.uniforms.frame.write(&renderer.gpu, &frame);
+    stage.uniforms.ice.write(&renderer.gpu, &ice);
 }
 
 impl Sample {

@@ -1,11 +1,11 @@
-//! The textures that `ice/world.wgsl` reads: the sky, the backdrop, the floor's shadow and the veil.
+//! The textures that `lib/world.wgsl` reads: the sky, the backdrop, the floor's shadow and the veil.
 
 use super::floor::{self, Plane};
 use crate::frost::Veil;
 use crate::mesh::{Figure, Mesh, Pose};
 use crate::render::Gpu;
 use crate::render::Shot;
-use crate::render::pipeline::{SAMPLER, TEXTURE, filled_texture, group, group_layout, smooth_sampler};
+use crate::render::pipeline::{SAMPLER, TEXTURE, smooth_sampler};
 use crate::render::targets::LIGHT;
 use crate::scene::camera::Up;
 use crate::scene::sky::{Panorama, World};
@@ -49,24 +49,24 @@ struct Stand {
 }
 
 /// Each panorama is a level, half the size of the last.
-fn upload(gpu: &Gpu, levels: &[Panorama]) -> TextureView {
+fn upload(gpu: &Gpu, label: &str, levels: &[Panorama]) -> TextureView {
     let halves = |light: &Vec3| light.min(Vec3::splat(f16::MAX.into())).extend(1.0).to_array().map(f16::from_f32);
     let texels: Vec<[f16; 4]> = levels.par_iter().flat_map(|level| &level.texels).map(halves).collect();
-    filled_texture(gpu, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
+    gpu.filled_texture(label, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
 }
 
 fn no_veil(gpu: &Gpu) -> TextureView {
-    filled_texture(gpu, UVec3::new(1, 1, 2), 1, TextureFormat::Rg8Unorm, &[0; 4])
+    gpu.filled_texture("no veil", UVec3::new(1, 1, 2), 1, TextureFormat::Rg8Unorm, &[0; 4])
 }
 
 impl GpuWorld {
     /// All is dark until a world is set.
     pub fn new(gpu: &Gpu) -> Self {
-        let dark = upload(gpu, &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
+        let dark = upload(gpu, "no sky", &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
         let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME];
-        let sampler = |around| gpu.device.create_sampler(&smooth_sampler([around, AddressMode::ClampToEdge]));
+        let sampler = |around| gpu.device.create_sampler(&smooth_sampler("world", [around, AddressMode::ClampToEdge]));
         Self {
-            layout: group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
+            layout: gpu.group_layout("world", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             harmonics: [Vec3::ZERO; 9],
             plate_size: None,
             has_fixed_backdrop: false,
@@ -83,13 +83,17 @@ impl GpuWorld {
         self.harmonics = world.harmonics;
         self.plate_size = world.has_plate().then(|| world.backdrop[0].size.as_vec2());
         self.has_fixed_backdrop = world.has_fixed_backdrop();
-        self.skies = [&world.light[..], &world.backdrop[..1], &world.backdrop[1..]].map(|levels| upload(gpu, levels));
+        self.skies = [
+            upload(gpu, "sky", &world.light),
+            upload(gpu, "backdrop", &world.backdrop[..1]),
+            upload(gpu, "soft backdrop", &world.backdrop[1..]),
+        ];
     }
 
     pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
         let cells: Vec<[f16; 4]> =
             veil.cells.iter().map(|&cell| Vec3::from(cell).extend(0.0).to_array().map(f16::from_f32)).collect();
-        self.veil = filled_texture(gpu, veil.size, 1, TextureFormat::Rgba16Float, bytemuck::cast_slice(&cells));
+        self.veil = gpu.filled_texture("veil", veil.size, 1, TextureFormat::Rgba16Float, bytemuck::cast_slice(&cells));
         self.veil_origin = veil.origin;
         self.veil_size = veil.size.as_vec3() * veil.cell;
     }
@@ -108,7 +112,7 @@ impl GpuWorld {
         let trace = || {
             let texels = Plane::under(mesh, stand.up).shadow(Figure { mesh, pose: shot.pose.as_deref() }, side);
             let size = UVec2::splat(side as u32).extend(1);
-            (stand, filled_texture(gpu, size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened()))
+            (stand, gpu.filled_texture("floor's shadow", size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened()))
         };
         last.get_or_insert_with(trace).1.clone()
     }
@@ -119,6 +123,6 @@ impl GpuWorld {
         let textures = self.skies.iter().chain([shadow.as_ref().unwrap_or(&self.skies[2]), &self.veil]);
         let resources =
             self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));
-        group(gpu, &self.layout, resources)
+        gpu.group("world", &self.layout, resources)
     }
 }

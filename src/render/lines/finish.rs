@@ -2,7 +2,7 @@
 
 use super::Targets;
 use crate::render::Gpu;
-use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, fill, group, group_layout, module, shader};
+use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, fill};
 use crate::render::targets::{LIGHT, OUTPUT};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPipeline, TextureView};
 
@@ -16,14 +16,16 @@ pub(super) struct FinishPass {
 
 impl FinishPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, TEXTURE, TEXTURE]);
-        let module = module(gpu, shader!("lines/finish"));
+        let layout =
+            gpu.group_layout("lines' layers", wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE, TEXTURE, TEXTURE]);
+        let module = gpu.shader("post/lines");
         let build = |entry, format| {
-            Recipe { fragment: Some((entry, format)), ..Recipe::new(&module, &[uniforms, &layout]) }.build(gpu)
+            Recipe { fragment: Some((entry, format)), ..Recipe::new(entry, &module, &[uniforms, &layout]) }.build(gpu)
         };
         let linear = wgpu::FilterMode::Linear;
         Self {
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("lines' layers"),
                 mag_filter: linear,
                 min_filter: linear,
                 ..Default::default()
@@ -38,7 +40,7 @@ impl FinishPass {
     pub fn glow(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &BindGroup, targets: &Targets) {
         let [even, odd] = &targets.glow;
         for (pipeline, [from, to]) in self.glow.iter().zip([[&targets.frost, even], [even, odd], [odd, even]]) {
-            fill(encoder, pipeline, &[uniforms, &self.inputs(gpu, [from; 3])], Attachments::of(to));
+            fill(encoder, pipeline, &[uniforms, &self.inputs(gpu, [from; 3])], Attachments::of("glow", to));
         }
     }
 
@@ -51,11 +53,11 @@ impl FinishPass {
         whole: &Targets,
     ) {
         let inputs = self.inputs(gpu, [&targets.frost, &targets.model, &whole.glow[0]]);
-        fill(encoder, &self.compose, &[uniforms, &inputs], Attachments::of(&targets.output));
+        fill(encoder, &self.compose, &[uniforms, &inputs], Attachments::of("compose", &targets.output));
     }
 
     fn inputs(&self, gpu: &Gpu, textures: [&TextureView; 3]) -> BindGroup {
         let [source, model, glow] = textures.map(BindingResource::TextureView);
-        group(gpu, &self.layout, [BindingResource::Sampler(&self.sampler), source, model, glow])
+        gpu.group("lines' layers", &self.layout, [BindingResource::Sampler(&self.sampler), source, model, glow])
     }
 }

@@ -9,7 +9,7 @@ mod solids;
 mod targets;
 
 use super::frost::{Culling, GpuFrost};
-use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, bind, buffer, group, group_layout, module, shader};
+use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, UniformBuffer, bind};
 use super::targets::LIGHT;
 use super::uniforms::{Region, Uniforms};
 use super::{Gpu, Map, PictureOptions, Preview, Renderer, Shot};
@@ -21,7 +21,7 @@ pub(crate) use targets::{Quality, Targets};
 const LONGEST_RUN: f32 = 5.5;
 
 pub(super) struct Lines {
-    uniforms: wgpu::Buffer,
+    uniforms: UniformBuffer<Uniforms>,
     layout: wgpu::BindGroupLayout,
     group: wgpu::BindGroup,
     model: model::ModelPass,
@@ -34,19 +34,23 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn new(gpu: &Gpu, frost: &GpuFrost) -> Self {
-        let uniforms = buffer(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Uniforms>());
-        let layout = group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &[UNIFORM]);
+        let uniforms = UniformBuffer::new(gpu);
+        let layout = gpu.group_layout(
+            "lines' uniforms",
+            wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
+            &[UNIFORM],
+        );
         let drawing = Recipe {
             fragment: Some(("fragment", LIGHT)),
             blend: Some(ADDING),
             depth: Some((wgpu::CompareFunction::GreaterEqual, false)),
-            ..Recipe::new(&module(gpu, shader!("segment", "lines/frost")), &[&layout, &frost.layouts.drawing])
+            ..Recipe::new("lines", &gpu.shader("raster/lines/frost"), &[&layout, &frost.layouts.drawing])
         }
         .build(gpu);
         Self {
-            group: group(gpu, &layout, [uniforms.as_entire_binding()]),
+            group: gpu.group("lines' uniforms", &layout, [uniforms.binding()]),
             model: model::ModelPass::new(gpu, &layout),
-            culling: frost.culling(gpu, &module(gpu, shader!("segment", "lines/visible", "cull")), &layout, None, &[]),
+            culling: frost.culling(gpu, &gpu.shader("raster/lines/visible"), &layout, None, &[]),
             finish: finish::FinishPass::new(gpu, &layout),
             solids: Default::default(),
             uniforms,
@@ -84,9 +88,9 @@ impl Renderer {
         let mut uniforms = Uniforms::new(self, shot, region, LONGEST_RUN);
         uniforms.transparent = u32::from(options.transparent) + u32::from(options.is_frost_only);
         uniforms.supersample = targets.quality.supersample;
-        gpu.queue.write_buffer(&lines.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        lines.uniforms.write(gpu, &uniforms);
 
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.encoder("lines");
         lines.model.draw(
             &mut encoder,
             &lines.group,
@@ -107,7 +111,8 @@ impl Renderer {
             shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains(shot) } else { frost.needles(shot) });
         }
         frost.cull(&mut encoder, &lines.culling, &lines.group, None, &shown);
-        let layer = Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of(&targets.frost) };
+        let layer =
+            Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of("lines", &targets.frost) };
         let mut pass = layer.begin(&mut encoder);
         bind(&mut pass, &lines.drawing, &[&lines.group]);
         frost.draw(&mut pass, &shown);

@@ -2,9 +2,7 @@
 
 use super::Targets;
 use crate::render::model::{GpuModel, VERTEX};
-use crate::render::pipeline::{
-    Attachments, Recipe, SAMPLER, TEXTURE, bind, filled_texture, group, group_layout, module, shader, smooth_sampler,
-};
+use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, bind, smooth_sampler};
 use crate::render::targets::LIGHT;
 use crate::render::{Gpu, Preview};
 
@@ -18,13 +16,13 @@ pub(super) struct ModelPass {
 
 impl ModelPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let layout = group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE]);
-        let (module, groups) = (module(gpu, shader!("lines/model")), [uniforms, &layout]);
+        let layout = gpu.group_layout("preview", wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE]);
+        let (module, groups) = (gpu.shader("raster/lines/model"), [uniforms, &layout]);
 
         let depth_only = Recipe {
             buffer: Some(VERTEX),
             depth: Some((wgpu::CompareFunction::Greater, true)),
-            ..Recipe::new(&module, &groups)
+            ..Recipe::new("model", &module, &groups)
         };
         let plain = Recipe { fragment: Some(("fragment", LIGHT)), ..depth_only.clone() };
         let multisampled = Recipe { samples: gpu.samples, ..plain.clone() }.build(gpu);
@@ -57,7 +55,7 @@ impl ModelPass {
                 model.draw(pass, is_posed, |_, _| {});
             }
         };
-        let depth_only = Attachments { depth: Some(&targets.depth), ..Default::default() };
+        let depth_only = Attachments { label: "model", depth: Some(&targets.depth), ..Default::default() };
         let (attachments, pipeline) = match &targets.multisampled {
             Some([colour, depth]) => {
                 model(&mut depth_only.begin(encoder), &self.depth_only);
@@ -82,10 +80,10 @@ impl ModelPass {
 fn preview_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, Preview(levels): &Preview) -> wgpu::BindGroup {
     let bytes: Vec<u8> = levels.iter().flat_map(|(_, texels)| texels.as_flattened()).copied().collect();
     let size = glam::UVec2::splat(levels[0].0 as u32).extend(1);
-    let view = filled_texture(gpu, size, levels.len(), wgpu::TextureFormat::Rgba8UnormSrgb, &bytes);
-    let sampler = smooth_sampler([wgpu::AddressMode::Repeat; 2]);
-    group(
-        gpu,
+    let view = gpu.filled_texture("preview", size, levels.len(), wgpu::TextureFormat::Rgba8UnormSrgb, &bytes);
+    let sampler = smooth_sampler("preview", [wgpu::AddressMode::Repeat; 2]);
+    gpu.group(
+        "preview",
         layout,
         [
             wgpu::BindingResource::Sampler(&gpu.device.create_sampler(&sampler)),

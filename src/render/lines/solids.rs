@@ -1,7 +1,7 @@
 //! Draws the demos' faces and lines, in the same pass as the model.
 
 use crate::render::Gpu;
-use crate::render::pipeline::{Recipe, filled_buffer, module, shader};
+use crate::render::pipeline::Recipe;
 use crate::render::targets::LIGHT;
 use crate::scene::solids::Solids;
 use wgpu::{BufferUsages, VertexStepMode};
@@ -19,7 +19,7 @@ pub(super) struct SolidsPass([[wgpu::RenderPipeline; 2]; 3]);
 
 impl SolidsPass {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let (module, groups) = (module(gpu, shader!("lines/solids")), [uniforms]);
+        let (module, groups) = (gpu.shader("raster/lines/solids"), [uniforms]);
         let corner = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
         let wire = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32];
         let kinds = [
@@ -34,7 +34,7 @@ impl SolidsPass {
                 fragment: Some((fragment, LIGHT)),
                 blend: (fragment != "lit").then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 depth: Some((wgpu::CompareFunction::GreaterEqual, fragment == "lit")),
-                ..Recipe::new(&module, &groups)
+                ..Recipe::new(fragment, &module, &groups)
             };
             [1, gpu.samples].map(|samples| Recipe { samples, ..recipe.clone() }.build(gpu))
         }))
@@ -44,14 +44,14 @@ impl SolidsPass {
         let [opaque, clear, wires] = self.0.each_ref().map(|pair| &pair[usize::from(multisampled)]);
         if !solids.corners.is_empty() {
             let corners: Vec<Corner> = solids.corners.iter().map(|(at, ink)| Corner(at.to_array(), ink.0)).collect();
-            pass.set_vertex_buffer(0, filled_buffer(gpu, BufferUsages::VERTEX, &corners).slice(..));
+            pass.set_vertex_buffer(0, gpu.filled_buffer("solids' corners", BufferUsages::VERTEX, &corners).slice(..));
         }
         for (pipeline, indices) in
             [(opaque, &solids.opaque), (clear, &solids.clear)].into_iter().filter(|(_, indices)| !indices.is_empty())
         {
             pass.set_pipeline(pipeline);
             pass.set_index_buffer(
-                filled_buffer(gpu, BufferUsages::INDEX, indices).slice(..),
+                gpu.filled_buffer("solids' faces", BufferUsages::INDEX, indices).slice(..),
                 wgpu::IndexFormat::Uint32,
             );
             pass.draw_indexed(0..indices.len() as u32, 0, 0..1);
@@ -63,7 +63,7 @@ impl SolidsPass {
                 .map(|(ends, ink, width)| Wire(ends.map(|end| end.to_array()), ink.0, *width))
                 .collect();
             pass.set_pipeline(wires);
-            pass.set_vertex_buffer(0, filled_buffer(gpu, BufferUsages::VERTEX, &list).slice(..));
+            pass.set_vertex_buffer(0, gpu.filled_buffer("wires", BufferUsages::VERTEX, &list).slice(..));
             pass.draw(0..6, 0..list.len() as u32);
         }
     }

@@ -1,7 +1,7 @@
 //! The textures that one picture, or one tile of it, is drawn into.
 
 use crate::render::Gpu;
-use crate::render::targets::{DEPTH, LIGHT, OUTPUT, texture};
+use crate::render::targets::{DEPTH, LIGHT, OUTPUT, target};
 use glam::UVec2;
 use wgpu::TextureView;
 
@@ -43,13 +43,13 @@ impl Targets {
         Self {
             size,
             quality,
-            output: texture(gpu, size, OUTPUT, 1),
-            model: texture(gpu, inner, LIGHT, 1),
-            depth: texture(gpu, inner, DEPTH, 1),
+            output: target(gpu, "picture of lines", size, OUTPUT, 1),
+            model: target(gpu, "model", inner, LIGHT, 1),
+            depth: target(gpu, "depth", inner, DEPTH, 1),
             multisampled: (quality.multisample && gpu.samples > 1)
-                .then(|| [LIGHT, DEPTH].map(|format| texture(gpu, inner, format, gpu.samples))),
-            frost: texture(gpu, inner, LIGHT, 1),
-            glow: [(); 2].map(|()| texture(gpu, glow, LIGHT, 1)),
+                .then(|| [LIGHT, DEPTH].map(|format| target(gpu, "multisampled model", inner, format, gpu.samples))),
+            frost: target(gpu, "lines", inner, LIGHT, 1),
+            glow: [(); 2].map(|()| target(gpu, "glow", glow, LIGHT, 1)),
         }
     }
 }

@@ -3,7 +3,6 @@
 mod posing;
 
 use super::Gpu;
-use super::pipeline::filled_buffer;
 use super::riding::Rider;
 use super::segments::pack_direction;
 use super::textures::Textures;
@@ -145,8 +144,8 @@ pub(super) struct GpuModel {
 impl GpuPiece {
     fn new(gpu: &Gpu, piece: &Piece) -> Self {
         Self {
-            vertices: filled_buffer(gpu, wgpu::BufferUsages::VERTEX, &piece.vertices),
-            indices: filled_buffer(gpu, wgpu::BufferUsages::INDEX, &piece.indices),
+            vertices: gpu.filled_buffer("model's vertices", wgpu::BufferUsages::VERTEX, &piece.vertices),
+            indices: gpu.filled_buffer("model's indices", wgpu::BufferUsages::INDEX, &piece.indices),
             runs: piece.runs.clone(),
         }
     }

@@ -4,7 +4,6 @@ use super::{GpuModel, GpuPiece, Piece, Vertex};
 use crate::mesh::rig::Fans;
 use crate::mesh::{Pose, Surface};
 use crate::render::Gpu;
-use crate::render::pipeline::buffer;
 use crate::render::riding::pack_rotation;
 use crate::render::segments::pack_direction;
 use glam::{Quat, Vec3};
@@ -14,7 +13,7 @@ use std::sync::Arc;
 /// In local coordinates: a place at rest that is off the model, and so has no ice.
 const NOWHERE: Vec3 = Vec3::splat(1.9);
 
-/// What `ice/rest.wgsl` reads.
+/// What `raster/ice/rest.wgsl` reads.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Carried {
@@ -109,7 +108,11 @@ impl GpuModel {
         let surface = self.mesh.surface();
         let make = |piece: &Piece| PosedPiece {
             piece: GpuPiece::new(gpu, piece),
-            carried: buffer(gpu, wgpu::BufferUsages::VERTEX, piece.vertices.len() * size_of::<Carried>()),
+            carried: gpu.buffer(
+                "carried vertices",
+                wgpu::BufferUsages::VERTEX,
+                piece.vertices.len() * size_of::<Carried>(),
+            ),
         };
         let targets = self.posed.get_or_init(|| posing.all_pieces().map(make).collect());
         let has_mirrors = pose.strains.iter().any(|strain| strain.is_mirrored);

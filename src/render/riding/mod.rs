@@ -1,12 +1,10 @@
-//! Carries the frost into a pose, with `pose.wgsl`. Only the model's vertices and strains are uploaded: the segments and
+//! Carries the frost into a pose, with `raster/pose.wgsl`. Only the model's vertices and strains are uploaded: the segments and
 //! their anchors are on the GPU already.
 
 #[cfg(test)]
 mod tests;
 
-use super::pipeline::{
-    UNIFORM, Variants, buffer, buffer_binding, compute, filled_buffer, group, group_layout, layout, module, shader,
-};
+use super::pipeline::{UNIFORM, UniformBuffer, Variants, buffer_binding, compute, compute_pass};
 use super::uniforms::Uniforms;
 use super::{Gpu, Renderer, Shot};
 use crate::Mesh;
@@ -17,10 +15,10 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use wgpu::{BufferUsages, ShaderStages};
 
-/// The segments that one workgroup of `pose.wgsl` covers.
+/// The segments that one workgroup of `raster/pose.wgsl` covers.
 const WORKGROUP: usize = 64;
 
-/// Mirrors `Strain` in `segment.wgsl`.
+/// Mirrors `Strain` in `lib/segment.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct GpuStrain {
@@ -37,7 +35,7 @@ pub(super) struct Rider {
     module: wgpu::ShaderModule,
     /// For the frame, and for the model.
     layouts: [wgpu::BindGroupLayout; 2],
-    frame: wgpu::Buffer,
+    frame: UniformBuffer<Uniforms>,
     positions: wgpu::Buffer,
     strains: wgpu::Buffer,
     groups: [wgpu::BindGroup; 2],
@@ -56,16 +54,16 @@ impl Rider {
         }
         let vertices: usize = mesh.rig().parts.iter().map(|part| part.shape.positions.len()).sum();
         let read = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
-        let layouts = [&[UNIFORM][..], &[read; 3]].map(|types| group_layout(gpu, ShaderStages::COMPUTE, types));
-        let frame = buffer(gpu, BufferUsages::UNIFORM, size_of::<Uniforms>());
-        let positions = buffer(gpu, BufferUsages::STORAGE, vertices * size_of::<[f32; 3]>());
-        let strains = buffer(gpu, BufferUsages::STORAGE, corners.len() * size_of::<GpuStrain>());
-        let corners = filled_buffer(gpu, BufferUsages::STORAGE, corners);
+        let layouts = [&[UNIFORM][..], &[read; 3]].map(|types| gpu.group_layout("pose", ShaderStages::COMPUTE, types));
+        let frame = UniformBuffer::new(gpu);
+        let positions = gpu.buffer("posed positions", BufferUsages::STORAGE, vertices * size_of::<[f32; 3]>());
+        let strains = gpu.buffer("triangles' strains", BufferUsages::STORAGE, corners.len() * size_of::<GpuStrain>());
+        let corners = gpu.filled_buffer("triangles' corners", BufferUsages::STORAGE, corners);
         let groups = [
-            group(gpu, &layouts[0], [frame.as_entire_binding()]),
-            group(gpu, &layouts[1], [&corners, &positions, &strains].map(wgpu::Buffer::as_entire_binding)),
+            gpu.group("pose's uniforms", &layouts[0], [frame.binding()]),
+            gpu.group("pose", &layouts[1], [&corners, &positions, &strains].map(wgpu::Buffer::as_entire_binding)),
         ];
-        let module = module(gpu, shader!("segment", "pose"));
+        let module = gpu.shader("raster/pose");
         Some(Self {
             module,
             layouts,
@@ -98,15 +96,15 @@ impl Renderer {
         let strains: Vec<GpuStrain> = pose.strains.iter().map(strain).collect();
         gpu.queue.write_buffer(&rider.positions, 0, bytemuck::cast_slice(&positions));
         gpu.queue.write_buffer(&rider.strains, 0, bytemuck::cast_slice(&strains));
-        gpu.queue.write_buffer(&rider.frame, 0, bytemuck::bytes_of(&Uniforms::of_step(self.frost.state.step)));
+        rider.frame.write(gpu, &Uniforms::of_step(self.frost.state.step));
 
         let is_ice = self.frost.state.style == Style::Ice;
         let pipeline = rider.pipelines.get(is_ice, || {
-            let layout = layout(gpu, &[&rider.layouts[0], &self.frost.layouts.posing, &rider.layouts[1]]);
+            let layout = gpu.layout("pose", &[&rider.layouts[0], &self.frost.layouts.posing, &rider.layouts[1]]);
             compute(gpu, &rider.module, "pose", Some(&layout), &[("HAS_LINEAGE", is_ice.into())])
         });
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut encoder = gpu.encoder("pose");
+        let mut pass = compute_pass(&mut encoder, "pose");
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &rider.groups[0], &[]);
         pass.set_bind_group(2, &rider.groups[1], &[]);

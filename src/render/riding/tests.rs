@@ -1,5 +1,4 @@
 use crate::mesh::rig::tests::{doors, tumble};
-use crate::render::pipeline::buffer;
 use crate::render::tests::{difference, take};
 use crate::render::{Gpu, Renderer, Shot};
 use crate::scene::camera::View;
@@ -26,8 +25,8 @@ fn the_gpu_poses_and_tears_each_segment_as_the_exports_do() {
         let shot = Shot::of(frost.mesh(), pose, camera, look.clone(), 1.0);
         renderer.take_pose(&shot);
         let posed = &renderer.frost.chunks().next().unwrap().0.riding.as_ref().unwrap().segments;
-        let staging = buffer(gpu, wgpu::BufferUsages::MAP_READ, posed.size() as usize);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let staging = gpu.buffer("posed segments, read back", wgpu::BufferUsages::MAP_READ, posed.size() as usize);
+        let mut encoder = gpu.encoder("read back");
         encoder.copy_buffer_to_buffer(posed, 0, &staging, 0, None);
         gpu.queue.submit([encoder.finish()]);
         staging.map_async(wgpu::MapMode::Read, .., drop);

@@ -39,7 +39,7 @@ pub(crate) struct World {
     inputs: Inputs,
     environment: Arc<Panorama>,
     pub light: Arc<Vec<Panorama>>,
-    /// The light as spherical harmonics up to the second band. `world.wgsl` has their order.
+    /// The light as spherical harmonics up to the second band. `lib/sky.wgsl` has their order.
     pub harmonics: [Vec3; 9],
     /// As it is seen directly, and through ice. If it is a plate, these are flat pictures.
     pub backdrop: [Panorama; 2],

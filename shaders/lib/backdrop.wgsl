@@ -1,0 +1,71 @@
+// What is seen behind the model: the sky or a backplate, and the floor.
+
+#import lib/sky
+
+override HAS_FLOOR: bool = false;
+override HAS_PLATE: bool = false;
+
+// A ray that runs further from the view's axis than this cosine sees the backplate as if it did not.
+const WIDEST_PLATE_RAY: f32 = 0.05;
+// In the shadow's texture, from its middle: where the shadow fades out, and how fast the floor does with the square.
+const SHADOW_FADING = vec2f(0.3, 0.5);
+const FLOOR_FALLOFF: f32 = 3.0;
+// The share of what is beyond the floor that it mirrors at a graze.
+const FLOOR_SHEEN: f32 = 0.4;
+// The slope at which an orthographic view sees the sky, one model radius from its middle.
+const ORTHOGRAPHIC_SPREAD: f32 = 0.25;
+
+fn backdrop_uv(way: vec3f) -> vec2f {
+    if HAS_PLATE {
+        // Past its edges the plate is mirrored.
+        let uv = 0.5 + way.xy / max(-way.z, WIDEST_PLATE_RAY) * ice.plate_scale;
+        return clamp(1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), vec2f(TINY), vec2f(1.0 - TINY));
+    }
+    return sky_uv(way);
+}
+
+fn read_backdrop(picture: texture_2d<f32>, uv: vec2f) -> vec3f {
+    // A plate must not wrap, and OpenGL allows a texture only one sampler.
+    let margin = select(0.0, 0.5 / f32(textureDimensions(picture).x), HAS_PLATE);
+    return textureSampleLevel(picture, around, vec2f(clamp(uv.x, margin, 1.0 - margin), uv.y), 0.0).rgb * ice.backdrop_gain;
+}
+
+struct Floor {
+    // How much of the backdrop it hides. It fades away with distance, as a studio's sweep does.
+    cover: f32,
+    shade: f32,
+}
+
+fn floor_along(origin: vec3f, way: vec3f) -> Floor {
+    let height = dot(origin, ice.floor_normal) + ice.eye_height;
+    let descent = -dot(way, ice.floor_normal);
+    let place = (ice.to_shadow * vec4f(origin + way * (height / max(descent, TINY)), 1.0)).xy;
+    let is_hit = f32(descent > TINY && ice.eye_height > 0.0);
+    let out = length(place - 0.5);
+    let open = 1.0 - dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights);
+    let hidden = (1.0 - open * sqrt(open)) * (1.0 - ramp(SHADOW_FADING, out));
+    // A backplate has a floor of its own, which takes only the shadow.
+    return Floor(select(is_hit * exp2(-FLOOR_FALLOFF * out * out), 0.0, HAS_PLATE), is_hit * hidden);
+}
+
+fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
+    if !HAS_FLOOR {
+        return seen;
+    }
+    let floor = floor_along(origin, way);
+    let grazing = 1.0 - saturate(-dot(normalize(way), ice.floor_normal));
+    let lit = ice.floor_colour * irradiance(ice.floor_normal);
+    return mix(seen, mix(lit, seen, FLOOR_SHEEN * grazing * grazing * grazing), floor.cover) * (1.0 - floor.shade);
+}
+
+// What is seen along a ray that leaves the model. `blur` runs from 0 for clear glass to 1 for ice.
+fn beyond(origin: vec3f, way: vec3f, blur: f32) -> vec3f {
+    let uv = backdrop_uv(way);
+    return with_floor(mix(read_backdrop(backdrop, uv), read_backdrop(soft_backdrop, uv), blur), origin, way);
+}
+
+// The direction in which a pixel sees the sky. Even an orthographic view sees it in perspective, or it would be one colour.
+fn sky_ray(pixel: vec2f) -> vec3f {
+    let across = point_at(pixel, 1.0).xy;
+    return normalize(vec3f(across * mix(1.0, ORTHOGRAPHIC_SPREAD / ice.radius, frame.orthographic), -1.0));
+}

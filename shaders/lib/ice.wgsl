@@ -1,0 +1,73 @@
+// What all that has to do with ice shares. Vectors are in the camera's frame unless they say otherwise.
+
+#import Ice
+#import lib/frame
+#import lib/maths
+#import lib/random
+
+@group(0) @binding(1) var<uniform> ice: Ice;
+
+// Whether the model is in a pose. The ice is then worked out where each point lies at rest, and turned into the pose.
+override IS_POSED: bool = false;
+
+// Where a point of the model is at rest, in the mesh's frame; and how the pose has turned it, in the camera's.
+struct Rest {
+    local: vec3f,
+    turn: mat3x3f,
+}
+
+// The model at one point.
+struct Host {
+    // Both face the eye. The second has the normal map in it.
+    normal: vec3f,
+    bumped: vec3f,
+    colour: vec3f,
+    emission: vec3f,
+    metallic: f32,
+    roughness: f32,
+    occlusion: f32,
+    transmission: f32,
+    opacity: f32,
+    is_front: bool,
+}
+
+// The highest blade over one point.
+struct Plate {
+    // Which way, and how steeply, its face looks away from the surface's normal.
+    slope: vec3f,
+    // In steps. Below 0 it is the distance to the blade's edge.
+    height: f32,
+    // From 0 to 1: its body as a share of `MOST_BODY`, how young it is, and a number that its rib shares.
+    body: f32,
+    youth: f32,
+    lot: f32,
+}
+
+// From a direction at rest into the pose.
+fn carried(rest: Rest, direction: vec3f) -> vec3f {
+    if IS_POSED {
+        return rest.turn * direction;
+    }
+    return direction;
+}
+
+// In steps: detail finer than this would shimmer at a point, and is replaced by its mean.
+fn footprint_at(point: vec3f) -> f32 {
+    let blur = ice.lens_radius * abs(point.z / ice.focus + 1.0);
+    return ice.footprint * (abs(pixel_size(point)) + blur) / frame.step;
+}
+
+// 1 where features this many steps across can be seen, and 0 where they cannot.
+fn resolved(size: f32, footprint: f32) -> f32 {
+    return 1.0 - ramp(RESOLVING * size, footprint);
+}
+
+// Where the air was damper and the ice is thicker, from -1 to 1. `local` is in the mesh's frame.
+fn climate(local: vec3f) -> f32 {
+    return swell(local * (CLIMATE_RATE / ice.radius));
+}
+
+// Ice has no colour. It takes a faint cast of the frost's.
+fn ice_tint() -> vec3f {
+    return pow(frame.frost_colour, vec3f(TINT_POWER));
+}

@@ -1,0 +1,13 @@
+// The textures of the world about the model. src/render/ice/world.rs binds them.
+
+// This one repeats around the horizon.
+@group(2) @binding(0) var around: sampler;
+@group(2) @binding(1) var clamped: sampler;
+// Each level is twice as blurred as the last.
+@group(2) @binding(2) var light: texture_2d<f32>;
+@group(2) @binding(3) var backdrop: texture_2d<f32>;
+@group(2) @binding(4) var soft_backdrop: texture_2d<f32>;
+// How much of each quarter of the sky the model hides from the floor.
+@group(2) @binding(5) var shadow: texture_2d<f32>;
+// When dew begins to form, how thick it becomes, and when the frost there melts.
+@group(2) @binding(6) var veil: texture_3d<f32>;

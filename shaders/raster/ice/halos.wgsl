@@ -1,0 +1,36 @@
+// Adds up a soft halo about some of the segments, which says how much frost is near each pixel's point of the model.
+
+#import raster/ice/decal
+
+// The share of a halo's radius that its quad has room for. Little lies beyond.
+const HALO_ROOM: f32 = 0.92;
+// The kernel's integral over a disc of radius 1.
+const KERNEL_AREA: f32 = PI / 3.0;
+
+struct Halo {
+    @builtin(position) clip: vec4f,
+    // The last is how many segments a square step it adds at its centre.
+    @location(0) @interpolate(flat) center: vec4f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) corner: u32) -> Halo {
+    let index = visible[corner >> 2u];
+    let segment = segments[index % CHUNK];
+    let center = to_camera(start_of(segment));
+    let fate = tapers[index % CHUNK];
+    let faded_in = saturate(age_of(segment, index) * HALO_FADE_RATE + ramp(HALO_SETTLING, frame.playhead));
+    let weight = f32(ice.halo_stride) * faded_in * left_of(fate) * sqrt(thickness_of(fate));
+    let density = weight / (KERNEL_AREA * ice.halo_radius * ice.halo_radius);
+    let reach = HALO_ROOM * ice.halo_radius * stretch_of(index) * frame.step / abs(pixel_size(center));
+    return Halo(quad_corner(corner, center, center, vec2f(reach)), vec4f(to_camera(start_of(at_rest(index, segment))), density));
+}
+
+// Its target is half the size of the others.
+@fragment
+fn fragment(in: Halo) -> @location(0) vec4f {
+    let pixel = min(floor(in.clip.xy) * 2.0, frame.size - 1.0);
+    let offset = (surface_at(pixel + 0.5, depth_at(depths, vec2u(pixel))) - in.center.xyz) / (ice.halo_radius * frame.step);
+    let falloff = saturate(1.0 - dot(offset, offset));
+    return vec4f(in.center.w * falloff * falloff);
+}
