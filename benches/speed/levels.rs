@@ -7,7 +7,7 @@ use frostwork::Mesh;
 use frostwork::geometry::DAabb;
 use frostwork::geometry::planar::Region;
 use frostwork::glam::{DVec2, DVec3, Vec3, dvec3};
-use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Voxels};
+use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Up};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder};
 
 const CELL_HEIGHT: f32 = 0.2;
@@ -68,7 +68,7 @@ fn recast(level: &Level, agent: &Agent, cell_size: f32) -> Result<usize, Box<dyn
 
 fn compare(name: &str, level: &Level, agent: Agent) -> Outcome {
     let mesh = Mesh::from_triangles(&level.positions, &level.triangles)?;
-    let build = || NavMesh::from_level(&mesh, &agent, Voxels::default());
+    let build = || NavMesh::from_level(&mesh, &agent, Up::Y, &frostwork::Progress::default());
     let work = format!("{name}, radius {}: {} triangles", agent.radius, build()?.triangles().len());
     let us = with_threads(1, || best(3, build));
     let cell_size = agent.radius as f32 / 2.0;

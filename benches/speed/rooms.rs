@@ -10,7 +10,7 @@ const SEEDS: u64 = 10;
 fn place(room: &Room, seed: u64, iterations: Option<usize>, method: Method) -> frostwork::Result<Layout> {
     let mut options = Options::default();
     (options.seed, options.iterations, options.method) = (seed, iterations, method);
-    room.place(&options)
+    room.place(&options, &Default::default())
 }
 
 pub fn run(inputs: &Inputs) -> Outcome {

@@ -1,28 +1,24 @@
-//! Text files as editors and exporters really save them.
+//! Text: from bytes, by lines and words, and into messages.
 
+use crate::{Error, Result};
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
-/// Turns UTF-16 of either order into UTF-8, and drops a byte order mark and closing NUL or Ctrl+Z bytes. Other
-/// encodings pass unchanged: they agree with ASCII on everything but names and comments.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let head = &bytes[..bytes.len().min(512)];
-    let zeros = |parity: usize| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly_zero = |parity: usize| zeros(parity) * 4 > head.len() && zeros(1 - parity) * 32 < head.len();
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ if mostly_zero(1) => u16::from_le_bytes,
-        _ if mostly_zero(0) => u16::from_be_bytes,
-        _ => return Cow::Borrowed(trim(bytes)),
-    };
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-    Cow::Owned(trim(text.as_bytes()).to_vec())
+/// UTF-8, or the UTF-16 that a byte order mark announces. UTF-16 without its mark would pass for UTF-8 but for its NULs.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    let Some(at) = text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) else { return Ok(text) };
+    let line = Lines::new(&text.as_bytes()[..=at]).count();
+    Err(Error::at_line(line, format!("this is not {} text; save the file as UTF-8", encoding.name())))
 }
 
-pub(crate) fn trim(text: &[u8]) -> &[u8] {
-    let text = text.strip_prefix(BOM).unwrap_or(text);
-    &text[..text.iter().rposition(|byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1)]
+/// For a reader that carries on past bytes that are not text: what a byte order mark announces as UTF-16 becomes UTF-8,
+/// and anything else is left unchecked and uncopied.
+pub(crate) fn without_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+        _ => bytes.strip_prefix(BOM).unwrap_or(bytes).into(),
+    }
 }
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -105,17 +101,4 @@ pub(crate) fn listed(names: &[String]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), grouped(more)),
     }
-}
-
-/// UTF-8 where it is valid. Any other byte is taken as Latin-1, which is what most such names are in.
-pub(crate) fn readable(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text.into()
 }

@@ -5,9 +5,8 @@ use super::console::{print, tell, with_bar};
 use crate::base::files;
 use crate::base::params::Kind;
 use crate::base::text::counted;
-use crate::lab::navmesh::{Agent, NavMesh, Voxels};
+use crate::lab::navmesh::{Agent, NavMesh, Up};
 use crate::mesh::Source;
-use crate::scene::camera::Up;
 use crate::{Error, Mesh, Result};
 use serde_json::json;
 
@@ -21,13 +20,14 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
         height: size("--height", &options.height)?,
         climb: size("--climb", &options.climb)?,
         slope: Kind::Number(0.0, 89.9).parse("--slope", &options.slope)?,
+        ..Agent::default()
     };
     let up = options.up.parse()?;
     files::check_extension(&options.output, NavMesh::EXTENSIONS)?;
     files::check_writable(&options.output)?;
     let level = with_bar(|progress| Source::named(&options.level).load(progress))?;
     level.inputs().check_output(&options.output)?;
-    let navmesh = with_bar(|progress| NavMesh::from_level_with(&level, &agent, Voxels::default(), up, progress))
+    let navmesh = with_bar(|progress| NavMesh::from_level(&level, &agent, up, progress))
         .map_err(|error| error.in_file(&options.level))?;
     if navmesh.island_count() == 0 {
         let size = level.info().bounds.size();

@@ -20,7 +20,7 @@ pub(super) fn run(path: &Path, output: Option<&Path>, seed: &str, iterations: Op
         Layout::check_output(&room, output)?;
     }
     warn(room.warnings());
-    let layout = with_bar(|progress| room.place_with(&options, progress)).map_err(|error| error.in_file(path))?;
+    let layout = with_bar(|progress| room.place(&options, progress)).map_err(|error| error.in_file(path))?;
     warn(
         &layout.unplaced.iter().map(|left| format!("`{}` is not placed: {}", left.id, left.reason)).collect::<Vec<_>>(),
     );

@@ -29,50 +29,37 @@ pub(super) fn run(path: &Path) -> Result<()> {
     if faults > 0 { Err(Error::invalid(format!("{} could not be answered", counted(faults, "line")))) } else { Ok(()) }
 }
 
-/// Prints a line for each answer that is not the expected one, and then a count.
+/// Prints a line for each query whose answer is not the expected one or that expects none, and then a count.
 pub(super) fn check(path: &Path) -> Result<()> {
     let mut answerer = Answerer::default();
-    let [mut agreed, mut differed, mut unchecked] = [0; 3];
-    each_case(path, &mut |Case { line, query, expected, .. }| {
-        let faults = query.and_then(|query| {
-            let Some(expected) = expected? else { return Ok(None) };
-            let mismatches = answerer.check(&query, &expected)?;
-            Ok(Some(mismatches.iter().map(ToString::to_string).collect::<Vec<_>>()))
-        });
-        match faults.unwrap_or_else(|cause| Some(vec![format!("cannot be checked: {cause}")])) {
-            None => unchecked += 1,
-            Some(faults) if faults.is_empty() => agreed += 1,
-            Some(faults) => {
-                differed += 1;
-                return print_if_heard(&format!("line {line}: {}", faults.join("; ")));
-            }
+    let [mut agreed, mut failed] = [0; 2];
+    each_case(path, &mut |Case { line, query, expected }| {
+        let mismatches = query
+            .and_then(|query| answerer.check(&query, &expected?.ok_or_else(|| Error::invalid("it has no `expect`"))?));
+        let faults: Vec<String> = match mismatches {
+            Ok(mismatches) => mismatches.iter().map(ToString::to_string).collect(),
+            Err(cause) => vec![format!("cannot be checked: {cause}")],
+        };
+        if faults.is_empty() {
+            agreed += 1;
+            return Ok(true);
         }
-        Ok(true)
+        failed += 1;
+        print_if_heard(&format!("line {line}: {}", faults.join("; ")))
     })?;
-    if agreed + differed == 0 {
-        return Err(Error::invalid("no query has an `expect` to check").in_file(name_of(path)));
+    if agreed + failed == 0 {
+        return Err(Error::invalid("there are no queries in it").in_file(name_of(path)));
     }
-    let rest = if unchecked > 0 { format!(", and {} had no `expect`", grouped(unchecked)) } else { String::new() };
-    print(&format!("{} of {} agree{rest}", grouped(agreed), grouped(agreed + differed)))?;
-    if differed > 0 {
-        Err(Error::invalid(format!("{} did not pass the check", counted(differed, "line"))))
-    } else {
-        Ok(())
-    }
+    print(&format!("{} of {} agree", grouped(agreed), grouped(agreed + failed)))?;
+    if failed > 0 { Err(Error::invalid(format!("{} did not pass the check", counted(failed, "line")))) } else { Ok(()) }
 }
 
 fn each_case(path: &Path, listener: Listener) -> Result<()> {
-    let mut tell_of = |case: Case| {
-        for warning in &case.warnings {
-            tell("warning", &format!("{}, line {}: {warning}", name_of(path).display(), case.line));
-        }
-        listener(case)
-    };
     if path == Path::new("-") {
-        return read_piped(name_of(path), &mut tell_of);
+        return read_piped(name_of(path), listener);
     }
     for case in load(path)? {
-        if !tell_of(case)? {
+        if !listener(case)? {
             break;
         }
     }
@@ -88,13 +75,13 @@ fn read_piped(name: &Path, listener: Listener) -> Result<()> {
     loop {
         let mut bytes = Vec::new();
         input.by_ref().take(LARGEST_FILE).read_until(b'\n', &mut bytes).map_err(failed)?;
-        if line == 0 && (bytes.starts_with(b"\xff\xfe") || bytes.iter().take(4).any(|&byte| byte == 0)) {
+        if line == 0 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             // UTF-16 cannot be cut at a byte.
             input.by_ref().take(LARGEST_FILE).read_to_end(&mut bytes).map_err(failed)?;
         }
         let mut cases = Vec::new();
         let mut add = |line, text: &[u8]| cases.push(Case::read(line, text, Path::new("")));
-        for (_, text) in text::Lines::new(&text::decode(&bytes)) {
+        for (_, text) in text::Lines::new(&text::without_utf16(&bytes)) {
             line += 1;
             records.take(line, text, &mut add);
         }

@@ -2,7 +2,7 @@
 
 pub(crate) mod demos;
 pub(crate) mod draw;
+mod json;
 pub mod navmesh;
-mod outlines;
 pub mod placement;
 pub(crate) mod query;

@@ -19,27 +19,30 @@ const ZOOMS: (f64, f64) = (0.02, 2000.0);
 const AUTOFOCUS_SPACING: f32 = 0.05;
 
 choice! {
-    pub(crate) enum Up {
+    /// The axis that points up in a file.
+    pub enum Up {
+        /// As in glTF.
         Y = "y",
+        /// As in Blender and most CAD.
         Z = "z",
     }
 }
 
 impl Up {
     /// From a frame whose Y is up to the mesh's.
-    pub fn axes(self) -> Mat3 {
+    pub(crate) fn axes(self) -> Mat3 {
         if self == Self::Z { Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y) } else { Mat3::IDENTITY }
     }
 
     /// A point of the file, turned so that Y is up.
     #[inline]
-    pub fn upright(self, point: DVec3) -> DVec3 {
+    pub(crate) fn upright(self, point: DVec3) -> DVec3 {
         if self == Self::Z { DVec3::new(point.x, point.z, 0.0 - point.y) } else { point }
     }
 
     /// The inverse of [`Up::upright`].
     #[inline]
-    pub fn as_filed(self, point: DVec3) -> DVec3 {
+    pub(crate) fn as_filed(self, point: DVec3) -> DVec3 {
         if self == Self::Z { DVec3::new(point.x, 0.0 - point.z, point.y) } else { point }
     }
 }

@@ -191,6 +191,21 @@ fn every_format_and_dialect_gives_the_same_area() {
 }
 
 #[test]
+fn names_and_paths_that_are_not_utf8_keep_their_spelling_and_get_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let latin = |text: &str| text.chars().map(|letter| letter as u8).collect::<Vec<u8>>();
+    let named =
+        BOX.replace("f 4 3", "mtllib Öl.mtl\no Tür\nusemtl é\nf 4 3").replace("f 1 2", "o Tär\nusemtl è\nf 1 2");
+    std::fs::write(folder.path().join("a.obj"), latin(&named)).unwrap();
+    std::fs::write(folder.path().join("Öl.mtl"), latin("newmtl é\nmap_Kd Größe.png\n")).unwrap();
+    let mesh = Mesh::load(folder.path().join("a.obj")).unwrap();
+    let info = mesh.info();
+    assert_eq!([info.objects.join(" "), info.materials.join(" ")], ["Tür Tär", "é è"]);
+    assert!(info.warnings[0].starts_with("`Tür` is not UTF-8") && info.warnings[1].contains("Größe.png is missing"));
+    assert_eq!(load("a.obj", &latin(&format!("# Größe\n{BOX}"))).unwrap().info().warnings, [""; 0]);
+}
+
+#[test]
 fn refusals_name_the_cause_and_the_users_own_line() {
     let promising =
         |bytes: Vec<u8>, from: &str, to: &str| String::from_utf8(bytes).unwrap().replacen(from, to, 1).into_bytes();

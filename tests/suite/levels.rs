@@ -4,7 +4,7 @@ use crate::shapes::{Dice, Shape};
 use crate::traps::corners;
 use frostwork::geometry::planar::{Convex, Region};
 use frostwork::glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec3};
-use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Voxels};
+use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Up};
 use std::f64::consts::TAU;
 
 fn slab(min: [f64; 3], max: [f64; 3]) -> Shape {
@@ -13,7 +13,7 @@ fn slab(min: [f64; 3], max: [f64; 3]) -> Shape {
 }
 
 fn ground(level: &Shape, agent: Agent) -> NavMesh {
-    NavMesh::from_level(&level.mesh(), &agent, Voxels::default()).unwrap()
+    NavMesh::from_level(&level.mesh(), &agent, Up::Y, &Default::default()).unwrap()
 }
 
 fn area(navmesh: &NavMesh, is_counted: impl Fn(DVec3) -> bool) -> f64 {
@@ -242,16 +242,29 @@ fn a_heap_of_random_triangles_builds_and_no_path_goes_through_one() {
     assert!(walked > 150, "{walked}");
 }
 
+#[cfg(feature = "app")]
 #[test]
-fn cell_sizes_are_accepted_and_change_nothing_and_a_level_past_the_limits_is_refused() {
+fn cell_sizes_are_accepted_and_change_nothing() {
+    let folder = tempfile::tempdir().unwrap();
     let level = slab([0.0, -0.2, 0.0], [12.0, 0.0, 6.0]).with(slab([5.0, 0.0, 2.0], [5.4, 3.0, 2.4]));
-    let usual: Vec<_> = ground(&level, Agent::default()).triangles().collect();
+    let vertices = level.positions.iter().map(|at| format!("v {} {} {}\n", at.x, at.y, at.z));
+    let faces = level.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
+    std::fs::write(folder.path().join("level.obj"), vertices.chain(faces).collect::<String>()).unwrap();
+    let usual = ground(&level, Agent::default()).path([1.0, 0.0, 2.1].into(), [11.0, 0.0, 2.1].into()).unwrap();
     for cell_size in [1e-4, 0.12, 5.0] {
-        let navmesh = NavMesh::from_level(&level.mesh(), &Agent::default(), Voxels { cell_size, cell_height: 0.5 });
-        assert!(navmesh.unwrap().triangles().eq(usual.iter().copied()));
+        let query = serde_json::json!({
+            "kind": "paths", "level": "level.obj", "pairs": [[[1, 0, 2.1], [11, 0, 2.1]]], "cell_size": cell_size, "cell_height": 0.5,
+        });
+        std::fs::write(folder.path().join("q.jsonl"), query.to_string()).unwrap();
+        assert_eq!(crate::cli::json(folder.path(), "query q.jsonl")["paths"][0], serde_json::json!(usual.points));
     }
+}
+
+#[test]
+fn a_level_past_the_limits_is_refused() {
+    let level = slab([0.0, -0.2, 0.0], [12.0, 0.0, 6.0]).with(slab([5.0, 0.0, 2.0], [5.4, 3.0, 2.4]));
     let in_millimetres = level.moved(|corner| corner * 1000.0).mesh();
-    let error = NavMesh::from_level(&in_millimetres, &Agent::default(), Voxels::default()).unwrap_err();
+    let error = NavMesh::from_level(&in_millimetres, &Agent::default(), Up::Y, &Default::default()).unwrap_err();
     assert!(error.to_string().contains("in one unit"), "{error}");
 }
 

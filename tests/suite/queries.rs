@@ -60,6 +60,15 @@ fn a_wrong_line_gets_an_error_in_its_place_and_the_rest_are_answered() {
         (r#"{"kind": "ray_mesh", "mesh": "gone.obj", "rays": []}"#.into(), "gone.obj"),
         (r#"{"kind": "torus"}"#.into(), "one of obb"),
         (r#"{"kind": "obb""#.into(), "not valid JSON"),
+        (r#"{"kind": "shapes3d", "a": {"hull": [[0,0,0]], "position": [1,0,0]}}"#.into(), "a.position: unknown key"),
+        (format!(r#"{{"kind": "shapes2d", {square}, "motion": [1, 0]}}"#), "motion: unknown key; expected one of `a`"),
+        (format!(r#"{{"kind": "shapes2d", {square}, {square}}}"#), "`b` is given twice"),
+        (format!(r#"{{"kind": "shapes2d", {square}}}"#), "`a` is missing"),
+        (r#"{"kind": "obb", "a": [[0,0,0], [1,1,1], null]}"#.into(), "a: expected an object, not a list"),
+        (r#"{"kind": "segments", "a": [[0,"1"]]}"#.into(), "a[0][1]: expected a number, not \"1\""),
+        (r#"{"kind": "segments", "a": [[0,1e31]]}"#.into(), "a[0][1]: expected a number within ±1e30"),
+        (r#"{"kind": "ray_triangle", "cull": 1}"#.into(), "cull: expected true or false, not 1"),
+        (r#"{"kind": "paths", "floor": [], "pairs": [[[0,0],[1,0,1]]]}"#.into(), "pairs[0]: a point on a floor has 2"),
     ];
     let text: String = wrong.iter().map(|(line, _): &(String, _)| format!("{line}\n")).collect();
     let (status, answers) = answers((text + SAMPLES).as_bytes());
@@ -123,6 +132,40 @@ fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
         let query = json!({"kind": "ray_mesh", "mesh": "t.obj", "rays": [[-1, -1, 1, 1, 1, 0]], "expect": expect});
         assert_eq!(check(&query.to_string()).0, is_right, "{query}");
     }
+}
+
+#[test]
+fn a_check_fails_a_line_in_which_it_compared_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let ray =
+        r#""kind": "ray_box", "origin": [-3, 0, 0], "direction": [1, 0, 0], "min": [-1, -1, -1], "max": [1, 1, 1]"#;
+    for (second, said) in [
+        (format!("{{{ray}}}"), "it has no `expect`"),
+        (format!(r#"{{{ray}, "expect": {{}}}}"#), "nothing in it to compare"),
+        (format!(r#"{{{ray}, "expected": {{"near": 7}}}}"#), "expected: unknown key"),
+        (r#"{"kind": "enclosure", "stroke": [], "expect": {"inside": []}}"#.into(), "nothing in it to compare"),
+    ] {
+        std::fs::write(folder.path().join("q.jsonl"), format!("{{{ray}, \"expect\": {{\"near\": 2}}}}\n{second}"))
+            .unwrap();
+        let output = run(folder.path(), "query --check q.jsonl");
+        let printed = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(
+            printed.starts_with("line 2: ") && printed.contains(said) && printed.ends_with("1 of 2 agree\n"),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn a_line_that_is_not_utf8_says_so_and_the_rest_are_answered() {
+    let (status, found) =
+        answers(&[b"{\"kind\": \"ray_mesh\", \"mesh\": \"T\xfcr.obj\"}\n", SAMPLES.as_bytes()].concat());
+    assert_eq!(
+        (status, &found[0]["error"]),
+        (Some(1), &json!("line 1: this is not UTF-8 text; save the file as UTF-8"))
+    );
+    assert_eq!(found[1..], answers(SAMPLES.as_bytes()).1);
 }
 
 #[test]

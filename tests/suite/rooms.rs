@@ -15,7 +15,7 @@ const CAFE: &str = include_str!("../../assets/rooms/cafe.json");
 fn place(room: &str, seed: u64, iterations: usize, method: Method) -> Layout {
     let mut options = Options::default();
     (options.seed, options.iterations, options.method) = (seed, Some(iterations), method);
-    let layout = Room::from_json(room).unwrap().place(&options).unwrap();
+    let layout = Room::from_json(room).unwrap().place(&options, &Default::default()).unwrap();
     judge(&serde_json::from_str(room).unwrap(), &layout);
     layout
 }
@@ -268,6 +268,10 @@ fn a_room_that_contradicts_itself_is_refused_by_name() {
         ("[3.8, 0], [3.8, 3.4]", "[3.8, 3.4], [3.8, 0]", "floor: the outline crosses itself"),
         ("[0.7, 0]", "[0.7, 0.5]", "doors[0]: the door at [0.7, 0.5] is off the wall"),
         ("2.8,", "2.8", "line 4"),
+        ("2.8,", "\"2.8\",", "line 3: height: expected a number, not \"2.8\""),
+        ("2.8,", "2.8, \"height\": 3,", "line 3: `height` is given twice"),
+        ("against_wall", "againstwall", "objects[0].againstwall: unknown key; expected one of `id`, `size`"),
+        ("[0.7, 0]", "[0.7, 0, 1]", "doors[0].at: expected a list of 2 numbers, not 3"),
     ] {
         let message = Room::from_json(&BEDROOM.replacen(from, to, 1)).unwrap_err().to_string();
         assert!(message.contains(said), "{message}");
@@ -280,7 +284,7 @@ fn damaged_rooms_are_furnished_or_refused() {
     options.iterations = Some(1);
     for _ in 0..1500 {
         match Room::from_json(&String::from_utf8_lossy(&damaged(BEDROOM.as_bytes(), &mut dice)))
-            .and_then(|room| room.place(&options))
+            .and_then(|room| room.place(&options, &Default::default()))
         {
             Ok(layout) => placed += usize::from(layout.objects.iter().all(|object| object.position.is_finite())),
             Err(error) => assert!(!error.to_string().is_empty()),

@@ -1,6 +1,6 @@
 //! Inputs on which the textbook versions of these algorithms go wrong, each with its right answer.
 
-use frostwork::geometry::planar::{self, Capture, Convex, Gjk, Lasso, Meeting, Region, Ring, Sat, Side, Track};
+use frostwork::geometry::planar::{self, Capture, Convex, Gjk, Lasso, Meeting, Region, Ring, Sat, Side};
 use frostwork::geometry::{Aabb, DAabb, DRay, Faces, Obb, Ray, RayMethod, Span, centroid, segment_distance};
 use frostwork::glam::{DQuat, DVec2, DVec3, dvec2, dvec3, vec3};
 use frostwork::placement::{Container, Role};
@@ -171,16 +171,13 @@ fn a_polygon_is_hit_inside_its_outline_only() {
 }
 
 #[test]
-fn crossed_nested_and_touching_rectangles_collide_by_every_method() {
+fn crossed_nested_and_touching_rectangles_have_their_depth_by_sat_and_gjk() {
     for (a, b, depth) in [
         (rect([-3., 3.], [-1., 1.]), rect([-1., 1.], [-3., 3.]), 4.0),
         (rect([0., 10.], [0., 10.]), rect([4., 5.], [4., 6.]), 5.0),
         (rect([0., 1.], [0., 1.]), rect([1., 2.], [0., 1.]), 0.0),
         (rect([-1., 1.], [-1., 1.]), rect([-1., 1.], [-1., 1.]), 2.0),
     ] {
-        for test in [planar::aabb_collides, planar::point_in_rect_collides, planar::left_right_collides] {
-            assert!(test(&a, &b).unwrap() && test(&b, &a).unwrap());
-        }
         assert_eq!(
             [Sat::new(&a, &b).contact, Gjk::new(&a, &b).contact].map(|contact| contact.unwrap().depth),
             [depth; 2]
@@ -190,10 +187,7 @@ fn crossed_nested_and_touching_rectangles_collide_by_every_method() {
 }
 
 #[test]
-fn points_in_parallelograms_and_beside_lines() {
-    let slanted = polygon(&[[0., 0.], [2., 0.], [3., 1.], [1., 1.]]);
-    let speck = |x: f64| rect([x, x + 0.001], [0.9, 0.901]);
-    assert_eq!([2.5, 0.1].map(|x| planar::point_in_rect_collides(&slanted, &speck(x)).unwrap()), [true, false]);
+fn points_beside_lines() {
     assert_eq!(planar::side(DVec2::ZERO, DVec2::X, dvec2(0., -1.)), Side::Right);
     assert_eq!(meet([[0., 0.], [1., 0.], [5., 0.], [5., 0.]]), Meeting::Apart);
     assert_eq!(planar::side(DVec2::ZERO, dvec2(4097., 4096.), dvec2(4098., 4097.)), Side::Left);
@@ -232,15 +226,6 @@ fn segments_that_overlap_touch_or_are_tiny() {
     assert_eq!(meet([[-1e-12, 0.], [1e-12, 0.], [0., -1e-12], [0., 1e-12]]), Meeting::Point(DVec2::ZERO));
     let from_x = |other: [DVec3; 2]| segment_distance([DVec3::NEG_X, DVec3::X], other);
     assert_eq!([from_x([DVec3::NEG_Z, DVec3::Z]), from_x([dvec3(0., -1., 5.), dvec3(0., 1., 5.)])], [0.0, 5.0]);
-}
-
-#[test]
-fn a_rider_stays_on_top_and_rests_in_a_valley() {
-    for ground in [[[0., 0.], [0., 0.], [4., 0.]], [[4., 0.], [4., 0.], [0., 0.]]] {
-        assert_eq!(Track::new(&points(&ground)).unwrap().stance(1.0, 0.5).up, DVec2::Y);
-    }
-    let valley = Track::new(&points(&[[-1., 1.], [0., 0.], [1., 1.]])).unwrap();
-    near(valley.stance(valley.length() / 2.0, 0.5).center.distance(dvec2(0., 0.5f64.sqrt())), 0.0);
 }
 
 #[test]

@@ -61,3 +61,33 @@ impl Convex {
         Some(DVec2::new(offset.perp_dot(v), u.perp_dot(offset)) / u.perp_dot(v))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rect([x0, x1]: [f64; 2], [y0, y1]: [f64; 2]) -> Convex {
+        Convex::polygon(&[[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(DVec2::from)).unwrap()
+    }
+
+    #[test]
+    fn crossed_nested_and_touching_rectangles_collide_by_every_method() {
+        for (a, b) in [
+            (rect([-3., 3.], [-1., 1.]), rect([-1., 1.], [-3., 3.])),
+            (rect([0., 10.], [0., 10.]), rect([4., 5.], [4., 6.])),
+            (rect([0., 1.], [0., 1.]), rect([1., 2.], [0., 1.])),
+            (rect([-1., 1.], [-1., 1.]), rect([-1., 1.], [-1., 1.])),
+        ] {
+            for test in [aabb_collides, point_in_rect_collides, left_right_collides] {
+                assert!(test(&a, &b).unwrap() && test(&b, &a).unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn points_in_parallelograms() {
+        let slanted = Convex::polygon(&[[0., 0.], [2., 0.], [3., 1.], [1., 1.]].map(DVec2::from)).unwrap();
+        let speck = |x: f64| rect([x, x + 0.001], [0.9, 0.901]);
+        assert_eq!([2.5, 0.1].map(|x| point_in_rect_collides(&slanted, &speck(x)).unwrap()), [true, false]);
+    }
+}

@@ -10,8 +10,7 @@ mod segments;
 mod track;
 
 pub use convex::{Contact, Convex, Ring};
-#[doc(hidden)]
-pub use corners::{aabb_collides, left_right_collides, point_in_rect_collides};
+pub(crate) use corners::{aabb_collides, left_right_collides, point_in_rect_collides};
 pub use gjk::Gjk;
 pub use lasso::{Capture, Lasso};
 pub use region::Region;
@@ -19,8 +18,7 @@ pub(crate) use region::{edges, signed_area};
 pub use sat::{Sat, Shadow};
 pub use segments::{Meeting, Side, meet, side};
 pub(crate) use segments::{nearest_on_segment, turn};
-#[doc(hidden)]
-pub use track::{Stance, Track};
+pub(crate) use track::{Stance, Track};
 
 /// A point of a plan in X and Z, at a height.
 #[inline]

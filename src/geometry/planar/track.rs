@@ -80,3 +80,17 @@ impl Track {
         self.points[index].lerp(self.points[index + 1], if share > 0.0 { share.min(1.0) } else { 0.0 })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rider_stays_on_top_and_rests_in_a_valley() {
+        for ground in [[[0., 0.], [0., 0.], [4., 0.]], [[4., 0.], [4., 0.], [0., 0.]]] {
+            assert_eq!(Track::new(&ground.map(DVec2::from)).unwrap().stance(1.0, 0.5).up, DVec2::Y);
+        }
+        let valley = Track::new(&[[-1., 1.], [0., 0.], [1., 1.]].map(DVec2::from)).unwrap();
+        assert!(valley.stance(valley.length() / 2.0, 0.5).center.distance(DVec2::Y * 0.5f64.sqrt()) <= 1e-6);
+    }
+}

@@ -369,6 +369,6 @@ impl Player {
 fn walking(ground: Ground, agent: Agent, pairs: Vec<[DVec3; 2]>) -> (&'static str, Box<dyn Demo>) {
     match ground {
         Ground::Floor(zones) => ("navmesh:room", Box::new(navmesh::Walk::of(zones, agent, pairs))),
-        Ground::Level(_, voxels, up) => ("navmesh:mesh", Box::new(navmesh::Level::of(agent, voxels, up, pairs))),
+        Ground::Level(_, up) => ("navmesh:mesh", Box::new(navmesh::Level::of(agent, up, pairs))),
     }
 }

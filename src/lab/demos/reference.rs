@@ -2,11 +2,11 @@
 
 use super::Canvas;
 use super::collision_3d::draw_solid;
-use crate::base::json::Field;
 use crate::geometry::Solid;
 use crate::lab::draw::{Drawing, Ink, Place};
+use crate::lab::json::value_as;
 use crate::lab::query::{Expected, Mismatch, Query};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 const INK: Ink = Ink::rgb(0xff5cf0);
 
@@ -46,19 +46,19 @@ impl Reference {
     }
 
     fn draw(&self, draw: &mut Drawing) -> Option<()> {
-        let answer = Field::root(&self.expected.answer);
-        let number = |key: &str| answer.find(key)?.number().ok();
+        let answer = &self.expected.answer;
+        let number = |key: &str| value_as::<f64>(&answer[key]);
         match &self.query {
             Query::Obb(boxes) => self.draw_solids(&boxes.map(Solid::from), None, draw),
             Query::Solids(solids, motion) => self.draw_solids(solids, *motion, draw),
             Query::Shapes([a, b], _) => {
                 let along_ours = || Some(a.contact(b)?.mtv.try_normalize()? * number("depth")?);
-                let mtv = answer.find("mtv").and_then(|mtv| mtv.point2().ok()).or_else(along_ours)?;
+                let mtv = value_as(&answer["mtv"]).or_else(along_ours)?;
                 draw.ghost(b, mtv, INK);
                 draw.arrow([b.center(), b.center() + mtv], INK);
                 draw.label(b.center() + mtv, "expected MTV", INK);
             }
-            Query::Segments(_) => mark(answer.find("point")?.point2().ok()?, "point", draw),
+            Query::Segments(_) => mark(value_as::<DVec2>(&answer["point"])?, "point", draw),
             Query::Enclosure { points, .. } => mark(*points.get(self.item)?, "otherwise", draw),
             Query::RayTriangle { ray, .. } => mark(ray.at(number("t")?), "hit", draw),
             Query::RayBox(ray, _) => {
@@ -69,15 +69,15 @@ impl Reference {
                 }
             }
             Query::RayMesh { rays, .. } => {
-                mark(rays.get(self.item)?.at(answer.item("t", self.item).number().ok()?), "hit", draw)
+                mark(rays.get(self.item)?.at(value_as(&answer["t"][self.item])?), "hit", draw)
             }
             Query::Paths(paths) => {
-                let points = paths.points_of(&answer.item("paths", self.item))?;
+                let points = paths.points_of(&answer["paths"][self.item])?;
                 draw.path(&points, INK, 2.0);
                 draw.label(*points.get(points.len() / 2)?, "expected path", INK);
             }
             Query::Nearest(nearest) => {
-                mark(nearest.ground.read_point(&answer.item("nearest", self.item)).ok()?, "nearest", draw)
+                mark(nearest.ground.point(&value_as::<Vec<f64>>(&answer["nearest"][self.item])?)?, "nearest", draw)
             }
             Query::Blocks(_) | Query::Container(_) => {}
         }
@@ -85,9 +85,9 @@ impl Reference {
     }
 
     fn draw_solids(&self, [a, b]: &[Solid; 2], motion: Option<DVec3>, draw: &mut Drawing) {
-        let answer = Field::root(&self.expected.answer);
-        let number = |key: &str| answer.find(key)?.number().ok();
-        let point = |key: &str| answer.find(key)?.point3().ok();
+        let answer = &self.expected.answer;
+        let number = |key: &str| value_as::<f64>(&answer[key]);
+        let point = |key: &str| value_as::<DVec3>(&answer[key]);
         let ours = a.separation(b);
         // A depth alone is drawn along our own direction.
         let along_ours = || Some(ours.mtv.try_normalize()? * number("depth")?);
@@ -100,7 +100,7 @@ impl Reference {
         if let Some(contact) = point("contact") {
             mark(contact, "contact", draw);
         }
-        if let Some(ends) = answer.find("closest").and_then(|ends| ends.fixed("points", Field::point3).ok()) {
+        if let Some(ends) = value_as::<[DVec3; 2]>(&answer["closest"]) {
             draw.line(ends, INK, 2.0);
             mark(ends[0], "closest", draw);
         }

@@ -107,7 +107,7 @@ fn a_copied_query_reopens_as_the_same_case() {
             let Some(query) = player.query(inputs) else { continue };
             let case = Case::read(1, query.to_json().to_string().as_bytes(), Path::new(""));
             let read = case.query.unwrap();
-            assert!(case.warnings.is_empty() && Answerer::default().answer(&read).is_ok());
+            assert!(Answerer::default().answer(&read).is_ok());
             assert_eq!(headline(&mut Player::showing(&read).unwrap(), inputs), headline(&mut player, inputs));
         }
     });

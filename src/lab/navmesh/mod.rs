@@ -15,16 +15,15 @@ mod validate;
 use crate::base::choice::choice;
 use crate::geometry::DAabb;
 use crate::geometry::planar::{lifted, nearest_on_segment, turn};
-use crate::scene::camera::Up;
 use crate::spatial::DynamicBvh;
 use crate::{Error, Result};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::ops::ControlFlow::Continue;
 use topology::Topology;
 
+pub use crate::scene::camera::Up;
 pub use floor::{FloorPlan, Obstacle};
 pub(in crate::lab) use level::HEIGHT_ERROR;
-pub use level::Voxels;
 pub use validate::Validation;
 
 /// Who walks: an upright cylinder.
@@ -39,6 +38,8 @@ pub struct Agent {
     pub climb: f64,
     /// The steepest slope that it can walk, in degrees. Levels only.
     pub slope: f64,
+    /// The largest cell that a level may be sampled with, if it is over the limits at the cell that suits this agent.
+    pub(crate) coarsest_cell: f64,
 }
 
 impl Default for Agent {
@@ -50,7 +51,7 @@ impl Default for Agent {
 impl Agent {
     /// An agent that climbs 0.4 and walks slopes of 45°.
     pub fn new(radius: f64, height: f64) -> Self {
-        Self { radius, height, climb: 0.4, slope: 45.0 }
+        Self { radius, height, climb: 0.4, slope: 45.0, coarsest_cell: 0.3 }
     }
 
     fn check(&self) -> Result<()> {

@@ -7,7 +7,7 @@
 //!     "floor": {"outer": [[0, 0], [4, 0], [4, 3], [0, 3]]}, "height": 2.6,
 //!     "objects": [{"id": "desk", "size": [1.2, 0.75, 0.6], "role": "furniture_floor", "against_wall": true}]
 //! }"#)?;
-//! let layout = room.place(&Options::default())?;
+//! let layout = room.place(&Options::default(), &Default::default())?;
 //! assert!(layout.unplaced.is_empty());
 //! # Ok::<(), frostwork::Error>(())
 //! ```

@@ -6,13 +6,13 @@ use super::room::{KeepClear, Object, Opening, Window};
 use super::rules::Rule;
 use super::{Role, Room};
 use crate::base::files;
-use crate::base::json::{self, Field};
 use crate::base::text::{decode, excerpt};
 use crate::geometry::planar::Region;
+use crate::lab::json::{FromJson, List, Valid, items, objects, parse, within};
 use crate::lab::navmesh::Agent;
 use crate::{Error, Mesh, Result};
-use glam::{DVec2, Vec3Swizzles};
-use std::collections::HashMap;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 const LARGEST_FILE: u64 = 64 << 20;
@@ -24,49 +24,106 @@ const DOOR_TOLERANCE: f64 = 0.03;
 /// How far before a window nothing may stand.
 const WINDOW_CLEARANCE: f64 = 0.5;
 const MOST_OPENINGS: usize = 1000;
+const MOST_AVOIDED: usize = 10_000;
+
+objects! {
+    struct WrittenRoom {
+        floor: Valid<Region>,
+        height: f64,
+        agent: Option<WrittenAgent>,
+        doors: Option<Vec<WrittenDoor>>,
+        windows: Option<Vec<WrittenWindow>>,
+        avoid: Option<List<KeepClear, MOST_AVOIDED>>,
+        zones: Option<BTreeMap<String, List<DVec2>>>,
+        objects: Vec<WrittenObject>,
+    }
+    struct WrittenAgent { radius: f64, height: f64 }
+    struct WrittenDoor { at: Valid<DVec2>, width: f64 }
+    struct WrittenWindow { at: Valid<DVec2>, width: f64, sill: f64, top: Option<f64> }
+    pub(in crate::lab) struct WrittenBox { min: Valid<DVec3>, max: Valid<DVec3> }
+    struct WrittenPin { position: Valid<DVec3>, yaw: Option<Valid<f64>> }
+    struct WrittenObject {
+        id: String,
+        size: Valid<DVec3>,
+        role: String,
+        zone: Option<String>,
+        against_wall: Option<bool>,
+        on: Option<String>,
+        near: Option<String>,
+        within: Option<f64>,
+        facing: Option<String>,
+        pinned: Option<WrittenPin>,
+        mesh: Option<String>,
+    }
+}
 
 impl Room {
     /// Reads a room file. Meshes that it names are found from its folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = files::read(path, LARGEST_FILE)?;
-        let mut room = read(&bytes, files::folder_of(path)).map_err(|error| error.in_file(path))?;
+        let room = decode(&bytes).and_then(|text| read(&text, files::folder_of(path)));
+        let mut room = room.map_err(|error| error.in_file(path))?;
         room.inputs.add(path);
         Ok(room)
     }
 
     /// Reads the text of a room file. Meshes that it names are found from the current folder.
     pub fn from_json(text: &str) -> Result<Self> {
-        read(text.as_bytes(), Path::new(".")).map_err(|error| error.in_file(Path::new("room")))
+        read(text.trim_start_matches('\u{feff}'), Path::new(".")).map_err(|error| error.in_file(Path::new("room")))
+    }
+
+    fn load_mesh(&mut self, path: &Path) -> Option<Mesh> {
+        // A mesh that cannot be read is still the user's file.
+        self.inputs.add(path);
+        Mesh::load(path)
+            .inspect(|mesh| self.inputs.extend(mesh.inputs()))
+            .inspect_err(|cause| self.warnings.push(format!("{cause}; drawn as a plain shape")))
+            .ok()
     }
 }
 
-fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
-    let value = json::parse(&decode(bytes))?;
-    let file = Field::root(&value);
-    let floor = area(&file.get("floor")?, file.get("floor")?.region()?)?;
-    let agent = file.optional("agent", |agent| {
-        Ok(Agent::new(agent.get("radius")?.within(0.0, 10.0)?, agent.get("height")?.within(0.01, 100.0)?))
-    })?;
-    let zones: Vec<(&str, Field)> = file.optional("zones", |zones| Ok(zones.members()?.collect()))?.unwrap_or_default();
-    let height = file.get("height")?.within(0.01, LARGEST_ROOM)?;
-    let doors = file.optional("doors", |list| list.list(MOST_OPENINGS, |field| opening(field, &floor, "door")))?;
-    let windows = file.optional("windows", |list| list.list(MOST_OPENINGS, |field| window(field, &floor, height)))?;
+fn read(text: &str, folder: &Path) -> Result<Room> {
+    let file: WrittenRoom = parse(text)?;
+    let [doors, windows] = [file.doors.as_ref().map_or(0, Vec::len), file.windows.as_ref().map_or(0, Vec::len)];
+    for (key, count, most) in [
+        ("doors", doors, MOST_OPENINGS),
+        ("windows", windows, MOST_OPENINGS),
+        ("objects", file.objects.len(), MOST_OBJECTS),
+    ] {
+        if count > most {
+            return Err(Error::invalid(format!("{key}: {count} items is over the limit of {most}")));
+        }
+    }
     let mut room = Room {
-        height,
-        agent: agent.unwrap_or(Agent::new(0.3, 1.9)),
-        doors: doors.unwrap_or_default(),
-        windows: windows.unwrap_or_default(),
-        keep_clear: file.optional("avoid", |boxes| boxes.list(10_000, avoided))?.unwrap_or_default(),
-        zones: zones
-            .iter()
-            .map(|(_, zone)| area(zone, zone.blame(Region::new(&zone.ring()?, &[]))?))
-            .collect::<Result<_>>()?,
+        floor: area(file.floor.0).map_err(under("floor"))?,
+        height: within("height", file.height, [0.01, LARGEST_ROOM])?,
+        agent: Agent::new(0.3, 1.9),
+        doors: Vec::new(),
+        windows: Vec::new(),
+        keep_clear: items(file.avoid),
+        zones: Vec::new(),
         objects: Vec::new(),
         inputs: files::Inputs::default(),
-        warnings: file.strangers("floor height agent doors windows avoid zones objects"),
-        floor,
+        warnings: Vec::new(),
     };
+    if let Some(agent) = file.agent {
+        room.agent.radius = within("agent.radius", agent.radius, [0.0, 10.0])?;
+        room.agent.height = within("agent.height", agent.height, [0.01, 100.0])?;
+    }
+    for (index, door) in file.doors.iter().flatten().enumerate() {
+        let door = opening(door.at.0, door.width, &room.floor, "door");
+        room.doors.push(door.map_err(under(&format!("doors[{index}]")))?);
+    }
+    for (index, written) in file.windows.iter().flatten().enumerate() {
+        room.windows.push(window(written, &room.floor, room.height).map_err(under(&format!("windows[{index}]")))?);
+    }
+    let mut zones = HashMap::new();
+    for (name, outline) in file.zones.iter().flatten() {
+        zones.insert(name.as_str(), room.zones.len());
+        let zone = Region::new(&outline.0, &[]).and_then(area);
+        room.zones.push(zone.map_err(under(&format!("zones.{}", excerpt(name.as_bytes()))))?);
+    }
     room.keep_clear.extend(room.doors.iter().flat_map(|door| swing(door, &room.floor, &room.agent)));
     for Window { opening, heights } in &room.windows {
         let prints = before(opening, &room.floor, WINDOW_CLEARANCE);
@@ -77,64 +134,59 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Room> {
         }));
     }
 
-    let (list, mut ids) = (file.get("objects")?, HashMap::new());
-    list.list(MOST_OBJECTS, |object| {
-        let id = object.get("id")?.text()?.to_owned();
-        match ids.insert(id.clone(), ids.len()) {
-            Some(first) => {
-                Err(object.fault(format!("duplicate id `{}`, which objects[{first}] has too", excerpt(id.as_bytes()))))
-            }
-            None => Ok(()),
+    let mut ids = HashMap::new();
+    for (index, WrittenObject { id, .. }) in file.objects.iter().enumerate() {
+        if let Some(first) = ids.insert(id.as_str(), index) {
+            let id = excerpt(id.as_bytes());
+            return Err(Error::invalid(format!(
+                "objects[{index}]: duplicate id `{id}`, which objects[{first}] has too"
+            )));
         }
-    })?;
+    }
     let mut meshes = HashMap::new();
-    room.objects = list.list(MOST_OBJECTS, |field| {
-        let field = field.renamed(format!("`{}`", excerpt(field.get("id")?.text()?.as_bytes())));
-        room.warnings.extend(field.strangers("id size role zone against_wall on near within facing pinned mesh"));
-        let mut load = |name: &Field| {
-            let load = |name: &String| {
-                // A mesh that cannot be read is still the user's file.
-                room.inputs.add(&folder.join(name));
-                Mesh::load(folder.join(name))
-                    .inspect(|mesh| room.inputs.extend(mesh.inputs()))
-                    .inspect_err(|cause| room.warnings.push(format!("{cause}; drawn as a plain shape")))
-                    .ok()
-            };
-            Ok(meshes.entry(name.text()?.to_owned()).or_insert_with_key(load).clone())
-        };
-        Ok(Object { mesh: field.optional("mesh", &mut load)?.flatten(), ..object(&field, &ids, &zones)? })
-    })?;
+    for written in &file.objects {
+        let named = |cause| Error::invalid(format!("`{}`.{cause}", excerpt(written.id.as_bytes())));
+        let mut object = object(written, &ids, &zones).map_err(named)?;
+        if let Some(name) = &written.mesh {
+            object.mesh = meshes.entry(name).or_insert_with(|| room.load_mesh(&folder.join(name))).clone();
+        }
+        room.objects.push(object);
+    }
     link(&mut room.objects)?;
     Ok(room)
 }
 
-fn area(field: &Field, region: Region) -> Result<Area> {
+/// Puts a key in front of a fault.
+fn under(key: &str) -> impl Fn(Error) -> Error {
+    move |cause| Error::invalid(format!("{key}: {cause}"))
+}
+
+fn area(region: Region) -> Result<Area> {
     let [low, high] = region.bounds();
     if (high - low).max_element() > LARGEST_ROOM || low.abs().max_element() > 1e7 || region.edges().count() > MOST_WALLS
     {
-        return Err(field.fault(format!(
+        return Err(Error::invalid(format!(
             "it may be up to {LARGEST_ROOM} m across, with up to {MOST_WALLS} walls; is it in metres?"
         )));
     }
     Ok(Area::new(region))
 }
 
-fn window(field: &Field, floor: &Area, ceiling: f64) -> Result<Window> {
-    let sill = field.get("sill")?.within(0.0, ceiling)?;
-    let top = field.optional("top", |top| top.within(sill, LARGEST_ROOM))?.unwrap_or(ceiling);
-    Ok(Window { opening: opening(field, floor, "window")?, heights: [sill, top.min(ceiling)] })
+fn window(window: &WrittenWindow, floor: &Area, ceiling: f64) -> Result<Window> {
+    let sill = within("sill", window.sill, [0.0, ceiling])?;
+    let top = within("top", window.top.unwrap_or(ceiling), [sill, LARGEST_ROOM])?;
+    Ok(Window { opening: opening(window.at.0, window.width, floor, "window")?, heights: [sill, top.min(ceiling)] })
 }
 
-fn opening(field: &Field, floor: &Area, what: &str) -> Result<Opening> {
-    let at = field.get("at")?.point2()?;
+fn opening(at: DVec2, width: f64, floor: &Area, what: &str) -> Result<Opening> {
     let nearest = floor.region.nearest_edge_point(at);
     if nearest.distance(at) > DOOR_TOLERANCE {
-        return Err(field.fault(format!(
+        return Err(Error::invalid(format!(
             "the {what} at {at} is off the wall, by {:.3} m; the nearest point of a wall is {nearest}",
             nearest.distance(at)
         )));
     }
-    Ok(Opening { at: nearest, width: field.get("width")?.within(0.01, 100.0)?, inward: floor.nearest_wall(at).front })
+    Ok(Opening { at: nearest, width: within("width", width, [0.01, 100.0])?, inward: floor.nearest_wall(at).front })
 }
 
 /// The floor within `depth` of an opening, which may run around a corner.
@@ -164,46 +216,45 @@ fn swing(door: &Opening, floor: &Area, agent: &Agent) -> Vec<KeepClear> {
     prints.into_iter().map(|print| KeepClear { print, heights: [0.0, agent.height], rule: Rule::Swing }).collect()
 }
 
-fn avoided(field: &Field) -> Result<KeepClear> {
-    let (min, max) = (field.get("min")?.point3()?, field.get("max")?.point3()?);
-    if min.cmpgt(max).any() {
-        return Err(field.fault("min must not be greater than max"));
+impl FromJson for KeepClear {
+    type Written = WrittenBox;
+
+    fn from_json(WrittenBox { min: Valid(min), max: Valid(max) }: WrittenBox) -> Result<Self> {
+        if min.cmpgt(max).any() {
+            return Err(Error::invalid("min must not be greater than max"));
+        }
+        let print = Footprint { center: min.midpoint(max).xz(), front: DVec2::Y, half: (max - min).xz() / 2.0 };
+        Ok(Self { print, heights: [min.y, max.y], rule: Rule::Avoid })
     }
-    Ok(KeepClear {
-        print: Footprint { center: min.midpoint(max).xz(), front: DVec2::Y, half: (max - min).xz() / 2.0 },
-        heights: [min.y, max.y],
-        rule: Rule::Avoid,
-    })
 }
 
-fn object(field: &Field, ids: &HashMap<String, usize>, zones: &[(&str, Field)]) -> Result<Object> {
-    let id = field.get("id")?.text()?;
-    let other = |name: &Field| match name.text()? {
-        text if text == id => Err(name.fault("an object cannot refer to itself, which would be a cycle")),
-        text => {
-            ids.get(text).copied().ok_or_else(|| name.fault(format!("unknown object `{}`", excerpt(text.as_bytes()))))
+/// A fault starts with its key.
+fn object(object: &WrittenObject, ids: &HashMap<&str, usize>, zones: &HashMap<&str, usize>) -> Result<Object> {
+    let number = |key: &str, name: &str, what: &str, numbers: &HashMap<&str, usize>| {
+        let unknown = || Error::invalid(format!("{key}: unknown {what} `{}`", excerpt(name.as_bytes())));
+        numbers.get(name).copied().ok_or_else(unknown)
+    };
+    let other = |key: &str, name: &Option<String>| match name {
+        Some(name) if *name == object.id => {
+            Err(Error::invalid(format!("{key}: an object cannot refer to itself, which would be a cycle")))
         }
+        Some(name) => number(key, name, "object", ids).map(Some),
+        None => Ok(None),
     };
-    let zone = |name: &Field| {
-        let text = name.text()?;
-        zones
-            .iter()
-            .position(|zone| zone.0 == text)
-            .ok_or_else(|| name.fault(format!("unknown zone `{}`", excerpt(text.as_bytes()))))
-    };
+    for size in object.size.0.to_array() {
+        within("size", size, [1e-4, LARGEST_ROOM])?;
+    }
     Ok(Object {
-        id: id.into(),
-        size: field.get("size")?.fixed("sizes", |size| size.within(1e-4, LARGEST_ROOM))?.into(),
-        role: field.get("role")?.text()?.parse().unwrap_or(Role::Other),
-        zone: field.optional("zone", zone)?,
-        against_wall: field.optional("against_wall", Field::flag)?.unwrap_or(false),
-        on: field.optional("on", other)?,
-        near: field.optional("near", other)?,
-        within: field.optional("within", |within| within.within(0.0, LARGEST_ROOM))?.unwrap_or(0.5),
-        facing: field.optional("facing", other)?,
-        pinned: field.optional("pinned", |pin| {
-            Ok(Pose::new(pin.get("position")?.point3()?, pin.optional("yaw", Field::number)?.unwrap_or(0.0)))
-        })?,
+        id: object.id.clone(),
+        size: object.size.0,
+        role: object.role.parse().unwrap_or(Role::Other),
+        zone: object.zone.as_ref().map(|name| number("zone", name, "zone", zones)).transpose()?,
+        against_wall: object.against_wall == Some(true),
+        on: other("on", &object.on)?,
+        near: other("near", &object.near)?,
+        within: within("within", object.within.unwrap_or(0.5), [0.0, LARGEST_ROOM])?,
+        facing: other("facing", &object.facing)?,
+        pinned: object.pinned.as_ref().map(|pin| Pose::new(pin.position.0, pin.yaw.as_ref().map_or(0.0, |yaw| yaw.0))),
         mesh: None,
         is_bed: false,
         watches: None,

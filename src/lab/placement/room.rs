@@ -92,7 +92,7 @@ impl Object {
 }
 
 impl Room {
-    /// One sentence for each thing in the file that was passed over.
+    /// One sentence for each mesh that could not be read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

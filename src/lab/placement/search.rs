@@ -60,12 +60,7 @@ impl Default for Options {
 
 impl Room {
     /// Finds a layout that keeps every rule. Objects that cannot fit are listed in it, with the reason.
-    pub fn place(&self, options: &Options) -> Result<Layout> {
-        self.place_with(options, &Progress::default())
-    }
-
-    /// Like [`Room::place`], with progress and a way to cancel.
-    pub fn place_with(&self, options: &Options, progress: &Progress) -> Result<Layout> {
+    pub fn place(&self, options: &Options, progress: &Progress) -> Result<Layout> {
         let (start, mut search) = (Instant::now(), Search::new(Arc::new(self.clone()), *options)?);
         progress.begin("Placing")?;
         while search.step()? {

@@ -98,8 +98,8 @@ impl Answerer {
         let navmesh = match (self.ground.take().filter(|kept| kept.0 == *ground && kept.1 == agent), ground) {
             (Some((.., navmesh)), _) => navmesh,
             (None, Ground::Floor(zones)) => FloorPlan::new(zones.clone(), agent).navmesh()?,
-            (None, Ground::Level(level, voxels, up)) => {
-                NavMesh::from_level_with(self.mesh(level)?, &agent, *voxels, *up, &Progress::default())?
+            (None, Ground::Level(level, up)) => {
+                NavMesh::from_level(self.mesh(level)?, &agent, *up, &Progress::default())?
             }
         };
         Ok(&self.ground.insert((ground.clone(), agent, navmesh)).2)

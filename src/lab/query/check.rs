@@ -1,11 +1,11 @@
 //! Compares another engine's answer with ours.
 
 use super::Query;
-use crate::base::json::Field;
 use crate::base::text::excerpt;
 use crate::geometry::planar::{Convex, Gjk};
 use crate::geometry::{DRay, Solid};
-use crate::{Mesh, Result};
+use crate::lab::json::{value_as, within};
+use crate::{Error, Mesh, Result};
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 
@@ -67,11 +67,19 @@ impl Mismatch {
 }
 
 impl Expected {
-    pub(super) fn read(query: &Field) -> Result<Option<Self>> {
-        let Some(answer) = query.find("expect") else { return Ok(None) };
-        drop(answer.members()?);
-        let tolerance = query.optional("tolerance", |share| share.within(0.0, 1e9))?;
-        Ok(Some(Self { answer: answer.value().clone(), tolerance }))
+    pub(super) fn new(answer: Option<Value>, tolerance: Option<Value>) -> Result<Option<Self>> {
+        let Some(answer) = answer else { return Ok(None) };
+        let Some(members) = answer.as_object() else {
+            return Err(Error::invalid(format!("expect: expected an object, not {}", shown(&answer))));
+        };
+        if members.values().all(|value| value.as_array().is_some_and(Vec::is_empty)) {
+            return Err(Error::invalid("`expect` has nothing in it to compare"));
+        }
+        let share = |given: Value| match given.as_f64() {
+            Some(share) => within("tolerance", share, [0.0, 1e9]),
+            None => Err(Error::invalid(format!("tolerance: expected a number, not {}", shown(&given)))),
+        };
+        Ok(Some(Self { tolerance: tolerance.map(share).transpose()?, answer }))
     }
 
     /// A ray on an edge or a corner hits several faces. This makes our answer the one that is expected, if it is among them.
@@ -147,20 +155,20 @@ impl Expected {
 
     /// Where there are many right answers, whether the expected one is among them.
     fn is_as_good(&self, query: &Query, key: &str, answer: &Value) -> Option<bool> {
-        let theirs = Field::root(&self.answer).find(key)?;
+        let theirs = &self.answer[key];
         let [a, b] = match query {
             Query::Obb(boxes) => boxes.map(Solid::from),
             Query::Solids(solids, _) => solids.clone(),
             Query::Shapes([a, b], _) if key == "mtv" => {
-                let mtv: DVec2 = theirs.point2().ok()?;
+                let mtv: DVec2 = value_as(theirs)?;
                 let moved = Convex { corners: b.corners.iter().map(|corner| corner + mtv).collect(), ..*b };
                 let left = a.contact(&moved).map_or(Gjk::new(a, &moved).gap, |contact| contact.depth);
                 return Some(self.is_near(mtv.length(), answer["depth"].as_f64()?) && self.is_near(left, 0.0));
             }
             Query::Paths(paths) if key == "paths" => {
-                let routes = theirs.value().as_array().filter(|routes| routes.len() == paths.pairs.len())?;
+                let routes = theirs.as_array().filter(|routes| routes.len() == paths.pairs.len())?;
                 return Some(routes.iter().zip(answer["lengths"].as_array()?).all(|(route, length)| {
-                    let theirs = paths.length_of(&Field::root(route));
+                    let theirs = paths.length_of(route);
                     theirs.zip(length.as_f64()).map_or(route == length, |(theirs, ours)| self.is_as_long(ours, theirs))
                 }));
             }
@@ -171,16 +179,16 @@ impl Expected {
         };
         match key {
             "mtv" => {
-                let mtv = theirs.point3().ok()?;
+                let mtv: DVec3 = value_as(theirs)?;
                 let left = a.separation(&b.moved(mtv));
                 Some(
                     self.is_near(mtv.length(), answer["depth"].as_f64()?)
                         && self.is_near(left.depth + left.distance, 0.0),
                 )
             }
-            "contact" => Some(is_on(&a, theirs.point3().ok()?)? && is_on(&b, theirs.point3().ok()?)?),
+            "contact" => Some(is_on(&a, value_as(theirs)?)? && is_on(&b, value_as(theirs)?)?),
             "closest" => {
-                let [on_a, on_b] = theirs.fixed("points", Field::point3).ok()?;
+                let [on_a, on_b]: [DVec3; 2] = value_as(theirs)?;
                 let apart = answer["distance"].as_f64()? + answer["depth"].as_f64()?;
                 Some(is_on(&a, on_a)? && is_on(&b, on_b)? && self.is_near(on_a.distance(on_b), apart))
             }

@@ -1,20 +1,29 @@
 //! The `container` query: which points and boxes are inside a room or a mesh.
 
-use super::Query;
-use super::read::{MOST_POINTS, obb};
 use super::write::{obb_json, region_json};
-use crate::Result;
-use crate::base::json::Field;
+use super::written::queries;
 use crate::geometry::Obb;
 use crate::geometry::planar::Region;
+use crate::lab::json::{List, Valid, items, parse, within};
 use crate::lab::placement::{Container, Surroundings};
+use crate::{Error, Result};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-pub(super) const KEYS: &str = "floor height mesh points boxes directions";
 const MOST_DIRECTIONS: f64 = 64.0;
+
+queries! {
+    struct Written {
+        floor: Option<Valid<Region>>,
+        height: Option<f64>,
+        mesh: Option<String>,
+        points: Option<List<DVec3>>,
+        boxes: Option<List<Obb>>,
+        directions: Option<f64>,
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Walls {
@@ -33,19 +42,18 @@ pub(crate) struct Containment {
 }
 
 impl Containment {
-    pub(super) fn read(query: &Field, folder: &Path) -> Result<Query> {
-        let walls = match (query.find("floor"), query.find("mesh")) {
-            (Some(floor), None) => Walls::Room(floor.region()?, query.get("height")?.within(1e-9, 1e9)?),
-            (None, Some(mesh)) => Walls::Mesh(folder.join(mesh.text()?)),
-            _ => return Err(query.fault("expected either a `floor` with a `height`, or a `mesh`")),
+    pub(super) fn read(text: &str, folder: &Path) -> Result<Self> {
+        let query: Written = parse(text)?;
+        let walls = match (query.floor, query.height, query.mesh) {
+            (Some(floor), Some(height), None) => Walls::Room(floor.0, within("height", height, [1e-9, 1e9])?),
+            (None, _, Some(mesh)) => Walls::Mesh(folder.join(mesh)),
+            _ => return Err(Error::invalid("expected either a `floor` with a `height`, or a `mesh`")),
         };
-        let directions = |count: &Field| count.within(0.0, MOST_DIRECTIONS).and_then(|_| count.whole());
-        Ok(Query::Container(Self {
-            walls,
-            points: query.optional("points", |list| list.list(MOST_POINTS, Field::point3))?.unwrap_or_default(),
-            boxes: query.optional("boxes", |list| list.list(MOST_POINTS, obb))?.unwrap_or_default(),
-            directions: query.optional("directions", directions)?.unwrap_or(4) as usize,
-        }))
+        let directions = within("directions", query.directions.unwrap_or(4.0), [0.0, MOST_DIRECTIONS])?;
+        if directions.fract() != 0.0 {
+            return Err(Error::invalid(format!("directions: expected a whole number, not {directions}")));
+        }
+        Ok(Self { walls, points: items(query.points), boxes: items(query.boxes), directions: directions as usize })
     }
 
     pub(super) fn answer(&self, container: &Container) -> Value {

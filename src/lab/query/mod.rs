@@ -7,6 +7,7 @@ mod paths;
 mod read;
 mod records;
 mod write;
+mod written;
 
 use crate::base::choice::choice;
 use crate::geometry::planar::Convex;

@@ -1,31 +1,51 @@
 //! The queries about walking: `paths`, `nearest_walkable` and `blocks`.
 
-use super::Query;
-use super::read::{MOST_POINTS, shape};
 use super::write::{region_json, shape_json};
-use crate::Result;
-use crate::base::json::Field;
+use super::written::{chosen, queries};
 use crate::geometry::planar::{Region, lifted};
-use crate::lab::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Search, Voxels};
+use crate::lab::json::{List, Valid, items, parse, value_as, within};
+use crate::lab::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Search};
 use crate::scene::camera::Up;
+use crate::{Error, Result};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const MOST_PAIRS: usize = 1_000_000;
-const MOST_ZONES: usize = 100_000;
-const MOST_OBSTACLES: usize = 100_000;
 const MOST_WAYPOINTS: usize = 1000;
 const LARGEST_AGENT: f64 = 1e9;
-pub(super) const PATHS_KEYS: &str = "pairs method floor level up radius height climb slope cell_size cell_height";
-pub(super) const NEAREST_KEYS: &str = "points floor level up radius height climb slope cell_size cell_height";
-pub(super) const BLOCKS_KEYS: &str = "floor obstacles object waypoints radius height suggest";
+
+queries! {
+    struct Walking {
+        pairs: Option<List<[Vec<f64>; 2], MOST_PAIRS>>,
+        method: Option<String>,
+        points: Option<List<Vec<f64>>>,
+        floor: Option<List<Region>>,
+        level: Option<String>,
+        up: Option<String>,
+        radius: Option<f64>,
+        height: Option<f64>,
+        climb: Option<f64>,
+        slope: Option<f64>,
+        cell_size: Option<f64>,
+        cell_height: Option<f64>,
+    }
+    struct Blocks {
+        floor: List<Region>,
+        obstacles: Option<List<Obstacle>>,
+        object: Valid<Obstacle>,
+        waypoints: Option<List<DVec2, MOST_WAYPOINTS>>,
+        radius: Option<f64>,
+        height: Option<f64>,
+        suggest: Option<bool>,
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ground {
     Floor(Vec<Region>),
-    Level(PathBuf, Voxels, Up),
+    Level(PathBuf, Up),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,39 +72,48 @@ pub(crate) struct Blocking {
     pub suggests: bool,
 }
 
-fn size_or(query: &Field, key: &str, usual: f64, most: f64) -> Result<f64> {
-    Ok(query.optional(key, |value| value.within(0.0, most))?.unwrap_or(usual))
+fn size(key: &str, given: Option<f64>, usual: f64) -> Result<f64> {
+    within(key, given.unwrap_or(usual), [0.0, LARGEST_AGENT])
 }
 
-fn agent(query: &Field) -> Result<Agent> {
+fn agent(radius: Option<f64>, height: Option<f64>) -> Result<Agent> {
     let usual = Agent::default();
-    Ok(Agent {
-        radius: size_or(query, "radius", usual.radius, LARGEST_AGENT)?,
-        height: size_or(query, "height", usual.height, LARGEST_AGENT)?,
-        climb: size_or(query, "climb", usual.climb, LARGEST_AGENT)?,
-        slope: size_or(query, "slope", usual.slope, 89.9)?,
-    })
+    Ok(Agent::new(size("radius", radius, usual.radius)?, size("height", height, usual.height)?))
+}
+
+impl Walking {
+    fn take_ground(&mut self, folder: &Path) -> Result<(Ground, Agent)> {
+        let up = chosen("up", self.up.take(), Up::NAMES, Up::ALL)?.unwrap_or(Up::Y);
+        let ground = match (self.floor.take(), &self.level) {
+            (Some(floor), None) => Ground::Floor(floor.0),
+            (None, Some(level)) => Ground::Level(folder.join(level), up),
+            _ => return Err(Error::invalid("expected either a `floor` or a `level`")),
+        };
+        let mut agent = agent(self.radius, self.height)?;
+        agent.climb = size("climb", self.climb, agent.climb)?;
+        agent.slope = within("slope", self.slope.unwrap_or(agent.slope), [0.0, 89.9])?;
+        agent.coarsest_cell = size("cell_size", self.cell_size, agent.coarsest_cell)?;
+        // Heights are exact, so this has no effect.
+        size("cell_height", self.cell_height, 0.0)?;
+        Ok((ground, agent))
+    }
 }
 
 impl Ground {
-    fn read(query: &Field, folder: &Path) -> Result<Self> {
-        match (query.find("floor"), query.find("level")) {
-            (Some(floor), None) => Ok(Self::Floor(floor.list(MOST_ZONES, Field::region)?)),
-            (None, Some(level)) => {
-                let voxels = Voxels {
-                    cell_size: size_or(query, "cell_size", Voxels::default().cell_size, LARGEST_AGENT)?,
-                    cell_height: size_or(query, "cell_height", Voxels::default().cell_height, LARGEST_AGENT)?,
-                };
-                let up = query.optional("up", |up| up.one_of(Up::NAMES, Up::ALL))?.unwrap_or(Up::Y);
-                Ok(Self::Level(folder.join(level.text()?), voxels, up))
-            }
-            _ => Err(query.fault("expected either a `floor` or a `level`")),
+    /// A point has two numbers on a floor, and three on a level.
+    pub fn point(&self, numbers: &[f64]) -> Option<DVec3> {
+        match (self, numbers) {
+            (Self::Floor(_), &[x, z]) => Some(lifted(DVec2::new(x, z), 0.0)),
+            (Self::Level(..), &[x, y, z]) => Some(DVec3::new(x, y, z)),
+            _ => None,
         }
     }
 
-    /// A point has two numbers on a floor, and three on a level.
-    pub fn read_point(&self, point: &Field) -> Result<DVec3> {
-        if matches!(self, Self::Floor(_)) { point.point2().map(|at| lifted(at, 0.0)) } else { point.point3() }
+    /// One that is written in the list under `key`.
+    fn listed_point(&self, numbers: &[f64], key: &str, index: usize) -> Result<DVec3> {
+        let count = if matches!(self, Self::Floor(_)) { "on a floor has 2" } else { "on a level has 3" };
+        let wrong = || Error::invalid(format!("{key}[{index}]: a point {count} numbers, not {}", numbers.len()));
+        self.point(numbers).ok_or_else(wrong)
     }
 
     fn point_json(&self, point: DVec3) -> Value {
@@ -96,15 +125,14 @@ impl Ground {
         query["radius"] = json!(agent.radius);
         match self {
             Self::Floor(zones) => query["floor"] = zones.iter().map(region_json).collect(),
-            Self::Level(level, voxels, up) => {
+            Self::Level(level, up) => {
                 query["level"] = json!(level.to_string_lossy());
                 query["up"] = json!(up.name());
                 for (key, value) in [("height", agent.height), ("climb", agent.climb), ("slope", agent.slope)] {
                     query[key] = json!(value);
                 }
-                if *voxels != Voxels::default() {
-                    query["cell_size"] = json!(voxels.cell_size);
-                    query["cell_height"] = json!(voxels.cell_height);
+                if agent.coarsest_cell != Agent::default().coarsest_cell {
+                    query["cell_size"] = json!(agent.coarsest_cell);
                 }
             }
         }
@@ -113,14 +141,18 @@ impl Ground {
 }
 
 impl Paths {
-    pub(super) fn read(query: &Field, folder: &Path) -> Result<Query> {
-        let ground = Ground::read(query, folder)?;
-        Ok(Query::Paths(Self {
-            agent: agent(query)?,
-            pairs: query.get("pairs")?.list(MOST_PAIRS, |pair| pair.fixed("points", |end| ground.read_point(end)))?,
-            search: query.optional("method", |name| name.one_of(Search::NAMES, Search::ALL))?.unwrap_or_default(),
-            ground,
-        }))
+    pub(super) fn read(text: &str, folder: &Path) -> Result<Self> {
+        let mut query: Walking = parse(text)?;
+        let (ground, agent) = query.take_ground(folder)?;
+        let (Some(written), None) = (query.pairs, query.points) else {
+            return Err(Error::invalid("a `paths` query has `pairs`, and no `points`"));
+        };
+        let mut pairs = Vec::new();
+        for (index, [from, to]) in written.0.iter().enumerate() {
+            pairs.push([ground.listed_point(from, "pairs", index)?, ground.listed_point(to, "pairs", index)?]);
+        }
+        let search = chosen("method", query.method, Search::NAMES, Search::ALL)?.unwrap_or_default();
+        Ok(Self { ground, agent, pairs, search })
     }
 
     pub(super) fn answer(&self, navmesh: &NavMesh) -> Value {
@@ -141,12 +173,12 @@ impl Paths {
     }
 
     /// The points of a path that another engine found.
-    pub fn points_of(&self, path: &Field) -> Option<Vec<DVec3>> {
-        path.list(MOST_POINTS, |point| self.ground.read_point(point)).ok()
+    pub fn points_of(&self, path: &Value) -> Option<Vec<DVec3>> {
+        value_as::<Vec<Vec<f64>>>(path)?.iter().map(|point| self.ground.point(point)).collect()
     }
 
-    pub(super) fn length_of(&self, path: &Field) -> Option<f64> {
-        let up = if let Ground::Level(.., up) = self.ground { up } else { Up::Y };
+    pub(super) fn length_of(&self, path: &Value) -> Option<f64> {
+        let up = if let Ground::Level(_, up) = self.ground { up } else { Up::Y };
         Some(self.points_of(path)?.windows(2).map(|ends| up.upright(ends[1] - ends[0]).xz().length()).sum())
     }
 
@@ -157,10 +189,14 @@ impl Paths {
 }
 
 impl Nearest {
-    pub(super) fn read(query: &Field, folder: &Path) -> Result<Query> {
-        let ground = Ground::read(query, folder)?;
-        let points = query.get("points")?.list(MOST_POINTS, |point| ground.read_point(point))?;
-        Ok(Query::Nearest(Self { agent: agent(query)?, points, ground }))
+    pub(super) fn read(text: &str, folder: &Path) -> Result<Self> {
+        let mut query: Walking = parse(text)?;
+        let (ground, agent) = query.take_ground(folder)?;
+        let (Some(written), None, None) = (query.points, query.pairs, query.method) else {
+            return Err(Error::invalid("a `nearest_walkable` query has `points`, and no `pairs` or `method`"));
+        };
+        let points = written.0.iter().enumerate().map(|(index, point)| ground.listed_point(point, "points", index));
+        Ok(Self { points: points.collect::<Result<_>>()?, ground, agent })
     }
 
     pub(super) fn answer(&self, navmesh: &NavMesh) -> Value {
@@ -178,20 +214,12 @@ impl Nearest {
 }
 
 impl Blocking {
-    pub(super) fn read(query: &Field, _: &Path) -> Result<Query> {
-        let obstacle = |field: &Field| {
-            Ok(Obstacle { outline: shape(field)?, bottom: field.optional("bottom", Field::number)?.unwrap_or(0.0) })
-        };
-        let mut plan = FloorPlan::new(query.get("floor")?.list(MOST_ZONES, Field::region)?, agent(query)?);
-        plan.obstacles = query.optional("obstacles", |list| list.list(MOST_OBSTACLES, obstacle))?.unwrap_or_default();
-        Ok(Query::Blocks(Self {
-            plan,
-            object: obstacle(&query.get("object")?)?,
-            waypoints: query
-                .optional("waypoints", |list| list.list(MOST_WAYPOINTS, Field::point2))?
-                .unwrap_or_default(),
-            suggests: query.optional("suggest", Field::flag)?.unwrap_or(false),
-        }))
+    pub(super) fn read(text: &str) -> Result<Self> {
+        let query: Blocks = parse(text)?;
+        let agent = agent(query.radius, query.height)?;
+        let plan = FloorPlan { zones: query.floor.0, obstacles: items(query.obstacles), agent };
+        let suggests = query.suggest == Some(true);
+        Ok(Self { plan, object: query.object.0, waypoints: items(query.waypoints), suggests })
     }
 
     pub(super) fn answer(&self) -> Result<Value> {

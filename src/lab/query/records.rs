@@ -26,6 +26,35 @@ fn opened(line: &[u8]) -> isize {
     depth
 }
 
+/// The number of items in the longest list of a text, which takes no memory to find. Parsed, an item takes 72 bytes.
+pub(super) fn longest_list(text: &[u8]) -> usize {
+    /// Past serde_json's own limit, so that deeper text is refused anyway.
+    const DEEPEST: usize = 256;
+    let mut commas = [0; DEEPEST];
+    let mut depth = 0;
+    let mut most = 0;
+    let mut is_quoted = false;
+    let mut bytes = text.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => drop(bytes.next()),
+            _ if is_quoted => {}
+            b'[' | b'{' => {
+                depth = (depth + 1).min(DEEPEST - 1);
+                commas[depth] = 0;
+            }
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => {
+                commas[depth] += 1;
+                most = most.max(commas[depth]);
+            }
+            _ => {}
+        }
+    }
+    most + 1
+}
+
 impl Records {
     /// Takes a line, and hands over each query that it ends, with the number of that query's first line.
     pub fn take(&mut self, line: usize, text: &[u8], found: &mut impl FnMut(usize, &[u8])) {

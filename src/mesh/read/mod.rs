@@ -3,6 +3,7 @@
 //! STL and PLY have readers of their own here, because the limits, the line numbers and the odd numbers and line ends
 //! that OBJ needs apply to them too, and the crates for those formats give no way in for any of that.
 
+mod encoding;
 mod fbx;
 mod gltf;
 mod number;
@@ -40,7 +41,7 @@ pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<So
         return stl::binary(bytes, progress);
     }
     sniff::refuse(bytes, &extension)?;
-    let head = text::decode(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
+    let head = encoding::narrowed(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
     match (text::words(&head).next().unwrap_or_default(), extension.as_str()) {
         _ if fbx::is_fbx(&head) => fbx::read(bytes, folder, progress),
         ([b'g', b'l', b't', b'f', ..], _) | (_, "gltf" | "glb") => gltf::read(bytes, folder, progress),

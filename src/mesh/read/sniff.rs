@@ -1,6 +1,7 @@
 //! Recognises files that are often mistaken for a mesh.
 
-use crate::base::text::{decode, words};
+use super::encoding::narrowed;
+use crate::base::text::words;
 use crate::{Error, Result};
 
 pub(super) const SPLATS: &str = "it holds Gaussian splats, which are points and have no surface; make a mesh from the scan, and export it as PLY or GLB";
@@ -46,7 +47,7 @@ pub(super) fn refuse(bytes: &[u8], extension: &str) -> Result<()> {
     if let Some(cause) = packaged(bytes, extension) {
         return Err(Error::invalid(cause));
     }
-    let head = decode(&bytes[..bytes.len().min(2048)]);
+    let head = narrowed(&bytes[..bytes.len().min(2048)]);
     let head = head.trim_ascii_start();
     if let Some((_, cause)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
         return Err(Error::invalid(*cause));

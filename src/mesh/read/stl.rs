@@ -1,9 +1,10 @@
 //! STL, as text or binary. Its normals are ignored, since exporters often leave them zero.
 
+use super::encoding::narrowed;
 use super::number;
 use super::{CUT_OFF, sniff};
 use crate::base::fingerprint::Fingerprint;
-use crate::base::text::{Lines, decode, excerpt, grouped, words};
+use crate::base::text::{Lines, excerpt, grouped, words};
 use crate::mesh::Soup;
 use crate::mesh::soup::MOST_TRIANGLES;
 use crate::{Error, Progress, Result};
@@ -24,7 +25,7 @@ pub(super) fn is_whole_binary(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
-    let text = decode(bytes);
+    let text = narrowed(bytes);
     let has_facets = words(&text[..text.len().min(4096)])
         .any(|word| word.eq_ignore_ascii_case(b"facet") || word.eq_ignore_ascii_case(b"endsolid"));
     if sniff::is_binary(&text) || (!has_facets && bytes.contains(&0)) {

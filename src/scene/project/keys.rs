@@ -1,13 +1,13 @@
 //! The `[[keys]]` of a project.
 
-use super::read::{Section, Text, plain};
+use super::read::{Section, Text};
 use crate::Result;
 use crate::base::params::Kind;
 use crate::base::text::excerpt;
 use crate::scene::keys::{Channel, Ease, Key, Keys};
 use crate::scene::{LAST_FRAME, Scene};
+use serde_spanned::Spanned;
 use std::collections::BTreeMap;
-use toml::Spanned;
 
 pub(super) fn read(text: Text, tables: &[Spanned<Section>]) -> Result<Keys> {
     let mut keys = Keys::default();
@@ -16,7 +16,7 @@ pub(super) fn read(text: Text, tables: &[Spanned<Section>]) -> Result<Keys> {
         let number = |key: &str, kind: Kind| {
             let value =
                 values.get(key).ok_or_else(|| text.fault(table.span().start, format!("a key needs a `{key}`")))?;
-            kind.parse(key, &plain(value.get_ref())).map_err(|cause| text.fault(value.span().start, cause))
+            kind.parse(key, &text.plain(value)).map_err(|cause| text.fault(value.span().start, cause))
         };
         let frame = number("frame", Kind::Count(0.0, LAST_FRAME))? as u32;
         let ease = if values.contains_key("ease") {

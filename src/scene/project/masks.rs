@@ -9,8 +9,8 @@ use crate::frost::mask::{
 use crate::{Error, Result};
 use glam::{DVec3, DVec4};
 use serde::Deserialize;
+use serde_spanned::Spanned;
 use std::path::Path;
-use toml::Spanned;
 
 const MOST_DABS: usize = 100_000;
 

@@ -13,6 +13,7 @@ mod tests;
 mod write;
 
 use super::Scene;
+use crate::frost::Stroke;
 pub(crate) use comments::Comments;
 pub(crate) use record::{Mismatch, Record};
 
@@ -31,6 +32,13 @@ pub(crate) struct Project {
     /// None if it was written by hand, or saved before its frost had grown.
     pub record: Option<Record>,
     pub comments: Comments,
+}
+
+#[derive(serde::Deserialize, serde::Serialize)]
+struct StoredStroke {
+    enabled: Option<bool>,
+    #[serde(flatten)]
+    stroke: Stroke,
 }
 
 impl From<Scene> for Project {

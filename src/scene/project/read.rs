@@ -1,7 +1,7 @@
 //! From the text of a project, in any released format, to its scene.
 
 use super::record::{Basis, recipe_fingerprint};
-use super::{Comments, FIRST_LINES, FORMAT, Project, Record};
+use super::{Comments, FIRST_LINES, FORMAT, Project, Record, StoredStroke};
 use crate::base::files;
 use crate::base::params::Table;
 use crate::base::text::{decode, excerpt};
@@ -12,19 +12,16 @@ use crate::scene::camera::Fit;
 use crate::scene::look::{Look, Material, Style};
 use crate::{Error, Result};
 use serde::Deserialize;
+use serde_json::Value;
+use serde_spanned::Spanned;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
-use toml::Spanned;
+use toml_edit::Document;
 
 const LARGEST_FILE: u64 = 64 << 20;
 
-pub(super) type Section = BTreeMap<String, Spanned<toml::Value>>;
-
-#[derive(Deserialize)]
-struct Version {
-    format: Option<u32>,
-}
+pub(super) type Section = BTreeMap<String, Spanned<Value>>;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -38,7 +35,7 @@ struct Stored {
     view: Section,
     output: Section,
     masks: Vec<Spanned<super::masks::StoredMask>>,
-    strokes: Vec<Spanned<toml::Table>>,
+    strokes: Vec<Spanned<StoredStroke>>,
     keys: Vec<Spanned<Section>>,
     frost: StoredFrost,
 }
@@ -61,15 +58,15 @@ impl Project {
     /// The mesh is not read, and need not exist.
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = files::read(path, LARGEST_FILE)?;
-        let text =
-            String::from_utf8_lossy(&decode(&bytes)).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(&bytes).map_err(|error| error.in_file(path))?;
+        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         Self::parse(&text, files::folder_of(path)).map_err(|error| error.in_file(path))
     }
 
     /// Paths in the text are taken from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let text = Text(text);
-        let mut stored = text.stored()?;
+        let (mut stored, comments) = text.stored()?;
         let source = match (&stored.mesh, &stored.model) {
             (Some(mesh), None) => Source::File(folder.join(mesh)),
             (None, Some(model)) if model.get_ref().contains('.') => {
@@ -102,13 +99,8 @@ impl Project {
             }
         }
         scene.follow_up_axis();
-        Ok(Self { record: text.record(&stored, &scene)?, scene, comments: Comments::of(text.0) })
+        Ok(Self { record: text.record(&stored, &scene)?, scene, comments })
     }
-}
-
-/// As `--set` would be given it.
-pub(super) fn plain(value: &toml::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Says outright what format 1 took for granted.
@@ -130,9 +122,18 @@ impl Text<'_> {
         Error::at_line(1 + self.0.bytes().take(at).filter(|&byte| byte == b'\n').count(), cause.to_string())
     }
 
-    fn stored(self) -> Result<Stored> {
+    /// As `--set` would be given it. NaN and infinity are read as null.
+    pub fn plain(self, value: &Spanned<Value>) -> String {
+        match value.get_ref() {
+            Value::String(text) => text.clone(),
+            Value::Null => self.0[value.span()].into(),
+            other => other.to_string(),
+        }
+    }
+
+    fn stored(self) -> Result<(Stored, Comments)> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
-        let unreadable = |cause: toml::de::Error| {
+        let unreadable = |cause: toml_edit::de::Error| {
             let mut said = format!("the project is damaged or mistyped: {}", cause.message().trim());
             for item in ["stroke", "mask", "key"] {
                 if self.0.lines().any(|line| line.trim() == format!("[{item}s]")) {
@@ -144,8 +145,8 @@ impl Text<'_> {
                 None => Error::invalid(said),
             }
         };
-        let Version { format } = toml::from_str(self.0).map_err(unreadable)?;
-        match format {
+        let document = Document::parse(self.0).map_err(|cause| unreadable(cause.into()))?;
+        match document.get("format").and_then(|format| u32::try_from(format.as_integer()?).ok()) {
             Some(1..=FORMAT) => {}
             Some(newer @ 1..) => {
                 return Err(Error::invalid(format!(
@@ -154,32 +155,27 @@ impl Text<'_> {
             }
             _ => return Err(Error::invalid(format!("a project needs the line `format = {FORMAT}`, above any table"))),
         }
-        let stored: Stored = toml::from_str(self.0).map_err(unreadable)?;
+        let comments = Comments::of(&document);
+        let stored = Stored::deserialize(toml_edit::de::Deserializer::from(document)).map_err(unreadable)?;
         if was_saved && stored.frost.hash.is_none() {
             return Err(Error::invalid(
                 "the closing [frost] table is missing or incomplete, so the project looks cut off. If you removed it, remove the file's first line too",
             ));
         }
-        Ok(stored)
+        Ok((stored, comments))
     }
 
-    fn stroke(self, table: Spanned<toml::Table>) -> Result<Stroke> {
+    fn stroke(self, table: Spanned<StoredStroke>) -> Result<Stroke> {
         let at = table.span().start;
-        let mut table = table.into_inner();
-        let is_on = table.remove("enabled").map_or(Some(true), |value| value.as_bool());
-        let is_on = is_on.ok_or_else(|| self.fault(at, "enabled must be true or false"))?;
-        let mistyped = |cause: toml::de::Error| {
-            self.fault(at, format!("the project is damaged or mistyped: {}", cause.message().trim()))
-        };
-        let stroke: Stroke = table.try_into().map_err(mistyped)?;
+        let StoredStroke { enabled, stroke } = table.into_inner();
         if !stroke.is_sound() {
             return Err(self.fault(at, "this stroke has a number that cannot be used: a `radius` must be over 0, points must be finite, an `outline` needs three and a stem two"));
         }
-        Ok(if is_on { stroke } else { Stroke::Off(stroke.into()) })
+        Ok(if enabled == Some(false) { Stroke::Off(stroke.into()) } else { stroke })
     }
 
     /// One name, or a list of them.
-    fn names(self, key: &str, value: Option<Spanned<toml::Value>>) -> Result<Vec<String>> {
+    fn names(self, key: &str, value: Option<Spanned<Value>>) -> Result<Vec<String>> {
         let Some(value) = value else { return Ok(Vec::new()) };
         let items = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
         let names: Option<Vec<String>> = items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
@@ -192,7 +188,7 @@ impl Text<'_> {
 
     fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {
         for (key, value) in section {
-            let Some(assigned) = values.assign(key, &plain(value.get_ref())) else {
+            let Some(assigned) = values.assign(key, &self.plain(value)) else {
                 let key = excerpt(key.as_bytes());
                 let advice = match Scene::table_of(&key) {
                     Some(table) => format!("it belongs under [{table}]"),

@@ -116,12 +116,103 @@ fn comments_outlive_saving_again_and_again() {
         "a #1.obj\" # revised\n",
         "[growth] # tuned\n",
         "# Do not touch\nseed = 4 # approved\n",
-        "# from\npoints",
+        "[0.0, 0.0, 0.0], # from\n",
         "# The end\n",
     ] {
         assert!(saved.contains(kept), "{kept}: {saved}");
     }
     assert_eq!(parse(&saved).unwrap().text(Path::new(HERE)).unwrap(), saved);
+}
+
+/// The text as saved after an edit. Saving that again changes nothing.
+fn saved_after(tables: &str, edit: impl Fn(&mut Scene)) -> String {
+    let mut project = parse(&format!("format = 2\nmodel = 'pane'\n{tables}")).unwrap();
+    edit(&mut project.scene);
+    let saved = project.text(Path::new(HERE)).unwrap();
+    let again = parse(&saved).unwrap();
+    assert!(again.scene == project.scene, "{saved}");
+    assert_eq!(again.text(Path::new(HERE)).unwrap(), saved);
+    saved
+}
+
+#[track_caller]
+fn assert_holds(saved: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert_eq!(saved.matches(piece).count(), 1, "{piece}: {saved}");
+    }
+}
+
+#[test]
+fn comments_follow_keys_that_are_sorted_and_joined() {
+    let tables = "[[keys]] # late\nframe = 60\nzoom = 3 # far\n[[keys]]\nframe = 30 # cut\nzoom = 2 # near\n\
+        [[keys]]\nframe = 60\nease = 'linear'\nyaw = 5 # turned\n[[keys]]\nframe = 30\nyaw = 4 # straight";
+    let kept = ["[[keys]] # late\nframe = 60\nease = \"smooth\"\nzoom = 3.0 # far\n", "frame = 30 # cut\n"];
+    let saved = saved_after(tables, |_| {});
+    assert_holds(&saved, &kept);
+    assert_holds(&saved, &["zoom = 2.0 # near\n", "yaw = 5.0 # turned\n", "yaw = 4.0 # straight\n"]);
+}
+
+#[test]
+fn comments_follow_strokes_and_masks_that_are_added_removed_reordered_or_edited() {
+    let nucleus = |x: u32| format!("[[strokes]]\nkind = 'nucleus'\nat = [{x}, 0, 0] # at {x}\n");
+    let saved = saved_after(&[1, 2, 3].map(nucleus).concat(), |scene| {
+        let strokes = &mut scene.growth.strokes;
+        strokes[0] = Stroke::Nucleus { at: glam::DVec3::Y };
+        strokes[1] = Stroke::Off(strokes[1].clone().into());
+        strokes.swap(1, 2);
+    });
+    assert_holds(&saved, &["[3.0, 0.0, 0.0] # at 3\n", "[2.0, 0.0, 0.0] # at 2\n", "at = [0.0, 1.0, 0.0]\n"]);
+    assert_holds(&saved, &["# From `strokes.at`, since removed or changed:\n# at 1\n\nformat"]);
+
+    let masks = "[[masks]]\nimage = 'a.png' # where\n[[masks]]\nimage = 'a.png'\ncontrols = 'size' # how large\n\
+        [[masks]]\ndabs = [[0, 0, 0, 1]] # painted\n";
+    let saved = saved_after(masks, |scene| {
+        let masks = &mut scene.growth.masks;
+        masks.reverse();
+        masks[2].softness = 0.5;
+        let crate::frost::mask::Source::Brush(dabs) = &mut masks[0].source else { panic!("it has dabs") };
+        dabs.push(glam::DVec4::ONE);
+    });
+    assert_holds(&saved, &["# where\ncontrols = \"where\"", "\"size\" # how large\n", "1.0]] # painted\n"]);
+}
+
+#[test]
+fn comments_inside_lists_and_inline_tables_stay_with_their_items() {
+    let tables = "growth.only = [ # parts\n'a', # first\n# then\n'b' # second\n]\n\
+        strokes = [\n# the stem\n{ kind = 'guide', points = [\n[0, 0, 0], # root\n[1, 0, 0], # tip\n] }, # drawn\n]\n\
+        [[masks]]\nimage = 'a.png'\nplane.corner = [0, 0, 0] # low\nplane.right = [1, 0, 0]\nplane.up = [0, 1, 0]\n\
+        [frost]\nhash = '' # unsaved\n# The end";
+    let saved = saved_after(tables, |scene| {
+        scene.growth.only.reverse();
+        let Stroke::Guide { points } = &mut scene.growth.strokes[0] else { panic!("it is a guide") };
+        points.push(glam::DVec3::ONE);
+    });
+    assert_holds(&saved, &["# parts\nonly = [\n    # then\n    \"b\", # second\n    \"a\", # first\n]"]);
+    assert_holds(
+        &saved,
+        &["# the stem\n[[strokes]] # drawn\n", "[0.0, 0.0, 0.0], # root\n", "[1.0, 0.0, 0.0], # tip\n"],
+    );
+    assert_holds(&saved, &["corner = [0.0, 0.0, 0.0] # low\n"]);
+    assert!(saved.ends_with("# The end\n[frost]\n# unsaved\nhash = \"\"\n"), "{saved}");
+}
+
+#[test]
+fn a_project_is_read_by_its_byte_order_mark_and_refused_in_another_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |bytes: Vec<u8>| {
+        std::fs::write(folder.path().join("a.frost"), bytes).unwrap();
+        Project::load(&folder.path().join("a.frost")).map_err(|error| error.to_string())
+    };
+    let text = "format = 2\r\nmesh = 'Tür.obj'\r\n";
+    let marked = format!("\u{feff}{text}");
+    let wide = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    for bytes in [wide(&marked, u16::to_le_bytes), wide(&marked, u16::to_be_bytes), marked.into()] {
+        assert_eq!(load(bytes).unwrap().scene.source, Source::File(folder.path().join("Tür.obj")));
+    }
+    for bytes in [text.chars().map(|letter| letter as u8).collect(), wide(&text.replace('ü', "u"), u16::to_le_bytes)] {
+        assert!(load(bytes).unwrap_err().ends_with("this is not UTF-8 text; save the file as UTF-8"));
+    }
+    assert!(load(b"format = 2\r\n# caf\xe9".into()).unwrap_err().contains("a.frost, line 2: "));
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! A project as text, with every setting written out.
 
 use super::record::recipe_fingerprint;
-use super::{FIRST_LINES, FORMAT, Project, Record};
+use super::{FIRST_LINES, FORMAT, Project, Record, StoredStroke};
 use crate::base::files;
 use crate::base::params::Table;
 use crate::frost::Stroke;
 use crate::mesh::Source;
 use crate::scene::look::Look;
 use crate::{Error, Result};
-use serde::Serialize;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
+use toml_edit::{ArrayOfTables, DocumentMut, Item};
 
 impl Project {
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -21,7 +21,7 @@ impl Project {
     /// Paths are written as from `folder`.
     pub(super) fn text(&self, folder: &Path) -> Result<String> {
         let scene = &self.scene;
-        let mut text = format!("{}\nformat = {FORMAT}\n", FIRST_LINES[FORMAT as usize - 1]);
+        let mut text = format!("format = {FORMAT}\n");
         text += &match &scene.source {
             Source::Embedded(model) => format!("model = \"{}\"\n", model.name()),
             Source::File(mesh) => format!("mesh = {}\n", quoted(&portable_path(mesh, folder)?)),
@@ -57,7 +57,8 @@ impl Project {
             text += &format!("step = {:?}\nmesh = \"{:016x}\"\nrecipe = \"{recipe:016x}\"\n", basis.step, basis.mesh);
         }
         let hash = self.record.map(|record| format!("{:016x}", record.hash)).unwrap_or_default();
-        Ok(self.comments.put_into(&format!("{text}hash = \"{hash}\"\n")))
+        let text = self.comments.put_into(format!("{text}hash = \"{hash}\"\n"))?;
+        Ok(format!("{}\n{text}", FIRST_LINES[FORMAT as usize - 1]))
     }
 }
 
@@ -79,13 +80,17 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 fn stroke(stroke: &Stroke) -> Result<String> {
-    #[derive(Serialize)]
-    struct Strokes<'a> {
-        strokes: [&'a Stroke; 1],
+    let stored = StoredStroke { enabled: (!stroke.is_on()).then_some(false), stroke: stroke.inner().clone() };
+    let mut table =
+        toml_edit::ser::to_document(&stored).map_err(|cause| Error::invalid(cause.to_string()))?.into_table();
+    // A lens, a pose and each stem get a header of their own.
+    for (_, item) in table.iter_mut() {
+        let tables = std::mem::take(item).into_array_of_tables().map(Item::ArrayOfTables);
+        *item = tables.unwrap_or_else(|other| other.into_table().map_or_else(|value| value, Item::Table));
     }
-    let text =
-        toml::to_string(&Strokes { strokes: [stroke.inner()] }).map_err(|cause| Error::invalid(cause.to_string()))?;
-    Ok(format!("\n{}", if stroke.is_on() { text } else { text.replacen('\n', "\nenabled = false\n", 1) }))
+    let mut document = DocumentMut::new();
+    document["strokes"] = ArrayOfTables::from_iter([table]).into();
+    Ok(format!("\n{document}"))
 }
 
 pub(super) fn portable_path(file: &Path, folder: &Path) -> Result<String> {

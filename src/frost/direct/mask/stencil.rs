@@ -188,8 +188,8 @@ fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
     let options = usvg::Options { resources_dir: Some(folder.into()), ..Default::default() };
     let fonts = usvg::FontdbResolver::new(|| super::fonts::fonts(true));
     let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    let text = crate::base::text::decode(bytes);
-    let tree = usvg::Tree::from_str(crate::base::text::readable(&text).trim_start(), &options, &resolvers);
+    let text = crate::base::text::decode(bytes)?;
+    let tree = usvg::Tree::from_str(text.trim_start(), &options, &resolvers);
     let tree = tree.map_err(|cause| Error::invalid(format!("it is not an SVG that can be read ({cause})")))?;
     let page = Vec2::new(tree.size().width(), tree.size().height());
     let scale = DRAWN_SIDE / page.max_element();

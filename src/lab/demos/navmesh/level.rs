@@ -5,7 +5,7 @@ use super::trip::{Trip, far_apart};
 use crate::geometry::DAabb;
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Stage};
 use crate::lab::draw::{BOX_FACES, Ink};
-use crate::lab::navmesh::{Agent, HEIGHT_ERROR, NavMesh, Search, Voxels};
+use crate::lab::navmesh::{Agent, HEIGHT_ERROR, NavMesh, Search};
 use crate::lab::query::{Ground, Paths, Query};
 use crate::scene::camera::Up;
 use crate::{Mesh, Progress, Result};
@@ -23,7 +23,6 @@ pub(in crate::lab::demos) struct Level {
     /// The mesh that `ground` is of.
     mesh: Option<Mesh>,
     agent: Agent,
-    voxels: Voxels,
     up: Up,
     /// As of the last frame: this demo's up axis, and the window's.
     last_ups: [Option<Up>; 2],
@@ -71,20 +70,19 @@ impl Level {
         Self {
             is_built_in: true,
             mesh: Mesh::from_triangles(blocks.as_flattened(), &faces).ok(),
-            ..Self::of(Agent::default(), Voxels::default(), Up::Y, pairs)
+            ..Self::of(Agent::default(), Up::Y, pairs)
         }
     }
 
     pub fn loaded() -> Self {
-        Self::of(Agent::default(), Voxels::default(), Up::Y, Vec::new())
+        Self::of(Agent::default(), Up::Y, Vec::new())
     }
 
-    pub fn of(agent: Agent, voxels: Voxels, up: Up, pairs: Vec<[DVec3; 2]>) -> Self {
+    pub fn of(agent: Agent, up: Up, pairs: Vec<[DVec3; 2]>) -> Self {
         Self {
             is_built_in: false,
             mesh: None,
             agent,
-            voxels,
             up,
             last_ups: [None; 2],
             scale: 1.0,
@@ -140,7 +138,7 @@ impl Demo for Level {
             let names: Vec<String> = ["All".into()].into_iter().chain(numbers).collect();
             controls.choice("Storey", &mut self.storey, &names.iter().map(String::as_str).collect::<Vec<_>>());
         }
-        let Agent { radius, height, climb, slope } = &mut self.agent;
+        let Agent { radius, height, climb, slope, .. } = &mut self.agent;
         let settings = [
             ("Agent radius", radius, [0.1 * self.scale, 2.5 * self.scale]),
             ("Agent height", height, [0.5 * self.scale, 4.0 * self.scale]),
@@ -159,7 +157,7 @@ impl Demo for Level {
     fn frame(&mut self, canvas: &mut Canvas) {
         let Some(mesh) = &self.mesh else { return };
         if self.ground.is_none() {
-            let ground = NavMesh::from_level_with(mesh, &self.agent, self.voxels, self.up, &Progress::default());
+            let ground = NavMesh::from_level(mesh, &self.agent, self.up, &Progress::default());
             self.storeys =
                 ground.as_ref().map_or(Vec::new(), |ground| cutaway::storeys(ground, self.up, self.agent.height));
             self.storey = self.storey.min(self.storeys.len());
@@ -196,7 +194,7 @@ impl Demo for Level {
 
     fn query(&self, inputs: Inputs) -> Option<Query> {
         let paths = Paths {
-            ground: Ground::Level(inputs.path.into(), self.voxels, self.up),
+            ground: Ground::Level(inputs.path.into(), self.up),
             agent: self.agent,
             pairs: vec![self.trip.ends],
             search: Search::Exact,

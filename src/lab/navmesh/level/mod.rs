@@ -52,39 +52,12 @@ const ARC_EXCESS: f64 = 1.025;
 /// How far a path may be above or below the ground, as a share of the agent's height.
 const PATH_ERROR: f64 = 0.1;
 
-/// The coarsest grid that a level may be sampled on.
-///
-/// The grid is chosen from the agent, and does not round the result. This matters only to a level that would
-/// otherwise be over the limits.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Voxels {
-    /// Across, in X and Z.
-    pub cell_size: f64,
-    /// Has no effect: heights are exact.
-    pub cell_height: f64,
-}
-
-impl Default for Voxels {
-    fn default() -> Self {
-        Self { cell_size: 0.3, cell_height: 0.2 }
-    }
-}
-
 impl NavMesh {
     /// The ground of a level on which the agent's centre can be. Its edges are good to 2% of the agent's radius.
-    pub fn from_level(level: &Mesh, agent: &Agent, voxels: Voxels) -> Result<Self> {
-        Self::from_level_with(level, agent, voxels, Up::Y, &Progress::default())
-    }
-
-    pub(crate) fn from_level_with(
-        level: &Mesh,
-        agent: &Agent,
-        voxels: Voxels,
-        up: Up,
-        progress: &Progress,
-    ) -> Result<Self> {
+    /// Places go in and come out in the level's own coordinates, of which `up` is the vertical.
+    pub fn from_level(level: &Mesh, agent: &Agent, up: Up, progress: &Progress) -> Result<Self> {
         agent.check()?;
-        let cell = cell_size(level, agent, voxels, up)?;
+        let cell = cell_size(level, agent, up)?;
         let agent = Agent { radius: agent.radius.max(LEAST_RADIUS * cell), ..*agent };
         let terrain = Terrain::new(level, &agent, up, cell);
         progress.begin("Finding the ground")?;
@@ -105,10 +78,7 @@ impl NavMesh {
 }
 
 /// The grid's spacing, in the file's units.
-fn cell_size(level: &Mesh, agent: &Agent, voxels: Voxels, up: Up) -> Result<f64> {
-    if !(voxels.cell_size > 0.0 && voxels.cell_height > 0.0) {
-        return Err(Error::invalid("cell_size and cell_height must be above 0"));
-    }
+fn cell_size(level: &Mesh, agent: &Agent, up: Up) -> Result<f64> {
     let [widest, narrowest] = CELLS_TALL.map(|cells| agent.height / cells);
     let wanted = agent.radius.min(widest / libm::tan(agent.slope.to_radians()).max(1.0)).max(narrowest);
     let wanted = wanted.max(agent.radius / WIDEST);
@@ -120,7 +90,7 @@ fn cell_size(level: &Mesh, agent: &Agent, voxels: Voxels, up: Up) -> Result<f64>
     let area: f64 = (0..level.info().triangles as u32).map(area_of).sum();
     let size = level.info().bounds.size().max_element();
     let least = (size / MOST_ACROSS).max((area / MOST_CELLS).sqrt());
-    if least > wanted.max(voxels.cell_size) {
+    if least > wanted.max(agent.coarsest_cell) {
         return Err(Error::invalid(format!(
             "the level is too large for this agent: it is {size:.0} across with {area:.0} of floor, and the limits are \
              {:.0} and {:.0} ({} cells of {wanted:.3} a side, and {} in all). Are the level and the agent in one unit?",

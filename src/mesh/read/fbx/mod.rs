@@ -76,7 +76,7 @@ fn limited(bytes: usize) -> ufbx::AllocatorOpts {
 
 fn parse(bytes: &[u8], progress: &Progress) -> Result<ufbx::SceneRoot> {
     let is_binary = bytes.starts_with(b"Kaydara");
-    let mut text = if is_binary { bytes.into() } else { crate::base::text::decode(bytes) };
+    let mut text = if is_binary { bytes.into() } else { super::encoding::narrowed(bytes) };
     if !is_binary && !text.contains(&b'\n') {
         // A comment runs to the next line feed, so a file with bare carriage returns would be all comment.
         text = text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();

@@ -1,9 +1,9 @@
 //! A glTF file's animations. One that cannot be read is left out, since the surface is whole without it.
 
 use super::data::Data;
+use super::field::Field;
 use super::nodes::Tree;
 use super::or_warn;
-use crate::base::json::Field;
 use crate::mesh::rig::{Channel, Clip, Interpolation, Track};
 use crate::{Progress, Result};
 use std::collections::HashMap;

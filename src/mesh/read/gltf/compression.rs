@@ -1,7 +1,7 @@
 //! Draco and meshopt. What a stream says that it unpacks to is checked against the limits before it is unpacked.
 
 use super::data::{Data, Layout};
-use crate::base::json::Field;
+use super::field::Field;
 use crate::mesh::Soup;
 use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
 use crate::mesh::soup::MOST_TRIANGLES;

@@ -1,8 +1,8 @@
 //! From the bytes of a glTF or GLB file to its description, as exporters really write them.
 
 use crate::base::json::{self, end_of_string};
-use crate::base::text::{decode, readable};
 use crate::mesh::read::CUT_OFF;
+use crate::mesh::read::encoding::{narrowed, spelt};
 use crate::{Error, Result};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -41,16 +41,16 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 /// The description, and the text that it was parsed from, which has the file's own lines.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Value, Cow<'_, [u8]>)> {
-    let mut text = decode(bytes);
-    if let Cow::Owned(mended) = readable(&text) {
+pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &mut Vec<String>) -> Result<(Value, Cow<'a, [u8]>)> {
+    let mut text = narrowed(bytes);
+    if let Cow::Owned(mended) = spelt(&text, warnings) {
         text = mended.into_bytes().into();
     }
-    let description = match json::parse(&text) {
+    let description: Value = match serde_json::from_slice(&text) {
         Ok(description) => description,
         Err(_) => {
             text = with_odd_numbers_quoted(&text).into();
-            json::parse(&text)?
+            serde_json::from_slice(&text).map_err(|error| json::syntax_fault(&error, &text))?
         }
     };
     let version = &description["asset"]["version"];

@@ -1,8 +1,8 @@
 //! The arrays of a glTF file: from its own buffer, a data URI or a file beside it. Every bound is checked.
 
+use super::field::Field;
 use super::{compression, extensions};
 use crate::base::files::{self, Inputs};
-use crate::base::json::Field;
 use crate::mesh::Soup;
 use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
 use crate::mesh::rig::Rig;

@@ -1,6 +1,6 @@
 //! What to do about the extensions that a glTF file says it cannot be read without.
 
-use crate::base::json::Field;
+use super::field::Field;
 use crate::base::text::excerpt;
 use crate::mesh::read::sniff::SPLATS;
 use crate::{Error, Result};

@@ -8,15 +8,16 @@ mod compression;
 mod container;
 mod data;
 mod extensions;
+mod field;
 mod materials;
 mod nodes;
 mod primitive;
 
-use crate::base::json::{self, Field};
 use crate::mesh::Soup;
 use crate::mesh::rig::{Part, Rig, Stance, Transform};
 use crate::{Error, Progress, Result};
 use data::Data;
+use field::Field;
 use glam::{DMat4, DVec3};
 use materials::Materials;
 use nodes::{Tree, Use};
@@ -32,11 +33,12 @@ const ROUNDING_SHARE: f64 = 1e-5;
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
     let (text, blob) = container::unpack(bytes)?;
-    let (description, text) = container::parse(text)?;
+    let mut warnings = Vec::new();
+    let (description, text) = container::parse(text, &mut warnings)?;
     let file = Field::root(&description);
-    Reader::new(&file, blob, folder)
+    Reader::new(&file, blob, folder, warnings)
         .and_then(|reader| reader.run(progress))
-        .map_err(|error| json::with_line(error, &text))
+        .map_err(|error| field::with_line(error, &text))
 }
 
 struct Reader<'a> {
@@ -53,8 +55,9 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(file: &'a Field<'a>, blob: Option<&'a [u8]>, folder: &'a Path) -> Result<Self> {
-        let mut soup = Soup { is_unindexed: true, warnings: extensions::check(file)?, ..Soup::default() };
+    fn new(file: &'a Field<'a>, blob: Option<&'a [u8]>, folder: &'a Path, mut warnings: Vec<String>) -> Result<Self> {
+        warnings.extend(extensions::check(file)?);
+        let mut soup = Soup { is_unindexed: true, warnings, ..Soup::default() };
         let mut rig = Rig::default();
         let tree = Tree::read(file, &mut rig, &mut soup.warnings)?;
         let data = Data::new(file, blob, folder);

@@ -1,8 +1,8 @@
 //! A glTF file's tree of nodes: which meshes it shows, how many times, and the skins that hold them.
 
 use super::data::Data;
+use super::field::Field;
 use super::or_warn;
-use crate::base::json::Field;
 use crate::mesh::Soup;
 use crate::mesh::host::FileCamera;
 use crate::mesh::rig::{Joint, Link, Rig, Stance, Transform};

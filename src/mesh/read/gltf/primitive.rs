@@ -2,11 +2,11 @@
 
 use super::compression::{DRACO, Draco};
 use super::data::Data;
+use super::field::Field;
 use super::materials::Materials;
 use super::{extensions, or_warn};
 use crate::Result;
 use crate::base::colour::to_srgb;
-use crate::base::json::Field;
 use crate::mesh::read::{colour, placed_normal};
 use crate::mesh::rig::{Influence, Part, Shape, Stance, Target};
 use crate::mesh::{Colour, Face, Soup};

@@ -1,10 +1,11 @@
 //! An OBJ's material libraries. They only colour the picture, so a missing or odd one is no fault.
 
 use crate::base::files::{self, Inputs};
-use crate::base::text::{Lines, decode, readable, words};
+use crate::base::text::{Lines, words};
 use crate::mesh::Colour;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
 use crate::mesh::read::colour;
+use crate::mesh::read::encoding::{narrowed, spelt};
 use crate::mesh::read::number::{Numbers, uncommented, word};
 use glam::{Affine2, Vec2, Vec3};
 use std::collections::{HashMap, HashSet};
@@ -29,24 +30,36 @@ pub(super) struct Library {
 }
 
 /// `statements` are what follows each `mtllib`, and `numbers` has the number of each material that a face uses.
-pub(super) fn read(folder: &Path, statements: &[Vec<u8>], numbers: &HashMap<Vec<u8>, u16>) -> Library {
+/// The library's warnings follow those given.
+pub(super) fn read(
+    folder: &Path,
+    statements: &[Vec<u8>],
+    numbers: &HashMap<Vec<u8>, u16>,
+    warnings: Vec<String>,
+) -> Library {
     let count = numbers.len().min(u16::MAX.into());
-    let mut library =
-        Library { materials: vec![Material::default(); count], colours: vec![[0; 4]; count], ..Library::default() };
-    for (name, &number) in numbers {
+    let mut library = Library {
+        materials: vec![Material::default(); count],
+        colours: vec![[0; 4]; count],
+        warnings,
+        ..Library::default()
+    };
+    let mut in_order: Vec<_> = numbers.iter().collect();
+    in_order.sort_unstable_by_key(|(_, number)| **number);
+    for (name, &number) in in_order {
         if let Some(material) = library.materials.get_mut(usize::from(number)) {
-            material.name = readable(name).into();
+            material.name = spelt(name, &mut library.warnings).into();
         }
     }
     let mut names = Vec::new();
     let mut seen = HashSet::new();
     for statement in statements.iter().filter(|statement| seen.insert(*statement)).take(MOST_LIBRARIES) {
-        names.extend(library_names(&String::from_utf8_lossy(statement)));
+        names.extend(library_names(&spelt(statement, &mut library.warnings)));
     }
     for name in names.iter().take(MOST_LIBRARIES) {
         let path = files::find(folder, name);
         if let Ok(bytes) = library.inputs.read(&path, LARGEST_LIBRARY) {
-            library.add(&decode(&bytes), [files::folder_of(&path), folder], numbers);
+            library.add(&narrowed(&bytes), [files::folder_of(&path), folder], numbers);
         }
     }
     library
@@ -130,7 +143,7 @@ impl Library {
 
     fn add_map(&mut self, number: usize, slot: Slot, statement: &[u8], folders: [&Path; 2]) {
         let options = MapOptions::read(statement);
-        let name = String::from_utf8_lossy(options.name);
+        let name = spelt(options.name, &mut self.warnings);
         if name.is_empty() {
             return;
         }

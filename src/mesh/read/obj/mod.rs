@@ -4,8 +4,7 @@
 mod materials;
 mod tidy;
 
-use super::{colour, sniff};
-use crate::base::text;
+use super::{colour, encoding, sniff};
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
@@ -16,7 +15,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use tidy::{Notes, Owner, Tidy};
 
 pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
-    let text = text::decode(bytes);
+    let text = encoding::narrowed(bytes);
     if sniff::is_binary(&text) {
         return Err(Error::invalid(
             "this is a binary file, such as a compiler's .obj, not a Wavefront OBJ; open a mesh from a 3D program",
@@ -27,7 +26,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     if notes.late_colour {
         (groups, notes) = parse(&text, true, progress)?;
     }
-    let library = materials::read(folder, &notes.libraries, &notes.materials);
+    let library = materials::read(folder, &notes.libraries, &notes.materials, std::mem::take(&mut notes.warnings));
     assemble(groups, notes, library)
 }
 
@@ -78,8 +77,7 @@ fn assemble(groups: Vec<tobj::Mesh>, notes: Notes, library: Library) -> Result<S
     let palette = library.colours;
     let mut corners = notes.corner_vertices;
     let (positions, tints) = join_vertices(&groups, &mut corners, notes.vertex_count);
-    let mut soup = Soup { positions, warnings: notes.warnings, short_faces: notes.short_faces, ..Soup::default() };
-    soup.warnings.extend(library.warnings);
+    let mut soup = Soup { positions, warnings: library.warnings, short_faces: notes.short_faces, ..Soup::default() };
     soup.inputs = library.inputs;
     soup.host.objects = notes.objects;
     soup.host.materials = library.materials;

@@ -5,6 +5,7 @@ use crate::base::text::{Lines, counted, excerpt, words};
 use crate::mesh::Soup;
 use crate::mesh::host::{PackedNormal, pack_normal};
 use crate::mesh::read::CUT_OFF;
+use crate::mesh::read::encoding::spelt;
 use crate::mesh::read::number::{Numbers, is_plain, uncommented, word};
 use crate::{Error, Progress, Result};
 use std::borrow::Cow;
@@ -243,7 +244,7 @@ impl Tidy {
 
     fn begin_object(&mut self, name: &[u8]) {
         self.owner.object = if name.is_empty() { u32::MAX } else { self.notes.objects.len() as u32 };
-        self.notes.objects.extend((!name.is_empty()).then(|| crate::base::text::readable(name).into()));
+        self.notes.objects.extend((!name.is_empty()).then(|| spelt(name, &mut self.notes.warnings).into()));
     }
 
     fn emit_face(&mut self, owner: Owner) {

@@ -2,9 +2,10 @@
 
 mod header;
 
+use super::encoding::{narrowed, unpadded};
 use super::number::word;
 use super::{CUT_OFF, colour};
-use crate::base::text::{Lines, counted, decode, excerpt, grouped};
+use crate::base::text::{Lines, counted, excerpt, grouped};
 use crate::mesh::host::{PackedNormal, pack_normal};
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
@@ -115,7 +116,7 @@ struct Vertices {
 
 pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     // Only UTF-16 is decoded: a binary body may well end in zeros.
-    let decoded = decode(bytes);
+    let decoded = narrowed(bytes);
     let source =
         if matches!(decoded, std::borrow::Cow::Owned(_)) && decoded.starts_with(b"ply") { &decoded } else { bytes };
     let mut lines = Lines::new(source);
@@ -124,7 +125,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
         return Err(Error::invalid(super::sniff::SPLATS));
     }
     lines.rest = match format {
-        Format::Text => crate::base::text::trim(lines.rest),
+        Format::Text => unpadded(lines.rest),
         _ => &source[header::length(source, source.len() - lines.rest.len())..],
     };
     let least = |element: &Element| {
