@@ -6,12 +6,13 @@
 use super::raster::Patch;
 use super::texel::{Texel, byte};
 use crate::base::noise::noise;
+use crate::base::simd::{F32x8, Vector};
 use crate::frost::{Nearness, Shortlist};
 use crate::spatial::Octree;
 use crate::{Frost, Sides};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::ops::ControlFlow::Continue;
-use wide::f32x8;
 
 /// A line is this many times as tall as its half-width.
 const RELIEF: f32 = 0.6;
@@ -83,13 +84,13 @@ impl Lines {
         for (packs, lines) in self.packs.chunks(8).zip(self.all.chunks(64)) {
             let mut near = 0u64;
             for (pack, shift) in packs.iter().zip((0..64).step_by(8)) {
-                let row = |index: usize| f32x8::from(pack[index]);
-                let to = |axis: usize| f32x8::splat(point[axis]) - row(axis);
+                let row = |index: usize| F32x8::of(pack[index]);
+                let to = |axis: usize| F32x8::of(point[axis]) - row(axis);
                 let share = ((to(0) * row(3) + to(1) * row(4) + to(2) * row(5)) * row(6))
-                    .fast_max(f32x8::ZERO)
-                    .fast_min(f32x8::ONE);
+                    .max(F32x8::of(0.0))
+                    .min(F32x8::of(1.0));
                 let square = |axis: usize| (to(axis) - row(axis + 3) * share) * (to(axis) - row(axis + 3) * share);
-                near |= u64::from((square(0) + square(1) + square(2)).simd_lt(row(7)).to_bitmask()) << shift;
+                near |= (square(0) + square(1) + square(2)).simd_lt(row(7)).to_bitmask() << shift;
             }
             while near != 0 {
                 visit(&lines[near.trailing_zeros() as usize]);

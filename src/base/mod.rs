@@ -11,5 +11,6 @@ pub(crate) mod noise;
 pub(crate) mod params;
 pub(crate) mod progress;
 pub(crate) mod random;
+pub(crate) mod simd;
 pub(crate) mod system;
 pub(crate) mod text;

@@ -4,9 +4,10 @@
 //! product of an edge of each. If none does, the axis of least overlap gives the shortest way out.
 
 use super::{DAabb, DRay, Span, TOUCHING};
+use crate::base::simd::{F64x4, Vector};
 use crate::{Error, Result};
+use fearless_simd::prelude::*;
 use glam::{DMat3, DQuat, DVec3};
-use wide::f64x4;
 
 /// Edges whose squared sine is below this are parallel. Their cross product is then mostly rounding, and the face
 /// normals give the depth to within a millionth of the boxes' size.
@@ -230,21 +231,22 @@ impl Pair {
 /// Clips a box's edges, four parallel ones at a time, to the box `±within`. Returns the sum and count of their middles.
 #[inline]
 fn clipped_edges(center: DVec3, axes: DMat3, half: DVec3, within: DVec3) -> (DVec3, f64) {
-    let signs = [f64x4::from([-1.0, 1.0, -1.0, 1.0]), f64x4::from([-1.0, -1.0, 1.0, 1.0])];
+    let signs = [F64x4::of([-1.0, 1.0, -1.0, 1.0]), F64x4::of([-1.0, -1.0, 1.0, 1.0])];
     let arms = [0, 1, 2].map(|axis| (axes.col(axis) * half[axis]).to_array());
-    let (mut sums, mut count) = ([f64x4::ZERO; 3], f64x4::ZERO);
+    let (mut sums, mut count) = ([F64x4::of(0.0); 3], F64x4::of(0.0));
     for [along, u, v] in [[arms[0], arms[1], arms[2]], [arms[1], arms[2], arms[0]], [arms[2], arms[0], arms[1]]] {
         let middles = [0, 1, 2].map(|k| signs[0] * u[k] + signs[1] * v[k] + center[k]);
-        let (mut near, mut far) = (-f64x4::ONE, f64x4::ONE);
+        let (mut near, mut far) = (F64x4::of(-1.0), F64x4::of(1.0));
         for k in 0..3 {
             let inverse = 1.0 / if along[k].abs() < 1e-150 { 1e-150 } else { along[k] };
-            let wall = f64x4::splat(within[k].copysign(inverse));
-            near = near.fast_max((-wall - middles[k]) * inverse);
-            far = far.fast_min((wall - middles[k]) * inverse);
+            let wall = F64x4::of(within[k].copysign(inverse));
+            near = near.max((-wall - middles[k]) * inverse);
+            far = far.min((wall - middles[k]) * inverse);
         }
         let (kept, at) = (near.simd_le(far), (near + far) * 0.5);
-        (0..3).for_each(|k| sums[k] += kept & (middles[k] + at * along[k]));
-        count += kept & f64x4::ONE;
+        (0..3).for_each(|k| sums[k] += kept.select(middles[k] + at * along[k], F64x4::of(0.0)));
+        count += kept.select(F64x4::of(1.0), F64x4::of(0.0));
     }
-    (DVec3::from(sums.map(f64x4::reduce_add)), count.reduce_add())
+    let total = |lanes: F64x4| (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+    (DVec3::from(sums.map(total)), total(count))
 }

@@ -3,11 +3,13 @@
 //! Every leaf is at the same depth, so a cell's path is the bits of its integer coordinates and nothing is ever split
 //! or moved. Each leaf holds a chain of buckets, newest first, whose coordinates are laid out for SIMD.
 
+use crate::base::simd::{F32x4, F32x8, Vector};
 use crate::geometry::Aabb;
 use crate::spatial::prefetch;
+use fearless_simd::i32x4;
+use fearless_simd::prelude::*;
 use glam::{UVec3, Vec3};
 use std::ops::ControlFlow;
-use wide::{f32x4, f32x8};
 
 const ROOT: u32 = 1;
 const BUCKET: usize = 8;
@@ -29,9 +31,9 @@ impl<T: Copy> Bucket<T> {
     /// A bit for each lane that is in a sphere.
     #[inline(always)]
     fn near(&self, center: Vec3, radius: f32) -> u32 {
-        let along = |axis: usize| f32x8::from(self.coordinates[axis]) - f32x8::splat(center[axis]);
+        let along = |axis: usize| F32x8::of(self.coordinates[axis]) - F32x8::of(center[axis]);
         let (x, y, z) = (along(0), along(1), along(2));
-        (x * x + y * y + z * z).simd_le(f32x8::splat(radius * radius)).to_bitmask() & ((1 << self.count) - 1)
+        (x * x + y * y + z * z).simd_le(radius * radius).to_bitmask() as u32 & ((1 << self.count) - 1)
     }
 
     #[inline(always)]
@@ -330,9 +332,9 @@ impl<T: Copy> Octree<T> {
     #[inline]
     fn cell(&self, point: Vec3) -> UVec3 {
         // All three at once, which a cast of each is not.
-        let place = f32x4::from(((point - self.origin) * self.cells_per_unit).extend(0.0).to_array());
-        let last = f32x4::splat(((1 << self.levels) - 1) as f32);
-        let [x, y, z, _] = place.max(f32x4::ZERO).fast_min(last).fast_trunc_int().to_array();
+        let place = F32x4::of(((point - self.origin) * self.cells_per_unit).extend(0.0).to_array());
+        let last = F32x4::of(((1 << self.levels) - 1) as f32);
+        let [x, y, z, _] = place.max_precise(F32x4::of(0.0)).min(last).to_int::<i32x4<_>>().to_array();
         UVec3::new(x as u32, y as u32, z as u32)
     }
 }

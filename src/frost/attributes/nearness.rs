@@ -1,12 +1,13 @@
 //! The frost nearest to any point of the surface, and the haze that forms between fronds.
 
 use crate::base::noise::noise;
+use crate::base::simd::{F32x8, Vector};
 use crate::frost::direct::mask::Masks;
 use crate::frost::face::faces_same_way;
 use crate::frost::{Face, Frost, Paint};
 use crate::geometry::Aabb;
+use fearless_simd::prelude::*;
 use glam::Vec3;
-use wide::f32x8;
 
 /// Frost on the far side of a wall counts as this many steps further away.
 const THROUGH_WALL: f32 = 24.0;
@@ -50,7 +51,7 @@ struct Query {
 pub(crate) struct Shortlist {
     entries: Vec<Entry>,
     /// The same, eight at a time: X, Y, Z, and what is added to the distance. Unused lanes are far away.
-    packs: Vec<[f32x8; 4]>,
+    packs: Vec<[F32x8; 4]>,
 }
 
 fn build(entries: &mut [Entry], axes: &mut [u8]) {
@@ -128,7 +129,7 @@ impl<'a> Nearness<'a> {
                     row[lane] = number;
                 }
             }
-            list.packs.push(pack.map(f32x8::from));
+            list.packs.push(pack.map(F32x8::of));
         }
         best
     }
@@ -137,17 +138,18 @@ impl<'a> Nearness<'a> {
     #[inline]
     pub fn nearest_in(&self, list: &Shortlist, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
         // Each lane keeps its least distance, which pack that is in, and whether it was ever tied.
-        let (mut least, mut packs, mut ties) = (f32x8::splat(f32::MAX), f32x8::ZERO, f32x8::ZERO);
+        let (mut least, mut packs) = (F32x8::of(f32::MAX), F32x8::of(0.0));
+        let mut ties = least.simd_eq(packs);
         for (pack, number) in list.packs.iter().zip(0u32..) {
-            let along = |axis: usize| pack[axis] - f32x8::splat(point[axis]);
+            let along = |axis: usize| pack[axis] - F32x8::of(point[axis]);
             let distances = (along(0) * along(0) + along(1) * along(1) + along(2) * along(2)).sqrt() + pack[3];
             ties |= distances.simd_eq(least);
-            packs = distances.simd_lt(least).select(f32x8::splat(number as f32), packs);
-            least = least.fast_min(distances);
+            packs = distances.simd_lt(least).select(F32x8::of(number as f32), packs);
+            least = least.min(distances);
         }
         let distance = least.to_array().into_iter().fold(f32::MAX, |a, b| if b < a { b } else { a });
-        let lanes = least.simd_eq(f32x8::splat(distance)).to_bitmask();
-        if !lanes.is_power_of_two() || ties.any() {
+        let lanes = least.simd_eq(distance).to_bitmask();
+        if !lanes.is_power_of_two() || ties.any_true() {
             return self.nearest(point, normal, guess);
         }
         let lane = lanes.trailing_zeros() as usize % 8;

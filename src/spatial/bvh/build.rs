@@ -2,10 +2,11 @@
 //! children are all leaves. The dear method, by surface area, then has only the twigs to arrange.
 
 use super::{LEAF, Leaf, NO_TRIANGLE, Node, TriangleBvh, WIDTH, top};
+use crate::base::simd::{F32x4, Vector};
 use crate::geometry::Aabb;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use rayon::prelude::*;
-use wide::f32x4;
 
 /// Runs of up to this many triangles are packed into full twigs and leaves, which Morton cuts would leave a third empty.
 const CLUSTER: usize = 256;
@@ -39,7 +40,7 @@ pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
 }
 
 fn leaf(run: &[u64], corners: impl Fn(u32) -> [Vec3; 3]) -> (Leaf, Aabb) {
-    let mut leaf = Leaf { corners: [[f32x4::splat(f32::NAN); 3]; 3], triangles: [NO_TRIANGLE; 4] };
+    let mut leaf = Leaf { corners: [[F32x4::of(f32::NAN); 3]; 3], triangles: [NO_TRIANGLE; 4] };
     let mut bounds = Aabb::EMPTY;
     for (lane, &key) in run.iter().enumerate() {
         let triangle = corners(key as u32);

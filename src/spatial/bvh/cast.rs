@@ -1,13 +1,13 @@
 //! Rays through the triangle BVH.
 
 use super::{LEAF, Leaf, SHORT_STACK, STACK, TriangleBvh, lanes};
+use crate::base::simd::{F32x4, Vector};
 use crate::geometry::{Aabb, Faces, Ray, RayMethod};
 use crate::spatial::prefetch;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Vec3, Vec3A};
 use std::hint::select_unpredictable;
-use wide::f32x4;
 
 const NO_HIT: MeshHit = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
 
@@ -42,7 +42,7 @@ impl TriangleBvh {
         let sheared = Sheared::new(ray);
         let mut best = NO_HIT;
         for corners in likely {
-            let corners = corners.map(|corner| corner.to_array().map(f32x4::splat));
+            let corners = corners.map(|corner| corner.to_array().map(F32x4::of));
             sheared.test(&Leaf { corners, triangles: [0; 4] }, &mut best);
             if best != NO_HIT {
                 return true;
@@ -153,8 +153,7 @@ impl TriangleBvh {
                 let enter = x[0].max(y[0]).max(z[0].max(0.0));
                 let leave = x[1].min(y[1]).min(z[1].min(best.t));
                 let entries = enter.to_array();
-                let mut met =
-                    lanes(enter.simd_le(leave).to_bitmask() as u32).map(|lane| (node.children[lane], entries[lane]));
+                let mut met = lanes(enter.simd_le(leave).to_bitmask()).map(|lane| (node.children[lane], entries[lane]));
                 if let Some(mut nearest) = met.next() {
                     self.ask_for(nearest.0);
                     for other in met {
@@ -186,22 +185,22 @@ impl TriangleBvh {
 /// A ray prepared for testing four triangles at once.
 struct Sheared {
     axes: [usize; 3],
-    origin: [f32x4; 3],
-    shear: [f32x4; 3],
+    origin: [F32x4; 3],
+    shear: [F32x4; 3],
 }
 
 impl Sheared {
     #[inline(always)]
     fn new(ray: &Ray) -> Self {
         let (axes, shear) = ray.shear();
-        let origin = |k: usize| f32x4::splat(ray.origin[axes[k]]);
-        let shear = [f32x4::splat(shear[0]), f32x4::splat(shear[1]), f32x4::splat(shear[2])];
+        let origin = |k: usize| F32x4::of(ray.origin[axes[k]]);
+        let shear = [F32x4::of(shear[0]), F32x4::of(shear[1]), F32x4::of(shear[2])];
         Self { axes, origin: [origin(0), origin(1), origin(2)], shear }
     }
 
     /// A corner of each triangle, seen along the ray.
     #[inline(always)]
-    fn flat(&self, corner: &[f32x4; 3]) -> [f32x4; 3] {
+    fn flat(&self, corner: &[F32x4; 3]) -> [F32x4; 3] {
         let along = |k: usize| corner[self.axes[k].min(2)] - self.origin[k];
         [along(0) - self.shear[0] * along(2), along(1) - self.shear[1] * along(2), along(2)]
     }
@@ -210,17 +209,17 @@ impl Sheared {
     fn test(&self, leaf: &Leaf, best: &mut MeshHit) {
         let (a, b, c) = (self.flat(&leaf.corners[0]), self.flat(&leaf.corners[1]), self.flat(&leaf.corners[2]));
         // Rounding can turn an edge function to zero but never flips its sign, and zero counts as inside.
-        let edge = |p: &[f32x4; 3], q: &[f32x4; 3]| q[0] * p[1] - q[1] * p[0];
+        let edge = |p: &[F32x4; 3], q: &[F32x4; 3]| q[0] * p[1] - q[1] * p[0];
         let (u, v, w) = (edge(&b, &c), edge(&c, &a), edge(&a, &b));
-        let front = u.fast_min(v).fast_min(w).simd_ge(f32x4::ZERO);
-        let inside = front | u.fast_max(v).fast_max(w).simd_le(f32x4::ZERO);
-        if inside.none() {
+        let front = u.min(v).min(w).simd_ge(0.0);
+        let inside = front | u.max(v).max(w).simd_le(0.0);
+        if inside.all_false() {
             return;
         }
         let sum = u + v + w;
         let weights = [u / sum, v / sum, w / sum];
         let t = (weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) * self.shear[2];
-        for lane in lanes((inside & t.simd_ge(f32x4::ZERO)).to_bitmask()).map(|lane| lane % 4) {
+        for lane in lanes((inside & t.simd_ge(0.0)).to_bitmask()).map(|lane| lane % 4) {
             let t = t.as_array()[lane];
             if t < best.t {
                 let weights =

@@ -4,11 +4,12 @@ mod build;
 mod cast;
 mod top;
 
+use crate::base::simd::{F32x4, F32x8, Vector};
 use crate::geometry::Aabb;
 use crate::{Error, Result};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::ops::ControlFlow;
-use wide::{f32x4, f32x8};
 
 pub use cast::MeshHit;
 
@@ -55,7 +56,7 @@ impl Node {
 #[derive(Clone, Copy, Debug)]
 struct Leaf {
     /// By corner, then by axis. Unused lanes are NaN.
-    corners: [[f32x4; 3]; 3],
+    corners: [[F32x4; 3]; 3],
     triangles: [u32; 4],
 }
 
@@ -129,8 +130,8 @@ impl TriangleBvh {
             if at & LEAF == 0 {
                 let node = &self.nodes[at as usize];
                 let meets = |axis: usize| {
-                    f32x8::from(node.planes[axis]).simd_le(f32x8::splat(high[axis]))
-                        & f32x8::from(node.planes[axis + 3]).simd_ge(f32x8::splat(low[axis]))
+                    F32x8::of(node.planes[axis]).simd_le(high[axis])
+                        & F32x8::of(node.planes[axis + 3]).simd_ge(low[axis])
                 };
                 for lane in lanes((meets(0) & meets(1) & meets(2)).to_bitmask()) {
                     stack[depth] = node.children[lane];
@@ -140,8 +141,8 @@ impl TriangleBvh {
                 let leaf = &self.leaves[(at & !LEAF) as usize];
                 let [a, b, c] = &leaf.corners;
                 let meets = |axis: usize| {
-                    a[axis].fast_min(b[axis]).fast_min(c[axis]).simd_le(f32x4::splat(high[axis]))
-                        & a[axis].fast_max(b[axis]).fast_max(c[axis]).simd_ge(f32x4::splat(low[axis]))
+                    a[axis].min(b[axis]).min(c[axis]).simd_le(high[axis])
+                        & a[axis].max(b[axis]).max(c[axis]).simd_ge(low[axis])
                 };
                 for lane in lanes((meets(0) & meets(1) & meets(2)).to_bitmask()) {
                     visit(leaf.triangles[lane % 4], leaf.triangle(lane % 4))?;
@@ -172,7 +173,7 @@ impl TriangleBvh {
 
 /// The lanes in which a comparison held.
 #[inline(always)]
-fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+fn lanes(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
             let lane = bits.trailing_zeros() as usize % WIDTH;

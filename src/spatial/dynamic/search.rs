@@ -1,10 +1,11 @@
 //! Overlap searches in the dynamic BVH.
 
 use super::{DynamicBvh, Handle, Node};
+use crate::base::simd::{F64x2, Vector};
 use crate::geometry::DAabb;
+use fearless_simd::prelude::*;
 use glam::DVec3;
 use std::ops::ControlFlow::{self, Continue};
-use wide::f64x2;
 
 /// How many pairs of nodes are opened in a row. They do not depend on each other, so their loads overlap.
 const BATCH: usize = 64;
@@ -95,9 +96,9 @@ impl<T> DynamicBvh<T> {
 /// [`DAabb::meets`] without a branch.
 #[inline(always)]
 fn meet(a: &DAabb, b: &DAabb) -> bool {
-    let flat = |point: DVec3| f64x2::from([point.x, point.y]);
+    let flat = |point: DVec3| F64x2::of([point.x, point.y]);
     let level = flat(a.min).simd_le(flat(b.max)) & flat(b.min).simd_le(flat(a.max));
-    (level & f64x2::from([a.min.z, b.min.z]).simd_le(f64x2::from([b.max.z, a.max.z]))).all()
+    (level & F64x2::of([a.min.z, b.min.z]).simd_le([b.max.z, a.max.z])).all_true()
 }
 
 impl Node {
