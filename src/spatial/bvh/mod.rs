@@ -71,7 +71,8 @@ impl Leaf {
 
     #[inline]
     fn triangle(&self, lane: usize) -> [Vec3; 3] {
-        self.corners.each_ref().map(|corner| Vec3::from(corner.each_ref().map(|axis| axis.as_array()[lane])))
+        let corner = |[x, y, z]: &[F32x4; 3]| Vec3::new(x.as_array()[lane], y.as_array()[lane], z.as_array()[lane]);
+        [corner(&self.corners[0]), corner(&self.corners[1]), corner(&self.corners[2])]
     }
 }
 
