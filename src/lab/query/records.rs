@@ -15,15 +15,19 @@ pub(crate) struct Records {
     is_in_a_list: bool,
 }
 
+/// The bytes of a text, with each string as its opening quote alone.
+fn outside_strings(text: &[u8]) -> impl Iterator<Item = u8> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let byte = *text.get(next)?;
+        next = if byte == b'"' { end_of_string(text, next) } else { next + 1 };
+        Some(byte)
+    })
+}
+
 /// How many more brackets a line opens than it closes.
 fn opened(line: &[u8]) -> isize {
-    let mut depth = 0;
-    let mut next = 0;
-    while let Some(&byte) = line.get(next) {
-        next = if byte == b'"' { end_of_string(line, next) } else { next + 1 };
-        depth += isize::from(b"{[".contains(&byte)) - isize::from(b"}]".contains(&byte));
-    }
-    depth
+    outside_strings(line).map(|byte| isize::from(b"{[".contains(&byte)) - isize::from(b"}]".contains(&byte))).sum()
 }
 
 /// The number of items in the longest list of a text, which takes no memory to find. Parsed, an item takes 72 bytes.
@@ -33,13 +37,8 @@ pub(super) fn longest_list(text: &[u8]) -> usize {
     let mut commas = [0; DEEPEST];
     let mut depth = 0;
     let mut most = 0;
-    let mut is_quoted = false;
-    let mut bytes = text.iter();
-    while let Some(byte) = bytes.next() {
+    for byte in outside_strings(text) {
         match byte {
-            b'"' => is_quoted = !is_quoted,
-            b'\\' => drop(bytes.next()),
-            _ if is_quoted => {}
             b'[' | b'{' => {
                 depth = (depth + 1).min(DEEPEST - 1);
                 commas[depth] = 0;

@@ -76,28 +76,21 @@ impl<'a> Source<'a> {
             }
             _ => return Note::default(),
         };
-        let mut opening = String::new();
-        let mut inside: Vec<Note> = Vec::new();
         // The first line of a gap ends the member before it, on either side of the comma.
-        let mut gap = String::new();
+        let mut gaps = vec![String::new()];
+        let mut inside = Vec::new();
         for (key, before, member) in members {
-            gap += self.at(before);
-            let (end_of_line, above) = gap.split_once('\n').unwrap_or_default();
-            match inside.last_mut() {
-                Some(last) => last.beside = end_of_line.trim().into(),
-                None => opening = lines(end_of_line),
-            }
-            let note = self.value(member);
-            inside.push(Note { key: key.into(), above: lines(above) + &note.above, ..note });
-            gap = self.at(member.decor().suffix()).into();
+            gaps[inside.len()] += self.at(before);
+            gaps.push(self.at(member.decor().suffix()).into());
+            inside.push(Note { key: key.into(), ..self.value(member) });
         }
-        gap += self.at(Some(end));
-        let (end_of_line, below) = gap.split_once('\n').unwrap_or_default();
-        match inside.last_mut() {
-            Some(last) => last.beside = end_of_line.trim().into(),
-            None => opening = lines(end_of_line),
+        gaps[inside.len()] += self.at(Some(end));
+        let gaps: Vec<(&str, &str)> = gaps.iter().map(|gap| gap.split_once('\n').unwrap_or_default()).collect();
+        for (index, note) in inside.iter_mut().enumerate() {
+            note.above.insert_str(0, &lines(gaps[index].1));
+            note.beside = gaps[index + 1].0.trim().into();
         }
-        let mut note = Note { above: opening + &lines(below), ..holding(inside) };
+        let mut note = Note { above: lines(gaps[0].0) + &lines(gaps[inside.len()].1), ..holding(inside) };
         if !note.inside.is_empty() {
             note.identities = identities(value);
         }
