@@ -11,8 +11,6 @@ pub struct Inputs {
     pub paths: Option<PathBuf>,
     pub levels: Vec<PathBuf>,
     pub rooms: PathBuf,
-    /// The program of an earlier release.
-    pub released: Option<PathBuf>,
 }
 
 impl Inputs {
@@ -41,7 +39,6 @@ impl Inputs {
             mesh,
             levels,
             paths: given("--paths"),
-            released: given("--released"),
             rooms: given("--rooms").unwrap_or("assets/rooms".into()),
         })
     }

@@ -108,9 +108,6 @@ pub(super) enum Command {
     },
     /// Time a 1080p frame on the graphics adapter, and print the result as JSON
     FrameTime(Recipe),
-    /// Time the work that follows a change of settings, for the benchmark
-    #[command(hide = true)]
-    RegrowTime(Recipe),
     /// List every key that --set takes, with its range and default
     Settings {
         /// Show this preset's values

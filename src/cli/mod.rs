@@ -14,7 +14,6 @@ mod navmesh;
 mod place;
 mod query;
 mod recipe;
-mod regrow_time;
 mod render;
 mod settings;
 mod summary;
@@ -54,7 +53,6 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::AddOn { output }) => add_on::run(&output),
         Some(Command::Bake(options)) => bake::run(&options),
         Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
-        Some(Command::RegrowTime(recipe)) => regrow_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
         Some(Command::Grow { recipe, output, lock, json }) => grow::run(&recipe, output.as_deref(), lock, json),
         Some(Command::Render(options)) => render::run(&options),

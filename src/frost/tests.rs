@@ -19,6 +19,19 @@ fn brush(effect: Effect, x: f64) -> Stroke {
 }
 
 #[test]
+fn a_growth_that_is_cancelled_on_its_way_goes_no_further() {
+    let settings = Settings { segments: 200_000, ..Settings::default() };
+    let progress = Progress::default();
+    let mut sizes = Vec::new();
+    let grown = Frost::grow_watched(&Mesh::embedded(Model::Pane), &settings, None, &progress, &mut |frost| {
+        sizes.push(frost.segment_count());
+        progress.cancel();
+    });
+    assert!(matches!(grown, Err(crate::Error::Cancelled)));
+    assert!(matches!(sizes[..], [size] if size < 100_000) && progress.fraction() < 0.5, "{sizes:?}");
+}
+
+#[test]
 fn a_placed_nucleus_or_scratch_is_where_frost_starts_even_after_a_re_export() {
     let spot = dvec3(0.1, 0.3, 0.004);
     let first = on_pane(vec![Stroke::Nucleus { at: spot }], &[]).points().next().unwrap();

@@ -1,0 +1,57 @@
+//! The sections that run the `frostwork` program itself.
+
+use crate::Outcome;
+use crate::inputs::Inputs;
+use crate::timing;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+/// Builds the program as a user would, and returns where it is.
+fn build() -> Result<PathBuf, Box<dyn std::error::Error>> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--locked", "--bin", "frostwork", "--message-format=json-render-diagnostics"]);
+    let output = cargo.stderr(Stdio::inherit()).output()?;
+    for message in serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>() {
+        if let Some(program) = message?["executable"].as_str() {
+            return Ok(program.into());
+        }
+    }
+    Err("the program could not be built".into())
+}
+
+/// The whole command, growth included.
+pub fn bake(_: &Inputs) -> Outcome {
+    let (program, folder) = (build()?, tempfile::tempdir()?);
+    let run = |style: &str| {
+        let mut command = Command::new(&program);
+        let output = command.args(["bake", "vase", "--size", "4096", "--set", style, "-o"]).arg(folder.path()).output();
+        assert!(output.is_ok_and(|output| output.status.success()), "{} did not bake", program.display());
+    };
+    timing::alone("Grow, bake and write the default frost at 4096, as lines", timing::best(3, || run("style=lines")));
+    timing::alone("The same, as ice", timing::best(2, || run("style=ice")));
+    Ok(())
+}
+
+pub fn frames(inputs: &Inputs) -> Outcome {
+    let program = build()?;
+    for segments in ["150000", "1000000", "10000000"] {
+        let output =
+            Command::new(&program).args(["frame-time", "--segments", segments]).arg(&inputs.mesh_path).output()?;
+        let found: serde_json::Value =
+            serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr))?;
+        let number = |key: &str| found[key].as_f64().unwrap_or(f64::NAN);
+        let work = format!(
+            "A 1080p frame of {segments} segments on {}, differing by {:.2} of 255",
+            found["adapter"],
+            number("difference")
+        );
+        timing::faster(&work, number("seconds"), "drawing every segment", number("seconds_unculled"));
+        timing::longer(
+            &format!("One sample of ice, {segments} segments"),
+            number("seconds_ice"),
+            "lines",
+            number("seconds"),
+        );
+    }
+    Ok(())
+}
