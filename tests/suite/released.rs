@@ -122,7 +122,7 @@ fn assert_kept(format: &str) {
         for project in ["saved.frost", "again.frost"] {
             assert_same_frost(&saved, folder.path(), project);
         }
+        // A test of `scene::project` holds that both are the same scene, and so the same picture.
         assert_same_picture(&saved, folder.path(), "saved.frost");
-        assert_same_picture(&saved, folder.path(), "again.frost");
     }
 }

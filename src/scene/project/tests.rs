@@ -38,6 +38,21 @@ fn the_first_format_opens_whole_and_saves_the_same() {
 }
 
 #[test]
+fn every_released_project_is_the_same_scene_when_saved_again() {
+    for format in ["format-1", "format-2", "format-2-directed"] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(format);
+        let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+        assert!(table.lines().count() > 1);
+        for row in table.lines().skip(1) {
+            let path = folder.join(row.split('\t').next().unwrap()).with_extension("frost");
+            let project = Project::load(&path).unwrap();
+            let again = Project::parse(&project.text(&folder).unwrap(), &folder).unwrap();
+            assert!(again.scene == project.scene, "{}", path.display());
+        }
+    }
+}
+
+#[test]
 fn a_project_by_hand_needs_only_a_format_and_a_model() {
     for format in 1..=FORMAT {
         let project = parse(&format!("format = {format}\nmodel = 'pane'")).unwrap();
