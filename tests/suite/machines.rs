@@ -1,7 +1,7 @@
 //! Other machines than the usual: a GPU that is short of memory, is lost or will not start, OpenGL, and Wayland.
 
 use crate::cli::{program, read_png, refusal};
-use crate::xvfb::{Desktop, PICTURE, Stopped, until};
+use crate::xvfb::{Desktop, PICTURE, Stopped, program_at_home, until};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -50,11 +50,11 @@ fn the_window_outlives_a_lost_device_with_its_work() {
     desktop.variables = frail_gpu(desktop.folder(), 256);
     desktop.launch("pane --segments 3000 --progress 1");
     desktop.act("key a; mousemove 250 250 click 1; mousemove 300 10 key v");
-    let (before, frost) = (desktop.title(), desktop.frost());
+    let (before, frost) = (desktop.title(), desktop.bright_points());
     fs::write(desktop.path("lose"), "").unwrap();
     desktop.act("mousemove 5 300; mousemove 300 10");
     assert!(!desktop.path("lose").exists() && before.contains('*') && desktop.title() == before);
-    assert!(frost > 2000 && desktop.frost().abs_diff(frost) < frost / 50);
+    assert!(frost > 2000 && desktop.bright_points().abs_diff(frost) < frost / 50);
     let directed = desktop.pixels(PICTURE);
     desktop.act("key ctrl+z");
     assert!(desktop.pixels(PICTURE) != directed);
@@ -103,8 +103,7 @@ fn on_wayland_the_window_names_itself_and_draws_frame_after_frame() {
     let _weston = Stopped(weston.spawn().expect("weston is missing; scripts/test installs it"));
     until("Weston", || path.join("screen").exists().then_some(()));
 
-    let mut command = program(path, "pane --segments 2000 --set style=lines");
-    command.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, path)));
+    let mut command = program_at_home(path, "pane --segments 2000");
     command.env("WAYLAND_DISPLAY", "screen").env("WAYLAND_DEBUG", "client");
     let mut app = Stopped(command.stderr(File::create(path.join("log")).unwrap()).spawn().unwrap());
     let log = until("twenty frames", || {

@@ -2,27 +2,40 @@ use crate::cli::{TETRAHEDRON, json, read_png};
 use crate::xvfb::{Desktop, PICTURE, until};
 use std::fs;
 
-#[test]
-fn frost_grows_by_itself_and_the_timeline_goes_both_ways() {
-    let mut desktop = Desktop::new();
-    desktop.launch("--segments 8000 --set duration=2");
+/// `frost` says how much of it is on the screen, given the picture at the start of the timeline.
+fn assert_frost_grows_and_the_timeline_goes_both_ways(desktop: &mut Desktop, frost: fn(&Desktop, &[[u8; 3]]) -> usize) {
     desktop.rest();
-    let (finished, whole) = (desktop.pixels(PICTURE), desktop.frost());
-    assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
+    let finished = desktop.pixels(PICTURE);
     desktop.act("key Home");
-    assert!(desktop.frost() < whole / 20);
+    let bare = desktop.pixels(PICTURE);
+    let none = frost(desktop, &bare);
     desktop.act("key --repeat 24 Right");
-    let part = desktop.frost();
-    assert!(part > whole / 20 && part < whole, "{part} of {whole}");
-    let before = desktop.pixels(PICTURE);
+    let (part, before) = (frost(desktop, &bare), desktop.pixels(PICTURE));
     desktop.act("key Right Right Right");
     assert!(desktop.pixels(PICTURE) != before);
     for key in ["key space", "key r"] {
         desktop.act(key);
         assert!(desktop.pixels(PICTURE) == finished, "{key} plays to the same end");
     }
+    let whole = frost(desktop, &bare);
+    assert!(whole > 3000 && desktop.title() == "vase - Frostwork", "{whole}");
+    assert!(none < whole / 20 && part > whole / 20 && part < whole, "{none}, then {part}, of {whole}");
     desktop.press("ctrl+q");
     assert!(desktop.exit_status().success());
+}
+
+#[test]
+fn ice_grows_by_itself_and_the_timeline_goes_both_ways() {
+    let mut desktop = Desktop::new();
+    desktop.launch("--segments 8000 --set duration=2");
+    assert_frost_grows_and_the_timeline_goes_both_ways(&mut desktop, Desktop::changed_from);
+}
+
+#[test]
+fn lines_grow_by_themselves_and_the_timeline_goes_both_ways() {
+    let mut desktop = Desktop::full_size();
+    desktop.launch("--segments 8000 --set duration=2 --set style=lines");
+    assert_frost_grows_and_the_timeline_goes_both_ways(&mut desktop, |desktop, _| desktop.bright_points());
 }
 
 #[test]
@@ -50,7 +63,9 @@ fn the_mouse_and_keys_steer_the_camera_and_a_new_seed_regrows() {
     }
     desktop.act("key F12");
     let (size, bytes) = read_png(&desktop.path("frostwork-001.png"));
-    assert!(size.0 == 590 && bytes.chunks(4).filter(|pixel| pixel[1] > 170).count() > 2000);
+    // A pixel is two points wide and high.
+    let bright = 4 * bytes.chunks(4).filter(|pixel| pixel[1] > 170).count();
+    assert!(2 * size.0 == 590 && bright > 2000, "{size:?}, {bright}");
 }
 
 #[test]
@@ -77,7 +92,7 @@ fn files_open_reload_and_export_and_a_failure_keeps_the_scene() {
 
 #[test]
 fn a_query_file_opens_in_its_demo_where_shapes_drag_and_copy_and_paste() {
-    let mut desktop = Desktop::new();
+    let mut desktop = Desktop::full_size();
     fs::write(desktop.path("cases.jsonl"), crate::queries::SAMPLES.lines().skip(1).collect::<Vec<_>>().join("\n"))
         .unwrap();
     desktop.launch("cases.jsonl --segments 1000");
@@ -160,7 +175,7 @@ fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
 fn a_clip_export_outlives_resizing_the_window() {
     let mut desktop = Desktop::new();
     desktop.launch(
-        "pane --segments 1000 --progress 1 --set duration=1 --set width=590 --set height=540 --set clip_format=gif",
+        "pane --segments 1000 --progress 1 --set duration=1 --set width=295 --set height=270 --set samples=2 --set clip_format=gif",
     );
     desktop.act("key ctrl+m; key Return; type clip.gif");
     desktop.press("Return");
@@ -175,8 +190,8 @@ fn a_clip_export_outlives_resizing_the_window() {
 
 #[test]
 fn the_first_scene_is_ice_that_grows_refines_and_sleeps() {
-    let mut desktop = Desktop::new();
-    desktop.launch_as_typed("");
+    let mut desktop = Desktop::full_size();
+    desktop.launch("");
     desktop.press("End windowsize WINDOW 640 360");
     desktop.rest();
     // Above the hint, which takes two lines here.

@@ -3,11 +3,9 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Two windows drawing in software at once would only slow each other.
-static TURN: Mutex<()> = Mutex::new(());
+/// In points, as is every place and size that a test gives.
 const SCREEN: (usize, usize) = (1000, 700);
 /// The picture, clear of the panels and of messages.
 pub const PICTURE: [usize; 4] = [20, 150, 570, 540];
@@ -30,7 +28,15 @@ pub struct Desktop {
     display: String,
     window: String,
     folder: tempfile::TempDir,
-    _turn: MutexGuard<'static, ()>,
+    points_to_a_pixel: usize,
+}
+
+/// The program with `folder` as its home. It keeps Mesa's shader cache, without which each start takes seconds.
+pub fn program_at_home(folder: &Path, args: &str) -> Command {
+    let mut command = crate::cli::program(folder, args);
+    command.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder)));
+    command.envs(dirs::cache_dir().map(|cache| ("MESA_SHADER_CACHE_DIR", cache)));
+    command
 }
 
 /// Polls until there is a value. The limit only turns a hang into a failure.
@@ -46,8 +52,17 @@ pub fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 }
 
 impl Desktop {
+    /// At half size, which keeps the window's layout and leaves a quarter of the pixels to draw in software.
     pub fn new() -> Self {
-        let (turn, folder) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), tempfile::tempdir().unwrap());
+        Self::with_points_to_a_pixel(2)
+    }
+
+    pub fn full_size() -> Self {
+        Self::with_points_to_a_pixel(1)
+    }
+
+    fn with_points_to_a_pixel(points_to_a_pixel: usize) -> Self {
+        let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb")
             .args([
                 "-displayfd",
@@ -55,9 +70,10 @@ impl Desktop {
                 "-nolisten",
                 "tcp",
                 "-noreset",
+                "-nocursor",
                 "-screen",
                 "0",
-                &format!("{}x{}x24", SCREEN.0, SCREEN.1),
+                &format!("{}x{}x24", SCREEN.0 / points_to_a_pixel, SCREEN.1 / points_to_a_pixel),
                 "-fbdir",
             ])
             .arg(folder.path())
@@ -73,7 +89,7 @@ impl Desktop {
             display: format!(":{number}"),
             window: String::new(),
             folder,
-            _turn: turn,
+            points_to_a_pixel,
         }
     }
 
@@ -85,24 +101,17 @@ impl Desktop {
         self.folder().join(name)
     }
 
-    /// In lines, which come to rest at once and are easy to count.
     pub fn launch(&mut self, args: &str) {
-        self.launch_as_typed(&format!("{args} --set style=lines"));
-    }
-
-    pub fn launch_as_typed(&mut self, args: &str) {
         self.app = None;
-        let mut command = crate::cli::program(self.folder(), args);
-        for name in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"] {
-            command.env(name, self.folder());
-        }
+        let mut command = program_at_home(self.folder(), args);
         // Without a session bus or zenity, the program falls back on its own file dialog.
         command
             .env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()))
             .env("PATH", self.folder())
             .envs(self.variables.clone());
-        self.app =
-            Some(Stopped(command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap()));
+        command.env("DISPLAY", &self.display);
+        command.env("WINIT_X11_SCALE_FACTOR", (1.0 / self.points_to_a_pixel as f64).to_string());
+        self.app = Some(Stopped(command.spawn().unwrap()));
         self.window = until("the window", || {
             self.ask("search --onlyvisible --name ..Frostwork").lines().next().map(String::from)
         });
@@ -110,7 +119,18 @@ impl Desktop {
     }
 
     fn ask(&self, words: &str) -> String {
-        let output = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output();
+        let mut words: Vec<String> = words.split(' ').map(String::from).collect();
+        for at in 0..words.len() {
+            let first = match words[at].as_str() {
+                "mousemove" => at + 1,
+                "windowsize" => at + 2,
+                _ => continue,
+            };
+            for points in &mut words[first..first + 2] {
+                *points = (points.parse::<usize>().unwrap() / self.points_to_a_pixel).to_string();
+            }
+        }
+        let output = Command::new("xdotool").args(words).env("DISPLAY", &self.display).output();
         String::from_utf8(output.expect("xdotool is missing; scripts/test installs it").stdout).unwrap()
     }
 
@@ -151,18 +171,25 @@ impl Desktop {
         });
     }
 
-    /// The red, green and blue of each pixel of a part of the screen: left, top, right and bottom.
+    /// The red, green and blue at each point of a part of the screen: left, top, right and bottom.
     pub fn pixels(&self, [left, top, right, bottom]: [usize; 4]) -> Vec<[u8; 3]> {
         let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
-        let screen = dump[dump.len() - SCREEN.0 * SCREEN.1 * 4..].as_chunks::<4>().0;
+        let pixel = |points: usize| points / self.points_to_a_pixel;
+        let (width, height) = (pixel(SCREEN.0), pixel(SCREEN.1));
+        let screen = dump[dump.len() - width * height * 4..].as_chunks::<4>().0;
         (top..bottom)
-            .flat_map(|y| (left..right).map(move |x| screen[y * SCREEN.0 + x]))
+            .flat_map(|y| (left..right).map(move |x| screen[pixel(y) * width + pixel(x)]))
             .map(|[b, g, r, _]| [r, g, b])
             .collect()
     }
 
-    /// How many pixels of the picture are bright enough to be frost.
-    pub fn frost(&self) -> usize {
+    /// At how many points the picture plainly differs from an earlier one. Beside a bare model's, that is the frost.
+    pub fn changed_from(&self, earlier: &[[u8; 3]]) -> usize {
+        self.pixels(PICTURE).iter().zip(earlier).filter(|(now, then)| now[1].abs_diff(then[1]) > 20).count()
+    }
+
+    /// How many points of the picture are bright enough to be frost.
+    pub fn bright_points(&self) -> usize {
         self.pixels(PICTURE).iter().filter(|pixel| pixel[1] > 170).count()
     }
 
