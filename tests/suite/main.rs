@@ -10,6 +10,8 @@ mod cli;
 #[cfg(feature = "app")]
 mod directing;
 #[cfg(feature = "app")]
+mod examples;
+#[cfg(feature = "app")]
 mod exported;
 mod fbx;
 mod formats;
@@ -23,7 +25,7 @@ mod levels;
 mod library;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod machines;
-#[cfg(all(feature = "app", unix))]
+#[cfg(all(feature = "app", target_os = "linux"))]
 mod manual;
 #[cfg(feature = "app")]
 mod masks;
