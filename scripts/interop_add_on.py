@@ -1,6 +1,8 @@
 """Installs the add-on in Blender and does an artist's jobs with it.
 
-usage: interop_add_on.py FROSTWORK FOLDER
+usage: interop_add_on.py FROSTWORK FOLDER [--quick]
+
+--quick leaves out EEVEE, whose shaders are slow to compile in software, and draws smaller pictures.
 """
 
 import os
@@ -18,7 +20,8 @@ from numpy.typing import NDArray
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = Path(sys.argv[2]).resolve()
 AWKWARD_NAME = 'tent "$(x)"\n; é #/..'
-SIDE = 240
+IS_QUICK = "--quick" in sys.argv[3:]
+SIDE = 120 if IS_QUICK else 240
 
 
 def install(program: Path) -> None:
@@ -88,6 +91,14 @@ def needle_points(host: Any) -> NDArray[Any]:
     return np.array([vertex.co for vertex in evaluated(host.frostwork.hoar).data.vertices]).reshape(-1, 3)
 
 
+def eevee_agrees_with_cycles(bare: NDArray[Any]) -> None:
+    eevee = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+    in_eevee = render("eevee", 48, eevee) - render("eevee-bare", 1, eevee)
+    likeness = np.corrcoef(in_eevee.ravel(), (render("frame-48", 48) - bare).ravel())[0, 1]
+    assert likeness > 0.9, likeness
+    print(f"add-on: EEVEE agrees with Cycles by {likeness:.2f}")
+
+
 def ice_grows_melts_and_comes_off() -> None:
     host = tent()
     host.name = AWKWARD_NAME
@@ -99,10 +110,8 @@ def ice_grows_melts_and_comes_off() -> None:
     first, half, grown = (float(abs(render(f"frame-{frame}", frame) - bare).mean()) for frame in (1, 24, 48))
     assert first < 0.05 * grown < 0.2 * grown < half < grown and grown > 0.02, (first, half, grown)
 
-    eevee = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
-    in_eevee = render("eevee", 48, eevee) - render("eevee-bare", 1, eevee)
-    likeness = np.corrcoef(in_eevee.ravel(), (render("frame-48", 48) - bare).ravel())[0, 1]
-    assert likeness > 0.9, likeness
+    if not IS_QUICK:
+        eevee_agrees_with_cycles(bare)
 
     for frame, melt in ((48, 0.0), (60, 1.0)):
         host["frost_melt"] = melt
@@ -114,9 +123,7 @@ def ice_grows_melts_and_comes_off() -> None:
     assert abs(float(abs(render("reopened", 48) - bare).mean()) - grown) < 0.002
     bpy.ops.frostwork.remove()
     assert inventory(bpy.context.object) == before, (inventory(bpy.context.object), before)
-    print(
-        f"add-on: ice changes the picture by {first:.3f}, {half:.3f} and {grown:.3f}; EEVEE agrees with Cycles by {likeness:.2f}"
-    )
+    print(f"add-on: ice changes the picture by {first:.3f}, {half:.3f} and {grown:.3f}")
 
 
 def hoar_rides_the_armature() -> None:

@@ -1,4 +1,7 @@
-"""Opens a bake's frost.html in headless Chromium and moves its sliders. three.js comes from a folder, not the internet."""
+"""Opens a bake's frost.html in headless Chromium and moves its sliders. three.js comes from a folder, not the internet.
+
+usage: interop_page.py MAPS THREE SIDE
+"""
 
 import shutil
 import sys
@@ -15,7 +18,7 @@ MOMENTS = ((0, 0), (0.5, 0), (1, 0), (1, 0.6), (1, 1))
 PATIENCE_MS = 300_000
 
 
-def screenshots(maps: Path, three: Path) -> list[NDArray[np.float64]]:
+def screenshots(maps: Path, three: Path, side: int) -> list[NDArray[np.float64]]:
     def serve(route: Route) -> None:
         name = route.request.url.partition("/three@")[2].partition("/")[2]
         route.fulfill(path=three / name, headers={"Access-Control-Allow-Origin": "*"})
@@ -24,9 +27,10 @@ def screenshots(maps: Path, three: Path) -> list[NDArray[np.float64]]:
     pictures = []
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=SOFTWARE_GL)
-        page = browser.new_page(viewport={"width": 900, "height": 900})
+        page = browser.new_page(viewport={"width": side, "height": side}, offline=True)
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
+        page.on("pageerror", lambda error: faults.append(error.message))
         page.route(lambda url: "/three@" in url, serve)
         page.goto((maps / "frost.html").as_uri())
         page.wait_for_function("document.getElementById('status')?.textContent !== 'Loading…'")
@@ -42,8 +46,8 @@ def screenshots(maps: Path, three: Path) -> list[NDArray[np.float64]]:
     return pictures
 
 
-def check_page(maps: Path, three: Path) -> None:
-    bare, *others = screenshots(maps, three)
+def check_page(maps: Path, three: Path, side: int = 900) -> None:
+    bare, *others = screenshots(maps, three, side)
     half, grown, melting, melted = (float(abs(other - bare).mean()) for other in others)
     assert 1 < half < grown and melted < 0.02 * grown < melting < grown, (half, grown, melting, melted)
     print(
@@ -52,4 +56,4 @@ def check_page(maps: Path, three: Path) -> None:
 
 
 if __name__ == "__main__":
-    check_page(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
+    check_page(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), int(sys.argv[3]))
