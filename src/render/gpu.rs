@@ -1,6 +1,6 @@
 //! Finding a graphics adapter, and noticing when it fails.
 
-use super::targets::{DEPTH, LIGHT};
+use super::formats::{DEPTH, LIGHT};
 use crate::base::system::System;
 use crate::{Error, Result};
 use std::sync::{Arc, OnceLock};

@@ -1,15 +1,18 @@
 //! Draws a scene into a texture with wgpu. The window and the picture files share this one path.
 
+mod formats;
 mod frost;
 mod gpu;
 pub(crate) mod ice;
 pub(crate) mod lines;
 mod model;
+mod options;
 mod picture;
 mod pipeline;
 mod preview;
 mod riding;
 mod segments;
+mod shaders;
 mod store;
 mod targets;
 #[cfg(test)]
@@ -25,13 +28,15 @@ use crate::scene::solids::Solids;
 use crate::{Frost, Mesh, Progress};
 use std::sync::Arc;
 
+pub(crate) use formats::OUTPUT;
 pub(crate) use gpu::Gpu;
 pub(crate) use model::ModelData;
-pub(crate) use picture::{Picture, PictureOptions, read_back};
+pub(crate) use options::PictureOptions;
+pub(crate) use picture::Picture;
 pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
-pub(crate) use targets::{OUTPUT, texture};
+pub(crate) use targets::{read_back, texture};
 
 /// One moment, seen from one place.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,9 @@
 
 use super::ice::{self, Sample};
 use super::lines::{Quality, Targets};
-use super::{Gpu, Renderer, Shot, texture};
+use super::{PictureOptions, Renderer, Shot, read_back, texture};
 use crate::scene::look::Style;
-use crate::scene::{Layer, Output};
-use crate::{Error, Progress, Result};
+use crate::{Progress, Result};
 use glam::UVec2;
 
 /// Bytes for all of a picture's targets. The world and the allocator's slack take the rest of 256 MiB.
@@ -18,42 +17,6 @@ const LIGHT_BYTES: u64 = 32;
 /// The longer side of the small picture that a tiled one takes its glow from.
 const GLOW_SOURCE: f32 = 1440.0;
 const GLOW_QUALITY: Quality = Quality { multisample: false, supersample: 1 };
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PictureOptions {
-    /// Samples along each side of a pixel, from 1 to 4.
-    pub supersample: u32,
-    /// For ice. None leaves it to `supersample` and the lens.
-    pub samples: Option<u32>,
-    pub transparent: bool,
-    /// Whether to leave out the model too. It goes with `transparent`.
-    pub is_frost_only: bool,
-    /// Whether to keep the light as it is before the filmic curve.
-    pub keeps_light: bool,
-}
-
-impl PictureOptions {
-    pub const USUAL_SUPERSAMPLE: u32 = 2;
-    pub const PLAIN: Self =
-        Self { supersample: 1, samples: None, transparent: false, is_frost_only: false, keeps_light: false };
-
-    pub fn of(output: &Output, supersample: u32) -> Self {
-        let is_frost_only = output.layer == Layer::Frost;
-        let samples = Some(output.samples).filter(|&samples| samples > 0);
-        Self {
-            supersample,
-            samples,
-            transparent: output.transparent || is_frost_only,
-            is_frost_only,
-            keeps_light: false,
-        }
-    }
-
-    fn sample_count(self, shot: &Shot) -> u32 {
-        let for_pixel = 4 * self.supersample * self.supersample;
-        self.samples.unwrap_or(if shot.camera.lens_radius > 0.0 { 3 * for_pixel } else { for_pixel })
-    }
-}
 
 /// sRGB with straight alpha, top row first.
 pub(crate) struct Picture {
@@ -198,37 +161,4 @@ impl Renderer {
         }
         Ok(picture)
     }
-}
-
-/// Copies a texture to `corner` of a picture of `size`.
-pub(crate) fn read_back<T: bytemuck::Pod>(
-    gpu: &Gpu,
-    view: &wgpu::TextureView,
-    pixels: &mut [T],
-    size: UVec2,
-    corner: UVec2,
-) -> Result<()> {
-    let texture = view.texture();
-    let stride = (texture.width() * size_of::<T>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let staging = gpu.buffer("read back", wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-    let mut encoder = gpu.encoder("read back");
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
-        texture.size(),
-    );
-    gpu.queue.submit([encoder.finish()]);
-    staging.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.wait()?;
-    let bytes = staging
-        .get_mapped_range(..)
-        .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
-    let width = texture.width().min(size.x - corner.x) as usize;
-    let rows = pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
-    for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
-        bytemuck::cast_slice_mut(&mut row[corner.x as usize..][..width])
-            .copy_from_slice(&drawn[..width * size_of::<T>()]);
-    }
-    Ok(())
 }

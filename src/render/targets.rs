@@ -1,14 +1,11 @@
-//! Textures to draw into.
+//! Textures to draw into, and reading them back.
 
 use super::Gpu;
+use super::formats::DEPTH;
 use super::pipeline::view;
+use crate::{Error, Result};
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
-
-pub(super) const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
-pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-/// Holds sRGB values that the shader has already encoded, which is what egui and PNG both want.
-pub(crate) const OUTPUT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 /// For a finished picture.
 pub(crate) fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, sample_count: u32) -> TextureView {
@@ -29,4 +26,37 @@ pub(super) fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat,
         view_formats: &[],
     };
     view(&gpu.device.create_texture(&descriptor), label)
+}
+
+/// Copies a texture to `corner` of a picture of `size`.
+pub(crate) fn read_back<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    view: &wgpu::TextureView,
+    pixels: &mut [T],
+    size: UVec2,
+    corner: UVec2,
+) -> Result<()> {
+    let texture = view.texture();
+    let stride = (texture.width() * size_of::<T>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let staging = gpu.buffer("read back", wgpu::BufferUsages::MAP_READ, (stride * texture.height()) as usize);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+    let mut encoder = gpu.encoder("read back");
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
+        texture.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    staging.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.wait()?;
+    let bytes = staging
+        .get_mapped_range(..)
+        .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
+    let width = texture.width().min(size.x - corner.x) as usize;
+    let rows = pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
+    for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
+        bytemuck::cast_slice_mut(&mut row[corner.x as usize..][..width])
+            .copy_from_slice(&drawn[..width * size_of::<T>()]);
+    }
+    Ok(())
 }

@@ -1,5 +1,5 @@
 use super::picture::Picture;
-use super::pipeline::shaders::{FILES, assemble};
+use super::shaders::{FILES, assemble};
 use super::*;
 use crate::scene::camera::View;
 use crate::{Mesh, Model, Progress, Settings};

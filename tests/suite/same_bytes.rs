@@ -55,7 +55,7 @@ fn the_window_the_command_line_and_the_library_write_the_same_bytes() {
         fs::create_dir(folder).unwrap();
     }
 
-    desktop.launch_as_typed("a.frost --progress 1");
+    desktop.launch("a.frost --progress 1");
     desktop.rest();
     for (keys, verb, name) in FILES {
         desktop.act(&format!("key {keys}; key Return; type {}; key Return", window.join(name).display()));

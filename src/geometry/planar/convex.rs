@@ -1,6 +1,6 @@
 //! Convex shapes: polygons and circles.
 
-use super::{Sat, edges, nearest_on_segment, signed_area, turn};
+use super::{edges, nearest_on_segment, signed_area, turn};
 use crate::geometry::TOUCHING;
 use crate::{Error, Result};
 use glam::DVec2;
@@ -129,11 +129,6 @@ impl Convex {
         (self.edges().map(|edge| nearest_on_segment(edge, point).distance(point)).fold(f64::MAX, f64::min)
             - self.radius)
             .max(0.0)
-    }
-
-    /// How the shapes overlap or touch; `None` if they are apart.
-    pub fn contact(&self, other: &Self) -> Option<Contact> {
-        Sat::new(self, other).contact
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {

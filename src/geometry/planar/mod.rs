@@ -14,10 +14,9 @@ pub(crate) use corners::{aabb_collides, left_right_collides, point_in_rect_colli
 pub use gjk::Gjk;
 pub use lasso::{Capture, Lasso};
 pub use region::Region;
-pub(crate) use region::{edges, signed_area};
 pub use sat::{Sat, Shadow};
 pub use segments::{Meeting, Side, meet, side};
-pub(crate) use segments::{nearest_on_segment, turn};
+pub(crate) use segments::{edges, nearest_on_segment, signed_area, turn};
 pub(crate) use track::{Stance, Track};
 
 /// A point of a plan in X and Z, at a height.

@@ -1,6 +1,6 @@
 //! Polygons of any shape, with holes.
 
-use super::{Convex, Gjk, Meeting, meet, nearest_on_segment, turn};
+use super::{Convex, Gjk, Meeting, edges, meet, nearest_on_segment, signed_area, turn};
 use crate::{Error, Result};
 use glam::DVec2;
 
@@ -98,16 +98,6 @@ impl Convex {
         let is_near = a.min(b).cmple(high).all() && a.max(b).cmpge(low).all();
         is_near && self.contact(&Self { corners: vec![a, b], radius: 0.0 }).is_some_and(|contact| contact.depth > 0.0)
     }
-}
-
-/// Each corner of a ring with the next.
-pub(crate) fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone + '_ {
-    (0..ring.len()).map(|index| [ring[index], ring[if index + 1 == ring.len() { 0 } else { index + 1 }]])
-}
-
-/// Above zero for a ring that runs counter-clockwise.
-pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
-    edges(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
 }
 
 /// Whether the point is inside the ring or on it.

@@ -74,3 +74,10 @@ fn axes<'a>(shape: &'a Convex, other: &Convex) -> impl Iterator<Item = DVec2> + 
     };
     shape.edges().map(|[a, b]| (a - b).perp()).chain(extra)
 }
+
+impl Convex {
+    /// How the shapes overlap or touch; `None` if they are apart.
+    pub fn contact(&self, other: &Self) -> Option<Contact> {
+        Sat::new(self, other).contact
+    }
+}

@@ -100,3 +100,13 @@ pub(crate) fn nearest_on_segment([a, b]: [DVec2; 2], point: DVec2) -> DVec2 {
         _ => a,
     }
 }
+
+/// Each corner of a ring with the next.
+pub(crate) fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone + '_ {
+    (0..ring.len()).map(|index| [ring[index], ring[if index + 1 == ring.len() { 0 } else { index + 1 }]])
+}
+
+/// Above zero for a ring that runs counter-clockwise.
+pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
+    edges(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
+}

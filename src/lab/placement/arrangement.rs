@@ -2,7 +2,7 @@
 
 use super::Room;
 use super::footprint::{Footprint, Pose};
-use super::rules::Rule;
+use super::rule::Rule;
 use super::walkway::Walkway;
 use crate::geometry::planar::lifted;
 use crate::geometry::{DAabb, Obb};

@@ -3,7 +3,7 @@
 use super::Room;
 use super::footprint::Pose;
 use super::room::Object;
-use super::rules::Rule;
+use super::rule::Rule;
 use crate::base::files;
 use crate::{Result, export};
 use glam::DVec3;

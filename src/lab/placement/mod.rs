@@ -21,6 +21,7 @@ mod order;
 mod propose;
 mod read;
 mod room;
+mod rule;
 mod rules;
 mod search;
 mod soft_cost;

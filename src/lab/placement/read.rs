@@ -3,7 +3,7 @@
 use super::footprint::{Area, Footprint, Pose};
 use super::furniture;
 use super::room::{KeepClear, Object, Opening, Window};
-use super::rules::Rule;
+use super::rule::Rule;
 use super::{Role, Room};
 use crate::base::files;
 use crate::base::text::{decode, excerpt};

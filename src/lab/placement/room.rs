@@ -2,7 +2,7 @@
 
 use super::Role;
 use super::footprint::{Area, Footprint, Pose};
-use super::rules::Rule;
+use super::rule::Rule;
 use crate::Mesh;
 use crate::geometry::planar::Region;
 use crate::lab::navmesh::{Agent, FloorPlan, Obstacle};

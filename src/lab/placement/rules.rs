@@ -4,6 +4,7 @@ use super::Room;
 use super::arrangement::{ARM, Arrangement, Item};
 use super::footprint::{Footprint, Pose, SLACK};
 use super::room::Object;
+use super::rule::Rule;
 use crate::Result;
 use crate::geometry::planar::{Convex, Gjk};
 use glam::DVec2;
@@ -15,45 +16,6 @@ const FACING: f64 = 0.866_025_403_784_438_7;
 const WALL_GAP: f64 = 0.048;
 /// A pinned height may be this far off, since people round.
 const HEIGHT_SLACK: f64 = 0.0015;
-
-/// In the order in which they are checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rule {
-    Height,
-    Support,
-    Room,
-    Zone,
-    Wall,
-    Near,
-    Facing,
-    Swing,
-    Window,
-    Avoid,
-    Overlap,
-    Doors,
-    Reach,
-}
-
-impl Rule {
-    /// What breaking it means, to follow "it would".
-    pub fn broken(self) -> &'static str {
-        match self {
-            Self::Height => "leave the heights that its role allows",
-            Self::Support => "not rest wholly on a support",
-            Self::Room => "reach outside the room",
-            Self::Zone => "reach outside its zone",
-            Self::Wall => "not have its back against a wall",
-            Self::Near => "be too far from an object that it must be near",
-            Self::Facing => "break a rule about facing",
-            Self::Swing => "be in a door's swing",
-            Self::Window => "stand before a window",
-            Self::Avoid => "be in an area to avoid",
-            Self::Overlap => "overlap another object",
-            Self::Doors => "cut off a door or a walkway",
-            Self::Reach => "put itself or other furniture out of reach",
-        }
-    }
-}
 
 fn require(holds: bool, rule: Rule) -> std::result::Result<(), Rule> {
     if holds { Ok(()) } else { Err(rule) }

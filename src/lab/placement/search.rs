@@ -8,7 +8,7 @@
 use super::arrangement::Arrangement;
 use super::footprint::Pose;
 use super::order::order;
-use super::rules::Rule;
+use super::rule::Rule;
 use super::tree::{Choice, Node};
 use super::walkway::Walkway;
 use super::{Layout, Room, Stats};

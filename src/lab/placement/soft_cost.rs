@@ -4,7 +4,7 @@ use super::Role;
 use super::arrangement::{Arrangement, Item};
 use super::footprint::{Footprint, Pose};
 use super::room::Object;
-use super::rules::Rule;
+use super::rule::Rule;
 use glam::DVec2;
 
 /// In metres: a walkway that feels generous, the floor kept clear before furniture, and how far off things still count.

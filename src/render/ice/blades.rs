@@ -3,9 +3,9 @@
 use super::Stage;
 use super::targets::{HALO, PLATE};
 use crate::render::Gpu;
+use crate::render::formats::LIGHT;
 use crate::render::frost::Culling;
 use crate::render::pipeline::{ADDING, Attachments, PACKED_TEXTURE, Recipe, Variants};
-use crate::render::targets::LIGHT;
 use wgpu::{BindGroup, CommandEncoder, ShaderStages};
 
 /// The blades in the tuft of one needle.

@@ -3,8 +3,8 @@
 use super::targets::FarWall;
 use super::{Features, Stage};
 use crate::render::Gpu;
+use crate::render::formats::LIGHT;
 use crate::render::pipeline::{Attachments, PACKED_TEXTURE, Recipe, TEXTURE, Variants, bind};
-use crate::render::targets::LIGHT;
 use wgpu::CompareFunction;
 
 /// An entry point, and the test that finds its pixels from the far plane.

@@ -1,7 +1,8 @@
 //! The textures that a picture of ice, or one tile of it, is drawn into.
 
 use super::Sample;
-use crate::render::targets::{DEPTH, LIGHT, OUTPUT, target};
+use crate::render::formats::{DEPTH, LIGHT, OUTPUT};
+use crate::render::targets::target;
 use crate::render::{Gpu, Shot};
 use glam::{UVec2, Vec2};
 use std::cell::{Cell, OnceCell};

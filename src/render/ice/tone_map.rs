@@ -3,10 +3,10 @@
 use super::targets::{LINEAR, Soft};
 use super::{Sample, Stage, Targets, UniformGroup};
 use crate::render::Gpu;
+use crate::render::formats::{LIGHT, OUTPUT};
 use crate::render::pipeline::{
     Attachments, EXACT_TEXTURE, Recipe, SAMPLER, TEXTURE, Variants, bind, fill, smooth_sampler,
 };
-use crate::render::targets::{LIGHT, OUTPUT};
 use wgpu::{BindingResource, BlendFactor, CommandEncoder, TextureFormat, TextureView};
 
 /// The glow is soft, so the first few samples settle it.

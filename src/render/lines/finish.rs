@@ -2,8 +2,8 @@
 
 use super::Targets;
 use crate::render::Gpu;
+use crate::render::formats::{LIGHT, OUTPUT};
 use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, fill};
-use crate::render::targets::{LIGHT, OUTPUT};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPipeline, TextureView};
 
 pub(super) struct FinishPass {

@@ -8,9 +8,9 @@ mod model;
 mod solids;
 mod targets;
 
+use super::formats::LIGHT;
 use super::frost::{Culling, GpuFrost};
 use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, UniformBuffer, bind};
-use super::targets::LIGHT;
 use super::uniforms::{Region, Uniforms};
 use super::{Gpu, Map, PictureOptions, Preview, Renderer, Shot};
 use crate::scene::solids::Solids;

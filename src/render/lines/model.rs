@@ -1,9 +1,9 @@
 //! Draws the model under the lines.
 
 use super::Targets;
+use crate::render::formats::LIGHT;
 use crate::render::model::{GpuModel, VERTEX};
 use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, bind, smooth_sampler};
-use crate::render::targets::LIGHT;
 use crate::render::{Gpu, Preview};
 
 pub(super) struct ModelPass {

@@ -1,8 +1,8 @@
 //! Draws the demos' faces and lines, in the same pass as the model.
 
 use crate::render::Gpu;
+use crate::render::formats::LIGHT;
 use crate::render::pipeline::Recipe;
-use crate::render::targets::LIGHT;
 use crate::scene::solids::Solids;
 use wgpu::{BufferUsages, VertexStepMode};
 

@@ -1,7 +1,8 @@
 //! The textures that one picture, or one tile of it, is drawn into.
 
 use crate::render::Gpu;
-use crate::render::targets::{DEPTH, LIGHT, OUTPUT, target};
+use crate::render::formats::{DEPTH, LIGHT, OUTPUT};
+use crate::render::targets::target;
 use glam::UVec2;
 use wgpu::TextureView;
 

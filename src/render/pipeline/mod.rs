@@ -2,10 +2,9 @@
 
 pub(super) mod block;
 mod objects;
-pub(super) mod shaders;
 
 use super::Gpu;
-use super::targets::DEPTH;
+use super::formats::DEPTH;
 pub(super) use block::{UniformBuffer, block};
 pub(super) use objects::{compute_pass, smooth_sampler, view};
 

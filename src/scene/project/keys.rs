@@ -1,6 +1,6 @@
 //! The `[[keys]]` of a project.
 
-use super::read::{Section, Text};
+use super::text::{Section, Text};
 use crate::Result;
 use crate::base::params::Kind;
 use crate::base::text::excerpt;

@@ -1,7 +1,7 @@
 //! The `[[masks]]` of a project.
 
-use super::read::Text;
-use super::write::{portable_path, quoted};
+use super::strings::{portable_path, quoted};
+use super::text::Text;
 use crate::base::params::Kind;
 use crate::frost::mask::{
     Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT, is_usable,

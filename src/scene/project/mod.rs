@@ -8,8 +8,10 @@ mod keys;
 mod masks;
 mod read;
 mod record;
+mod strings;
 #[cfg(test)]
 mod tests;
+mod text;
 mod write;
 
 use super::Scene;

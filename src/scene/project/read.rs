@@ -1,6 +1,7 @@
 //! From the text of a project, in any released format, to its scene.
 
 use super::record::{Basis, recipe_fingerprint};
+use super::text::{Section, Text};
 use super::{Comments, FIRST_LINES, FORMAT, Project, Record, StoredStroke};
 use crate::base::files;
 use crate::base::params::Table;
@@ -14,14 +15,10 @@ use crate::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_spanned::Spanned;
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::str::FromStr;
 use toml_edit::Document;
 
 const LARGEST_FILE: u64 = 64 << 20;
-
-pub(super) type Section = BTreeMap<String, Spanned<Value>>;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -49,10 +46,6 @@ struct StoredFrost {
     /// It is written last, and is empty if the frost had not finished growing.
     hash: Option<Spanned<String>>,
 }
-
-/// The text of a project, for saying which line a fault is on.
-#[derive(Clone, Copy)]
-pub(super) struct Text<'a>(&'a str);
 
 impl Project {
     /// The mesh is not read, and need not exist.
@@ -117,20 +110,6 @@ fn keep_the_ways_of_format_1(scene: &mut Scene) {
 }
 
 impl Text<'_> {
-    /// `at` counts bytes.
-    pub fn fault(self, at: usize, cause: impl ToString) -> Error {
-        Error::at_line(1 + self.0.bytes().take(at).filter(|&byte| byte == b'\n').count(), cause.to_string())
-    }
-
-    /// As `--set` would be given it. NaN and infinity are read as null.
-    pub fn plain(self, value: &Spanned<Value>) -> String {
-        match value.get_ref() {
-            Value::String(text) => text.clone(),
-            Value::Null => self.0[value.span()].into(),
-            other => other.to_string(),
-        }
-    }
-
     fn stored(self) -> Result<(Stored, Comments)> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
         let unreadable = |cause: toml_edit::de::Error| {
@@ -180,10 +159,6 @@ impl Text<'_> {
         let items = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
         let names: Option<Vec<String>> = items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
         names.ok_or_else(|| self.fault(value.span().start, format!("{key} must be a list of names in quotes")))
-    }
-
-    pub fn named<T: FromStr<Err = Error>>(self, name: &Spanned<String>) -> Result<T> {
-        name.get_ref().parse().map_err(|cause| self.fault(name.span().start, cause))
     }
 
     fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {

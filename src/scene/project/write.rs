@@ -1,6 +1,7 @@
 //! A project as text, with every setting written out.
 
 use super::record::recipe_fingerprint;
+use super::strings::{portable_path, quoted};
 use super::{FIRST_LINES, FORMAT, Project, Record, StoredStroke};
 use crate::base::files;
 use crate::base::params::Table;
@@ -9,7 +10,7 @@ use crate::mesh::Source;
 use crate::scene::look::Look;
 use crate::{Error, Result};
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use toml_edit::{ArrayOfTables, DocumentMut, Item};
 
 impl Project {
@@ -74,11 +75,6 @@ fn section(name: &str, values: &impl Table) -> String {
     text
 }
 
-/// A string on one line, whatever is in it. TOML's escapes are JSON's, and one more.
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
-}
-
 fn stroke(stroke: &Stroke) -> Result<String> {
     let stored = StoredStroke { enabled: (!stroke.is_on()).then_some(false), stroke: stroke.inner().clone() };
     let mut table =
@@ -91,25 +87,4 @@ fn stroke(stroke: &Stroke) -> Result<String> {
     let mut document = DocumentMut::new();
     document["strokes"] = ArrayOfTables::from_iter([table]).into();
     Ok(format!("\n{document}"))
-}
-
-pub(super) fn portable_path(file: &Path, folder: &Path) -> Result<String> {
-    let path = relative(file, folder);
-    let Some(text) = path.to_str() else {
-        return Err(Error::invalid(format!("the name {} is not valid Unicode; rename it", path.display())));
-    };
-    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
-}
-
-/// The way from a folder to a file; or the file's whole path, if it is on another drive.
-fn relative(file: &Path, folder: &Path) -> PathBuf {
-    let whole =
-        |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
-    let (file, folder) = (whole(files::folder_of(file)).join(file.file_name().unwrap_or_default()), whole(folder));
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        file
-    } else {
-        folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect()
-    }
 }

@@ -1,7 +1,7 @@
 //! The arrays of a glTF file: from its own buffer, a data URI or a file beside it. Every bound is checked.
 
 use super::field::Field;
-use super::{compression, extensions};
+use super::{extensions, meshopt};
 use crate::base::files::{self, Inputs};
 use crate::mesh::Soup;
 use crate::mesh::read::{CUT_OFF, LARGEST_FILE};
@@ -261,10 +261,10 @@ impl<'a> Data<'a> {
         let view = self.file.item("bufferViews", index);
         if !self.unpacked.contains_key(&index) {
             let Some(packing) = self.packing(&view) else { return self.tail(&view) };
-            let size = compression::meshopt_size(&packing)?;
+            let size = meshopt::size(&packing)?;
             self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
-            compression::check_size(self.unpacked_bytes)?;
-            let bytes = compression::meshopt(&packing, self.tail(&packing)?)?;
+            meshopt::check_size(self.unpacked_bytes)?;
+            let bytes = meshopt::unpack(&packing, self.tail(&packing)?)?;
             self.unpacked.insert(index, bytes);
         }
         Ok(&self.unpacked[&index])
@@ -273,7 +273,7 @@ impl<'a> Data<'a> {
     /// The view's meshopt extension, unless the file also has its data plain.
     fn packing(&mut self, view: &Field<'a>) -> Option<Field<'a>> {
         let all = view.find("extensions")?;
-        let name = compression::MESHOPT.into_iter().find(|name| all.find(name).is_some())?;
+        let name = meshopt::MESHOPT.into_iter().find(|name| all.find(name).is_some())?;
         let buffer = view.get("buffer").and_then(|index| self.follow(&index, "buffers"));
         let is_stand_in =
             buffer.is_ok_and(|it| it.value()["extensions"][name]["fallback"] == true && it.find("uri").is_none());

@@ -4,12 +4,13 @@
 //! if it shapes the surface, and the message then has its key and line.
 
 mod clips;
-mod compression;
 mod container;
 mod data;
+mod draco;
 mod extensions;
 mod field;
 mod materials;
+mod meshopt;
 mod nodes;
 mod primitive;
 

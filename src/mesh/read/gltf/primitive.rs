@@ -1,7 +1,7 @@
 //! One primitive of a glTF mesh: read once, and added to the soup for each place that it is in.
 
-use super::compression::{DRACO, Draco};
 use super::data::Data;
+use super::draco::{DRACO, Draco};
 use super::field::Field;
 use super::materials::Materials;
 use super::{extensions, or_warn};

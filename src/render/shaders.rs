@@ -3,10 +3,10 @@
 //! A line `#import lib/frame` brings in that file, and `#import Frame` that uniform block, each at most once. The constants
 //! that Rust shares with the shaders need no import: those that a shader names are declared in front of it.
 
-use super::block::Field;
+use super::pipeline::block::Field;
+use super::{Gpu, Map, ice, segments, store, uniforms};
 use crate::base::constants::{Language, constants};
 use crate::mesh::host::Slot;
-use crate::render::{Gpu, Map, ice, segments, store, uniforms};
 use crate::scene::ice::ICE;
 use crate::scene::look::Material;
 use crate::scene::tone::TONE;
@@ -17,7 +17,7 @@ macro_rules! files {
     };
 }
 
-pub(in crate::render) const FILES: &[(&str, &str)] = files!(
+pub(super) const FILES: &[(&str, &str)] = files!(
     "lib/backdrop",
     "lib/blade",
     "lib/coat",
@@ -111,7 +111,7 @@ fn expand(text: &str, imported: &mut Vec<String>, source: &mut String) {
 }
 
 /// Plain WGSL, from some that has imports.
-pub(in crate::render) fn assemble(text: &str) -> String {
+pub(super) fn assemble(text: &str) -> String {
     let mut source = String::new();
     expand(text, &mut Vec::new(), &mut source);
     Language::Wgsl.declare([ICE, TONE, NUMBERING].into_iter().flatten(), &source) + &source
@@ -119,11 +119,11 @@ pub(in crate::render) fn assemble(text: &str) -> String {
 
 impl Gpu {
     /// From the file of this name.
-    pub(in crate::render) fn shader(&self, name: &str) -> wgpu::ShaderModule {
+    pub(super) fn shader(&self, name: &str) -> wgpu::ShaderModule {
         self.shader_from(name, &text_of(name))
     }
 
-    pub(in crate::render) fn shader_from(&self, label: &str, text: &str) -> wgpu::ShaderModule {
+    pub(super) fn shader_from(&self, label: &str, text: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(assemble(text).into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
     }
