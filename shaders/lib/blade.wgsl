@@ -116,6 +116,7 @@ fn plate_of(blade: Blade, point: vec3f, footprint: f32) -> Plate {
     let flank = (blade.along - blade.across * side) * select(FLANK_SLOPES.x, FLANK_SLOPES.y, phase > TOOTH_RISE);
     // A root is too broad for rows of crystals, and has only the grain.
     let root = ramp(ROOT_WIDTHS, half_width / frame.thickness);
+    // A crystal's own tilt is in the camera's frame, as the pictures of saved projects have it.
     let facet = (flank + CRYSTAL_TILT * crystal.xyz) * detail * (1.0 - ROOT_SMOOTHING * root);
     let body = mix(blade.shares.x, max(blade.shares.x, ROOT_BODY / MOST_BODY), root);
     return Plate(roof + facet + blade.tilt, height, body, blade.shares.y, blade.shares.z);

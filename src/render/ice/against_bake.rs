@@ -81,7 +81,7 @@ impl Tally {
 
     /// `strays` is the share of the points that may be out of tolerance. A point on the very edge of a cell, a row of teeth or a
     /// blade can be rounded to either side of it.
-    fn check(self, strays: f32) {
+    fn faults(self, strays: f32) -> Vec<String> {
         let mut faults = Vec::new();
         for (name, (tolerance, mut points)) in self.0 {
             points.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -92,7 +92,7 @@ impl Tally {
                 faults.push(format!("{name} is {apart} apart, and is large at {telling} points"));
             }
         }
-        assert!(faults.is_empty(), "{faults:#?}");
+        faults
     }
 }
 
@@ -117,7 +117,8 @@ impl Case {
         let whole = Frost::grow(&Mesh::embedded(model), &Settings { segments: 6000, ..Settings::default() }).unwrap();
         let mut renderer = Renderer::new(Gpu::headless().unwrap());
         renderer.show(&whole, Style::Ice);
-        let view = View { yaw: 10.0, pitch: 10.0, zoom, orthographic: true, ..View::default() };
+        // The shader tilts each crystal in the camera's frame, and a bake has the tilts that are seen from the front.
+        let view = View { yaw: 0.0, pitch: 0.0, zoom, orthographic: true, ..View::default() };
         let camera = view.camera(whole.mesh().into(), UVec2::splat(SIDE).as_vec2());
         // With no culling, each segment is a blade of its own and has a halo, as in a bake.
         let shot = Shot { culls: false, ..Shot::new(camera, look.clone(), playhead) };
@@ -126,7 +127,7 @@ impl Case {
 
         let [mut inputs, mut coats, mut texels] = [(); 3].map(|()| Tally::default());
         let mut memory = Memory::default();
-        for pages in probe(&renderer, &shot, samples).into_iter().filter(|pages| pages[1].w > 0.8) {
+        for (pixel, pages) in (0..).zip(probe(&renderer, &shot, samples)).filter(|(_, pages)| pages[1].w > 0.8) {
             let [place, normal, blade, veil, grain, strata, mist, coat, rest] = pages;
             assert_eq!(rest.w, crate::scene::ice::HALO_RADIUS, "the view is near enough for the usual halos");
             let normal = normal.truncate();
@@ -141,7 +142,10 @@ impl Case {
                 inputs.vectors("blade slope", 0.008, plate.slope, drawn.slope);
                 inputs.numbers("blade body", 0.012, plate.body, drawn.body);
             }
-            inputs.numbers("density", 0.015, plate.density, drawn.density);
+            // Halos are drawn at every other pixel, and blended between.
+            if pixel % 2 == 0 && pixel / SIDE % 2 == 0 {
+                inputs.numbers("density", 0.015, plate.density, drawn.density);
+            }
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
             // From the shader's own inputs, only rounding is left.
@@ -177,9 +181,8 @@ impl Case {
             let leaning = (normal + SLOPE_LEAN * coat.w * coat.truncate()).normalize();
             texels.vectors("normal", 0.04, u * tangents[0] + v * tangents[1], leaning.reject_from_normalized(normal));
         }
-        let all = [(inputs, 0.02), (coats, 0.002), (texels, 0.02)];
-        let outcomes = all.map(|(tally, strays)| std::panic::catch_unwind(|| tally.check(strays)).is_ok());
-        assert_eq!(outcomes, [true; 3]);
+        let faults = [inputs.faults(0.01), coats.faults(0.001), texels.faults(0.01)].concat();
+        assert!(faults.is_empty(), "{faults:#?}");
     }
 }
 
