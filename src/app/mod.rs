@@ -22,19 +22,14 @@ use model::commands::{Demo, File};
 use std::path::PathBuf;
 pub(crate) use ui::PICTURE_POINTS;
 
-/// Opens the window, and returns when it is closed. With a playhead, it opens paused there.
+/// Opens the window, and returns when it is closed. If the project has a playhead, it opens paused there.
 /// `file` is the one that was named, if any.
-pub(crate) fn run(
-    project: Project,
-    playhead: Option<f32>,
-    file: Option<PathBuf>,
-    demo: Option<&'static Part>,
-) -> Result<()> {
+pub(crate) fn run(project: Project, file: Option<PathBuf>, demo: Option<&'static Part>) -> Result<()> {
     shell::run(|wake| {
         let path = file.clone().filter(|path| FileKind::of(path) == FileKind::Project);
         let opening = Opening { stamp: path.as_deref().and_then(Stamp::of), path, ..Opening::untitled(project) };
         let (recovery, orphan) = Recovery::usual_folder().map(|folder| Recovery::new(&folder)).unwrap_or_default();
-        let mut app = App::new(Document::start(opening, Recent::load(), recovery, orphan), playhead, wake);
+        let mut app = App::new(Document::start(opening, Recent::load(), recovery, orphan), wake);
         if let Some(part) = demo {
             app.apply(Demo::Open(part));
         }

@@ -1,6 +1,8 @@
 //! A bake as a folder: the maps, the model with the UVs that they are in, and what an engine needs to show them.
 
 use super::Baker;
+use super::manifest::Manifest;
+use super::maps::{ARRIVAL, RECORD};
 use super::viewer::{self, Page};
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
@@ -31,15 +33,21 @@ fn folder_name(material: &str, taken: &mut HashSet<String>) -> String {
 
 /// Files that are ready to take their places together.
 struct Batch<'a> {
-    drafts: Vec<Draft>,
+    drafts: Vec<(PathBuf, Draft)>,
+    manifest: Manifest<'a>,
     inputs: &'a Inputs,
     warnings: Vec<String>,
 }
 
 impl Batch<'_> {
+    /// Refuses to replace an input, or any other file of the user's own.
+    fn check(&self, path: &Path) -> Result<()> {
+        if path.exists() { self.inputs.check_output(path).and(self.manifest.check(path)) } else { Ok(()) }
+    }
+
     /// A model is often called `model.obj` already, and may be baked into its own folder.
     fn beside_inputs(&mut self, folder: &Path, name: &str) -> PathBuf {
-        if self.inputs.check_output(&folder.join(name)).is_ok() {
+        if !self.inputs.holds(&folder.join(name)) {
             return folder.join(name);
         }
         self.warnings.push(format!("{name} is what was read, so the baked one is baked-{name}"));
@@ -53,8 +61,8 @@ impl Batch<'_> {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let path = self.beside_inputs(folder, name);
-        self.inputs.check_output(&path)?;
-        self.drafts.push(Draft::write(&path, |out| fill(out))?);
+        self.check(&path)?;
+        self.drafts.push((path.clone(), Draft::write(&path, |out| fill(out))?));
         Ok(path)
     }
 
@@ -72,7 +80,8 @@ impl Baker<'_> {
     pub(super) fn save_folder(&self, scene: &Scene, folder: &Path, progress: &Progress) -> Result<Vec<String>> {
         let mesh = self.frost.mesh();
         let inputs = scene.inputs(mesh);
-        let mut batch = Batch { drafts: Vec::new(), inputs: &inputs, warnings: Vec::new() };
+        let mut batch =
+            Batch { drafts: Vec::new(), manifest: Manifest::of(folder), inputs: &inputs, warnings: Vec::new() };
         let uvs = self.atlas.placed();
         let materials = self.look.materials(mesh);
         let model = Model::new(scene, mesh, &materials, &uvs);
@@ -81,19 +90,21 @@ impl Baker<'_> {
         for sheet in &self.atlas.sheets {
             let name = sheet.material.as_ref().map(|material| folder_name(material, &mut taken));
             let own_folder = name.as_ref().map_or(folder.into(), |name| folder.join(name));
+            for name in self.kinds().iter().map(|map| map.file_name()).chain([ARRIVAL, RECORD].map(String::from)) {
+                batch.check(&own_folder.join(name))?;
+            }
             let mut maps = self.maps(sheet, progress)?;
-            maps.inputs = inputs.clone();
             maps.record["texcoord"] = model.texcoord().into();
             batch.warnings.extend(sheet.named(&maps.warnings[sheet.warnings.len()..]));
             let drafts = maps.drafts(&own_folder, progress)?;
             page.add_sheet(sheet.material.as_deref(), name.as_deref(), &drafts);
-            batch.drafts.extend(drafts.into_iter().map(|(_, draft)| draft));
+            batch.drafts.extend(drafts.into_iter().map(|(_, path, draft)| (path, draft)));
             if name.is_some() {
                 batch.add_model(&own_folder, &model.only(&sheet.triangles))?;
             }
         }
         let glb = batch.add_model(folder, &model)?;
-        page.set_model(&glb, batch.drafts.last());
+        page.set_model(&glb, batch.drafts.last().map(|(_, draft)| draft));
         batch.add(folder, "uvs.bin", |out| {
             self.corner_uvs().iter().try_for_each(|uv| write_floats(out, uv.to_array()))
         })?;
@@ -105,7 +116,7 @@ impl Baker<'_> {
             }
         }
         progress.check()?;
-        Draft::commit_all(batch.drafts)?;
+        batch.warnings.extend(batch.manifest.commit(batch.drafts, &inputs)?);
         let mut seen = HashSet::new();
         batch.warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(batch.warnings)

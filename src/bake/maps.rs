@@ -3,16 +3,15 @@
 use super::Texel;
 use crate::base::choice::choice;
 use crate::base::files::{self, Draft, Inputs};
-use crate::scene::look::Style;
 use crate::{Error, Progress, Result};
 use glam::Vec2;
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-const ARRIVAL: &str = "arrival.exr";
-const RECORD: &str = "bake.json";
+pub(super) const ARRIVAL: &str = "arrival.exr";
+pub(super) const RECORD: &str = "bake.json";
 
 choice! {
     /// One of the baked maps. Its name is that of its PNG file.
@@ -48,13 +47,11 @@ pub struct Maps {
     pub(crate) size: usize,
     /// Top row first.
     pub(crate) texels: Vec<Texel>,
-    pub(super) style: Style,
-    pub(super) has_deaths: bool,
+    pub(super) kinds: Vec<Map>,
     pub(super) corner_uvs: Vec<Vec2>,
     pub(super) warnings: Vec<String>,
     /// What goes into `bake.json`.
     pub(super) record: serde_json::Value,
-    pub(super) inputs: Inputs,
 }
 
 impl Map {
@@ -128,7 +125,7 @@ impl Maps {
 
     /// A map's numbers from 0 to 1, top row first, with [`Map::channels`] for each texel. `None` if this bake has no such map.
     pub fn pixels(&self, map: Map) -> Option<Vec<f32>> {
-        let bytes = self.has(map).then(|| map.encode(&self.texels))?;
+        let bytes = self.kinds.contains(&map).then(|| map.encode(&self.texels))?;
         Some(match map.is_deep() {
             true => bytes.as_chunks().0.iter().map(|&two| f32::from(u16::from_be_bytes(two)) / 65_535.0).collect(),
             false => bytes.into_iter().map(|byte| f32::from(byte) / 255.0).collect(),
@@ -140,39 +137,31 @@ impl Maps {
         &self.corner_uvs
     }
 
-    fn has(&self, map: Map) -> bool {
-        match map {
-            Map::Death => self.has_deaths,
-            Map::Thickness | Map::Ice | Map::Veil | Map::Beads => self.style == Style::Ice,
-            _ => true,
-        }
-    }
-
-    /// Each file, with the map that it is the PNG of.
-    pub(super) fn drafts(&self, folder: &Path, progress: &Progress) -> Result<Vec<(Option<Map>, Draft)>> {
-        check_folder(folder, &self.inputs)?;
+    /// Each file with its place, and the map that it is the PNG of.
+    pub(super) fn drafts(&self, folder: &Path, progress: &Progress) -> Result<Vec<(Option<Map>, PathBuf, Draft)>> {
         progress.begin("Writing")?;
         std::fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
         let picture = |(order, &map): (usize, &Map)| {
-            progress.report(progress.fraction().max(order as f32 / Map::ALL.len() as f32))?;
+            progress.report(progress.fraction().max(order as f32 / self.kinds.len() as f32))?;
             let colour = if map.channels() == 3 { ColorType::Rgb } else { ColorType::Grayscale };
             let depth = if map.is_deep() { BitDepth::Sixteen } else { BitDepth::Eight };
-            let draft = Draft::write(&folder.join(map.file_name()), |out| {
-                out.write_all(&png(&map.encode(&self.texels), self.size, colour, depth)?)
-            });
-            Ok((Some(map), draft?))
+            let path = folder.join(map.file_name());
+            let draft =
+                Draft::write(&path, |out| out.write_all(&png(&map.encode(&self.texels), self.size, colour, depth)?))?;
+            Ok((Some(map), path, draft))
         };
-        let pictures = || {
-            Map::ALL.par_iter().enumerate().filter(|(_, map)| self.has(**map)).map(picture).collect::<Result<Vec<_>>>()
-        };
-        let (pictures, arrival) = rayon::join(pictures, || {
-            Draft::write(&folder.join(ARRIVAL), |out| {
-                super::exr::write(out, &self.texels, self.size, |texel| texel.arrival)
-            })
-        });
+        let [arrival_path, record_path] = [ARRIVAL, RECORD].map(|name| folder.join(name));
+        let (pictures, arrival) = rayon::join(
+            || self.kinds.par_iter().enumerate().map(picture).collect::<Result<Vec<_>>>(),
+            || {
+                Draft::write(&arrival_path, |out| {
+                    super::exr::write(out, &self.texels, self.size, |texel| texel.arrival)
+                })
+            },
+        );
+        let record = Draft::write(&record_path, |out| writeln!(out, "{:#}", self.record))?;
         let mut drafts = pictures?;
-        drafts.push((None, arrival?));
-        drafts.push((None, Draft::write(&folder.join(RECORD), |out| writeln!(out, "{:#}", self.record))?));
+        drafts.extend([(None, arrival_path, arrival?), (None, record_path, record)]);
         progress.check()?;
         Ok(drafts)
     }

@@ -10,6 +10,7 @@ mod frosted;
 mod host;
 pub(crate) mod ice;
 mod lines;
+mod manifest;
 mod maps;
 mod raster;
 mod texel;
@@ -59,6 +60,9 @@ pub(crate) fn is_one_file(path: &Path) -> bool {
 pub(crate) fn check_output(path: &Path, inputs: &Inputs) -> Result<()> {
     if is_one_file(path) {
         files::check_writable(path).and(inputs.check_output(path))
+    } else if !path.is_dir() && crate::mesh::EXTENSIONS.contains(&files::extension(path).as_str()) {
+        Err(Error::invalid("a bake is a folder of maps, or one frosted model as a .glb; name one of those")
+            .in_file(path))
     } else {
         maps::check_folder(path, inputs)
     }
@@ -141,16 +145,17 @@ impl<'a> Baker<'a> {
             "material": sheet.material,
             "ice_color": self.ice_colour().to_array(),
         });
-        Ok(Maps {
-            size,
-            texels: filled.padded(size),
-            style: self.look.style,
-            has_deaths: frost.has_deaths(),
-            corner_uvs: Vec::new(),
-            warnings,
-            record,
-            inputs: frost.mesh().inputs().clone(),
-        })
+        Ok(Maps { size, texels: filled.padded(size), kinds: self.kinds(), corner_uvs: Vec::new(), warnings, record })
+    }
+
+    /// The maps that it makes.
+    fn kinds(&self) -> Vec<Map> {
+        let is_made = |map: &Map| match map {
+            Map::Death => self.frost.has_deaths(),
+            Map::Thickness | Map::Ice | Map::Veil | Map::Beads => self.look.style == Style::Ice,
+            _ => true,
+        };
+        Map::ALL.iter().copied().filter(is_made).collect()
     }
 
     /// Linear.

@@ -43,9 +43,14 @@ impl Page {
         Self { bake: json!({"texcoord": texcoord, "color": colour.to_array(), "sheets": []}), files: Vec::new() }
     }
 
-    pub fn add_sheet(&mut self, material: Option<&str>, folder: Option<&str>, drafts: &[(Option<Map>, Draft)]) {
+    pub fn add_sheet(
+        &mut self,
+        material: Option<&str>,
+        folder: Option<&str>,
+        drafts: &[(Option<Map>, PathBuf, Draft)],
+    ) {
         let mut sheet = json!({"material": material, "maps": {}});
-        for (map, draft) in drafts {
+        for (map, _, draft) in drafts {
             if let Some(map) = map.filter(|map| MAPS.contains(map)) {
                 sheet["maps"][map.name()] = address(folder, &map.file_name()).into();
                 self.files.push((address(folder, &map.file_name()), draft.file()));

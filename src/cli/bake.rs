@@ -12,9 +12,9 @@ use crate::pipeline::BakeOrder;
 pub(super) fn run(options: &Bake) -> Result<()> {
     let Bake { recipe, output, .. } = options;
     recipe.start_threads()?;
-    let project = recipe.frost_project()?;
+    let mut project = recipe.frost_project()?;
     let order = BakeOrder {
-        moment: recipe.moment(&project.scene)?,
+        moment: recipe.moment(&mut project, |project| project.scene.finished())?,
         size: SIZES.parse("--size", &options.size)? as usize,
         uvs: Uvs::ALL[Kind::Choice(Uvs::NAMES).parse("--uv", &options.uv)? as usize],
         is_per_material: options.per_material,

@@ -4,15 +4,15 @@ use super::console::with_bar;
 use super::recipe::Recipe;
 use super::summary::print_summary;
 use crate::base::files;
-use crate::pipeline::{CurvesOrder, Pipeline};
+use crate::pipeline::{CurvesOrder, Pipeline, Tolerance};
 use crate::scene::FileKind;
 use crate::{Error, Progress, Result, export};
 use std::path::Path;
 
 pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool) -> Result<()> {
     recipe.start_threads()?;
-    let project = recipe.frost_project()?;
-    let moment = recipe.moment(&project.scene)?;
+    let mut project = recipe.frost_project()?;
+    let moment = recipe.moment(&mut project, |project| project.scene.finished())?;
     let is_project = output.is_some_and(|path| FileKind::of(path) == FileKind::Project);
     if lock && !is_project {
         return Err(Error::invalid("--lock stores the stems in a project; add -o NAME.frost"));
@@ -22,6 +22,10 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
         files::check_writable(path)?;
     }
     let mut pipeline = recipe.load(project)?;
+    // A summary delivers nothing, and saving a project is how its new frost is accepted.
+    if (output.is_none() || is_project) && pipeline.tolerance == Tolerance::WhatWasAskedFor {
+        pipeline.tolerance = Tolerance::Any;
+    }
     let frost = with_bar(|progress| match output {
         Some(path) if is_project => {
             save_project(&mut pipeline, path, lock, progress)?;

@@ -45,10 +45,11 @@ fn dispatch(cli: Cli) -> Result<()> {
         None => {
             cli.recipe.start_threads()?;
             let demo = cli.demo.part()?;
-            let project =
+            let mut project =
                 if cli.recipe.is_blank() && demo.is_none() { EXAMPLES[0].project()? } else { cli.recipe.project()? };
             let at_frame = cli.recipe.frame()?.map(|frame| project.scene.output.share_at(frame.into()));
-            crate::app::run(project, at_frame.or(cli.recipe.progress()?), cli.recipe.file, demo)
+            project.playhead = at_frame.or(cli.recipe.progress()?).or(project.playhead);
+            crate::app::run(project, cli.recipe.file, demo)
         }
         Some(Command::AddOn { output }) => add_on::run(&output),
         Some(Command::Bake(options)) => bake::run(&options),

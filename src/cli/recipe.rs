@@ -3,7 +3,7 @@
 use super::console::{tell, with_bar};
 use crate::base::params::{Kind, Table};
 use crate::mesh::Source;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, Tolerance};
 use crate::scene::project::Project;
 use crate::scene::{FileKind, LAST_FRAME, Moment, Scene};
 use crate::{Error, Preset, Result};
@@ -28,19 +28,19 @@ pub(super) struct Recipe {
     /// About how many segments the finished frost has [default: 150000]
     #[arg(long, value_name = "N")]
     segments: Option<String>,
-    /// The moment of the growth, from 0 to 1 [default: 1]
+    /// The moment of the growth, from 0 to 1 [default: the project's, or 1]
     #[arg(long, value_name = "0..1")]
     progress: Option<String>,
     /// How far the frost has melted, from 0 to 1 [default: 0]
     #[arg(long, value_name = "0..1")]
     melt: Option<String>,
-    /// One frame of the project's clip, with its keys
+    /// One frame of the project's clip [default: for a picture, the project's playhead, or else the frame with most frost]
     #[arg(long, value_name = "N")]
     frame: Option<String>,
-    /// Frost only on this material or object. May be repeated
+    /// Frost only on this material or object, in place of a project's own list. May be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
-    /// No frost on this material or object. May be repeated
+    /// No frost on this material or object, in place of a project's own list. May be repeated
     #[arg(long, value_name = "NAME")]
     except: Vec<String>,
     /// Pose the model and its frost in this clip, by its name or its number from 0. `frostwork info` lists them
@@ -55,9 +55,12 @@ pub(super) struct Recipe {
     /// Change a setting; `frostwork settings` lists them. May be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Fail if a project does not give the frost that it saved
+    /// Fail if a project does not give the frost that it saved, even after an edit by hand or with locked stems
     #[arg(long)]
     strict: bool,
+    /// Go on if a project gives another frost than it saved, as when its mesh has changed
+    #[arg(long, conflicts_with = "strict")]
+    accept: bool,
 }
 
 impl Recipe {
@@ -88,7 +91,11 @@ impl Recipe {
     pub fn load(&self, project: Project) -> Result<Pipeline> {
         let file = self.file.as_deref().filter(|path| FileKind::of(path) == FileKind::Project);
         let mut pipeline = with_bar(|progress| Pipeline::load(project, file, progress))?;
-        pipeline.is_strict = self.strict;
+        if self.strict {
+            pipeline.tolerance = Tolerance::None;
+        } else if self.accept {
+            pipeline.tolerance = Tolerance::Any;
+        }
         pipeline.is_for_one_use = true;
         Ok(pipeline)
     }
@@ -124,13 +131,11 @@ impl Recipe {
         changes.extend(self.only.iter().map(|name| ("only", name.as_str())));
         changes.extend(self.except.iter().map(|name| ("except", name.as_str())));
         for pair in &self.set {
-            changes.push(
-                pair.split_once('=').ok_or_else(|| Error::invalid(format!("--set takes key=value, not `{pair}`")))?,
-            );
+            let mistyped = || Error::invalid(format!("--set takes key=value, not `{pair}`"));
+            let (key, value) = pair.split_once('=').ok_or_else(mistyped)?;
+            changes.push((key.trim(), value));
         }
-        for (key, value) in changes {
-            scene.set_throughout(key.trim(), value)?;
-        }
+        scene.override_with(&changes)?;
         if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NONE {
             return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
         }
@@ -146,18 +151,26 @@ impl Recipe {
         self.frame.as_ref().map(|text| Ok(Kind::Count(0.0, LAST_FRAME).parse("--frame", text)? as u32)).transpose()
     }
 
-    /// The frame that was named; or without one, the scene's own settings and no keys.
-    pub fn moment(&self, scene: &Scene) -> Result<Moment> {
-        let progress = self.progress()?;
+    /// The moment that `--frame` and `--progress` name, which the project then keeps; or else the `usual` one.
+    pub fn moment(&self, project: &mut Project, usual: impl FnOnce(&Project) -> Moment) -> Result<Moment> {
+        let (frame, progress) = (self.frame()?, self.progress()?);
+        if frame.is_some() || progress.is_some() {
+            project.playhead = frame.map(|frame| project.scene.output.share_at(frame.into()));
+        }
+        project.scene.output.grows_to = progress.unwrap_or(project.scene.output.grows_to);
+        let scene = &project.scene;
         let (first, last) = scene.output.frames().into_inner();
         if !scene.keys.is_empty() && scene.keys.iter().all(|(_, frame, _)| !(first..=last).contains(&frame)) {
             tell("warning", &format!("every key is outside the shot, which runs from frame {first} to {last}"));
         }
-        if let Some(frame) = self.frame()?.filter(|frame| !(first..=last).contains(frame)) {
+        if let Some(frame) = frame.filter(|frame| !(first..=last).contains(frame)) {
             tell("warning", &format!("frame {frame} is outside the shot, which runs from {first} to {last}"));
         }
-        let mut moment = self.frame()?.map_or_else(|| scene.still(1.0), |frame| scene.at(frame, 1.0));
+        let mut moment = frame.map_or_else(|| usual(project), |frame| scene.at(frame));
         moment.progress = progress.unwrap_or(moment.progress);
+        if self.time.is_some() && frame.is_none() {
+            moment.elapsed = 0.0;
+        }
         Ok(moment)
     }
 

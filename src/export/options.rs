@@ -100,7 +100,7 @@ impl ExportOptions {
         let output = &scene.output;
         let shot = output.with_model.then(|| {
             let size = Vec2::new(output.width as f32, output.height as f32);
-            let camera = |frame: u32| scene.camera(&scene.at(frame, 1.0), mesh, pose, size).focused_on(frost.figure());
+            let camera = |frame: u32| scene.camera(&scene.at(frame), mesh, pose, size).focused_on(frost.figure());
             let mut cameras: Vec<Camera> = output.frames().map(camera).collect();
             if cameras.iter().all(|camera| *camera == cameras[0]) {
                 cameras.truncate(1);

@@ -28,8 +28,6 @@ pub(crate) struct Order {
     pub bit_depth: BitDepth,
     /// What a still picture shows.
     pub moment: Moment,
-    /// Where a clip's growth ends.
-    pub end: f32,
     /// None for all.
     pub frames: Option<RangeInclusive<u32>>,
 }
@@ -39,7 +37,7 @@ impl Order {
     pub fn new(path: PathBuf, scene: &Scene, moment: Moment, supersample: u32) -> Self {
         let output = &scene.output;
         let options = PictureOptions::of(output, supersample);
-        Self { path, size: output.size(), options, bit_depth: output.bit_depth, moment, end: 1.0, frames: None }
+        Self { path, size: output.size(), options, bit_depth: output.bit_depth, moment, frames: None }
     }
 
     fn sequence(&self) -> Option<Sequence<'_>> {
@@ -112,7 +110,7 @@ impl Order {
         }
         let frames = self.frames_of(scene);
         let (first, last) = frames.clone().into_inner();
-        let mut draw = |number: u32| draw(scene.at(number, self.end), options, &progress.silenced());
+        let mut draw = |number: u32| draw(scene.at(number), options, &progress.silenced());
         let for_palette = if extension == "gif" { vec![draw(first.midpoint(last))?, draw(last)?] } else { Vec::new() };
         let pictures = frames.clone().map(|number| {
             progress.report((number - first) as f32 / (last - first + 1) as f32)?;

@@ -5,6 +5,7 @@ use crate::base::system::System;
 use crate::render::Picture;
 use crate::{Error, Result};
 use glam::UVec2;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -14,6 +15,8 @@ const H264: [&str; 2] = ["yuv420p", "-c:v libx264 -crf 16 -movflags +faststart -
 const PRORES: [&str; 2] = ["yuva444p10le", "-c:v prores_ks -profile:v 4444 -vendor apl0 -alpha_bits 16 -f mov"];
 /// ffmpeg's name for the sRGB transfer.
 const SRGB: &str = "iec61966-2-1";
+/// In bytes: how much of what ffmpeg said goes into an error.
+const LONGEST_LOG: u64 = 2000;
 
 /// The pixels are sRGB, whose primaries are BT.709's. `before` is any filters that come first.
 fn encoding(before: &str, [pixels, codec]: [&str; 2]) -> String {
@@ -54,6 +57,15 @@ pub(crate) fn check() -> Result<()> {
     ffmpeg().arg("-version").stdin(Stdio::null()).output().map(drop).map_err(missing)
 }
 
+/// Reads a clip back without decoding it, and counts its frames. `None` if it is damaged.
+fn whole_frames(clip: &OsStr) -> io::Result<Option<usize>> {
+    let mut command = ffmpeg();
+    command.args(["-v", "error", "-xerror", "-i"]).arg(clip).args(["-map", "0:v", "-c", "copy", "-f", "framecrc", "-"]);
+    let read = command.stdin(Stdio::null()).output()?;
+    let is_a_frame = |line: &&[u8]| line.first().is_some_and(u8::is_ascii_digit);
+    Ok(read.status.success().then(|| read.stdout.split(|&byte| byte == b'\n').filter(is_a_frame).count()))
+}
+
 pub(super) fn write(
     path: &Path,
     size: UVec2,
@@ -62,7 +74,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let draft = files::Draft::new(path, |draft| {
         // With `file:` in front, no name can pass for an option or a protocol.
-        let mut target = std::ffi::OsString::from("file:");
+        let mut target = OsString::from("file:");
         target.push(draft);
         let mut log = tempfile::tempfile()?;
         let is_deep = files::extension(path) == "mov";
@@ -74,24 +86,32 @@ pub(super) fn write(
         );
         let mut ffmpeg = ffmpeg()
             .args(input.split(' '))
-            .arg(target)
+            .arg(&target)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(log.try_clone()?)
             .spawn()?;
         let mut pipe = ffmpeg.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut frames = 0;
         let sent = pictures.try_for_each(|picture| {
+            frames += 1;
             let picture = picture.map_err(io::Error::other)?;
             if is_deep { pipe.write_all(&picture.deep_bytes()) } else { pipe.write_all(picture.pixels.as_flattened()) }
         });
         drop(pipe);
-        let has_failed = !ffmpeg.wait()?.success();
-        if has_failed && sent.as_ref().err().is_none_or(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-            let mut said = String::new();
-            log.rewind().and_then(|()| log.take(2000).read_to_string(&mut said))?;
-            return Err(io::Error::other(format!("ffmpeg failed: {}", said.trim())));
-        }
-        sent.and_then(|()| std::fs::File::options().write(true).open(draft)?.sync_all())
+        let has_succeeded = ffmpeg.wait()?.success();
+        let fault = match sent {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause),
+            Ok(()) if has_succeeded && whole_frames(&target)? == Some(frames) => {
+                return std::fs::File::options().write(true).open(draft)?.sync_all();
+            }
+            // When the disk fills as it writes the clip's index, ffmpeg says so and yet succeeds.
+            Ok(()) if has_succeeded => "ffmpeg left the clip incomplete, as it does on a full disk",
+            _ => "ffmpeg failed",
+        };
+        let mut said = Vec::new();
+        log.rewind().and_then(|()| log.take(LONGEST_LOG).read_to_end(&mut said))?;
+        Err(io::Error::other(format!("{fault}: {}", String::from_utf8_lossy(&said)).trim_end_matches([':', ' ', '\n'])))
     });
     draft?.commit()
 }

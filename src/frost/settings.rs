@@ -132,9 +132,10 @@ settings! {
     } and {
         pub(crate) strokes: Vec<Stroke>,
         pub(crate) masks: Vec<Mask>,
-        /// The materials and objects that take frost; if there are none, all do. Those of `except` never do.
-        pub(crate) only: Vec<String>,
-        pub(crate) except: Vec<String>,
+        /// The materials and objects that take frost; if there are none, all do.
+        pub only: Vec<String>,
+        /// Those that never do.
+        pub except: Vec<String>,
         /// Where the bottom is. It is set only while that matters, so that turning the view regrows nothing.
         pub(crate) z_up: bool,
     }

@@ -23,7 +23,7 @@ impl Renderer {
         project.run(|pipeline, progress| {
             let scene = &pipeline.scene;
             let options = PictureOptions::of(&scene.output, PictureOptions::USUAL_SUPERSAMPLE);
-            let (moment, size) = (scene.at(frame, 1.0), scene.output.size());
+            let (moment, size) = (scene.at(frame), scene.output.size());
             Ok(self.0.draw(pipeline, moment, size, options, progress)?.pixels)
         })
     }
@@ -33,7 +33,12 @@ impl Renderer {
     pub fn save(&mut self, project: &mut Project, path: impl AsRef<Path>) -> Result<()> {
         project.run(|pipeline, progress| {
             let scene = &pipeline.scene;
-            let order = Order::new(path.as_ref().into(), scene, scene.still(1.0), PictureOptions::USUAL_SUPERSAMPLE);
+            let order = Order::new(
+                path.as_ref().into(),
+                scene,
+                scene.for_picture(pipeline.playhead),
+                PictureOptions::USUAL_SUPERSAMPLE,
+            );
             self.0.save(pipeline, &order, progress)
         })
     }

@@ -3,7 +3,7 @@
 use crate::bake::SIZES;
 use crate::base::progress::Remark;
 use crate::mesh::Source;
-use crate::pipeline::{BakeOrder, CurvesOrder, FrostCache, Pipeline};
+use crate::pipeline::{BakeOrder, CurvesOrder, FrostCache, Pipeline, Tolerance};
 use crate::scene::{Scene, project};
 use crate::{Error, ExportOptions, Frost, Maps, Mesh, Preset, Progress, Result, Settings};
 use std::ops::RangeInclusive;
@@ -95,7 +95,12 @@ impl Project {
 
     /// Changes any setting of growth, look, view or output, as `--set` does. `frostwork settings` lists them.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.edit().set_throughout(key, value)
+        self.edit().override_with(&[(key, value)])
+    }
+
+    /// From now on, a frost that is not the one that the file saved, as when its mesh has changed, is a warning and no error.
+    pub fn accept_another_frost(&mut self) {
+        self.pipeline.tolerance = Tolerance::Any;
     }
 
     /// From now on, long work reports here, and can be cancelled from another thread.
@@ -134,7 +139,7 @@ impl Project {
 
     /// The frost as a frame of the shot has it: grown so far, melted so far, and in the model's pose.
     pub fn frost_at(&mut self, frame: u32) -> Result<Frost> {
-        let moment = self.pipeline.scene.at(frame, 1.0);
+        let moment = self.pipeline.scene.at(frame);
         self.run(|pipeline, progress| pipeline.frost_at(&moment, progress))
     }
 
@@ -145,7 +150,7 @@ impl Project {
 
     /// Writes what `frostwork grow -o` does: the frost as `.ply`, `.obj`, `.usda`, `.glb` or `.svg`.
     pub fn save_curves(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let order = CurvesOrder::new(path.as_ref().into(), self.pipeline.scene.still(1.0));
+        let order = CurvesOrder::new(path.as_ref().into(), self.pipeline.scene.finished());
         self.run(|pipeline, progress| pipeline.save_curves(&order, progress).map(drop))
     }
 
@@ -164,6 +169,6 @@ impl Project {
 
     fn bake_order(&self, size: u32) -> Result<BakeOrder> {
         let size = SIZES.parse("the texture size", &size.to_string())? as usize;
-        Ok(BakeOrder::new(self.pipeline.scene.still(1.0), size))
+        Ok(BakeOrder::new(self.pipeline.scene.finished(), size))
     }
 }

@@ -1,7 +1,9 @@
 //! Normals that are smooth over curves and crisp at creases.
 
+use super::host::Colour;
 use super::host::Material;
 use super::{NO_NEIGHBOUR, Surface};
+use crate::base::colour::to_linear;
 use glam::Vec3;
 
 /// Faces that meet at more than 35° form a crease.
@@ -47,6 +49,30 @@ impl Surface {
     /// For its faces that have none.
     pub fn bare_material(&self) -> Material {
         Material { colour: Vec3::splat(if self.colours.is_empty() { 0.4 } else { 1.0 }), ..Material::default() }
+    }
+
+    /// Whether someone has given the model a look, and not only left it an exporter's one light grey material.
+    pub fn has_look(&self) -> bool {
+        /// In linear light: how far a grey's channels may be apart, and the darkest that any exporter's default is.
+        const GREY_SPREAD: f32 = 0.03;
+        const DARKEST_DEFAULT: f32 = 0.1;
+        let is_chosen = |colour: Vec3| {
+            colour.max_element() - colour.min_element() > GREY_SPREAD || colour.max_element() < DARKEST_DEFAULT
+        };
+        let [material] = &self.host.materials[..] else {
+            return self.host.materials.len() > 1 || !self.colours.is_empty();
+        };
+        let is_painted = |colour: &Colour| {
+            colour[3] > 0 && is_chosen(Vec3::from([0, 1, 2].map(|channel| to_linear(colour[channel]))))
+        };
+        // A glTF material that says nothing is all metal, and all rough.
+        let is_metal = material.metallic > 0.5 && material.roughness < 1.0;
+        material.is_seen_through()
+            || material.maps.iter().any(Option::is_some)
+            || material.emission != Vec3::ZERO
+            || is_metal
+            || is_chosen(material.colour)
+            || (material.takes_corner_colours && self.colours.as_flattened().iter().any(is_painted))
     }
 
     /// An index into the host's materials, or just past them for a face that has none.

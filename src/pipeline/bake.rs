@@ -2,10 +2,9 @@
 
 use super::Pipeline;
 use crate::bake::{self, Baker, Plan, Uvs};
-use crate::base::files;
 use crate::scene::Moment;
 use crate::scene::look::Material;
-use crate::{Frost, Maps, Progress, Result, mesh};
+use crate::{Frost, Maps, Progress, Result};
 use std::path::Path;
 use std::time::Instant;
 
@@ -37,9 +36,6 @@ impl Pipeline {
     /// Writes a folder of maps with the model and shaders; or, to a `.glb`, the frosted model. Returns the frost that was baked.
     pub fn save_bake(&mut self, order: &BakeOrder, path: &Path, progress: &Progress) -> Result<Frost> {
         bake::check_output(path, &self.inputs())?;
-        if !bake::is_one_file(path) && !path.is_dir() && mesh::EXTENSIONS.contains(&files::extension(path).as_str()) {
-            progress.warn(format!("{} will be a folder of maps; for one frosted model, name a .glb", path.display()));
-        }
         let (frost, plan) = self.prepare_bake(order, progress)?;
         let atlas = plan.carry_out(frost.mesh(), order.size, progress)?;
         let baker = Baker::new(&frost, &order.moment.look, order.moment.progress, &atlas, order.size);
@@ -69,10 +65,7 @@ impl Pipeline {
         let plan =
             plan.map_err(|error| if self.origin.is_some() { error.in_file(self.scene.source.path()) } else { error })?;
         progress.note(&plan.reason);
-        if look.surface == Material::Auto
-            && look.materials(mesh)[0].transmission > 0.0
-            && !mesh.surface().host.has_look()
-        {
+        if look.surface == Material::Auto && !mesh.surface().has_look() {
             progress.note(
                 "the model has no look of its own, so it is written as glass; --set surface=own keeps its material",
             );

@@ -11,8 +11,9 @@ mod pictures;
 
 use crate::base::files::{self, Inputs};
 use crate::base::params::Table;
+use crate::frost::Stroke;
 use crate::mesh::Source;
-use crate::scene::project::{Comments, Mismatch, Project};
+use crate::scene::project::{Cause, Comments, Mismatch, Project};
 use crate::scene::{Moment, Scene};
 use crate::{Error, Frost, Mesh, Progress, Result};
 pub(crate) use bake::BakeOrder;
@@ -27,8 +28,9 @@ use std::time::{Duration, Instant};
 /// A project with its mesh. Its frost is grown when it is first needed, and again once the growth settings have changed.
 pub(crate) struct Pipeline {
     pub scene: Scene,
-    /// Whether any frost but the one that the project saved is an error.
-    pub is_strict: bool,
+    /// Where the project was paused, as a share of its shot.
+    pub playhead: Option<f32>,
+    pub tolerance: Tolerance,
     /// Whether it ends with its first delivery, which then needs no copy of a large frost.
     pub is_for_one_use: bool,
     pub report: Report,
@@ -37,6 +39,15 @@ pub(crate) struct Pipeline {
     comments: Comments,
     /// The project's file, or else the mesh's: what an error is blamed on.
     origin: Option<PathBuf>,
+}
+
+/// Which frost will do in place of the one that the project saved. Any other is an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tolerance {
+    None,
+    /// That of settings edited by hand, or of locked stems on a mesh that has changed.
+    WhatWasAskedFor,
+    Any,
 }
 
 /// How the work so far went.
@@ -52,7 +63,17 @@ impl Pipeline {
     /// For a mesh that has been read already, and whatever is known of the frost on it.
     pub fn new(scene: Scene, mesh: Mesh, cache: FrostCache) -> Self {
         let (report, comments) = Default::default();
-        Self { scene, is_strict: false, is_for_one_use: false, report, mesh, cache, comments, origin: None }
+        Self {
+            scene,
+            playhead: None,
+            tolerance: Tolerance::WhatWasAskedFor,
+            is_for_one_use: false,
+            report,
+            mesh,
+            cache,
+            comments,
+            origin: None,
+        }
     }
 
     /// Reads the project's mesh. `file` is what the project was read from, if anything.
@@ -70,7 +91,13 @@ impl Pipeline {
         let origin = Some(file.unwrap_or(source.path()).into());
         let report = Report { loading: start.elapsed(), ..Report::default() };
         let cache = FrostCache::of(&project);
-        Ok(Self { origin, report, comments: project.comments, ..Self::new(project.scene, mesh, cache) })
+        Ok(Self {
+            origin,
+            report,
+            playhead: project.playhead,
+            comments: project.comments,
+            ..Self::new(project.scene, mesh, cache)
+        })
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -91,9 +118,9 @@ impl Pipeline {
 
     /// Refuses a scene that names a clip, a camera or a mask's picture that is not there.
     fn check(&self) -> Result<()> {
-        if let Some((number, picture)) = self.scene.missing_mask() {
+        if let Some((number, fault)) = self.scene.unread_mask() {
             let advice = "correct its `image` line, or open the project in the window to relink it";
-            let cause = format!("mask {number}, image: {} is missing; {advice}", picture.display());
+            let cause = format!("mask {number}, image: {fault}; {advice}");
             return Err(self.blame(Error::invalid(cause)));
         }
         self.scene.check_names(&self.mesh).map_err(|error| self.blame(error))
@@ -112,15 +139,26 @@ impl Pipeline {
         progress.warn_of_all(frost.shortfall().iter().chain(&frost.idle_strokes()));
         self.report.mismatch = self.cache.mismatch(&frost);
         if let Some(mismatch) = self.report.mismatch {
-            let error = self.blame(Error::invalid(mismatch.to_string()));
-            if self.is_strict {
-                return Err(error);
+            if !self.tolerates(mismatch) {
+                let advice = "Nothing was written. To take this frost, save the project again or pass --accept";
+                return Err(self.blame(Error::invalid(format!("{mismatch}. {advice}"))));
             }
-            progress.warn(error.to_string());
+            progress.warn(self.blame(Error::invalid(mismatch.to_string())).to_string());
             self.cache.forget_record();
         }
         self.cache.keep(Arc::clone(&frost));
         Ok(frost)
+    }
+
+    fn tolerates(&self, mismatch: Mismatch) -> bool {
+        // A lock is there to carry its stems over to another version of the mesh.
+        let is_locked = self.scene.growth.strokes.iter().any(|stroke| matches!(stroke, Stroke::Lock { .. }));
+        let is_asked_for = mismatch.cause == Cause::Edit || (mismatch.cause == Cause::Mesh && is_locked);
+        match self.tolerance {
+            Tolerance::None => false,
+            Tolerance::WhatWasAskedFor => is_asked_for,
+            Tolerance::Any => true,
+        }
     }
 
     fn grow(&self, progress: &Progress) -> Result<Frost> {
@@ -164,6 +202,7 @@ impl Pipeline {
         self.check_project_path(path)?;
         self.scene.growth.check_ranges()?;
         let record = self.cache.record(&self.scene.growth);
-        Project { scene: self.scene.clone(), record, comments: self.comments.clone() }.save(path)
+        Project { scene: self.scene.clone(), record, playhead: self.playhead, comments: self.comments.clone() }
+            .save(path)
     }
 }

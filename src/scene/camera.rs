@@ -3,8 +3,8 @@
 use crate::base::choice::choice;
 use crate::base::params::settings;
 use crate::geometry::Ray;
-use crate::mesh::Frame;
 use crate::mesh::host::FileCamera;
+use crate::mesh::{Figure, Frame};
 use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 /// Half of the shorter side of a full-frame sensor, in millimetres.
@@ -14,6 +14,8 @@ const MARGIN: f32 = 1.07;
 /// How much of that margin a near sphere may use up.
 const LOOMING: f32 = 1.04;
 const ZOOMS: (f64, f64) = (0.02, 2000.0);
+/// In model radii: how far a model may go before the camera begins to follow, and before it follows all the way.
+const FOLLOWING: [f32; 2] = [0.1, 0.5];
 
 /// Between the points that autofocus measures, as a share of the picture's shorter side.
 const AUTOFOCUS_SPACING: f32 = 0.05;
@@ -69,6 +71,8 @@ settings! {
         focus: f32 = ("Lens", "Focus", Number(-4.0, 4.0)),
         /// What just fits at a zoom of 1: the model as it turns, or the sphere around it, as in format 1.
         fit: Fit = ("Camera", "Fit", Choice(Fit::NAMES)),
+        /// The camera goes along with a model that its animation carries away.
+        follow: bool = ("Camera", "Follow model", Switch),
         /// No perspective: parallel lines stay parallel.
         orthographic: bool = ("Camera", "Orthographic", Switch),
         /// The camera's bearing about the up axis, in degrees. 0 is the front and 90 the right.
@@ -95,6 +99,7 @@ impl Default for View {
             autofocus: true,
             focus: 0.0,
             fit: Fit::Model,
+            follow: true,
             orthographic: false,
             yaw: 20.0,
             pitch: 12.0,
@@ -130,6 +135,15 @@ impl From<&crate::Mesh> for Sphere {
 impl View {
     /// The settings that say where the camera is.
     pub const ORBIT: [&str; 6] = ["yaw", "pitch", "zoom", "pivot_x", "pivot_y", "pivot_z"];
+
+    /// What the camera frames. A model that sways or steps on the spot leaves it still.
+    pub fn subject(&self, figure: Figure) -> Sphere {
+        let at_rest = Sphere::from(figure.mesh);
+        let Some(pose) = figure.pose.filter(|_| self.follow) else { return at_rest };
+        let [still, following] = FOLLOWING;
+        let share = ((pose.travel.length() / at_rest.radius - still) / (following - still)).clamp(0.0, 1.0);
+        Sphere { center: at_rest.center + pose.travel * share * share * (3.0 - 2.0 * share), ..at_rest }
+    }
 
     /// This lens, in the other's place.
     pub fn with_orbit_of(&self, other: &Self) -> Self {
@@ -285,7 +299,7 @@ impl Camera {
     }
 
     /// Autofocus takes the median depth of a few points about the middle, so that a thin part or a hole does not pull it.
-    pub fn focused_on(mut self, figure: crate::mesh::Figure) -> Self {
+    pub fn focused_on(mut self, figure: Figure) -> Self {
         if !std::mem::take(&mut self.autofocus) || self.lens_radius == 0.0 {
             return self;
         }

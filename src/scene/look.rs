@@ -163,10 +163,8 @@ impl Look {
 
     /// Never auto.
     pub fn surface_of(&self, mesh: &Mesh) -> Material {
-        let surface = mesh.surface();
-        let is_painted = surface.host.materials.is_empty() && !surface.colours.is_empty();
         match self.surface {
-            Material::Auto if self.style == Style::Ice && (surface.host.has_look() || is_painted) => Material::Own,
+            Material::Auto if self.style == Style::Ice && mesh.surface().has_look() => Material::Own,
             Material::Auto => Material::Glass,
             chosen => chosen,
         }

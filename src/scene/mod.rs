@@ -124,10 +124,10 @@ impl Scene {
         inputs
     }
 
-    /// The first mask in use whose picture is not there: its number from 1, and that file.
-    pub fn missing_mask(&self) -> Option<(usize, &Path)> {
+    /// The first mask in use whose picture was missing or damaged: its number from 1, and what is wrong with the file.
+    pub fn unread_mask(&self) -> Option<(usize, String)> {
         let mut in_use = (1..).zip(&self.growth.masks).filter(|(_, mask)| mask.enabled);
-        in_use.find_map(|(number, mask)| Some((number, mask.missing_file()?.as_path())))
+        in_use.find_map(|(number, mask)| Some((number, mask.fault()?.into())))
     }
 
     /// The table of a project that has this key.
@@ -144,10 +144,22 @@ impl Scene {
         tables.into_iter().find(|table| table.1).map(|table| table.0)
     }
 
-    /// Like [`Scene::set`], and takes away the setting's keys, so that it holds on every frame.
-    pub fn set_throughout(&mut self, key: &str, value: &str) -> Result<()> {
-        self.set(key, value)?;
-        self.keys.remove_channel(key);
+    /// Changes settings as the command line does. What is asked for outright holds on every frame, so a setting loses its
+    /// keys; and names for `only` or `except` take the place of the scene's own.
+    pub fn override_with(&mut self, changes: &[(&str, &str)]) -> Result<()> {
+        let Settings { only, except, .. } = &mut self.growth;
+        for &(key, name) in changes {
+            if key == "only" {
+                only.clear();
+                except.retain(|other| !other.eq_ignore_ascii_case(name));
+            } else if key == "except" {
+                except.clear();
+            }
+        }
+        for &(key, value) in changes {
+            self.set(key, value)?;
+            self.keys.remove_channel(key);
+        }
         Ok(())
     }
 

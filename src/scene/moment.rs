@@ -5,7 +5,7 @@ use super::keys::{Ease, Key, PROGRESS};
 use super::look::Look;
 use super::{Motion, Scene};
 use crate::base::params::Table;
-use crate::mesh::Pose;
+use crate::mesh::{Figure, Pose};
 use crate::{Frost, Mesh, Result};
 use glam::Vec2;
 use std::sync::Arc;
@@ -43,13 +43,13 @@ impl Moment {
 
 impl Scene {
     /// Its own settings, without its keys.
-    pub fn still(&self, progress: f32) -> Moment {
+    fn unkeyed(&self, progress: f32) -> Moment {
         Moment { view: self.view.clone(), is_free: false, look: self.look.clone(), progress, elapsed: 0.0 }
     }
 
     /// With its keys. Where growth has none, it runs from the first frame to the last.
-    pub fn keyed_at(&self, frame: f64) -> Moment {
-        let mut moment = self.still(self.output.share_at(frame));
+    fn keyed_at(&self, frame: f64) -> Moment {
+        let mut moment = self.unkeyed(self.output.share_at(frame));
         moment.elapsed = (frame - f64::from(self.output.first_frame)).max(0.0) / f64::from(self.output.fps);
         for (channel, value) in self.keys.values_at(frame) {
             assign(&mut moment.look, &mut moment.view, channel, value);
@@ -57,15 +57,56 @@ impl Scene {
                 moment.progress = value as f32;
             }
         }
+        moment.progress *= self.output.grows_to;
         moment
     }
 
-    /// A frame of the clip: its keys and its `motion`. Growth is scaled so that it stops at `end`.
-    pub fn at(&self, frame: u32, end: f32) -> Moment {
+    /// At a share of the way through the shot. With keys, a paused playhead is on a whole frame, since that is where they are set.
+    pub fn at_playhead(&self, playhead: f32, is_playing: bool) -> Moment {
+        let frame = self.output.frame_at(playhead);
+        if self.keys.is_empty() {
+            return Moment { progress: playhead * self.output.grows_to, ..self.keyed_at(frame) };
+        }
+        self.keyed_at(if is_playing { frame } else { frame.round() })
+    }
+
+    /// The last frame that has the most frost, of those that have keys or end the shot.
+    pub fn fullest_frame(&self) -> u32 {
+        let shot = self.output.frames();
+        let keyed = self.keys.iter().map(|(_, frame, _)| frame).filter(|frame| shot.contains(frame));
+        let frost_at = |frame: u32| {
+            let moment = self.at(frame);
+            moment.progress * (1.0 - moment.look.melt)
+        };
+        let frames = keyed.chain([*shot.start(), *shot.end()]).map(|frame| (frost_at(frame), frame));
+        frames.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(*shot.end(), |fullest| fullest.1)
+    }
+
+    /// What one picture shows if no frame is named: the project's playhead, if it has one, or else the shot at its fullest.
+    pub fn for_picture(&self, playhead: Option<f32>) -> Moment {
+        match playhead {
+            Some(playhead) => self.at_playhead(playhead, false),
+            None if self.keys.is_empty() => self.finished(),
+            None => self.at(self.fullest_frame()),
+        }
+    }
+
+    /// What curves and bakes hold if no frame is named: all the frost, which they can grow and melt themselves, in the look
+    /// that the keys give it at its fullest.
+    pub fn finished(&self) -> Moment {
+        let mut moment =
+            Moment { progress: self.output.grows_to, elapsed: 0.0, ..self.keyed_at(self.fullest_frame().into()) };
+        moment.look.melt = self.look.melt;
+        moment
+    }
+
+    /// A frame of the clip: its keys and its `motion`.
+    pub fn at(&self, frame: u32) -> Moment {
         let output = &self.output;
         let mut moment = self.keyed_at(frame.into());
-        let is_grown = output.motion == Motion::Turntable && !self.keys.has(PROGRESS);
-        moment.progress = if is_grown { end } else { end * moment.progress };
+        if output.motion == Motion::Turntable && !self.keys.has(PROGRESS) {
+            moment.progress = output.grows_to;
+        }
         // Growth ends on the last frame; a turn ends one frame later, so that it loops.
         if output.motion != Motion::Growth {
             moment.view.yaw += 360.0 * frame.saturating_sub(output.first_frame) as f32 / output.frame_count() as f32;
@@ -78,6 +119,7 @@ impl Scene {
         if channel == PROGRESS && !self.keys.has(PROGRESS) && frame > self.output.first_frame {
             self.keys.insert(PROGRESS, self.output.first_frame, Key { value: 0.0, ease: Ease::Linear });
         }
+        let value = if channel == PROGRESS { (value / f64::from(self.output.grows_to)).min(1.0) } else { value };
         // Growth is eased already.
         let usual = if channel == PROGRESS { Ease::Linear } else { Ease::Smooth };
         let ease = self.keys.get(channel, frame).map_or(usual, |key| key.ease);
@@ -105,14 +147,18 @@ impl Scene {
         self.output.clip_of(mesh).and(self.output.camera_of(mesh)).map(drop)
     }
 
-    /// For a picture of `size` pixels. A camera that the mesh does not have leaves it to the view.
+    /// For a picture of `size` pixels. A camera that the mesh does not have leaves it to the view. One that it has
+    /// is where its clip puts it at this moment, whatever the model's `pose`.
     pub fn camera(&self, moment: &Moment, mesh: &Mesh, pose: Option<&Pose>, size: Vec2) -> Camera {
-        let camera = moment.view.camera(mesh.into(), size);
+        let camera = moment.view.camera(moment.view.subject(Figure { mesh, pose }), size);
         let Some(number) = self.output.camera_of(mesh).ok().flatten().filter(|_| !moment.is_free) else {
             return camera;
         };
         let in_file = &mesh.surface().host.cameras[number];
-        camera.through(in_file, pose.map_or(in_file.placement, |pose| pose.cameras[number]), mesh.frame())
+        let playing = self.output.clip_at(mesh, moment.elapsed).ok().flatten();
+        let placement =
+            playing.map_or(in_file.placement, |(clip, seconds)| mesh.camera_placement(number, clip, seconds));
+        camera.through(in_file, placement, mesh.frame())
     }
 
     /// The finished frost as a moment has it: grown so far, melted so far, and posed.

@@ -69,6 +69,8 @@ settings! {
         first_frame: u32 = ("Numbering", "First frame", Count(0.0, LATEST_START as f64)),
         /// What a clip shows beside its keys: the growth, one turn around the model, or both.
         motion: Motion = ("Clip", "Motion", Choice(Motion::NAMES)),
+        /// How far the frost has grown at the end of the shot, and in an export. `--progress` sets it.
+        grows_to: f32 = ("Clip", "Grows to", Number(0.0, 1.0)),
         /// The model's clip that plays under the frost, by its name or its number from 0; or none, for the rest pose.
         animation: String = ("", "Animation", Text),
         /// The moment of the animation that a picture or an export shows, and that a clip starts at, in seconds.
@@ -116,6 +118,7 @@ impl Default for Output {
             duration: 10.0,
             fps: 30.0,
             motion: Motion::Growth,
+            grows_to: 1.0,
             animation: NONE.into(),
             time: 0.0,
             animation_speed: 1.0,
@@ -191,11 +194,15 @@ impl Output {
         mesh.clip_named(&self.animation).map(Some)
     }
 
+    /// The clip that plays, if any does, and the moment of it that comes so many seconds after the first frame.
+    pub fn clip_at(&self, mesh: &Mesh, elapsed: f64) -> Result<Option<(usize, f64)>> {
+        let played = f64::from(self.time) + elapsed * f64::from(self.animation_speed);
+        Ok(self.clip_of(mesh)?.map(|clip| (clip, mesh.time_in(clip, played, self.animation_loops))))
+    }
+
     /// The model so many seconds after the first frame, or `None` if it is at rest. `last` is used again if it is that pose.
     pub fn pose(&self, mesh: &Mesh, elapsed: f64, last: Option<&Arc<Pose>>) -> Result<Option<Arc<Pose>>> {
-        let Some(clip) = self.clip_of(mesh)? else { return Ok(None) };
-        let played = f64::from(self.time) + elapsed * f64::from(self.animation_speed);
-        let seconds = mesh.time_in(clip, played, self.animation_loops);
+        let Some((clip, seconds)) = self.clip_at(mesh, elapsed)? else { return Ok(None) };
         let same = last.filter(|last| last.mesh().is(mesh) && last.clip == clip && last.seconds == seconds);
         Ok(Some(same.cloned().unwrap_or_else(|| Pose::new(mesh, clip, seconds).into())))
     }

@@ -8,6 +8,8 @@ mod bvh;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
+mod defaults;
+#[cfg(feature = "app")]
 mod directing;
 #[cfg(feature = "app")]
 mod examples;

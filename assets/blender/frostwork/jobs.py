@@ -36,8 +36,12 @@ class Bake:
             "new",
             "--melt",
             "0",
+            "--progress",
+            "1",
             "--set",
             "style=ice",
+            # The mesh is sent anew each time, and the user may have edited it.
+            "--accept",
         )
 
     def finish(self, host: bpy.types.Object) -> list[str]:

@@ -136,7 +136,7 @@ def write_mesh(host: bpy.types.Object, folder: Path, with_textures: bool) -> Non
 
 def write_project(host: bpy.types.Object, path: Path) -> None:
     frost = host.frostwork
-    lines = ["format = 2", f'mesh = "{MESH}"', f"preset = {json.dumps(frost.preset)}"]
+    lines = ["format = 3", f'mesh = "{MESH}"', f"preset = {json.dumps(frost.preset)}"]
     for table in ("growth", "look"):
         lines.append(f"[{table}]")
         for setting in properties.settings:

@@ -17,6 +17,8 @@ pub(in crate::app) enum Event {
     Redo,
     /// No drag is under way, so any change to the scene is a whole edit.
     EditEnded,
+    /// A field has the cursor. Its text is not a whole edit yet, but must outlive a crash.
+    Typing,
     Answer(Answer),
     /// The end of an [`Effect::ChooseFile`]. `may_replace` says that the user was warned of replacing this very file.
     Chose {

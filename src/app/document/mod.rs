@@ -45,6 +45,8 @@ enum Export {
 pub(super) struct Document {
     /// Commands and tools edit this directly.
     pub scene: Scene,
+    /// Where the shot is paused, if it is. Saving keeps it, but moving it is no edit.
+    pub playhead: Option<f32>,
     pub recent: Recent,
     path: Option<PathBuf>,
     /// Of the file at `path`, when it was last read or written.
@@ -53,6 +55,8 @@ pub(super) struct Document {
     saved: Option<Scene>,
     history: History,
     recovery: Recovery,
+    /// Whether the user knows that the recovery copy cannot be written.
+    has_told_of_recovery: bool,
     /// Work from a crash, to be offered when nothing else is being asked.
     orphan: Option<Orphan>,
     question: Option<Question>,
@@ -97,6 +101,7 @@ impl Document {
                 self.history.note(&self.scene);
                 self.keep_recovery_copy();
             }
+            Event::Typing => drop(self.keep_recovery_copy()),
             Event::Answer(answer) => self.answer(answer),
             Event::Chose { path, may_replace } => self.chose(path, may_replace),
             Event::ChoseNothing => drop(self.question.take_if(|question| !matches!(question, Question::Prompt(_)))),
@@ -254,8 +259,8 @@ impl Document {
             self.cache.forget_record();
             self.saved = None;
         }
-        if let Some((_, path)) = self.scene.missing_mask().filter(|_| is_first) {
-            warning = Some(format!("the mask {} is missing; select it under Direct to relink it", path.display()));
+        if let Some((_, fault)) = is_first.then(|| self.scene.unread_mask()).flatten() {
+            warning = Some(format!("{fault}; select its mask under Direct to relink it"));
         }
         self.effects.extend(warning.map(|warning| Effect::Report(Err(Error::invalid(warning)))));
         self.cache.keep(frost);

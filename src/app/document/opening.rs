@@ -132,6 +132,7 @@ impl Document {
         }
         self.cache.take_record_of(&project);
         self.scene = project.scene;
+        self.playhead = project.playhead;
         self.comments = project.comments;
         self.path = path;
         self.stamp = stamp;
@@ -163,7 +164,9 @@ impl Document {
         scene.output.time = 0.0;
         scene.output.camera = crate::scene::NONE.into();
         scene.output.lock_camera = false;
+        scene.output.grows_to = 1.0;
         scene.look.melt = 0.0;
+        scene.view.follow = true;
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
     }

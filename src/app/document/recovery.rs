@@ -5,18 +5,24 @@
 use crate::base::files::{self, Stamp};
 use crate::mesh::Source;
 use crate::scene::Scene;
-use crate::scene::project::{Comments, Project};
+use crate::scene::project::Project;
+use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-#[derive(Default)]
 pub(in crate::app) struct Recovery {
-    /// None if there is nowhere to keep a copy.
-    copy: Option<(PathBuf, File)>,
+    /// Where it goes, with its lock; or why there is nowhere.
+    copy: std::result::Result<(PathBuf, File), String>,
     /// What the copy was last asked to hold, and whether it does.
     kept: Option<(Scene, bool)>,
+}
+
+impl Default for Recovery {
+    fn default() -> Self {
+        Self { copy: Err("there is no data folder for its copy".into()), kept: None }
+    }
 }
 
 /// Work from a window that crashed. It is locked while it is on offer, so that no other window offers it too.
@@ -59,7 +65,8 @@ impl Recovery {
             }
             let original =
                 fs::read_to_string(copy.with_extension("path")).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
-            let source = original.clone().map(Source::File).or_else(|| Some(Project::load(&copy).ok()?.scene.source));
+            // Nothing that the work names is read yet, since that may be what brought its window down.
+            let source = original.clone().map(Source::File).or_else(|| Project::source_in(&copy).ok());
             let title = source.map(|source| source.title()).unwrap_or_default();
             let age = Stamp::of(&copy).and_then(|stamp| stamp.modified?.elapsed().ok()).unwrap_or_default();
             Some(Orphan { copy, original, title, age, _lock: held })
@@ -69,33 +76,37 @@ impl Recovery {
             std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros(),
             std::process::id()
         ));
-        (Self { copy: lock(&copy).map(|held| (copy, held)), kept: None }, orphan)
+        let refused = || format!("no file can be made in {}", folder.display());
+        (Self { copy: lock(&copy).map(|held| (copy, held)).ok_or_else(refused), kept: None }, orphan)
     }
 
-    /// Keeps a copy of the work, a later state of `original`; or with none, drops the copy. Returns whether it could. A
-    /// failure is not worth interrupting the user for.
-    pub fn keep(&mut self, work: Option<&Scene>, comments: &Comments, original: Option<&Path>) -> bool {
-        let Some((copy, _)) = &self.copy else { return work.is_none() };
-        let Some(scene) = work else {
-            if self.kept.take().is_some() {
-                remove(copy, &["frost", "path"]);
-            }
-            return true;
-        };
-        if let Some((_, is_written)) = self.kept.as_ref().filter(|(kept, _)| kept == scene) {
-            return *is_written;
-        }
+    /// Whether the copy holds this scene. `None` if that has not been tried.
+    pub fn holds(&self, scene: &Scene) -> Option<bool> {
+        self.kept.as_ref().filter(|(kept, _)| kept == scene).map(|(_, is_written)| *is_written)
+    }
+
+    /// Keeps a copy of the work, a later state of `original`.
+    pub fn keep(&mut self, work: Project, original: Option<&Path>) -> Result<()> {
         let original = original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
         let original = original.to_str().unwrap_or_default();
-        let is_written = files::write(&copy.with_extension("path"), |out| out.write_all(original.as_bytes())).is_ok()
-            && (Project { comments: comments.clone(), ..scene.clone().into() }).save(copy).is_ok();
-        self.kept = Some((scene.clone(), is_written));
-        is_written
+        let outcome = match &self.copy {
+            Ok((copy, _)) => files::write(&copy.with_extension("path"), |out| out.write_all(original.as_bytes()))
+                .and_then(|()| work.save(copy)),
+            Err(cause) => Err(Error::Unavailable(cause.clone())),
+        };
+        self.kept = Some((work.scene, outcome.is_ok()));
+        outcome
     }
 
-    /// For a window that is closing in good order.
+    pub fn drop_copy(&mut self) {
+        if let (Some(_), Ok((copy, _))) = (self.kept.take(), &self.copy) {
+            remove(copy, &["frost", "path"]);
+        }
+    }
+
+    /// For a window that is closing in good order. Its user has seen to the work, so nothing more is kept.
     pub fn close(&mut self) {
-        if let Some((copy, _)) = self.copy.take() {
+        if let Ok((copy, _)) = std::mem::take(self).copy {
             remove(&copy, &["frost", "path", "lock"]);
         }
     }

@@ -1,6 +1,7 @@
 //! Writing the project, and its recovery copy.
 
 use super::{Document, Effect, Intent, Prompt, Question, Wanted, is_project};
+use crate::Error;
 use crate::base::files::Stamp;
 use crate::scene::project::Project;
 use std::path::PathBuf;
@@ -33,8 +34,7 @@ impl Document {
     }
 
     pub(super) fn write(&mut self, path: PathBuf, then: Option<Intent>) {
-        let record = self.cache.record(&self.scene.growth);
-        let project = Project { scene: self.scene.clone(), record, comments: self.comments.clone() };
+        let project = Project { record: self.cache.record(&self.scene.growth), ..self.project() };
         if let Err(error) = project.save(&path) {
             return self.effects.push(Effect::Report(Err(error)));
         }
@@ -50,9 +50,28 @@ impl Document {
         }
     }
 
+    /// Without a record of its frost.
+    fn project(&self) -> Project {
+        Project { scene: self.scene.clone(), playhead: self.playhead, record: None, comments: self.comments.clone() }
+    }
+
     /// Returns whether the work would now outlive a crash.
     pub(super) fn keep_recovery_copy(&mut self) -> bool {
-        let unsaved = self.is_unsaved().then_some(&self.scene);
-        self.recovery.keep(unsaved, &self.comments, self.path.as_deref())
+        if !self.is_unsaved() {
+            self.recovery.drop_copy();
+            return true;
+        }
+        if let Some(is_written) = self.recovery.holds(&self.scene) {
+            return is_written;
+        }
+        let outcome = self.recovery.keep(self.project(), self.path.as_deref());
+        if let Err(cause) = &outcome
+            && !self.has_told_of_recovery
+        {
+            let warning = format!("unsaved work will not outlive a crash, so save it: {cause}");
+            self.effects.push(Effect::Report(Err(Error::Unavailable(warning))));
+        }
+        self.has_told_of_recovery = outcome.is_err();
+        outcome.is_ok()
     }
 }

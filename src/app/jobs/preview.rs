@@ -33,7 +33,7 @@ impl BakePreview {
         if frost.as_ref().map(Arc::as_ptr) != self.frost.as_ref().map(Arc::as_ptr) {
             let task = frost.as_ref().and_then(|_| pipeline()).map(|mut pipeline| {
                 // The model on show has only its own UVs.
-                let order = BakeOrder { uvs: Uvs::First, ..BakeOrder::new(pipeline.scene.still(1.0), SIZE) };
+                let order = BakeOrder { uvs: Uvs::First, ..BakeOrder::new(pipeline.scene.finished(), SIZE) };
                 Task::start(wake, move |progress| pipeline.bake(&order, progress))
             });
             *self = Self { wanted: self.wanted, frost, task, ..Self::default() };

@@ -23,7 +23,8 @@ pub(in crate::app) struct Question {
 
 pub(in crate::app) enum Reply {
     Chosen(PathBuf),
-    Cancelled,
+    /// It was cancelled, or it failed: the system does not say which.
+    Nothing,
     /// The desktop has no such dialog.
     NeverShown,
 }
@@ -59,7 +60,7 @@ fn wait_for(answer: impl Future<Output = Option<rfd::FileHandle>> + Send + 'stat
     Task::start(wake, move |_| {
         Ok(match pollster::block_on(answer) {
             Some(file) => Reply::Chosen(file.path().into()),
-            None if asked.elapsed() > NEVER_SHOWN => Reply::Cancelled,
+            None if asked.elapsed() > NEVER_SHOWN => Reply::Nothing,
             None => Reply::NeverShown,
         })
     })

@@ -42,13 +42,23 @@ pub(in crate::app) struct Chooser {
     pub entries: Vec<(bool, String)>,
     /// An existing file that the user has been warned of replacing.
     pub to_replace: Option<PathBuf>,
+    /// Whether the window has lost the keyboard, as it does to a dialog that really opens.
+    pub(super) system_was_seen: bool,
     system: Option<Task<Reply>>,
 }
 
 impl Chooser {
-    pub(super) fn new(question: Question, purpose: Purpose, system: Task<Reply>) -> Self {
+    pub fn new(question: Question, purpose: Purpose, system: Task<Reply>) -> Self {
         let typed = question.new_name.clone().unwrap_or_default();
-        Self { question, purpose, typed, entries: Vec::new(), to_replace: None, system: Some(system) }
+        Self {
+            question,
+            purpose,
+            typed,
+            entries: Vec::new(),
+            to_replace: None,
+            system_was_seen: false,
+            system: Some(system),
+        }
     }
 
     /// Whether the system's dialog is out of the way, and the plain one is on show.
@@ -65,8 +75,8 @@ impl Chooser {
                 self.typed = path.file_name().unwrap_or_default().to_string_lossy().into();
                 self.choose(path)
             }
-            Some(Ok(Reply::Cancelled)) => Answer::Cancelled,
-            Some(Ok(Reply::NeverShown) | Err(_)) => {
+            Some(Ok(Reply::Nothing)) if self.system_was_seen => Answer::Cancelled,
+            Some(Ok(Reply::Nothing | Reply::NeverShown) | Err(_)) => {
                 self.enter(self.question.folder.clone());
                 Answer::Waiting
             }

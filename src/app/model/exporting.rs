@@ -26,7 +26,7 @@ impl App {
             Tab::Curves => {
                 let mut moment = self.seen();
                 if !choices.at_playhead {
-                    moment = Moment { view: moment.view, is_free: moment.is_free, ..scene.still(1.0) };
+                    moment = Moment { view: moment.view, is_free: moment.is_free, ..scene.finished() };
                 }
                 let order = CurvesOrder { path, moment, page: self.panels.viewport_size };
                 Export::Curves { order, is_posed: choices.at_playhead }
@@ -34,7 +34,7 @@ impl App {
             Tab::Textures => {
                 let is_at_playhead = choices.packing == Packing::Glb && choices.glb_at_playhead;
                 let order = BakeOrder {
-                    moment: if is_at_playhead { self.moment() } else { scene.still(1.0) },
+                    moment: if is_at_playhead { self.moment() } else { scene.finished() },
                     size: SMALLEST_MAP << choices.side as u32,
                     uvs: choices.uvs,
                     is_per_material: choices.per_material,
@@ -43,11 +43,7 @@ impl App {
                 Export::Bake { order, path }
             }
             Tab::Picture => Export::Pictures(order(path)),
-            Tab::Clip => {
-                let is_still = scene.output.motion == Motion::Turntable && !scene.keys.has(PROGRESS);
-                let end = if is_still { self.timeline.playhead } else { 1.0 };
-                Export::Pictures(Order { end, frames: Some(choices.frames(&scene.output)), ..order(path) })
-            }
+            Tab::Clip => Export::Pictures(Order { frames: Some(choices.frames(&scene.output)), ..order(path) }),
         }
     }
 
@@ -56,9 +52,8 @@ impl App {
         let scene = &self.document.scene;
         let mesh = self.loader.mesh.as_ref().ok_or_else(|| Error::invalid("no model has loaded yet"))?;
         scene.check_names(mesh)?;
-        if let Some((_, picture)) = scene.missing_mask() {
-            let cause = format!("a mask's picture, {}, is missing; relink it under Direct", picture.display());
-            return Err(Error::invalid(cause));
+        if let Some((_, fault)) = scene.unread_mask() {
+            return Err(Error::invalid(format!("a mask's picture cannot be used: {fault}; relink it under Direct")));
         }
         let name = self.export_dialog.choices.naming(tab, &scene.output).2.unwrap_or_default();
         match self.export_to(tab, name.into()) {
@@ -76,10 +71,18 @@ impl App {
 
     /// Returns whether it has begun.
     pub(super) fn start_job(&mut self, export: Export) -> bool {
-        let (Some(pipeline), Some(gpu)) = (self.pipeline(), self.gpu.clone()) else { return false };
+        let (Some(mut pipeline), Some(gpu)) = (self.pipeline(), self.gpu.clone()) else { return false };
         if self.export.is_some() {
             self.report(Err(Error::invalid("another file is still being written; wait for it, or cancel it")));
             return false;
+        }
+        let scene = &mut pipeline.scene;
+        // A turntable shows the frost as the window has it.
+        if matches!(export, Export::Pictures(_))
+            && scene.output.motion == Motion::Turntable
+            && !scene.keys.has(PROGRESS)
+        {
+            scene.output.grows_to *= self.timeline.playhead;
         }
         let job = Job { export, pipeline, gpu, known: self.loader.warnings.clone() };
         self.export = Some(Task::start(&self.wake, move |progress| job.run(progress)));

@@ -19,13 +19,14 @@ use crate::scene::look::{Look, PLATE_EXTENSIONS, SKY_EXTENSIONS};
 use std::path::{Path, PathBuf};
 
 impl App {
-    pub fn new((document, effects): (Document, Vec<Effect>), playhead: Option<f32>, wake: Wake) -> Self {
-        let mut app = Self::with_document(document, playhead, wake);
+    pub fn new((document, effects): (Document, Vec<Effect>), wake: Wake) -> Self {
+        let mut app = Self::with_document(document, wake);
         app.obey(effects);
         app
     }
 
     pub(super) fn send(&mut self, event: Event) {
+        self.document.playhead = self.timeline.paused_at();
         let effects = self.document.handle(event);
         self.obey(effects);
     }
@@ -53,7 +54,10 @@ impl App {
         self.loader.show_loaded(&self.wake);
         self.grower = Grower::default();
         if is_new_work {
-            self.timeline.restart();
+            match self.document.playhead {
+                Some(playhead) => self.timeline.seek(playhead),
+                None => self.timeline.restart(),
+            }
             self.free_view = None;
             self.tools.select(None);
             self.export_dialog.choices.take_all_frames();

@@ -65,7 +65,7 @@ impl Gesture {
     pub(super) fn focus(&self, view: &mut View, figure: Figure, is_keyed: bool) {
         let is_focusing = view.aperture > 0.0 && self.pointer.clicked && !self.is_double_click;
         let Some(pixel) = self.pointer.at.filter(|_| is_focusing) else { return };
-        let camera = view.camera(figure.mesh.into(), self.size);
+        let camera = view.camera(view.subject(figure), self.size);
         let ray = camera.ray(pixel);
         if let Some(hit) = figure.bvh().cast(&ray) {
             // Other keys of the focus are measured from what autofocus finds, so it must stay on.

@@ -64,13 +64,13 @@ impl App {
     pub(super) fn use_mask_picture(&mut self, path: PathBuf, index: Option<usize>) {
         match (index.and_then(|index| self.document.scene.growth.masks.get_mut(index)), Stencil::load(&path)) {
             (Some(mask), Ok(picture)) => {
-                if mask.missing_file().is_some() {
+                if mask.fault().is_some() {
                     self.panels.notice = None;
                 }
                 mask.replace_picture(path, picture);
             }
             (_, picture) => self.add_mask(
-                picture.map(|picture| Mask::new(Source::Picture { path, stencil: Some(picture) }, Controls::Where)),
+                picture.map(|picture| Mask::new(Source::Picture { path, stencil: Ok(picture) }, Controls::Where)),
             ),
         }
     }

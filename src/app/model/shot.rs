@@ -16,19 +16,9 @@ impl App {
         self.timeline.seek(self.document.scene.output.share_at(frame));
     }
 
-    /// What the shot is at the playhead. With keys, a paused playhead is on a whole frame, since that is where they are set.
+    /// What the shot is at the playhead.
     pub fn moment(&self) -> Moment {
-        let scene = &self.document.scene;
-        let is_between = self.timeline.playing || scene.keys.is_empty();
-        let mut moment = scene.keyed_at(if is_between {
-            scene.output.frame_at(self.timeline.playhead)
-        } else {
-            self.frame().into()
-        });
-        if scene.keys.is_empty() {
-            moment.progress = self.timeline.playhead;
-        }
-        moment
+        self.scene().at_playhead(self.timeline.playhead, self.timeline.playing)
     }
 
     /// The same, from wherever the user is looking.

@@ -53,8 +53,9 @@ pub(in crate::app) struct App {
 }
 
 impl App {
-    pub(super) fn with_document(document: Document, playhead: Option<f32>, wake: Wake) -> Self {
+    pub(super) fn with_document(document: Document, wake: Wake) -> Self {
         Self {
+            timeline: Timeline::new(document.playhead),
             document,
             loader: Loader::default(),
             grower: Grower::default(),
@@ -62,7 +63,6 @@ impl App {
             preview: BakePreview::default(),
             export: None,
             masks: MaskWatch::default(),
-            timeline: Timeline::new(playhead),
             pose: None,
             free_view: None,
             tools: Tools::default(),

@@ -17,6 +17,11 @@ impl Timeline {
         Self { playhead: playhead.unwrap_or(0.0), playing: playhead.is_none(), looping: false, last: None }
     }
 
+    /// `None` while it plays, and once it has come to the end.
+    pub fn paused_at(&self) -> Option<f32> {
+        Some(self.playhead).filter(|&playhead| !self.playing && playhead < 1.0)
+    }
+
     /// Moves on to `now`, unless `held` back.
     pub fn advance(&mut self, now: Instant, duration: f32, held: bool) {
         let moving = self.playing && !held;

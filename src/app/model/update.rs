@@ -77,11 +77,7 @@ impl App {
     }
 
     /// Regrows if the panels changed a growth setting. Returns how long the next frame can wait, if anything is moving.
-    pub fn follow_edits(&mut self, is_mid_edit: bool) -> Option<Duration> {
-        self.document.scene.follow_up_axis();
-        if !is_mid_edit {
-            self.send(Event::EditEnded);
-        }
+    pub fn follow_edits(&mut self) -> Option<Duration> {
         if !self.document.scene.holds_camera() {
             self.free_view = None;
         }

@@ -115,7 +115,12 @@ impl App {
         let is_taken = had_pointer || (!is_orbit && (pointer.pressed_at.is_some() || pointer.clicked));
         let is_focus_keyed = self.scene().keys.has("focus");
         self.steer(|view| {
-            gesture.steer(view, mesh.into(), Some(figure), if is_taken { Drag::IsTaken } else { Drag::Orbits });
+            gesture.steer(
+                view,
+                view.subject(figure),
+                Some(figure),
+                if is_taken { Drag::IsTaken } else { Drag::Orbits },
+            );
             if is_orbit {
                 gesture.focus(view, figure, is_focus_keyed);
             }

@@ -129,7 +129,7 @@ fn looking_around_leaves_a_keyed_camera_until_it_is_keyed_again() {
     bench.drag(PLAIN, &[MIDDLE, MIDDLE + egui::vec2(20.0, 0.0), MIDDLE + egui::vec2(60.0, 0.0)]);
     assert!(bench.app.document.scene == keyed && bench.shows("Looking around"));
     bench.press(PLAIN, Key::K);
-    let yaw_at = |frame: u32| bench.app.document.scene.at(frame, 1.0).view.yaw;
+    let yaw_at = |frame: u32| bench.app.document.scene.at(frame).view.yaw;
     assert!(yaw_at(1) == 0.0 && yaw_at(300).abs() > 10.0 && (yaw_at(150) / yaw_at(300) - 0.5).abs() < 0.01);
     bench.press(CTRL, Key::Z);
     assert!(bench.app.document.scene == keyed);

@@ -2,6 +2,7 @@
 
 mod device;
 mod directing;
+mod keeping;
 mod work;
 
 use super::document::recent::Recent;
@@ -12,6 +13,7 @@ use super::model::{App, Tab};
 use super::ui::Interface;
 use crate::render::{Gpu, OUTPUT, texture};
 use crate::scene::Scene;
+use crate::scene::project::Project;
 use egui::{Event, Key, Modifiers, Pos2, RawInput, Rect};
 use glam::{UVec2, uvec2};
 use std::path::PathBuf;
@@ -25,6 +27,8 @@ struct Bench {
     app: App,
     interface: Interface,
     folder: tempfile::TempDir,
+    /// Where the recovery copy is.
+    data: tempfile::TempDir,
     /// The label and place of each control of the last frame.
     controls: Vec<(String, Rect)>,
     /// In seconds. Each frame takes a tenth of one.
@@ -43,10 +47,17 @@ impl Bench {
         scene.growth.segments = 2000;
         // Ice would refine for many frames after each step.
         scene.look.style = crate::scene::look::Style::Lines;
-        let document = Document::start(Opening::untitled(scene.into()), Recent::default(), Recovery::default(), None);
-        let app = App::new(document, Some(0.6), Arc::new(|| {}));
+        let data = tempfile::tempdir().unwrap();
+        let (recovery, _) = Recovery::new(data.path());
+        let document = Document::start(
+            Opening::untitled(Project { playhead: Some(0.6), ..scene.into() }),
+            Recent::default(),
+            recovery,
+            None,
+        );
+        let app = App::new(document, Arc::new(|| {}));
         let folder = tempfile::tempdir().unwrap();
-        let mut bench = Self { app, interface: interface(), folder, controls: Vec::new(), clock: 0.0 };
+        let mut bench = Self { app, interface: interface(), folder, data, controls: Vec::new(), clock: 0.0 };
         bench.settle();
         bench
     }

@@ -73,7 +73,7 @@ fn a_name_is_given_its_extension_before_it_is_checked() {
     bench.see("shot.v2.frost exists.");
     assert_eq!(fs::read_to_string(bench.path("shot.v2.frost")).unwrap(), "approved");
     bench.click("Replace");
-    assert!(fs::read_to_string(bench.path("shot.v2.frost")).unwrap().contains("format = 2"));
+    assert!(fs::read_to_string(bench.path("shot.v2.frost")).unwrap().contains("format = 3"));
 }
 
 #[test]

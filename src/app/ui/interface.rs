@@ -7,6 +7,7 @@ use super::progressive::ProgressiveViewport;
 use super::viewport::{self, Viewport};
 use super::wash::Wash;
 use super::{panels, shortcuts, theme};
+use crate::app::document::Event;
 use crate::app::model::App;
 use crate::render::Gpu;
 use std::time::Duration;
@@ -57,8 +58,11 @@ impl Interface {
             if has_moved || has_more_input {
                 ui.ctx().request_repaint();
             }
-            let is_mid_edit = has_moved || ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
-            if let Some(delay) = app.follow_edits(is_mid_edit) {
+            let is_dragging = has_moved || ui.input(|input| input.pointer.any_down());
+            if !is_dragging {
+                app.apply(if ui.ctx().text_edit_focused() { Event::Typing } else { Event::EditEnded });
+            }
+            if let Some(delay) = app.follow_edits() {
                 ui.ctx().request_repaint_after(delay);
             }
         });
@@ -79,8 +83,14 @@ impl Interface {
                 app.apply(command);
             }
         }
+        let while_typing = shortcuts::command_while_typing(ui.ctx(), app);
+        if while_typing.is_some() {
+            panels::finish_typing_numbers(ui.ctx());
+        }
         app.update_panels();
-        app.apply_all(panels::around_picture(ui, app));
+        let mut commands = panels::around_picture(ui, app);
+        commands.send_all(while_typing);
+        app.apply_all(commands);
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let viewport = Viewport::allocate(ui, app);
             let showing = app.run_viewport(&viewport.gesture());

@@ -118,6 +118,28 @@ pub(super) const ACTIONS: &[Action] = &[
         .on_if(|app| app.panels.shows_help),
 ];
 
+fn action_of(key: Key, modifiers: Modifiers) -> Option<&'static Action> {
+    let is_pressed = |keys: KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
+    // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
+    ACTIONS.iter().rev().find(|action| action.keys.is_some_and(is_pressed))
+}
+
+/// The File menu's shortcuts work while the user is typing, too. The command must wait until the field has given up its text.
+pub(super) fn command_while_typing(context: &egui::Context, app: &App) -> Option<Command> {
+    if !context.text_edit_focused() || app.is_asking() {
+        return None;
+    }
+    let of_file_menu = |event: &egui::Event| match *event {
+        // AltGr, which types letters, is Ctrl and Alt on Windows.
+        egui::Event::Key { key, modifiers, pressed: true, .. } if modifiers.command && !modifiers.alt => {
+            action_of(key, modifiers)
+                .filter(|action| action.menu == "File" && action.keys.is_some_and(|keys| keys.modifiers.command))
+        }
+        _ => None,
+    };
+    Some((context.input(|input| input.events.iter().find_map(of_file_menu))?.command)(app))
+}
+
 /// What a key, a copy or a paste asks for, unless the user is typing or a dialog has the keyboard.
 pub(super) fn command_for(context: &egui::Context, app: &App, event: egui::Event) -> Option<Command> {
     if context.text_edit_focused() || app.is_asking() {
@@ -131,10 +153,7 @@ pub(super) fn command_for(context: &egui::Context, app: &App, event: egui::Event
             if matches!(key, Key::ArrowLeft | Key::ArrowRight) && context.memory(|memory| memory.focused().is_some()) {
                 return None;
             }
-            let is_pressed =
-                |keys: KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
-            // A shortcut also matches with Shift held, so the one that wants Shift, which is listed second, goes first.
-            let action = ACTIONS.iter().rev().find(|action| action.keys.is_some_and(is_pressed))?;
+            let action = action_of(key, modifiers)?;
             context.input_mut(|input| input.consume_key(modifiers, key));
             Some((action.command)(app))
         }

@@ -2,14 +2,13 @@
 //! earlier file whole. With that folder removed, not even a child process that is still running can leave litter.
 
 use super::folder_of;
+use super::scratch::{self, DRAFT, PREFIX};
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-const PREFIX: &str = ".frostwork-";
 /// In milliseconds. A virus scanner or a thumbnailer soon lets go of a file.
 const RETRY_PAUSES: [u64; 5] = [20, 50, 100, 300, 800];
 /// What Windows says of a file that is open elsewhere: access denied, a sharing violation, a lock violation.
@@ -18,24 +17,6 @@ const WINDOWS_IN_USE: [i32; 3] = [5, 32, 33];
 fn is_in_use(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::ResourceBusy
         || (cfg!(windows) && error.raw_os_error().is_some_and(|code| WINDOWS_IN_USE.contains(&code)))
-}
-
-/// The folders of the drafts that exist now. It is global because the signals that it is kept for are.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes every draft, and lets no other begin until `end` has ended the program.
-#[cfg(unix)]
-pub(crate) fn abandon_drafts_and(end: impl FnOnce()) {
-    let drafts = drafts();
-    for folder in drafts.iter() {
-        // A writer may make its file between the listing and the removal, but only once.
-        let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
-    }
-    end();
 }
 
 /// `fill` may pass up one of the crate's own errors with `io::Error::other`.
@@ -103,19 +84,16 @@ impl Draft {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is write-protected"));
             }
         }
-        let mut drafts = drafts();
-        let made = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder_of(&target));
         let refused = |cause: io::Error| {
             io::Error::new(cause.kind(), format!("no file can be made in its folder ({})", cause.kind()))
         };
-        let folder = made.map_err(refused)?.keep();
-        drafts.push(folder.clone());
+        let folder = scratch::make_in(folder_of(&target)).map_err(refused)?;
         Ok(Self { folder, target })
     }
 
     /// Where it is meanwhile.
     pub fn file(&self) -> PathBuf {
-        self.folder.join("draft")
+        self.folder.join(DRAFT)
     }
 
     /// If the target cannot be replaced, the file is kept beside it under another name, which the error gives.
@@ -161,9 +139,7 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let mut drafts = drafts();
-        let _ = fs::remove_dir_all(&self.folder);
-        drafts.retain(|folder| *folder != self.folder);
+        scratch::remove(&self.folder);
     }
 }
 

@@ -67,9 +67,13 @@ impl Inputs {
         self.0.iter().any(|(path, stamp)| stamp.is_some() && earlier.0.get(path) != Some(stamp))
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        path.exists() && self.0.keys().any(|input| are_same(input, path))
+    }
+
     /// Refuses an output that would replace one of these, or that could not be written.
     pub fn check_output(&self, path: &Path) -> Result<()> {
-        if path.exists() && self.0.keys().any(|input| are_same(input, path)) {
+        if self.holds(path) {
             let cause = format!("{} is the input itself, or a file that it uses", path.display());
             return Err(Error::invalid(format!("{cause}; choose another name for the output")));
         }

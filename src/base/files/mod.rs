@@ -2,16 +2,17 @@
 
 mod draft;
 mod inputs;
+mod scratch;
 
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-#[cfg(unix)]
-pub(crate) use draft::abandon_drafts_and;
 pub(crate) use draft::{Draft, check_writable, check_writable_folder, write};
 pub(crate) use inputs::{Inputs, Stamp};
+#[cfg(unix)]
+pub(crate) use scratch::abandon_drafts_and;
 
 /// The extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {

@@ -39,7 +39,9 @@ pub(in crate::export) fn save_with_textures(
             continue;
         }
         let (bytes, kind) = map.image.for_gltf().map_err(Error::invalid)?;
-        let name = format!("{folder}/{}.{}", drafts.len(), if kind == "image/png" { "png" } else { "jpg" });
+        // Named after its content, a texture replaces no other file, nor one that an earlier export still uses.
+        let extension = if kind == "image/png" { "png" } else { "jpg" };
+        let name = format!("{folder}/{:08x}{:x}.{extension}", crc32fast::hash(&bytes), bytes.len());
         let file = files::folder_of(path).join(&name);
 
         std::fs::create_dir_all(files::folder_of(&file))

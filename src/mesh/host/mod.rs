@@ -170,11 +170,3 @@ impl Map {
         Self { image, uses_second_uvs: false, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], is_blocky: false }
     }
 }
-
-impl Host {
-    /// Whether someone has given the model a look, and not only left it an exporter's one grey material.
-    pub fn has_look(&self) -> bool {
-        let is_special = |material: &Material| material.is_seen_through() || material.maps.iter().any(Option::is_some);
-        self.materials.len() > 1 || self.materials.iter().any(is_special)
-    }
-}

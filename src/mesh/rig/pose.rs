@@ -7,7 +7,7 @@ use crate::geometry::Ray;
 use crate::mesh::Surface;
 use crate::spatial::TriangleBvh;
 use crate::{Mesh, Result};
-use glam::{DMat2, DMat3, DVec2, DVec3, Quat, Vec3};
+use glam::{DMat2, DMat3, DMat4, DVec2, DVec3, Quat, Vec3};
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
@@ -23,8 +23,8 @@ pub(crate) struct Pose {
     pub positions: Vec<Vec3>,
     /// By triangle.
     pub strains: Vec<Strain>,
-    /// By camera of the file: from it to the file's coordinates.
-    pub cameras: Vec<glam::DMat4>,
+    /// How far the middle of the surface has gone, by its area at rest.
+    pub travel: Vec3,
     bvh: OnceLock<TriangleBvh>,
 }
 
@@ -55,6 +55,11 @@ impl Mesh {
         // The clip's own times are single precision, so its end may be a little short of what the user types.
         let is_past = seconds > duration * (1.0 + 1e-6) && duration > 0.0;
         if loops && is_past { seconds % duration } else { seconds.min(duration) }
+    }
+
+    /// From a camera of the file to the file's coordinates, at a moment of a clip. It is far quicker than a whole [`Pose`].
+    pub(crate) fn camera_placement(&self, camera: usize, clip: usize, seconds: f64) -> DMat4 {
+        self.rig().during(&self.rig().clips[clip], seconds).placements[self.surface().host.cameras[camera].link]
     }
 
     pub(crate) fn rig(&self) -> &Rig {
@@ -88,8 +93,14 @@ impl Pose {
             }
         };
         let strains = surface.host.rig_vertices.par_iter().enumerate().with_min_len(4096).map(strain).collect();
-        let cameras = surface.host.cameras.iter().map(|camera| stance.placements[camera.link]).collect();
-        Self { mesh: mesh.clone(), clip, seconds, positions, strains, cameras, bvh: OnceLock::new() }
+        let mut travel = DVec3::ZERO;
+        for (triangle, vertices) in (0..).zip(&surface.host.rig_vertices) {
+            let moved: Vec3 = vertices.iter().map(|&vertex| positions[vertex as usize]).sum();
+            let moved = moved - surface.corners(triangle).into_iter().sum::<Vec3>();
+            travel += moved.as_dvec3() * f64::from(surface.area_of(triangle) / 3.0);
+        }
+        let travel = travel.as_vec3() / surface.area();
+        Self { mesh: mesh.clone(), clip, seconds, positions, strains, travel, bvh: OnceLock::new() }
     }
 
     pub fn mesh(&self) -> &Mesh {

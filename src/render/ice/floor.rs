@@ -4,7 +4,7 @@
 use crate::base::random::Random;
 use crate::geometry::Ray;
 use crate::mesh::{Figure, Mesh};
-use crate::scene::camera::Up;
+use crate::scene::camera::Camera;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 use std::f32::consts::TAU;
@@ -16,7 +16,7 @@ pub(super) const QUICK_SIDE: usize = 48;
 const SPAN: f32 = 4.0;
 const RAYS_A_QUARTER: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Plane {
     /// Its Y is up.
     axes: Mat3,
@@ -25,9 +25,11 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub fn under(mesh: &Mesh, up: Up) -> Self {
-        let axes = up.axes();
-        let center = axes.y_axis * mesh.surface().bounds().min.dot(axes.y_axis);
+    /// At the height that the model has at rest, and centred under what the camera frames.
+    pub fn under(mesh: &Mesh, camera: &Camera) -> Self {
+        let axes = camera.up.axes();
+        let height = axes.y_axis * mesh.surface().bounds().min.dot(axes.y_axis);
+        let center = height + camera.subject.center.reject_from_normalized(axes.y_axis);
         Self { axes, center, side: SPAN * mesh.surface().radius }
     }
 

@@ -7,7 +7,6 @@ use crate::render::Gpu;
 use crate::render::Shot;
 use crate::render::formats::LIGHT;
 use crate::render::pipeline::{SAMPLER, TEXTURE, smooth_sampler};
-use crate::scene::camera::Up;
 use crate::scene::sky::{Panorama, World};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use half::f16;
@@ -42,7 +41,7 @@ pub(super) struct GpuWorld {
 /// What a shadow is of.
 #[derive(PartialEq)]
 struct Stand {
-    up: Up,
+    plane: Plane,
     pose: Option<Arc<Pose>>,
     /// In texels.
     side: usize,
@@ -106,11 +105,11 @@ impl GpuWorld {
     /// A moving model has a coarse shadow while there is only time for one sample.
     fn shadow(&self, gpu: &Gpu, mesh: &Mesh, shot: &Shot, is_hurried: bool) -> TextureView {
         let side = if is_hurried && shot.pose.is_some() { floor::QUICK_SIDE } else { floor::SIDE };
-        let stand = Stand { up: shot.camera.up, pose: shot.pose.clone(), side };
+        let stand = Stand { plane: Plane::under(mesh, &shot.camera), pose: shot.pose.clone(), side };
         let mut last = self.shadow.borrow_mut();
         last.take_if(|(other, _)| *other != stand);
         let trace = || {
-            let texels = Plane::under(mesh, stand.up).shadow(Figure { mesh, pose: shot.pose.as_deref() }, side);
+            let texels = stand.plane.shadow(Figure { mesh, pose: shot.pose.as_deref() }, side);
             let size = UVec2::splat(side as u32).extend(1);
             (stand, gpu.filled_texture("floor's shadow", size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened()))
         };

@@ -4,7 +4,7 @@ use super::strings::{portable_path, quoted};
 use super::text::Text;
 use crate::base::params::Kind;
 use crate::frost::mask::{
-    Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT, is_usable,
+    Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, USUAL_WEIGHT, is_usable,
 };
 use crate::{Error, Result};
 use glam::{DVec3, DVec4};
@@ -37,7 +37,7 @@ pub(super) struct StoredMask {
     enabled: Option<bool>,
 }
 
-/// Paths are taken from `folder`. A picture that is not there is no fault yet, so that the window can ask for it.
+/// Paths are taken from `folder`. A picture that cannot be read is no fault yet, so that the window can ask for it.
 pub(super) fn read(text: Text, stored: &[Spanned<StoredMask>], folder: &Path) -> Result<Vec<Mask>> {
     if let Some(extra) = stored.get(MOST_MASKS) {
         return Err(text.fault(extra.span().start, format!("over the limit of {MOST_MASKS} masks")));
@@ -69,14 +69,7 @@ impl StoredMask {
 
     fn source(&self, text: Text, start: usize, folder: &Path) -> Result<Source> {
         match (&self.image, &self.text, &self.vertex_color, &self.gradient, &self.dabs) {
-            (Some(name), None, None, None, None) => {
-                let path = folder.join(name.get_ref());
-                let stencil = path.exists().then(|| Stencil::load(&path)).transpose();
-                Ok(Source::Picture {
-                    stencil: stencil.map_err(|cause| text.fault(name.span().start, format!("image: {cause}")))?,
-                    path,
-                })
-            }
+            (Some(name), None, None, None, None) => Ok(Source::picture(folder.join(name.get_ref()))),
             (None, Some(words), None, None, None) => self.lettering(text, words, folder).map(Source::Text),
             (None, None, Some(channel), None, None) => {
                 let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");

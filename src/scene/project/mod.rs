@@ -17,13 +17,13 @@ mod write;
 use super::Scene;
 use crate::frost::Stroke;
 pub(crate) use comments::Comments;
-pub(crate) use record::{Mismatch, Record};
+pub(crate) use record::{Cause, Mismatch, Record};
 
 /// The format that is written. Every earlier one is read.
-const FORMAT: u32 = 2;
-/// How a saved file begins, by format. One that does must have its closing `hash`, or else it was cut off. A file that
+const FORMAT: u32 = 3;
+/// How a saved file begins: in format 1, and since. One that does must have its closing `hash`, or else it was cut off. A file that
 /// was written by hand needs neither.
-const FIRST_LINES: [&str; FORMAT as usize] = [
+const FIRST_LINES: [&str; 2] = [
     "# A Frostwork project",
     "# Saved by Frostwork. While this line is here, the file must end with its [frost] table.",
 ];
@@ -31,6 +31,8 @@ const FIRST_LINES: [&str; FORMAT as usize] = [
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
     pub scene: Scene,
+    /// Where the shot was paused, from 0 to 1.
+    pub playhead: Option<f32>,
     /// None if it was written by hand, or saved before its frost had grown.
     pub record: Option<Record>,
     pub comments: Comments,
@@ -45,6 +47,6 @@ struct StoredStroke {
 
 impl From<Scene> for Project {
     fn from(scene: Scene) -> Self {
-        Self { scene, record: None, comments: Comments::default() }
+        Self { scene, playhead: None, record: None, comments: Comments::default() }
     }
 }

@@ -4,7 +4,7 @@ use super::record::{Basis, recipe_fingerprint};
 use super::text::{Section, Text};
 use super::{Comments, FIRST_LINES, FORMAT, Project, Record, StoredStroke};
 use crate::base::files;
-use crate::base::params::Table;
+use crate::base::params::{Kind, Table};
 use crate::base::text::{decode, excerpt};
 use crate::frost::Stroke;
 use crate::mesh::Source;
@@ -27,6 +27,7 @@ struct Stored {
     mesh: Option<String>,
     model: Option<Spanned<String>>,
     preset: Option<Spanned<String>>,
+    playhead: Option<Spanned<Value>>,
     growth: Section,
     look: Section,
     view: Section,
@@ -35,6 +36,12 @@ struct Stored {
     strokes: Vec<Spanned<StoredStroke>>,
     keys: Vec<Spanned<Section>>,
     frost: StoredFrost,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    mesh: Option<String>,
+    model: Option<Spanned<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,24 +57,21 @@ struct StoredFrost {
 impl Project {
     /// The mesh is not read, and need not exist.
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, LARGEST_FILE)?;
-        let text = decode(&bytes).map_err(|error| error.in_file(path))?;
-        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Self::parse(&text, files::folder_of(path)).map_err(|error| error.in_file(path))
+        Self::parse(&text_of(path)?, files::folder_of(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// The mesh that a project file names. Nothing else in it is looked at, and no file that it names is read.
+    pub fn source_in(path: &Path) -> Result<Source> {
+        let text = text_of(path)?;
+        let named: Named = toml_edit::de::from_str(&text).map_err(|cause| Error::invalid(cause.message()))?;
+        Text(&text).source(named, files::folder_of(path))
     }
 
     /// Paths in the text are taken from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let text = Text(text);
         let (mut stored, comments) = text.stored()?;
-        let source = match (&stored.mesh, &stored.model) {
-            (Some(mesh), None) => Source::File(folder.join(mesh)),
-            (None, Some(model)) if model.get_ref().contains('.') => {
-                return Err(text.fault(model.span().start, "`model` names an embedded model; for a file, write `mesh`"));
-            }
-            (None, Some(model)) => Source::Embedded(text.named(model)?),
-            _ => return Err(Error::invalid("a project names either a `mesh` or an embedded `model`")),
-        };
+        let source = text.source(Named { mesh: stored.mesh.take(), model: stored.model.take() }, folder)?;
         let mut scene = Scene { source, ..Scene::default() };
         if let Some(preset) = &stored.preset {
             scene.choose(text.named(preset)?);
@@ -79,6 +83,9 @@ impl Project {
         scene.keys = super::keys::read(text, &stored.keys)?;
         scene.growth.only = text.names("only", stored.growth.remove("only"))?;
         scene.growth.except = text.names("except", stored.growth.remove("except"))?;
+        if stored.format <= 2 {
+            scene.view.follow = false;
+        }
         if stored.format == 1 {
             keep_the_ways_of_format_1(&mut scene);
         }
@@ -92,8 +99,15 @@ impl Project {
             }
         }
         scene.follow_up_axis();
-        Ok(Self { record: text.record(&stored, &scene)?, scene, comments })
+        let playhead = stored.playhead.as_ref().map(|value| text.playhead(value)).transpose()?;
+        Ok(Self { record: text.record(&stored, &scene)?, scene, playhead, comments })
     }
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    let bytes = files::read(path, LARGEST_FILE)?;
+    let text = decode(&bytes).map_err(|error| error.in_file(path))?;
+    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Says outright what format 1 took for granted.
@@ -110,6 +124,22 @@ fn keep_the_ways_of_format_1(scene: &mut Scene) {
 }
 
 impl Text<'_> {
+    fn source(self, Named { mesh, model }: Named, folder: &Path) -> Result<Source> {
+        match (mesh, model) {
+            (Some(mesh), None) => Ok(Source::File(folder.join(mesh))),
+            (None, Some(model)) if model.get_ref().contains('.') => {
+                Err(self.fault(model.span().start, "`model` names an embedded model; for a file, write `mesh`"))
+            }
+            (None, Some(model)) => self.named(&model).map(Source::Embedded),
+            _ => Err(Error::invalid("a project names either a `mesh` or an embedded `model`")),
+        }
+    }
+
+    fn playhead(self, value: &Spanned<Value>) -> Result<f32> {
+        let share = Kind::Number(0.0, 1.0).parse("playhead", &self.plain(value));
+        Ok(share.map_err(|cause| self.fault(value.span().start, cause))? as f32)
+    }
+
     fn stored(self) -> Result<(Stored, Comments)> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
         let unreadable = |cause: toml_edit::de::Error| {

@@ -1,4 +1,3 @@
-use super::record::Cause;
 use super::*;
 use crate::base::params::Table;
 use crate::base::random::Random;
@@ -59,7 +58,7 @@ fn a_project_by_hand_needs_only_a_format_and_a_model() {
         assert_eq!((project.scene.source, project.record), (Source::Embedded(Model::Pane), None));
         assert_eq!(project.scene.growth, Default::default());
     }
-    assert!(parse("model = 'pane'").unwrap_err().to_string().contains("`format = 2`"));
+    assert!(parse("model = 'pane'").unwrap_err().to_string().contains("`format = 3`"));
     assert!(parse("format = 2\nmodel = 'jar'").unwrap_err().to_string().contains("line 2: model must be one of"));
 }
 
@@ -102,7 +101,7 @@ fn another_frost_names_its_cause() {
 fn a_newer_cut_or_damaged_project_is_refused() {
     let refusal = |text: &str| parse(text).err().map(|error| error.to_string());
     assert!(
-        refusal(&FIRST_FORMAT.replace("format = 1", "format = 3\nnovelty = 1")).unwrap().contains("a newer Frostwork")
+        refusal(&FIRST_FORMAT.replace("format = 1", "format = 4\nnovelty = 1")).unwrap().contains("a newer Frostwork")
     );
     assert!(
         refusal(&FIRST_FORMAT.replace("coverage = 0.9", "coverage = 9")).unwrap().contains("line 8: coverage must be")

@@ -28,6 +28,9 @@ impl Project {
             Source::File(mesh) => format!("mesh = {}\n", quoted(&portable_path(mesh, folder)?)),
         };
         text += &format!("preset = \"{}\"\n", scene.preset.name());
+        if let Some(playhead) = self.playhead {
+            text += &format!("playhead = {playhead:?}\n");
+        }
         text += &section("growth", &scene.growth);
         for (key, names) in [("only", &scene.growth.only), ("except", &scene.growth.except)] {
             if !names.is_empty() {
@@ -59,7 +62,7 @@ impl Project {
         }
         let hash = self.record.map(|record| format!("{:016x}", record.hash)).unwrap_or_default();
         let text = self.comments.put_into(format!("{text}hash = \"{hash}\"\n"))?;
-        Ok(format!("{}\n{text}", FIRST_LINES[FORMAT as usize - 1]))
+        Ok(format!("{}\n{text}", FIRST_LINES[FIRST_LINES.len() - 1]))
     }
 }
 

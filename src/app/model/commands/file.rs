@@ -19,6 +19,8 @@ pub(in crate::app) enum File {
     OpenExample(&'static Example),
     /// Opens the file dialog.
     Ask(Purpose),
+    /// The window has lost the keyboard, while the system's dialog was wanted.
+    SystemDialogSeen,
     /// In the plain file dialog: the text of its field, a name or a path to take, or none.
     Type(String),
     Choose(String),
@@ -47,6 +49,11 @@ impl App {
                 }
             }
             File::Ask(purpose) => self.ask(purpose),
+            File::SystemDialogSeen => {
+                if let Some(chooser) = &mut self.chooser {
+                    chooser.system_was_seen = true;
+                }
+            }
             File::Type(text) => {
                 if let Some(chooser) = &mut self.chooser {
                     chooser.type_in(text);

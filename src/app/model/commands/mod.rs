@@ -30,6 +30,7 @@ macro_rules! commands {
         impl App {
             pub fn apply(&mut self, command: impl Into<Command>) {
                 match command.into() { $(Command::$kind(command) => self.$method(command)),+ }
+                self.document.scene.follow_up_axis();
             }
         }
     };

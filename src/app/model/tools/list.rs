@@ -63,7 +63,7 @@ fn mask_title(mask: &Mask) -> String {
         Source::Gradient(_) => "Gradient".into(),
         Source::Brush(_) => "Painted mask".into(),
     };
-    format!("{source}  ·  {}", if mask.missing_file().is_some() { "missing" } else { mask.controls.name() })
+    format!("{source}  ·  {}", if mask.fault().is_some() { "to relink" } else { mask.controls.name() })
 }
 
 fn stroke_title(stroke: &Stroke) -> String {

@@ -10,7 +10,11 @@ use std::path::Path;
 const LIST_HEIGHT: f32 = 240.0;
 
 pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
-    let Some(chooser) = app.chooser.as_ref().filter(|chooser| chooser.is_plain()) else { return };
+    let Some(chooser) = &app.chooser else { return };
+    if !chooser.is_plain() {
+        let has_lost_focus = context.input(|input| input.events.contains(&egui::Event::WindowFocused(false)));
+        return out.send_all(has_lost_focus.then_some(File::SystemDialogSeen));
+    }
     let modal = egui::Modal::new(egui::Id::unique("file dialog")).show(context, |ui| browse(ui, chooser, out));
     if modal.should_close() {
         out.send(File::CancelChoice);

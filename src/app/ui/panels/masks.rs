@@ -45,9 +45,9 @@ pub(super) fn editor(ui: &mut Ui, app: &App, out: &mut Commands, index: usize) {
     let mut font = None;
     match &mut mask.source {
         Source::Text(lettering) => font = text(ui, out, index, lettering),
-        Source::Picture { path, stencil } => {
-            if stencil.is_none() {
-                ui.colored_label(ui.visuals().warn_fg_color, format!("{} is missing.", path.display()));
+        Source::Picture { stencil, .. } => {
+            if let Err(fault) = stencil {
+                ui.colored_label(ui.visuals().warn_fg_color, format!("{fault}."));
             }
             if pick(ui, &["Relink…"], None, "Another file for this mask").is_some() {
                 out.send(File::Ask(Purpose::Mask(Some(index))));
@@ -122,7 +122,7 @@ struct Draft {
     wants_focus: bool,
 }
 
-fn text_id() -> egui::Id {
+pub(super) fn text_id() -> egui::Id {
     egui::Id::unique("mask text")
 }
 

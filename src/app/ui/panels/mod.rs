@@ -52,6 +52,15 @@ pub(super) fn around_picture(ui: &mut Ui, app: &App) -> Commands {
     commands
 }
 
+/// A number takes effect when its field loses the cursor. A mask's text does as it is typed, and keeps the cursor.
+pub(super) fn finish_typing_numbers(context: &egui::Context) {
+    context.memory_mut(|memory| {
+        if let Some(field) = memory.focused().filter(|&field| field != masks::text_id()) {
+            memory.surrender_focus(field);
+        }
+    });
+}
+
 fn side(ui: &mut Ui, app: &App, out: &mut Commands) {
     if app.demos.is_open {
         return demo::show(ui, app, out);

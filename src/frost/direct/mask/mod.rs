@@ -61,10 +61,10 @@ pub(crate) struct Mask {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
-    /// The stencil is `None` while the file is missing, and the mask then does nothing.
+    /// While the file is missing or damaged, the error says so, and the mask does nothing.
     Picture {
         path: PathBuf,
-        stencil: Option<Stencil>,
+        stencil: std::result::Result<Stencil, String>,
     },
     Text(Lettering),
     VertexColour(Channel),
@@ -99,6 +99,16 @@ impl Plane {
 }
 
 impl Source {
+    /// A file that cannot be read is kept by its name, so that it can be mended or relinked.
+    pub fn picture(path: PathBuf) -> Self {
+        let stencil = if path.exists() {
+            Stencil::load(&path).map_err(|cause| cause.to_string())
+        } else {
+            Err(format!("{} is missing", path.display()))
+        };
+        Self::Picture { path, stencil }
+    }
+
     pub fn gradient([from, to]: [DVec3; 2]) -> Result<Self> {
         if !is_usable(from) || !is_usable(to) || from == to {
             return Err(Error::invalid("gradient: it needs two finite points that differ"));
@@ -126,12 +136,12 @@ impl Mask {
     }
 
     pub fn is_in_use(&self) -> bool {
-        self.enabled && !matches!(self.source, Source::Picture { stencil: None, .. })
+        self.enabled && self.fault().is_none()
     }
 
     pub fn stencil(&self) -> Option<&Stencil> {
         match &self.source {
-            Source::Picture { stencil, .. } => stencil.as_ref(),
+            Source::Picture { stencil, .. } => stencil.as_ref().ok(),
             Source::Text(lettering) => Some(&lettering.stencil),
             _ => None,
         }
@@ -146,18 +156,18 @@ impl Mask {
             *up /= widening;
             *corner = middle - (*right + *up) / 2.0;
         }
-        self.source = Source::Picture { path, stencil: Some(picture) };
+        self.source = Source::Picture { path, stencil: Ok(picture) };
     }
 
-    /// The picture that it names, if that was not found.
-    pub fn missing_file(&self) -> Option<&PathBuf> {
-        if let Source::Picture { path, stencil: None } = &self.source { Some(path) } else { None }
+    /// What is wrong with the picture that it names, if that could not be read.
+    pub fn fault(&self) -> Option<&str> {
+        if let Source::Picture { stencil: Err(fault), .. } = &self.source { Some(fault) } else { None }
     }
 
     /// The files that it was read from, as they were then.
     pub fn add_inputs(&self, inputs: &mut Inputs) {
         match &self.source {
-            Source::Picture { stencil: Some(stencil), .. } => inputs.extend(stencil.inputs()),
+            Source::Picture { stencil: Ok(stencil), .. } => inputs.extend(stencil.inputs()),
             Source::Picture { path, .. } => inputs.add(path),
             _ => {}
         }
