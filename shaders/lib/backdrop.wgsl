@@ -7,27 +7,38 @@ override HAS_PLATE: bool = false;
 
 // A ray that runs further from the view's axis than this cosine sees the backplate as if it did not.
 const WIDEST_PLATE_RAY: f32 = 0.05;
+// As a share of the plate: a place is kept this far inside it, which is well under a texel.
+const PLATE_EDGE: f32 = 1e-6;
 // In the shadow's texture, from its middle: where the shadow fades out, and how fast the floor does with the square.
 const SHADOW_FADING = vec2f(0.3, 0.5);
 const FLOOR_FALLOFF: f32 = 3.0;
 // The share of what is beyond the floor that it mirrors at a graze.
 const FLOOR_SHEEN: f32 = 0.4;
-// The slope at which an orthographic view sees the sky, one model radius from its middle.
-const ORTHOGRAPHIC_SPREAD: f32 = 0.25;
 
 fn backdrop_uv(way: vec3f) -> vec2f {
     if HAS_PLATE {
         // Past its edges the plate is mirrored.
         let uv = 0.5 + way.xy / max(-way.z, WIDEST_PLATE_RAY) * ice.plate_scale;
-        return clamp(1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), vec2f(TINY), vec2f(1.0 - TINY));
+        return clamp(1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), vec2f(PLATE_EDGE), vec2f(1.0 - PLATE_EDGE));
     }
     return sky_uv(way);
 }
 
 fn read_backdrop(picture: texture_2d<f32>, uv: vec2f) -> vec3f {
-    // A plate must not wrap, and OpenGL allows a texture only one sampler.
+    // A soft plate must not wrap, and OpenGL allows a texture only one sampler.
     let margin = select(0.0, 0.5 / f32(textureDimensions(picture).x), HAS_PLATE);
     return textureSampleLevel(picture, around, vec2f(clamp(uv.x, margin, 1.0 - margin), uv.y), 0.0).rgb * ice.backdrop_gain;
+}
+
+fn sharp_backdrop(uv: vec2f) -> vec3f {
+    if HAS_PLATE {
+        let place = uv * ice.plate_pages;
+        let page = floor(place);
+        let size = vec2f(textureDimensions(plate_pages));
+        let in_page = ((place - page) * (size - 2.0) + 1.0) / size;
+        return textureSampleLevel(plate_pages, clamped, in_page, i32(page.y * ceil(ice.plate_pages.x) + page.x), 0.0).rgb * ice.backdrop_gain;
+    }
+    return read_backdrop(backdrop, uv);
 }
 
 struct Floor {
@@ -60,12 +71,12 @@ fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
 
 // What is seen along a ray that leaves the model. `blur` runs from 0 for clear glass to 1 for ice.
 fn beyond(origin: vec3f, way: vec3f, blur: f32) -> vec3f {
-    let uv = backdrop_uv(way);
-    return with_floor(mix(read_backdrop(backdrop, uv), read_backdrop(soft_backdrop, uv), blur), origin, way);
+    let uv = backdrop_uv(way - vec3f(origin.xy * (ice.spread_beyond * way.z), 0.0));
+    return with_floor(mix(sharp_backdrop(uv), read_backdrop(soft_backdrop, uv), blur), origin, way);
 }
 
 // The direction in which a pixel sees the sky. Even an orthographic view sees it in perspective, or it would be one colour.
 fn sky_ray(pixel: vec2f) -> vec3f {
     let across = point_at(pixel, 1.0).xy;
-    return normalize(vec3f(across * mix(1.0, ORTHOGRAPHIC_SPREAD / ice.radius, frame.orthographic), -1.0));
+    return normalize(vec3f(across * mix(1.0, ice.orthographic_spread, frame.orthographic), -1.0));
 }

@@ -67,6 +67,11 @@ fn climate(local: vec3f) -> f32 {
     return swell(local * (CLIMATE_RATE / ice.radius));
 }
 
+// Light as a layer holds it, in half floats.
+fn stored(light: vec3f) -> vec3f {
+    return min(light * ice.stored_share, vec3f(ice.most_stored));
+}
+
 // Ice has no colour. It takes a faint cast of the frost's.
 fn ice_tint() -> vec3f {
     return pow(frame.frost_colour, vec3f(TINT_POWER));

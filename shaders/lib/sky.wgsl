@@ -16,8 +16,6 @@ const FIRST_BAND: f32 = 2.0 / 3.0;
 const SECOND_BAND: f32 = 0.25;
 // The harmonics ring, so no side is given less than this share of the mean.
 const DARKEST_SIDE: f32 = 0.05;
-// One sample is never brighter, or a sun in one facet would need thousands to settle.
-const BRIGHTEST: f32 = 60.0;
 // Light below this is none.
 const DARKNESS: f32 = 1e-6;
 // However high `glints` is, a facet mirrors no more than this share.
@@ -36,7 +34,7 @@ fn sky_uv(way: vec3f) -> vec2f {
 }
 
 fn sky(way: vec3f, level: f32) -> vec3f {
-    return textureSampleLevel(light, around, sky_uv(way), level).rgb;
+    return textureSampleLevel(light, around, sky_uv(way), level).rgb * ice.sky_unit;
 }
 
 // The light that a white, matt surface gives back.

@@ -11,3 +11,5 @@
 @group(2) @binding(5) var shadow: texture_2d<f32>;
 // When dew begins to form, how thick it becomes, and when the frost there melts.
 @group(2) @binding(6) var veil: texture_3d<f32>;
+// The backplate in pages, row by row. Each has a border of one texel from its neighbours.
+@group(2) @binding(7) var plate_pages: texture_2d_array<f32>;

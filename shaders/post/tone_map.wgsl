@@ -24,7 +24,7 @@ fn film(light: vec3f) -> vec3f {
 fn graded(in: Place) -> vec4f {
     let mean = textureLoad(samples, vec2u(in.clip.xy), 0);
     let halo = textureSampleLevel(glow, smooth_sampler, frame.tile.xy + in.uv * frame.tile.zw, 0.0);
-    let light = mix(mean.rgb, halo.rgb / max(halo.a, SMALL) * mean.a, GLOW * frame.glow) * ice.grade;
+    let light = mix(mean.rgb, halo.rgb / max(halo.a, SMALL) * mean.a, GLOW * frame.glow) * ice.grade / ice.stored_share;
     return vec4f(max(mix(vec3f(dot(light, LUMINANCE)), light, ice.saturation), vec3f(0.0)), mean.a);
 }
 

@@ -64,7 +64,9 @@ impl<'a> Host<'a> {
             .collect();
         // Many materials each get a small part of the maps, and need as little of their textures.
         let side = (size as f32 * (12.0 / images.len().max(12) as f32).sqrt()) as u32;
-        let decoded: Vec<_> = images.into_par_iter().map(|(key, image)| (key, image.decode(side))).collect();
+        let (large, small): (Vec<_>, Vec<_>) = images.into_iter().partition(|(_, image)| image.is_large());
+        let mut decoded: Vec<_> = large.into_iter().map(|(key, image)| (key, image.decode(side))).collect();
+        decoded.par_extend(small.into_par_iter().map(|(key, image)| (key, image.decode(side))));
         let mut pictures = HashMap::new();
         for (key, picture) in decoded {
             match picture {

@@ -1,7 +1,11 @@
 //! Colours: sRGB bytes, linear light, and the inks that drawings are made in.
 
 pub(crate) fn to_linear(byte: u8) -> f32 {
-    let value = f32::from(byte) / 255.0;
+    share_to_linear(f32::from(byte) / 255.0)
+}
+
+/// From sRGB that runs from 0 to 1.
+pub(crate) fn share_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 

@@ -58,7 +58,7 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
 
     let ice_shot = shot(Style::Ice);
     let mut frames = FrameRenderer::new(gpu.clone());
-    let ice_renderer = frames.prepare(&mut pipeline, &ice_shot.look, &Progress::default())?;
+    let ice_renderer = frames.prepare(&mut pipeline, &ice_shot.look, SIZE, &Progress::default())?;
     let ice_targets = ice::Targets::new(&gpu, SIZE);
     let draw_culled = || renderer.draw_lines(&culled_shot, &targets);
     let draw_whole = || renderer.draw_lines(&whole_shot, &targets);

@@ -27,6 +27,9 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     files::check_writable(&options.output)?;
     let level = with_bar(|progress| Source::named(&options.level).load(progress))?;
     level.inputs().check_output(&options.output)?;
+    if let Some(doubt) = doubt(&level, &agent, up) {
+        tell("warning", &doubt);
+    }
     let navmesh = with_bar(|progress| NavMesh::from_level(&level, &agent, up, progress))
         .map_err(|error| error.in_file(&options.level))?;
     if navmesh.island_count() == 0 {
@@ -39,9 +42,6 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
         return Err(Error::invalid(cause).in_file(&options.level));
     }
     navmesh.save(&options.output)?;
-    if let Some(doubt) = doubt(&level, &agent, up) {
-        tell("warning", &doubt);
-    }
     let (polygons, areas) = (navmesh.triangles().len(), navmesh.island_areas());
     let area: f64 = areas.iter().sum();
     if options.json {

@@ -103,8 +103,11 @@ impl Order {
         progress.begin("Drawing")?;
         let extension = files::extension(&self.path);
         let is_deep = extension == "png" && self.bit_depth == BitDepth::Sixteen;
-        let options =
-            PictureOptions { keeps_light: is_deep || extension == "exr" || extension == "mov", ..self.options };
+        let options = PictureOptions {
+            keeps_light: is_deep || extension == "exr" || extension == "mov",
+            keeps_highlights: extension == "exr",
+            ..self.options
+        };
         if self.is_still() {
             return draw(self.moment.clone(), options, progress)?.save_with(&self.path, self.bit_depth);
         }

@@ -1,5 +1,6 @@
 //! Locks fronds: stores their stems as strokes, in the mesh file's coordinates, and moves them about.
 
+use super::direct::mask::Masks;
 use super::direct::strokes::{Stem, Stroke};
 use crate::frost::{Frost, NONE, Settings};
 use crate::mesh::Surface;
@@ -65,6 +66,7 @@ impl Frost {
         let roots = self.roots();
         let decimals = 10f64.powi((2.0 - self.step().log10()).ceil() as i32);
         let stored = |at: Vec3| (self.mesh.frame().source(at) * decimals).round() / decimals + 0.0;
+        let masks = Masks::new(self.mesh.surface(), &self.settings.masks);
         let mut by_root: BTreeMap<u32, Vec<Stem>> = BTreeMap::new();
         for curve in self.curves().iter().filter(|curve| curve.level() == 0) {
             let root = roots[curve.at(0).index()];
@@ -73,10 +75,15 @@ impl Frost {
             }
             let path: Vec<Vec3> = (0..curve.len()).map(|order| curve.at(order).position()).collect();
             let first = curve.at(1);
+            let node = self.nodes[first.index()];
+            let planned = self.planned.get(&node.position.to_array().map(f32::to_bits));
+            let mask_size = (f64::from(masks.size(path[0], node.face)) * 1e3).round() / 1e3;
             by_root.entry(root).or_default().push(Stem {
                 frond: first.frond(),
                 birth: (f64::from(first.birth()) * 1e4).round() / 1e4,
-                back: !self.nodes[first.index()].face.is_front(),
+                back: !node.face.is_front(),
+                planned: planned.map(|&steps| (f64::from(steps) * self.step() * decimals).round() / decimals),
+                mask_size: Some(mask_size).filter(|&size| size != 1.0),
                 points: thinned(&path, TOLERANCE * self.step).into_iter().map(stored).collect(),
             });
         }

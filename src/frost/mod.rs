@@ -55,6 +55,8 @@ pub struct Frost {
     ground: Arc<Ground>,
     /// By the bits of a nucleus's position: the guide or the lock that put it there, among the strokes.
     laid: HashMap<[u32; 3], usize>,
+    /// By the bits of the place that a stem first stepped to: the steps that it was to have.
+    planned: HashMap<[u32; 3], u16>,
     /// Where the scattered nuclei are, in local coordinates, whether or not they grew.
     scattered: Vec<Vec3>,
     nodes: Vec<Node>,

@@ -63,6 +63,7 @@ fn the_brush_and_the_lasso_keep_frost_out_and_the_eraser_lets_it_back() {
     let lens = Lens { eye: dvec3(0.0, 0.25, 2.0), right: DVec3::X, up: DVec3::Y, orthographic: false };
     let lasso = Stroke::Lasso {
         pose: None,
+        open: false,
         lens,
         outline: [(-0.06, -0.11), (0.05, -0.11), (0.05, 0.11), (-0.05, 0.11), (-0.05, -0.12)]
             .map(|(x, y)| dvec2(x, y))
@@ -138,7 +139,7 @@ fn no_haze_forms_on_a_sheet_just_under_a_lassoed_one() {
     let outline = [(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3), (-0.3, -0.31)].map(|(x, y)| dvec2(x, y)).into();
     let settings = Settings {
         segments: 10_000,
-        strokes: vec![Stroke::Lasso { pose: None, lens, outline }],
+        strokes: vec![Stroke::Lasso { pose: None, lens, outline, open: false }],
         ..Settings::default()
     };
     let grains = Frost::grow(&mesh, &settings).unwrap().grains(&crate::Progress::default());

@@ -36,6 +36,8 @@ impl Mesh {
         read::bytes(text, Path::new("embedded.obj"), &progress)
             .and_then(|mut soup| {
                 if model == Model::Bottle {
+                    // Its materials are defined here, and in no library.
+                    soup.warnings.retain(|warning| !warning.contains("no library defines"));
                     for (material, finished) in soup.host.materials.iter_mut().zip(bottle_materials()) {
                         *material = Material { name: std::mem::take(&mut material.name), ..finished };
                     }

@@ -22,9 +22,15 @@ impl FrameRenderer {
         Self { renderer: Renderer::new(gpu), world: None, shown: None }
     }
 
-    /// Gives the GPU all that this look of the project needs. A bad sky is found before any frost is grown.
-    pub fn prepare(&mut self, pipeline: &mut Pipeline, look: &Look, progress: &Progress) -> Result<&Renderer> {
-        let recipe = WorldRecipe::of(look);
+    /// Gives the GPU all that this look of the project needs at this size. A bad sky is found before any frost is grown.
+    pub fn prepare(
+        &mut self,
+        pipeline: &mut Pipeline,
+        look: &Look,
+        size: UVec2,
+        progress: &Progress,
+    ) -> Result<&Renderer> {
+        let recipe = WorldRecipe::of(look).for_picture(size);
         if look.style == Style::Ice && !self.world.as_ref().is_some_and(|world| world.is_up_to_date(&recipe)) {
             let world = World::new(recipe, self.world.as_ref(), progress)?;
             self.renderer.set_world(self.world.insert(world));
@@ -45,7 +51,7 @@ impl FrameRenderer {
         options: PictureOptions,
         progress: &Progress,
     ) -> Result<Picture> {
-        self.prepare(pipeline, &moment.look, progress)?;
+        self.prepare(pipeline, &moment.look, size, progress)?;
         let (scene, mesh) = (&pipeline.scene, pipeline.mesh());
         let pose = scene.output.pose(mesh, moment.elapsed, None)?;
         let camera = scene.camera(&moment, mesh, pose.as_deref(), size.as_vec2());
@@ -56,7 +62,7 @@ impl FrameRenderer {
     pub fn save(&mut self, pipeline: &mut Pipeline, order: &Order, progress: &Progress) -> Result<()> {
         let scene = pipeline.scene.clone();
         order.check(&scene, &pipeline.inputs())?;
-        self.prepare(pipeline, &order.moment.look, progress)?;
+        self.prepare(pipeline, &order.moment.look, order.size, progress)?;
         order.fulfil(&scene, progress, |moment, options, progress| {
             self.draw(pipeline, moment, order.size, options, progress)
         })

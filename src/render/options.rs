@@ -14,12 +14,20 @@ pub(crate) struct PictureOptions {
     pub is_frost_only: bool,
     /// Whether to keep the light as it is before the filmic curve.
     pub keeps_light: bool,
+    /// Whether that light is left as bright as it is, at the price of fireflies in the pixels.
+    pub keeps_highlights: bool,
 }
 
 impl PictureOptions {
     pub const USUAL_SUPERSAMPLE: u32 = 2;
-    pub const PLAIN: Self =
-        Self { supersample: 1, samples: None, transparent: false, is_frost_only: false, keeps_light: false };
+    pub const PLAIN: Self = Self {
+        supersample: 1,
+        samples: None,
+        transparent: false,
+        is_frost_only: false,
+        keeps_light: false,
+        keeps_highlights: false,
+    };
 
     pub fn of(output: &Output, supersample: u32) -> Self {
         let is_frost_only = output.layer == Layer::Frost;
@@ -30,6 +38,7 @@ impl PictureOptions {
             transparent: output.transparent || is_frost_only,
             is_frost_only,
             keeps_light: false,
+            keeps_highlights: false,
         }
     }
 

@@ -132,6 +132,7 @@ impl Renderer {
             corner,
             is_transparent: options.transparent,
             is_frost_only: options.is_frost_only,
+            keeps_highlights: options.keeps_highlights,
         };
         let glow = size.cmpgt(tile).any().then(|| {
             let whole = ice::Targets::new(&self.gpu, glow_source(shot));

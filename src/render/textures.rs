@@ -10,8 +10,6 @@ use std::sync::Arc;
 const LONGEST_SIDE: u32 = 4096;
 /// Of all of a model's textures together. Past it, the largest are halved until they fit.
 const MOST_PIXELS: u64 = 1 << 27;
-/// Pictures larger than this are decoded one at a time, to bound the memory that is in use at once.
-const LARGE: u64 = 1 << 25;
 
 /// A picture, and whether it holds sRGB colour or plain numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +55,7 @@ impl Textures {
         }
         let decode =
             |(key, image): (Key, &Image)| (key, image.decode(side).map(|pixels| with_levels(pixels, key.is_colour)));
-        let (large, small): (Vec<_>, Vec<_>) = images.into_iter().partition(|(_, image)| image.pixel_count > LARGE);
+        let (large, small): (Vec<_>, Vec<_>) = images.into_iter().partition(|(_, image)| image.is_large());
         let small: Vec<_> = small.into_par_iter().map(decode).collect();
         let mut textures = Self { by_key: BTreeMap::new(), warnings: Vec::new() };
         for (key, outcome) in large.into_iter().map(decode).chain(small) {

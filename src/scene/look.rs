@@ -85,6 +85,8 @@ settings! {
         background: u32 = ("Tint, backdrop and floor", "Background", Colour),
         /// Ice only: a picture that fills the frame behind the model, in place of any other backdrop.
         backplate: String = ("Tint, backdrop and floor", "Backplate", File { names: &["none"], extensions: PLATE_EXTENSIONS }),
+        /// Ice only: in an orthographic view, glass shows one colour of the backdrop. Such projects saved in format 2 have this on, to keep their picture.
+        flat_through_glass: bool = ("Tint, backdrop and floor", "Flat through glass", Switch),
         /// Ice only: a solid model stands on a floor, and shades it.
         floor: bool = ("Tint, backdrop and floor", "Floor", Switch),
         /// Ice only: the colour of the floor.
@@ -120,6 +122,7 @@ impl Default for Look {
             backdrop_blur: 2.0,
             background: USUAL_BACKGROUND,
             backplate: "none".into(),
+            flat_through_glass: false,
             floor: false,
             floor_color: 0x6a707a,
             lighting: Lighting::Studio,

@@ -136,6 +136,67 @@ fn locked_stems_outlast_more_detail_a_new_seed_a_stroke_and_a_re_export() {
 }
 
 #[test]
+fn a_lock_keeps_the_density_with_a_size_mask_or_without() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    let mask = "[[masks]]\ngradient = [[0, 0, 0], [0, 0.5, 0]]\ncontrols = 'size'\n";
+    for (seed, fill_gaps, mask) in [(1, false, mask), (2, false, mask), (3, true, mask), (4, false, ""), (5, true, "")]
+    {
+        let growth = format!("[growth]\nsegments = 20000\nseed = {seed}\nfill_gaps = {fill_gaps}\n");
+        fs::write(path.join("a.frost"), format!("format = 2\nmodel = 'pane'\npreset = 'fern'\n{growth}{mask}"))
+            .unwrap();
+        json(path, "grow a.frost --lock -o locked.frost --json");
+        let [before, after] = ["a.frost", "locked.frost"].map(|name| exported(path, name));
+        for is_low in [true, false] {
+            let count = |frost: &crate::exported::Exported| {
+                frost.points.iter().filter(|point| (point.at.y < 0.25) == is_low).count() as f64
+            };
+            let ratio = count(&after) / count(&before);
+            assert!((ratio - 1.0).abs() < 0.1, "seed {seed}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_size_mask_that_comes_after_a_lock_shortens_its_stems() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    json(path, "grow pane --preset fern --segments 20000 --set fill_gaps=false --lock -o a.frost --json");
+    let before = exported(path, "a.frost").stems().len();
+    let black = "\n[[masks]]\ngradient = [[0, 8, 0], [0, 9, 0]]\ncontrols = 'size'\n";
+    fs::write(path.join("a.frost"), fs::read_to_string(path.join("a.frost")).unwrap() + black).unwrap();
+    assert!(exported(path, "a.frost").stems().len() < before * 6 / 10);
+}
+
+#[test]
+fn a_lasso_is_closed_unless_a_saved_frost_rests_on_its_being_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    let lasso = "[[strokes]]\nkind = 'lasso'\noutline = [[-0.1, -0.1], [0.1, -0.1], [0.1, 0.1], [-0.1, 0.1]]\n\
+        lens = { eye = [0, 0.25, 2], right = [1, 0, 0], up = [0, 1, 0], orthographic = true }\n";
+    let inside = |name: &str| {
+        let points = exported(path, name).points;
+        points.iter().filter(|point| point.at.x.abs().max((point.at.y - 0.25).abs()) < 0.099).count()
+    };
+    let project =
+        |format: u32| format!("format = {format}\nmodel = 'pane'\npreset = 'fern'\n[growth]\nsegments = 3000\n{lasso}");
+    for format in 1..=3 {
+        fs::write(path.join("a.frost"), project(format)).unwrap();
+        assert_eq!(inside("a.frost"), 0);
+    }
+
+    let saved = include_str!("../saved/open-lasso-2.frost");
+    fs::write(path.join("a.frost"), saved).unwrap();
+    json(path, "grow a.frost -o again.frost --json");
+    for name in ["a.frost", "again.frost"] {
+        let output = run(path, &format!("grow {name} --json"));
+        assert!(output.status.success() && output.stderr.is_empty() && inside(name) > 200, "{output:?}");
+    }
+    fs::write(path.join("a.frost"), saved.replace("segments = 3000", "segments = 3100")).unwrap();
+    assert_eq!(inside("a.frost"), 0);
+}
+
+#[test]
 fn melting_takes_tips_before_stems_by_their_deaths_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let melted = |melt: f64| exported(folder.path(), &format!("pane --segments 10000 --set death=true --melt {melt}"));

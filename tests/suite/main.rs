@@ -25,6 +25,10 @@ mod judge;
 mod layers;
 mod levels;
 mod library;
+#[cfg(feature = "app")]
+mod light;
+#[cfg(feature = "app")]
+mod limits;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod machines;
 #[cfg(all(feature = "app", target_os = "linux"))]
@@ -49,6 +53,8 @@ mod same_bytes;
 mod shapes;
 #[cfg(feature = "app")]
 mod shots;
+#[cfg(feature = "app")]
+mod side_files;
 mod solids;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]

@@ -5,7 +5,6 @@
 
 // A coordinate at rest is within this of 0.
 const REST_RANGE: f32 = 2.0;
-const BRIGHTEST_EMISSION: f32 = 16.0;
 const STEEPEST_PLATE: f32 = 2.0;
 const MOST_IN_5_BITS: f32 = 31.0;
 const MOST_IN_7_BITS: f32 = 127.0;
@@ -30,7 +29,7 @@ fn unpack_rest(packed: vec4u) -> Rest {
 }
 
 fn pack_host(host: Host) -> vec4u {
-    let glow = vec3u(sqrt(sqrt(saturate(host.emission / BRIGHTEST_EMISSION))) * MOST_IN_7_BITS + 0.5);
+    let glow = vec3u(sqrt(sqrt(saturate(host.emission / ice.brightest_lamp))) * MOST_IN_7_BITS + ice.lamp_rounding);
     let most = vec4f(MOST_IN_8_BITS, MOST_IN_8_BITS, MOST_IN_5_BITS, MOST_IN_5_BITS);
     let shares = vec4u(saturate(vec4f(host.occlusion, host.roughness, host.transmission, host.opacity)) * most + 0.5);
     return vec4u(
@@ -48,7 +47,7 @@ fn unpack_host(packed: vec4u) -> Host {
         unpack_normal(packed.x),
         unpack_normal(packed.y),
         paint.rgb * paint.rgb,
-        glow * glow * glow * glow * BRIGHTEST_EMISSION,
+        glow * glow * glow * glow * ice.brightest_lamp,
         paint.a,
         f32(packed.y >> 24u) / MOST_IN_8_BITS,
         f32(packed.x >> 24u) / MOST_IN_8_BITS,

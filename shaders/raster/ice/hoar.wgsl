@@ -109,7 +109,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy: u32
     let left = mix(irradiance(normalize(normal + FACE_LEAN * face - SIDE_LEAN * across)), behind, backlit) * tint + flash;
     let right = mix(irradiance(normalize(normal + FACE_LEAN * face + SIDE_LEAN * across)), behind, backlit) * tint;
     let barbs = resolved(BARB_SIZE * length, finest);
-    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(BRIGHTEST)), barbs), vec4f(right, lots.y));
+    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(ice.brightest)), barbs), vec4f(right, lots.y));
 }
 
 @fragment
@@ -122,5 +122,5 @@ fn fragment(in: Feather) -> @location(0) vec4f {
         discard;
     }
     let light = select(in.right.rgb, in.left.rgb, in.place.y < 0.0);
-    return vec4f(light * (FOOT_LIGHT + TIP_LIGHT_GAIN * along) * (1.0 + BARB_CONTRAST * in.left.w * (barb - 0.5)), 1.0);
+    return vec4f(stored(light * (FOOT_LIGHT + TIP_LIGHT_GAIN * along) * (1.0 + BARB_CONTRAST * in.left.w * (barb - 0.5))), 1.0);
 }

@@ -49,7 +49,7 @@ fn behind(sight: Sight, turned: vec3f, blur: f32) -> vec3f {
     let uv = in_picture(sight.pixel + shift);
     let wall = mix(textureSampleLevel(far_wall, clamped, uv, 0.0), textureSampleLevel(soft_far_wall, clamped, uv, 0.0), blur);
     // Each facet looks at another part of the world, but at much the same far wall.
-    return mix(wall.rgb + world * (1.0 - wall.a), world * host.colour, FACET_WORLD * blur * blur);
+    return mix(wall.rgb / ice.stored_share + world * (1.0 - wall.a), world * host.colour, FACET_WORLD * blur * blur);
 }
 
 fn host_light(sight: Sight, coat: Coat) -> vec3f {

@@ -20,7 +20,7 @@ fn frost_alone(sight: Sight, coat: Coat, over: IceLight, under: vec3f) -> vec4f 
         return layer;
     }
     let wall = textureSampleLevel(far_wall, clamped, in_picture(sight.pixel), 0.0);
-    return layer + wall * sqrt(clear) * (1.0 - layer.a);
+    return layer + vec4f(wall.rgb / ice.stored_share, wall.a) * sqrt(clear) * (1.0 - layer.a);
 }
 
 @fragment
@@ -33,7 +33,7 @@ fn shade(in: Corner) -> @location(0) vec4f {
     if IS_FROST_ONLY {
         light = frost_alone(sight, coat, over, under);
     }
-    return vec4f(light.rgb * min(BRIGHTEST / max(largest(light.rgb) * ice.grade.g, DARKNESS), 1.0), light.a);
+    return vec4f(stored(light.rgb * min(ice.brightest / max(largest(light.rgb) * ice.grade.g, DARKNESS), 1.0)), light.a);
 }
 
 // Where there is no model.
@@ -46,5 +46,5 @@ fn background(in: Corner) -> @location(0) vec4f {
         // Of the floor, only the shadow is kept.
         return vec4f(0.0, 0.0, 0.0, select(0.0, floor_along(origin, view).shade, HAS_FLOOR));
     }
-    return vec4f(with_floor(read_backdrop(backdrop, backdrop_uv(way)), origin, view), 1.0);
+    return vec4f(stored(with_floor(sharp_backdrop(backdrop_uv(way)), origin, view)), 1.0);
 }

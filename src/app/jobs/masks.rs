@@ -5,6 +5,7 @@ use super::watch::Watch;
 use crate::Result;
 use crate::base::files::Inputs;
 use crate::frost::mask::{Mask, Source, Stencil};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// The files that are watched, as they were read.
@@ -21,11 +22,12 @@ impl MaskWatch {
         if self.0.as_ref().is_none_or(|(watched, _)| !watched.are_the_same_files(&inputs)) {
             self.0 = (!inputs.is_empty()).then(|| (inputs.clone(), Watch::new(inputs, wake)));
         }
+        let mut seen = HashSet::new();
         let reread = |mask: &Mask| {
             let Source::Picture { path, stencil } = &mask.source else { return None };
             let has_changed =
                 stencil.as_ref().map_or(path.is_file(), |old| old.inputs().now().has_newer_than(old.inputs()));
-            has_changed.then(|| Ok((path.clone(), Stencil::load(path)?)))
+            (has_changed && seen.insert(path.clone())).then(|| Ok((path.clone(), Stencil::load(path)?)))
         };
         masks.iter().filter(|_| was_saved).filter_map(reread).collect()
     }

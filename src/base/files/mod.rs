@@ -3,16 +3,18 @@
 mod draft;
 mod inputs;
 mod scratch;
+mod side;
 
 use crate::{Error, Result};
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 pub(crate) use draft::{Draft, check_writable, check_writable_folder, write};
 pub(crate) use inputs::{Inputs, Stamp};
 #[cfg(unix)]
 pub(crate) use scratch::abandon_drafts_and;
+pub(crate) use side::{SideFiles, find};
 
 /// The extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
@@ -24,32 +26,6 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The file that a model in `folder` means by `name`. Exporters write backslashes, other letter cases and paths from
-/// their own disks, so each shorter ending of the path is tried too. If none is there, this is the path as it was given.
-pub(crate) fn find(folder: &Path, name: &str) -> PathBuf {
-    const MOST_PARTS: usize = 16;
-    let name = name.trim_matches('"').replace('\\', "/");
-    let given = folder.join(&name);
-    if given.is_file() {
-        return given;
-    }
-    let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty()).collect();
-    let mut endings: Vec<Vec<&str>> =
-        (parts.len().saturating_sub(MOST_PARTS)..parts.len()).map(|start| parts[start..].into()).collect();
-    endings.extend(parts.last().map(|last| vec!["textures", last]));
-    let follow = |ending: &Vec<&str>| ending.iter().try_fold(folder.to_owned(), |path, part| in_any_case(&path, part));
-    endings.iter().filter_map(follow).find(|path| path.is_file()).unwrap_or(given)
-}
-
-fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
-    if folder.join(name).exists() {
-        return Some(folder.join(name));
-    }
-    let name = name.to_lowercase();
-    let entries = fs::read_dir(folder).ok()?.flatten();
-    entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name).map(|entry| entry.path()).min()
-}
-
 /// Refuses an output whose extension is not among `known`.
 pub(crate) fn check_extension(path: &Path, known: &[&str]) -> Result<()> {
     if known.contains(&extension(path).as_str()) {
@@ -59,8 +35,8 @@ pub(crate) fn check_extension(path: &Path, known: &[&str]) -> Result<()> {
     Err(Error::invalid(format!("cannot tell what to write to {}: the name must end in .{known}", path.display())))
 }
 
-/// Reads a regular file of at most `limit` bytes. Pipes and devices are refused, since they may never end.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// Opens a regular file of at most `limit` bytes. Pipes and devices are refused, since they may never end.
+pub(crate) fn open(path: &Path, limit: u64) -> Result<BufReader<File>> {
     let failed = |source: io::Error| Error::Read { path: path.into(), source };
     let about = fs::metadata(path).map_err(failed)?;
     if !about.is_file() {
@@ -71,8 +47,14 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         let (size, limit) = (about.len().div_ceil(1 << 20), limit >> 20);
         return Err(failed(io::Error::other(format!("it is {size} MiB, and the limit is {limit} MiB"))));
     }
-    let mut bytes = Vec::with_capacity(about.len() as usize);
-    File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(failed)?;
+    File::open(path).map(BufReader::new).map_err(failed)
+}
+
+/// All of a file that [`open`] accepts.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = open(path, limit)?;
+    let mut bytes = Vec::with_capacity(file.get_ref().metadata().map_or(0, |about| about.len().min(limit)) as usize);
+    file.take(limit).read_to_end(&mut bytes).map_err(|source| Error::Read { path: path.into(), source })?;
     Ok(bytes)
 }
 

@@ -1,6 +1,6 @@
 //! What the brush and the lasso say about each place of the surface.
 
-use super::strokes::{Effect, Lens, Stroke};
+use super::strokes::{Effect, Lens, Stroke, loops_of};
 use crate::frost::face::faces_same_way;
 use crate::frost::{Face, Sides};
 use crate::geometry::Ray;
@@ -79,8 +79,8 @@ impl<'a> Paint<'a> {
                         paint.add(at, Dab { order, effect: *effect, radius, normal, is_on_both_sides });
                     }
                 }
-                Stroke::Lasso { lens, outline, pose } => {
-                    let Ok(lasso) = Lasso::new(outline) else { continue };
+                Stroke::Lasso { lens, outline, pose, open } => {
+                    let Ok(lasso) = loops_of(outline, *open) else { continue };
                     let low = outline.iter().copied().fold(DVec2::MAX, DVec2::min);
                     let high = outline.iter().copied().fold(DVec2::MIN, DVec2::max);
                     let pose = pose.as_ref().and_then(|pose| mesh.pose(&pose.animation, pose.time, false).ok());

@@ -47,6 +47,10 @@ pub(crate) enum Stroke {
         /// The pose that the model was in, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pose: Option<Instant>,
+        /// Whether its ends are left apart, so that only the loops where it crosses itself count. Projects that were saved
+        /// with such an outline in formats 1 and 2 have this.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        open: bool,
     },
     /// A stem follows these points, in order.
     Guide { points: Vec<DVec3> },
@@ -80,6 +84,12 @@ pub(crate) struct Stem {
     /// Whether it is on the backs of the faces.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub back: bool,
+    /// The length that it was heading for, which its side branches are spaced and shaped by. Without it, they go by its points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planned: Option<f64>,
+    /// What the `size` masks multiplied a frond by at its start, when it was locked, if that was not 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mask_size: Option<f64>,
     pub points: Vec<DVec3>,
 }
 
@@ -100,6 +110,19 @@ pub(crate) struct Lens {
     pub right: DVec3,
     pub up: DVec3,
     pub orthographic: bool,
+}
+
+impl Stem {
+    fn has_sound_numbers(&self) -> bool {
+        let is_size = |size: f64| size > 0.0 && size < 1e31;
+        (0.0..=1.0).contains(&self.birth) && self.planned.is_none_or(is_size) && self.mask_size.is_none_or(is_size)
+    }
+}
+
+/// The loops of a lasso's outline, whose last point leads back to its first unless it is `open`.
+pub(super) fn loops_of(outline: &[DVec2], open: bool) -> crate::Result<Lasso> {
+    let closing = outline.first().filter(|&first| !open && Some(first) != outline.last());
+    Lasso::new(&outline.iter().chain(closing).copied().collect::<Vec<_>>())
 }
 
 impl Lens {
@@ -140,17 +163,15 @@ impl Stroke {
             Self::Guide { points } => points.len() >= 2 && fine(points),
             Self::Lock { stems, from, .. } => {
                 fine(from.as_slice())
-                    && stems
-                        .iter()
-                        .all(|stem| stem.points.len() >= 2 && fine(&stem.points) && (0.0..=1.0).contains(&stem.birth))
+                    && stems.iter().all(|stem| stem.points.len() >= 2 && fine(&stem.points) && stem.has_sound_numbers())
             }
             Self::Nucleus { at } | Self::Melt { at } => fine(&[*at]),
             Self::NoNucleus { at, radius } => fine(&[*at]) && radius.is_none_or(|radius| radius > 0.0),
             Self::Scratch { points } => fine(points),
             Self::Brush { radius, points, .. } => *radius > 0.0 && *radius < 1e31 && fine(points),
-            Self::Lasso { lens, outline, pose } => {
+            Self::Lasso { lens, outline, pose, open } => {
                 let is_timed = pose.as_ref().is_none_or(|pose| pose.time.is_finite());
-                is_timed && fine(&[lens.eye, lens.right, lens.up]) && Lasso::new(outline).is_ok()
+                is_timed && fine(&[lens.eye, lens.right, lens.up]) && loops_of(outline, *open).is_ok()
             }
         }
     }

@@ -95,6 +95,7 @@ impl<'a> Growth<'a> {
             full_count: expected,
             ground: rules.ground.clone(),
             laid: Default::default(),
+            planned: Default::default(),
             thickness: Vec::new(),
             melting: None,
             riding: None,
@@ -128,7 +129,7 @@ impl<'a> Growth<'a> {
         let (mut due, mut batches) = (Vec::new(), Vec::new());
         while self.frost.nodes.len() < most && self.keep_going() {
             self.wheel.next_tick(&mut due);
-            self.leads.tick(&self.frost, self.rules, &mut self.wheel);
+            self.leads.tick(&mut self.frost, self.rules, &mut self.wheel);
             self.tick(&mut due, &mut batches);
             report(&self.frost)?;
         }
@@ -330,6 +331,9 @@ impl<'a> Growth<'a> {
             let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
             if tip.branch == NONE {
                 tip.branch = self.frost.branches.len() as u32;
+                if tip.level == 0 {
+                    self.frost.planned.insert(tip.position.to_array().map(f32::to_bits), made.limit);
+                }
                 self.frost.branches.push(Branch {
                     length: made.limit,
                     level: tip.level,

@@ -19,6 +19,8 @@ const ASTRAY: f32 = 2.0;
 const FORK_REACH: f32 = 1.0;
 /// A guide or a moved frond clears locked stems from as far as its side branches reach, times this.
 const ELBOW_ROOM: f32 = 0.9;
+/// A size mask that leaves this share of a locked stem is the one that it grew under, but for rounding.
+const UNSHRUNK: f32 = 0.98;
 /// The most steps of one stem, which its count must hold.
 const MOST_STEPS: u16 = 60_000;
 /// The most places in one path.
@@ -31,10 +33,26 @@ pub(in crate::frost) struct Run {
     pub start: u32,
     pub first: u32,
     pub steps: u16,
+    /// For a locked stem that knows it.
+    pub plan: Option<Plan>,
     pub birth: f32,
     /// A guide may fork. A locked frond has its forks already.
     pub may_fork: bool,
     pub random: Random,
+}
+
+impl Run {
+    /// In steps: the stem that its side branches are spaced and shaped for, until it ends.
+    pub fn planned(&self) -> f32 {
+        self.plan.map_or(0.0, |plan| plan.stem).max(self.steps.into())
+    }
+}
+
+/// In steps: the lengths that a stem, and the longest of its frond, were heading for when they grew.
+#[derive(Clone, Copy)]
+pub(in crate::frost) struct Plan {
+    pub stem: f32,
+    pub frond: f32,
 }
 
 /// A stem as a stroke has it.
@@ -47,6 +65,9 @@ struct Wish<'a> {
     is_guide: bool,
     /// Whether locked fronds make room for it.
     goes_first: bool,
+    /// As in [`Plan`], but in the mesh file's units; and what the size masks made of it then.
+    planned: Option<[f64; 2]>,
+    mask_size: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +99,8 @@ fn wishes<'a>(rules: &Rules<'a>) -> Vec<Wish<'a>> {
                     is_front: sides != Sides::Back,
                     is_guide: true,
                     goes_first: true,
+                    planned: None,
+                    mask_size: 1.0,
                 });
             }
             Stroke::Lock { moved, stems, .. } => all.extend(stems.iter().map(|stem| Wish {
@@ -88,6 +111,9 @@ fn wishes<'a>(rules: &Rules<'a>) -> Vec<Wish<'a>> {
                 is_front: if sides == Sides::Both { !stem.back } else { sides == Sides::Front },
                 is_guide: false,
                 goes_first: *moved,
+                planned:
+                    stem.planned.map(|own| [own, stems.iter().filter_map(|stem| stem.planned).fold(own, f64::max)]),
+                mask_size: stem.mask_size.unwrap_or(1.0) as f32,
             })),
             _ => {}
         }
@@ -193,9 +219,17 @@ impl Layer<'_> {
         let rules = self.rules;
         let mut last = parent.map(|node| node as u32);
         let mut is_in_run = false;
+        // Only a mask that has come or darkened since it was locked makes a stem smaller.
+        let shrinking = (rules.masks.size(piece[0].position, piece[0].face) / wish.mask_size).min(1.0);
+        let in_steps = |length: f64| (length / self.frost.step()).clamp(1.0, MOST_STEPS.into()) as f32 * shrinking;
+        let plan = wish.planned.map(|[stem, frond]| Plan { stem: in_steps(stem), frond: in_steps(frond) });
         for (steps, &[from, to]) in (1..).zip(piece.array_windows()) {
             let has_outgrown = |place: Place| rules.has_outgrown(steps, place.position, place.face);
-            if !wish.is_guide && (has_outgrown(piece[0]) || has_outgrown(to)) {
+            let is_too_long = match plan {
+                Some(plan) => has_outgrown(to) || (shrinking < UNSHRUNK && f32::from(steps) > plan.stem),
+                None => !wish.is_guide && (has_outgrown(piece[0]) || has_outgrown(to)),
+            };
+            if is_too_long {
                 return;
             }
             let is_free = |place: Place| {
@@ -221,7 +255,9 @@ impl Layer<'_> {
                 continue;
             }
             if !is_in_run {
-                runs.push(self.begin_run(wish, from, last));
+                // A stem that starts again after a gap has only the rest of its way to go.
+                let plan = plan.map(|plan| Plan { stem: plan.stem - f32::from(steps - 1), ..plan });
+                runs.push(Run { plan, ..self.begin_run(wish, from, last) });
                 is_in_run = true;
             }
             let Some(run) = runs.last_mut() else { return };
@@ -257,6 +293,7 @@ impl Layer<'_> {
             start,
             first,
             steps: 0,
+            plan: None,
             birth: wish.birth,
             may_fork: wish.is_guide,
             random: stream_of(wish.points),

@@ -35,7 +35,7 @@ impl Leads {
     }
 
     /// Starts those whose moment has come, and moves each on by a step.
-    pub fn tick(&mut self, frost: &Frost, rules: &Rules, wheel: &mut TimingWheel) {
+    pub fn tick(&mut self, frost: &mut Frost, rules: &Rules, wheel: &mut TimingWheel) {
         let grown = frost.nodes.len() - self.passed.len();
         while self.waiting.last().is_some_and(|run| count_at(run.birth, frost.full_count) <= grown + self.passed_count)
         {
@@ -46,10 +46,13 @@ impl Leads {
             self.passed[node as usize] = grown as f32;
             self.passed_count += 1;
             tip.follow(node, frost);
+            frost.branches[run.branch as usize].length =
+                if tip.steps < run.steps { run.planned() as u16 } else { run.steps };
             if tip.steps < run.steps {
                 let parent = *tip;
-                tip.sprout(run.steps.into(), 1.0, run.may_fork, rules, |child| {
-                    wheel.add(child.attached_to(&parent).masked(rules))
+                tip.sprout(run.planned(), 1.0, run.may_fork, rules, |child| {
+                    let child = child.attached_to(&parent);
+                    wheel.add(if run.plan.is_some() { child } else { child.masked(rules) })
                 });
             }
         }

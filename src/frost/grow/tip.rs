@@ -106,7 +106,7 @@ impl Tip {
     pub fn leading(run: &Run, frost: &Frost, rules: &Rules) -> Self {
         let mut random = run.random;
         let start = &frost.nodes[run.start as usize];
-        let size = f32::from(run.steps);
+        let size = run.planned();
         let mut tip = Self {
             position: start.position,
             face: start.face,
@@ -121,7 +121,7 @@ impl Tip {
             parent: NONE,
             attached: 0,
             size,
-            moat: (size / FULL_MOAT_LENGTH).min(1.0),
+            moat: (run.plan.map_or(size, |plan| plan.frond) / FULL_MOAT_LENGTH).min(1.0),
             speed: 1.0,
             curl: [0.0; 2],
             next_sides: [0.0; 2],
@@ -143,7 +143,7 @@ impl Tip {
         self.steps += 1;
     }
 
-    /// A sprout of a laid stem. That has no nucleus to take a size mask's grey from, so each side branch takes its own.
+    /// A sprout of a laid stem with no plan. That has no nucleus to take a size mask's grey from, so each side branch takes its own.
     pub fn masked(self, rules: &Rules) -> Self {
         Self { size: self.size * rules.masks.size(self.position, self.face).sqrt(), ..self }
     }

@@ -39,6 +39,7 @@ pub struct Agent {
     /// The steepest slope that it can walk, in degrees. Levels only.
     pub slope: f64,
     /// The largest cell that a level may be sampled with, if it is over the limits at the cell that suits this agent.
+    /// That widens the agent, so it must be asked for.
     pub(crate) coarsest_cell: f64,
 }
 
@@ -51,7 +52,7 @@ impl Default for Agent {
 impl Agent {
     /// An agent that climbs 0.4 and walks slopes of 45°.
     pub fn new(radius: f64, height: f64) -> Self {
-        Self { radius, height, climb: 0.4, slope: 45.0, coarsest_cell: 0.3 }
+        Self { radius, height, climb: 0.4, slope: 45.0, coarsest_cell: 0.0 }
     }
 
     fn check(&self) -> Result<()> {

@@ -1,15 +1,17 @@
 //! A texture's picture. Only its header is read with the mesh, since growing and exporting never need its pixels.
 
-use crate::base::files::{self, Inputs};
-use image::{ImageFormat, ImageReader, RgbaImage};
+use crate::base::files::{self, Inputs, SideFiles};
+use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
 use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Seek};
 use std::path::{Path, PathBuf};
 
 /// In bytes.
 const LARGEST_FILE: u64 = 1 << 30;
 /// The most pixels that are decoded: 16,384 square.
 const MOST_PIXELS: u64 = 1 << 28;
+/// In pixels.
+const LARGE: u64 = 1 << 25;
 const ADVICE: &str = "it is left out; PNG, JPEG, WebP, TGA and BMP are read";
 
 pub(crate) struct Image {
@@ -43,8 +45,15 @@ impl Image {
     }
 
     /// Finds a file that a model in `folder` names. The name may be from another system or another person's disk.
-    pub fn find(folder: &Path, name: &str, inputs: &mut Inputs) -> Result<Self, String> {
-        let path = files::find(folder, name);
+    pub fn find(
+        folder: &Path,
+        name: &str,
+        named: &SideFiles,
+        inputs: &mut Inputs,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, String> {
+        let (path, warning) = named.find(folder, name);
+        warnings.extend(warning);
         inputs.add(&path);
         if !path.is_file() {
             return Err(format!("the texture {} is missing, and is left out", path.display()));
@@ -73,43 +82,54 @@ impl Image {
         Ok(Self { pixel_count, ..self })
     }
 
-    /// With the format that its name gives.
-    fn bytes(&self) -> Result<(Cow<'_, [u8]>, Option<ImageFormat>), String> {
+    fn bytes(&self) -> Result<Cow<'_, [u8]>, String> {
         match &self.source {
-            Source::File(path) => {
-                let bytes = files::read(path, LARGEST_FILE).map_err(|cause| cause.to_string())?;
-                Ok((Cow::Owned(bytes), ImageFormat::from_path(path).ok()))
-            }
-            Source::Bytes(bytes) => Ok((Cow::Borrowed(&**bytes), None)),
+            Source::File(path) => files::read(path, LARGEST_FILE).map(Cow::Owned).map_err(|cause| cause.to_string()),
+            Source::Bytes(bytes) => Ok(Cow::Borrowed(&**bytes)),
         }
     }
 
     /// As a PNG or a JPEG, which is all that glTF holds, with its MIME type.
     pub fn for_gltf(&self) -> Result<(Cow<'_, [u8]>, &'static str), String> {
-        let (bytes, _) = self.bytes()?;
+        let bytes = self.bytes()?;
         if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&bytes) {
             return Ok((bytes, format.to_mime_type()));
         }
+        drop(bytes);
         let mut png = Cursor::new(Vec::new());
         self.decode(u32::MAX)?.write_to(&mut png, ImageFormat::Png).map_err(|cause| unreadable(&self.name, cause))?;
         Ok((png.into_inner().into(), ImageFormat::Png.to_mime_type()))
     }
 
+    /// Whether it should be decoded while no other is, to bound the memory that is in use at once.
+    pub fn is_large(&self) -> bool {
+        self.pixel_count > LARGE
+    }
+
     /// Scaled down, if need be, to `longest_side`.
     pub fn decode(&self, longest_side: u32) -> Result<Pixels, String> {
-        let (bytes, format) = self.bytes()?;
-        let mut reader = ImageReader::new(Cursor::new(&bytes));
-        // TGA has no signature, so its name must tell.
-        if let Some(format) = image::guess_format(&bytes).ok().or(format) {
-            reader.set_format(format);
-        }
-        let mut limits = image::Limits::no_limits();
-        limits.max_alloc = Some(8 * self.pixel_count + (64 << 20));
-        reader.limits(limits);
-        let mut picture = reader.decode().map_err(|cause| unreadable(&self.name, cause))?;
+        let decoded = match &self.source {
+            Source::File(path) => {
+                let mut reader = ImageReader::new(files::open(path, LARGEST_FILE).map_err(|cause| cause.to_string())?);
+                // TGA has no signature, so its name must tell.
+                if let Ok(format) = ImageFormat::from_path(path) {
+                    reader.set_format(format);
+                }
+                self.decode_from(reader)
+            }
+            Source::Bytes(bytes) => self.decode_from(ImageReader::new(Cursor::new(bytes))),
+        };
+        let mut picture = decoded.map_err(|cause| unreadable(&self.name, cause))?;
         if picture.width().max(picture.height()) > longest_side {
             picture = picture.thumbnail(longest_side, longest_side);
         }
         Ok(picture.into_rgba8())
+    }
+
+    fn decode_from(&self, mut reader: ImageReader<impl BufRead + Seek>) -> image::ImageResult<DynamicImage> {
+        let mut limits = image::Limits::no_limits();
+        limits.max_alloc = Some(8 * self.pixel_count + (64 << 20));
+        reader.limits(limits);
+        reader.with_guessed_format()?.decode()
     }
 }

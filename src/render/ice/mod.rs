@@ -10,6 +10,8 @@ mod blades;
 mod floor;
 mod host;
 mod materials;
+mod plate;
+mod range;
 mod shade;
 mod targets;
 #[cfg(test)]
@@ -69,11 +71,12 @@ pub(crate) struct Sample {
     pub corner: Option<UVec2>,
     pub is_transparent: bool,
     pub is_frost_only: bool,
+    pub keeps_highlights: bool,
 }
 
 impl Sample {
     pub fn whole(index: u32, of: u32) -> Self {
-        Self { index, of, corner: None, is_transparent: false, is_frost_only: false }
+        Self { index, of, corner: None, is_transparent: false, is_frost_only: false, keeps_highlights: false }
     }
 
     fn region(&self, shot: &Shot, targets: &Targets) -> Region {

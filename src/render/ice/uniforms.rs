@@ -1,5 +1,6 @@
 //! The values that the ice's shaders read, and where in the pixel and the lens each sample is taken.
 
+use super::range::Range;
 use super::{Sample, Stage, floor};
 use crate::base::colour::linear;
 use crate::frost::Sides;
@@ -22,6 +23,8 @@ const HALO_STRIDE: f32 = 3.0;
 const HORIZON: f32 = 0.15;
 /// The share of the light that a glass model takes from the floor, beside an opaque one.
 const GLASS_SHADOW: f32 = 0.85;
+/// The slope at which an orthographic view sees the sky, one model radius from its middle.
+const ORTHOGRAPHIC_SPREAD: f32 = 0.25;
 
 block! {
     /// Vectors are in the camera's frame.
@@ -43,10 +46,24 @@ block! {
         /// What each channel's light is multiplied by for the picture.
         grade: Vec3,
         saturation: f32,
-        /// Undoes `grade`, for a backdrop that must come out as it was given.
+        /// These five are those of `Range`.
+        brightest: f32,
+        stored_share: f32,
+        most_stored: f32,
+        brightest_lamp: f32,
+        lamp_rounding: f32,
+        /// The light that a texel of 1 stands for in the sky's texture.
+        sky_unit: f32,
+        /// The same for the backdrop. If that must come out as it was given, it also undoes `grade`.
         backdrop_gain: Vec3,
         /// From a slope across the view to the backplate's texture.
         plate_scale: Vec2,
+        /// How many pages the backplate is across and down. The last of each may be only partly filled.
+        plate_pages: Vec2,
+        /// The slope at which an orthographic view sees the backdrop, for each unit from its middle; and what that adds
+        /// to a ray that leaves the model.
+        orthographic_spread: f32,
+        spread_beyond: f32,
         /// Segments are listed if the cosine from their normal to the eye is within this range.
         facings: Vec2,
         /// Whether frost grows on the fronts of faces, and on their backs.
@@ -117,6 +134,9 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let halo_radius = (HALO_PIXELS * footprint * pixel / frost.step).max(HALO_RADIUS);
     let halo_stride = (HALO_STRIDE + 2.0 * footprint * footprint) * (halo_radius / HALO_RADIUS).powi(2);
     let plate = world.plate_size.unwrap_or(Vec2::ONE);
+    let range = Range::of(sample, grade, renderer.model.as_ref().map(|model| &model.mesh));
+    let fills_frame = features.has_plate && !look.flat_through_glass;
+    let spread = if fills_frame { camera.distance.recip() } else { ORTHOGRAPHIC_SPREAD / camera.subject.radius };
 
     // The nearest surface shows the frost on its far side only if it is glass. The far wall shows frost that faces away.
     let sees_backs = features.has_glass
@@ -140,7 +160,16 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
             * if features.has_glass { GLASS_SHADOW } else { 1.0 },
         grade,
         saturation: look.saturation,
-        backdrop_gain: if world.has_fixed_backdrop { grade.recip() } else { Vec3::ONE },
+        brightest: range.brightest,
+        stored_share: range.stored_share,
+        most_stored: range.most_stored,
+        brightest_lamp: range.brightest_lamp,
+        lamp_rounding: range.lamp_rounding,
+        sky_unit: world.sky_unit,
+        backdrop_gain: world.backdrop_unit * if world.has_fixed_backdrop { grade.recip() } else { Vec3::ONE },
+        plate_pages: world.plate.across_and_down,
+        orthographic_spread: spread,
+        spread_beyond: if camera.orthographic && !look.flat_through_glass { spread } else { 0.0 },
         plate_scale: Vec2::new(1.0, -1.0) * camera.size.min_element()
             / (2.0 * camera.spread)
             / (plate * (camera.size / plate).max_element()),

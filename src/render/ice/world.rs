@@ -1,6 +1,7 @@
 //! The textures that `lib/world.wgsl` reads: the sky, the backdrop, the floor's shadow and the veil.
 
 use super::floor::{self, Plane};
+use super::plate::{GpuPlate, PAGES};
 use crate::frost::Veil;
 use crate::mesh::{Figure, Mesh, Pose};
 use crate::render::Gpu;
@@ -24,6 +25,10 @@ const VOLUME: wgpu::BindingType = wgpu::BindingType::Texture {
 pub(super) struct GpuWorld {
     pub layout: wgpu::BindGroupLayout,
     pub harmonics: [Vec3; 9],
+    /// The light that a texel of 1 stands for.
+    pub sky_unit: f32,
+    pub backdrop_unit: f32,
+    pub plate: GpuPlate,
     pub plate_size: Option<Vec2>,
     pub has_fixed_backdrop: bool,
     /// In local coordinates.
@@ -47,9 +52,16 @@ struct Stand {
     side: usize,
 }
 
+/// The least power of two that brings all of this light within half floats.
+fn unit_for(panoramas: &[Panorama]) -> f32 {
+    let texels = panoramas.par_iter().flat_map(|panorama| &panorama.texels);
+    let brightest = texels.map(|light| light.max_element()).reduce(|| 0.0, f32::max);
+    ((brightest / f32::from(f16::MAX)).ceil() as u32).next_power_of_two() as f32
+}
+
 /// Each panorama is a level, half the size of the last.
-fn upload(gpu: &Gpu, label: &str, levels: &[Panorama]) -> TextureView {
-    let halves = |light: &Vec3| light.min(Vec3::splat(f16::MAX.into())).extend(1.0).to_array().map(f16::from_f32);
+fn upload(gpu: &Gpu, label: &str, levels: &[Panorama], unit: f32) -> TextureView {
+    let halves = |light: &Vec3| (light / unit).extend(1.0).to_array().map(f16::from_f32);
     let texels: Vec<[f16; 4]> = levels.par_iter().flat_map(|level| &level.texels).map(halves).collect();
     gpu.filled_texture(label, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
 }
@@ -61,12 +73,15 @@ fn no_veil(gpu: &Gpu) -> TextureView {
 impl GpuWorld {
     /// All is dark until a world is set.
     pub fn new(gpu: &Gpu) -> Self {
-        let dark = upload(gpu, "no sky", &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
-        let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME];
+        let dark = upload(gpu, "no sky", &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }], 1.0);
+        let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME, PAGES];
         let sampler = |around| gpu.device.create_sampler(&smooth_sampler("world", [around, AddressMode::ClampToEdge]));
         Self {
             layout: gpu.group_layout("world", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             harmonics: [Vec3::ZERO; 9],
+            sky_unit: 1.0,
+            backdrop_unit: 1.0,
+            plate: GpuPlate::none(gpu),
             plate_size: None,
             has_fixed_backdrop: false,
             veil_origin: Vec3::ZERO,
@@ -80,12 +95,15 @@ impl GpuWorld {
 
     pub fn set(&mut self, gpu: &Gpu, world: &World) {
         self.harmonics = world.harmonics;
-        self.plate_size = world.has_plate().then(|| world.backdrop[0].size.as_vec2());
+        self.plate_size = world.plate.as_ref().map(|plate| plate.size.as_vec2());
+        self.plate = world.plate.as_ref().map_or_else(|| GpuPlate::none(gpu), |plate| GpuPlate::new(gpu, plate));
+        self.sky_unit = unit_for(&world.light);
+        self.backdrop_unit = if world.plate.is_some() { 1.0 } else { unit_for(&world.backdrop) };
         self.has_fixed_backdrop = world.has_fixed_backdrop();
         self.skies = [
-            upload(gpu, "sky", &world.light),
-            upload(gpu, "backdrop", &world.backdrop[..1]),
-            upload(gpu, "soft backdrop", &world.backdrop[1..]),
+            upload(gpu, "sky", &world.light, self.sky_unit),
+            upload(gpu, "backdrop", &world.backdrop[..1], self.backdrop_unit),
+            upload(gpu, "soft backdrop", &world.backdrop[1..], self.backdrop_unit),
         ];
     }
 
@@ -119,7 +137,8 @@ impl GpuWorld {
     /// `standing` is the model, if it stands on a floor.
     pub fn group(&self, gpu: &Gpu, standing: Option<&Mesh>, shot: &Shot, is_hurried: bool) -> wgpu::BindGroup {
         let shadow = standing.map(|mesh| self.shadow(gpu, mesh, shot, is_hurried));
-        let textures = self.skies.iter().chain([shadow.as_ref().unwrap_or(&self.skies[2]), &self.veil]);
+        let textures =
+            self.skies.iter().chain([shadow.as_ref().unwrap_or(&self.skies[2]), &self.veil, &self.plate.pages]);
         let resources =
             self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));
         gpu.group("world", &self.layout, resources)

@@ -10,9 +10,13 @@ use crate::{Error, Result};
 use glam::{DVec3, DVec4};
 use serde::Deserialize;
 use serde_spanned::Spanned;
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 const MOST_DABS: usize = 100_000;
+
+/// Those that have been read, so that masks of one file share it.
+type Pictures = HashMap<PathBuf, Source>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +46,8 @@ pub(super) fn read(text: Text, stored: &[Spanned<StoredMask>], folder: &Path) ->
     if let Some(extra) = stored.get(MOST_MASKS) {
         return Err(text.fault(extra.span().start, format!("over the limit of {MOST_MASKS} masks")));
     }
-    stored.iter().map(|mask| mask.get_ref().read(text, mask.span().start, folder)).collect()
+    let mut pictures = Pictures::new();
+    stored.iter().map(|mask| mask.get_ref().read(text, mask.span().start, folder, &mut pictures)).collect()
 }
 
 fn share(text: Text, key: &str, value: Option<&Spanned<f64>>, otherwise: f32) -> Result<f32> {
@@ -52,12 +57,12 @@ fn share(text: Text, key: &str, value: Option<&Spanned<f64>>, otherwise: f32) ->
 }
 
 impl StoredMask {
-    fn read(&self, text: Text, start: usize, folder: &Path) -> Result<Mask> {
+    fn read(&self, text: Text, start: usize, folder: &Path, pictures: &mut Pictures) -> Result<Mask> {
         if let Some(plane) = &self.plane {
             plane.get_ref().check().map_err(|cause| text.fault(plane.span().start, cause))?;
         }
         Ok(Mask {
-            source: self.source(text, start, folder)?,
+            source: self.source(text, start, folder, pictures)?,
             controls: self.controls.as_ref().map_or(Ok(Controls::Where), |name| text.named(name))?,
             invert: self.invert,
             softness: share(text, "softness", self.softness.as_ref(), 0.0)?,
@@ -67,9 +72,12 @@ impl StoredMask {
         })
     }
 
-    fn source(&self, text: Text, start: usize, folder: &Path) -> Result<Source> {
+    fn source(&self, text: Text, start: usize, folder: &Path, pictures: &mut Pictures) -> Result<Source> {
         match (&self.image, &self.text, &self.vertex_color, &self.gradient, &self.dabs) {
-            (Some(name), None, None, None, None) => Ok(Source::picture(folder.join(name.get_ref()))),
+            (Some(name), None, None, None, None) => {
+                let picture = pictures.entry(folder.join(name.get_ref()));
+                Ok(picture.or_insert_with_key(|path| Source::picture(path.clone())).clone())
+            }
             (None, Some(words), None, None, None) => self.lettering(text, words, folder).map(Source::Text),
             (None, None, Some(channel), None, None) => {
                 let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");

@@ -100,7 +100,13 @@ impl Project {
         }
         scene.follow_up_axis();
         let playhead = stored.playhead.as_ref().map(|value| text.playhead(value)).transpose()?;
-        Ok(Self { record: text.record(&stored, &scene)?, scene, playhead, comments })
+        // The record is of the recipe as the file spells it.
+        let record = text.record(&stored, &scene)?;
+        if stored.format <= 2 && stored.frost.hash.is_some() {
+            let is_edited = record.and_then(|record| record.basis).is_some_and(|basis| basis.is_edited);
+            keep_what_was_saved(&mut scene, is_edited);
+        }
+        Ok(Self { record, scene, playhead, comments })
     }
 }
 
@@ -119,6 +125,17 @@ fn keep_the_ways_of_format_1(scene: &mut Scene) {
     for stroke in &mut scene.growth.strokes {
         if let Stroke::Brush { front_only, .. } = stroke {
             *front_only = true;
+        }
+    }
+}
+
+/// Formats 1 and 2 had two faults that a saved project's frost and picture rest on. One that was written by hand, or
+/// whose growth has been edited by hand, rests on nothing and gets what it asks for.
+fn keep_what_was_saved(scene: &mut Scene, is_edited: bool) {
+    scene.look.flat_through_glass = scene.view.orthographic && scene.look.style == Style::Ice;
+    for stroke in scene.growth.strokes.iter_mut().filter(|_| !is_edited) {
+        if let Stroke::Lasso { outline, open, .. } = stroke {
+            *open = outline.first() != outline.last();
         }
     }
 }

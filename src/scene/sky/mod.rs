@@ -2,7 +2,9 @@
 
 mod builtin;
 mod panorama;
+mod plate;
 mod read;
+mod resample;
 
 use super::look::{Lighting, Look, SKIES};
 use super::tone;
@@ -10,6 +12,7 @@ use crate::base::files::Inputs;
 use crate::{Progress, Result};
 use glam::{UVec2, Vec3};
 pub(crate) use panorama::Panorama;
+pub(crate) use plate::Plate;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,9 +31,15 @@ pub(crate) struct WorldRecipe {
 
 #[derive(Clone, Debug, PartialEq)]
 enum BackdropRecipe {
-    Environment { blur: f32 },
+    Environment {
+        blur: f32,
+    },
     Colour(u32),
-    Plate(String),
+    /// `picture` is the size that it must be sharp at, or zero for the window.
+    Plate {
+        path: String,
+        picture: UVec2,
+    },
 }
 
 pub(crate) struct World {
@@ -41,8 +50,9 @@ pub(crate) struct World {
     pub light: Arc<Vec<Panorama>>,
     /// The light as spherical harmonics up to the second band. `lib/sky.wgsl` has their order.
     pub harmonics: [Vec3; 9],
-    /// As it is seen directly, and through ice. If it is a plate, these are flat pictures.
+    /// As it is seen directly, and through ice. With a plate, both are that as it is seen through ice.
     pub backdrop: [Panorama; 2],
+    pub plate: Option<Plate>,
 }
 
 impl WorldRecipe {
@@ -55,7 +65,7 @@ impl WorldRecipe {
             (chosen, _) => chosen,
         };
         let backdrop = if look.backplate != "none" {
-            BackdropRecipe::Plate(look.backplate.clone())
+            BackdropRecipe::Plate { path: look.backplate.clone(), picture: UVec2::ZERO }
         } else if look.has_plain_backdrop() {
             BackdropRecipe::Colour(look.background)
         } else {
@@ -64,13 +74,21 @@ impl WorldRecipe {
         Self { environment: environment.into(), backdrop }
     }
 
+    /// For a picture of this size, which may need more of a backplate than the window does.
+    pub fn for_picture(mut self, size: UVec2) -> Self {
+        if let BackdropRecipe::Plate { picture, .. } = &mut self.backdrop {
+            *picture = size;
+        }
+        self
+    }
+
     /// The files that it names, as they are now.
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::default();
         if !SKIES.contains(&self.environment.as_str()) {
             inputs.add(Path::new(&self.environment));
         }
-        if let BackdropRecipe::Plate(path) = &self.backdrop {
+        if let BackdropRecipe::Plate { path, .. } = &self.backdrop {
             inputs.add(Path::new(path));
         }
         inputs
@@ -104,6 +122,7 @@ impl World {
                 (Arc::new(environment), Arc::new(light))
             }
         };
+        let mut plate = None;
         let backdrop = match &recipe.backdrop {
             BackdropRecipe::Environment { blur } => {
                 let seen = environment.out_of_focus(blur.to_radians());
@@ -114,17 +133,12 @@ impl World {
                 let texels = vec![tone::light_for(crate::base::colour::linear(*colour))];
                 [(); 2].map(|()| Panorama { size: UVec2::ONE, texels: texels.clone() })
             }
-            BackdropRecipe::Plate(path) => {
-                let plate = read::plate(Path::new(path))?;
-                let soft = plate.resized(UVec2::splat(12)).resized(UVec2::splat(36));
-                [plate, soft]
+            BackdropRecipe::Plate { path, picture } => {
+                let soft = plate.insert(read::plate(Path::new(path), *picture)?).softened();
+                [soft.clone(), soft]
             }
         };
-        Ok(Self { harmonics: light[SOFT_LEVEL - 1].harmonics(), recipe, inputs, environment, light, backdrop })
-    }
-
-    pub fn has_plate(&self) -> bool {
-        matches!(self.recipe.backdrop, BackdropRecipe::Plate(_))
+        Ok(Self { harmonics: light[SOFT_LEVEL - 1].harmonics(), recipe, inputs, environment, light, backdrop, plate })
     }
 
     /// Whether the backdrop is meant to come out as it was given, whatever the exposure.

@@ -1,5 +1,6 @@
 //! Light from every direction, as an equirectangular picture. Its middle looks along -Z, and its top is +Y.
 
+use super::resample::resampled;
 use glam::{DVec3, UVec2, Vec3};
 use rayon::prelude::*;
 use std::f32::consts::{PI, TAU};
@@ -36,31 +37,9 @@ impl Panorama {
         Vec3::new(ring * sine, height, -ring * cosine)
     }
 
-    /// Each new texel is a mean under a tent that is at least as wide as the old ones, so a small sun keeps its power.
     pub fn resized(&self, size: UVec2) -> Self {
-        if size == self.size {
-            return self.clone();
-        }
-        self.with_rows_turned_to_columns(size.x).with_rows_turned_to_columns(size.y)
-    }
-
-    /// Resamples each row to `length`, and transposes.
-    fn with_rows_turned_to_columns(&self, length: u32) -> Self {
-        let (width, height) = (self.size.x as usize, self.size.y as usize);
-        let ratio = width as f32 / length as f32;
-        let radius = ratio.max(1.0);
-        let mut texels = vec![Vec3::ZERO; length as usize * height];
-        texels.par_chunks_mut(height).enumerate().for_each(|(column, texels)| {
-            let center = (column as f32 + 0.5) * ratio;
-            let near = (center - radius).max(0.0) as usize..((center + radius).ceil() as usize).min(width);
-            let weights: Vec<f32> = near.clone().map(|x| (radius - (x as f32 + 0.5 - center).abs()).max(0.0)).collect();
-            let total: f32 = weights.iter().sum();
-            for (texel, row) in texels.iter_mut().zip(self.texels.chunks(width)) {
-                *texel =
-                    row[near.clone()].iter().zip(&weights).map(|(light, weight)| light * weight).sum::<Vec3>() / total;
-            }
-        });
-        Self { size: UVec2::new(self.size.y, length), texels }
+        let width = self.size.x as usize;
+        Self { size, texels: resampled(self.size, size, |y| self.texels[y * width..][..width].to_vec(), |light| light) }
     }
 
     /// As a lens sees it: each point becomes a disc of this radius, in radians.

@@ -299,7 +299,7 @@ impl Tools {
         let instant =
             |pose: &Pose| Instant { animation: sight.mesh.rig().clips[pose.clip].name.clone(), time: pose.seconds };
         let is_closed = Lasso::new(&outline).is_ok_and(|lasso| lasso.is_closed());
-        is_closed.then(|| Stroke::Lasso { lens, outline, pose: sight.pose.map(instant) })
+        is_closed.then(|| Stroke::Lasso { lens, outline, pose: sight.pose.map(instant), open: false })
     }
 
     fn finish(&mut self, stroke: Option<Stroke>, sight: &Sight, settings: &mut Settings, frost: Shown) {

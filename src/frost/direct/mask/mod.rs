@@ -4,6 +4,7 @@ mod fonts;
 mod lettering;
 mod reading;
 mod stencil;
+mod svg;
 
 use crate::base::choice::choice;
 use crate::base::files::Inputs;

@@ -4,8 +4,10 @@ use crate::base::files::{self, Inputs};
 use crate::base::fingerprint::Fingerprint;
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
-use resvg::{tiny_skia, usvg};
-use std::io::Cursor;
+use rayon::prelude::*;
+use resvg::tiny_skia;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,6 +19,8 @@ const LONGEST_SIDE: u32 = 16_384;
 const LONGEST_KEPT: u32 = 4096;
 /// The longer side that an SVG or a text is drawn at.
 pub(super) const DRAWN_SIDE: f32 = 2048.0;
+/// The rows that are turned into greys at a time. Any halving that a picture needs divides it.
+const BAND: u32 = 16;
 const WHITE: u16 = u16::MAX;
 /// Rounding may put a point on the picture's edge this far outside it, as a share of its side.
 const EDGE: f32 = 1e-4;
@@ -78,9 +82,13 @@ impl Stencil {
     /// An error names the file.
     pub fn load(path: &Path) -> Result<Self> {
         let mut inputs = Inputs::default();
-        let is_svg = files::extension(path) == "svg";
-        let bytes = inputs.read(path, if is_svg { LARGEST_SVG } else { LARGEST_FILE })?;
-        let level = if is_svg { draw_svg(&bytes, files::folder_of(path)) } else { decode(&bytes, path) };
+        inputs.add(path);
+        let level = if files::extension(path) == "svg" {
+            let bytes = files::read(path, LARGEST_SVG)?;
+            super::svg::draw(&bytes, files::folder_of(path), DRAWN_SIDE, &mut inputs).map(|drawn| greys_of(&drawn))
+        } else {
+            decode(files::open(path, LARGEST_FILE)?, path)
+        };
         Ok(Self::new(level.map_err(|error| error.in_file(path))?, inputs))
     }
 
@@ -144,12 +152,43 @@ impl Stencil {
     }
 }
 
+/// Some rows of a picture, read both ways: which is meant is known only from all of it.
+struct Band {
+    shown: Level,
+    cover: Level,
+    has_clear: bool,
+    has_white: bool,
+    is_coloured: bool,
+}
+
+impl Band {
+    fn new(size: UVec2, is_coloured: bool, light_and_cover: &[[u16; 2]], halvings: u32) -> Self {
+        let shown = |&[light, cover]: &[u16; 2]| (u32::from(light) * u32::from(cover) / u32::from(WHITE)) as u16;
+        let shown: Vec<u16> = light_and_cover.iter().map(shown).collect();
+        let cover: Vec<u16> = light_and_cover.iter().map(|texel| texel[1]).collect();
+        let kept = |greys| (0..halvings).fold(Level { size, greys }, |level, _| level.halved());
+        Self {
+            has_clear: cover.iter().any(|&cover| cover < WHITE / 2),
+            has_white: shown.iter().any(|&shown| shown >= WHITE / 4 * 3),
+            is_coloured,
+            shown: kept(shown),
+            cover: kept(cover),
+        }
+    }
+}
+
 /// Light is white and clear is black. But a dark or coloured shape on a clear ground, as most logos are, is white wherever it is drawn.
-fn level_of(size: UVec2, is_coloured: bool, light_and_cover: impl Iterator<Item = [u16; 2]> + Clone) -> Level {
-    let shown = |[light, cover]: [u16; 2]| (u32::from(light) * u32::from(cover) / u32::from(WHITE)) as u16;
-    let has_clear = light_and_cover.clone().any(|[_, cover]| cover < WHITE / 2);
-    let is_shape = has_clear && (is_coloured || light_and_cover.clone().all(|texel| shown(texel) < WHITE / 4 * 3));
-    Level { size, greys: light_and_cover.map(|texel| if is_shape { texel[1] } else { shown(texel) }).collect() }
+fn level_of(bands: Vec<Band>) -> Level {
+    let any = |has: fn(&Band) -> bool| bands.iter().any(has);
+    let is_shape = any(|band| band.has_clear) && (any(|band| band.is_coloured) || !any(|band| band.has_white));
+    let mut whole = Level { size: UVec2::ZERO, greys: Vec::new() };
+    for band in bands {
+        let part = if is_shape { band.cover } else { band.shown };
+        whole.size = UVec2::new(part.size.x, whole.size.y + part.size.y);
+        whole.greys.extend(part.greys);
+    }
+    whole.greys.shrink_to_fit();
+    whole
 }
 
 fn has_colour([red, green, blue, cover]: [u8; 4]) -> bool {
@@ -158,44 +197,39 @@ fn has_colour([red, green, blue, cover]: [u8; 4]) -> bool {
     cover > u8::MAX / 2 && red.max(green).max(blue) - red.min(green).min(blue) > LEAST_DIFFERENCE
 }
 
-fn decode(bytes: &[u8], path: &Path) -> Result<Level> {
-    let mut reader = image::ImageReader::new(Cursor::new(bytes));
-    if let Ok(format) = image::guess_format(bytes).or_else(|_| image::ImageFormat::from_path(path)) {
+fn decode(file: BufReader<File>, path: &Path) -> Result<Level> {
+    let mut reader = image::ImageReader::new(file);
+    if let Ok(format) = image::ImageFormat::from_path(path) {
         reader.set_format(format);
     }
     let mut limits = image::Limits::no_limits();
     limits.max_image_width = Some(LONGEST_SIDE);
     limits.max_image_height = Some(LONGEST_SIDE);
     reader.limits(limits);
-    let picture = reader.decode().map_err(|cause| match cause {
+    let decoded = reader.with_guessed_format().map_err(image::ImageError::from).and_then(image::ImageReader::decode);
+    let picture = decoded.map_err(|cause| match cause {
         image::ImageError::Limits(_) => Error::invalid("it is over the limit of 16,384 pixels a side; scale it down"),
         _ => Error::invalid(format!(
             "it cannot be read as a picture ({cause}); PNG, JPEG, WebP, TGA, BMP and SVG are read"
         )),
     })?;
-    let may_be_a_logo = picture.color().has_alpha() && picture.color().has_color();
-    let is_coloured =
-        may_be_a_logo && image::GenericImageView::pixels(&picture).any(|(_, _, pixel)| has_colour(pixel.0));
-    let picture = picture.into_luma_alpha16();
-    let size = UVec2::from(picture.dimensions());
+    let size = UVec2::new(picture.width(), picture.height());
     if size.min_element() == 0 {
         return Err(Error::invalid("the picture has no pixels"));
     }
-    Ok(level_of(size, is_coloured, picture.as_raw().as_chunks().0.iter().copied()))
+    let may_be_a_logo = picture.color().has_alpha() && picture.color().has_color();
+    let halvings = size.max_element().div_ceil(LONGEST_KEPT).next_power_of_two().ilog2();
+    let band = |top: u32| {
+        let size = size.with_y(BAND.min(size.y - top));
+        let rows = picture.crop_imm(0, top, size.x, size.y);
+        let is_coloured =
+            may_be_a_logo && image::GenericImageView::pixels(&rows).any(|(_, _, pixel)| has_colour(pixel.0));
+        Band::new(size, is_coloured, rows.into_luma_alpha16().as_raw().as_chunks().0, halvings)
+    };
+    Ok(level_of((0..size.y.div_ceil(BAND)).into_par_iter().map(|index| band(index * BAND)).collect()))
 }
 
-fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
-    let options = usvg::Options { resources_dir: Some(folder.into()), ..Default::default() };
-    let fonts = usvg::FontdbResolver::new(|| super::fonts::fonts(true));
-    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    let text = crate::base::text::decode(bytes)?;
-    let tree = usvg::Tree::from_str(text.trim_start(), &options, &resolvers);
-    let tree = tree.map_err(|cause| Error::invalid(format!("it is not an SVG that can be read ({cause})")))?;
-    let page = Vec2::new(tree.size().width(), tree.size().height());
-    let scale = DRAWN_SIDE / page.max_element();
-    let size = (page * scale).round().as_uvec2().max(UVec2::ONE);
-    let mut drawn = tiny_skia::Pixmap::new(size.x, size.y).ok_or_else(|| Error::invalid("its page has no size"))?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut drawn.as_mut());
+fn greys_of(drawn: &tiny_skia::Pixmap) -> Level {
     let light_and_cover = |pixel: &tiny_skia::PremultipliedColorU8| {
         let colour = pixel.demultiply();
         let light = 55 * u16::from(colour.red()) + 183 * u16::from(colour.green()) + 19 * u16::from(colour.blue());
@@ -203,5 +237,6 @@ fn draw_svg(bytes: &[u8], folder: &Path) -> Result<Level> {
     };
     let mut colours = drawn.pixels().iter().map(|pixel| pixel.demultiply());
     let is_coloured = colours.any(|colour| has_colour([colour.red(), colour.green(), colour.blue(), colour.alpha()]));
-    Ok(level_of(size, is_coloured, drawn.pixels().iter().map(light_and_cover)))
+    let texels: Vec<[u16; 2]> = drawn.pixels().iter().map(light_and_cover).collect();
+    level_of(vec![Band::new(UVec2::new(drawn.width(), drawn.height()), is_coloured, &texels, 0)])
 }

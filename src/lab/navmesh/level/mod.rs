@@ -41,6 +41,10 @@ const TILE: i32 = 128;
 /// The most cells along a level's side, and under all of its walkable faces.
 const MOST_ACROSS: f64 = 100_000.0;
 const MOST_CELLS: f64 = 4e8;
+/// A level that is more agents tall than the first is all but surely in another unit. It may have only the second number
+/// of cells, which take seconds and not minutes.
+const TOWERING: f64 = 500.0;
+const MOST_TOWERING_CELLS: f64 = 5e7;
 /// The widest agent, in cells.
 const WIDEST: f64 = 128.0;
 /// The fewest and the most cells to the agent's height. With fewer, a slope would pass for another storey.
@@ -90,7 +94,7 @@ fn cell_size(level: &Mesh, agent: &Agent, up: Up) -> Result<f64> {
     let area: f64 = (0..level.info().triangles as u32).map(area_of).sum();
     let size = level.info().bounds.size().max_element();
     let least = (size / MOST_ACROSS).max((area / MOST_CELLS).sqrt());
-    if least > wanted.max(agent.coarsest_cell) {
+    if least > wanted.max(agent.coarsest_cell.min(widest)) {
         return Err(Error::invalid(format!(
             "the level is too large for this agent: it is {size:.0} across with {area:.0} of floor, and the limits are \
              {:.0} and {:.0} ({} cells of {wanted:.3} a side, and {} in all). Are the level and the agent in one unit?",
@@ -100,7 +104,17 @@ fn cell_size(level: &Mesh, agent: &Agent, up: Up) -> Result<f64> {
             grouped(MOST_CELLS as usize),
         )));
     }
-    Ok(wanted.max(least))
+    let cell = wanted.max(least);
+    let tall = up.upright(level.info().bounds.size()).y.abs();
+    if tall > TOWERING * agent.height && area > MOST_TOWERING_CELLS * cell * cell {
+        return Err(Error::invalid(format!(
+            "the level is too large for this agent: it is {:.0} times as tall, and one over {TOWERING} times may have \
+             {:.0} of floor, not {area:.0}. Are the level and the agent in one unit?",
+            tall / agent.height,
+            MOST_TOWERING_CELLS * cell * cell,
+        )));
+    }
+    Ok(cell)
 }
 
 /// How many cells around a tile are sampled with it.

@@ -1,6 +1,6 @@
 //! FBX's materials and textures, which ufbx brings from each program's own shaders to one set of names.
 
-use crate::base::files::{self, Inputs};
+use crate::base::files::{self, Inputs, SideFiles};
 use crate::base::text::excerpt;
 use crate::mesh::Soup;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
@@ -17,6 +17,7 @@ pub(super) struct Materials<'a> {
     numbers: HashMap<u32, u32>,
     /// By the name that the file gives.
     images: HashMap<String, Option<Arc<Image>>>,
+    named: SideFiles,
     inputs: Inputs,
     warnings: Vec<String>,
 }
@@ -24,6 +25,11 @@ pub(super) struct Materials<'a> {
 fn share(map: &MaterialMap, otherwise: f32) -> f32 {
     let value = map.value_vec4.x as f32;
     if map.has_value && value.is_finite() { value.clamp(0.0, 1.0) } else { otherwise }
+}
+
+fn strength(map: &MaterialMap) -> f32 {
+    const BRIGHTEST_LAMP: f64 = 1e6;
+    if map.has_value && map.value_vec4.x.is_finite() { map.value_vec4.x.clamp(0.0, BRIGHTEST_LAMP) as f32 } else { 1.0 }
 }
 
 fn colour(map: &MaterialMap, otherwise: f32) -> Vec3 {
@@ -40,9 +46,13 @@ fn opacity(material: &ufbx::Material) -> f32 {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(folder: &'a Path) -> Self {
+    pub fn new(folder: &'a Path, scene: &ufbx::Scene) -> Self {
         let (numbers, images) = Default::default();
-        Self { folder, used: Vec::new(), numbers, images, inputs: Inputs::default(), warnings: Vec::new() }
+        let mut named = SideFiles::default();
+        for texture in scene.textures.iter().filter(|texture| texture.content.is_empty()) {
+            named.expect(folder, name_to_find(folder, texture));
+        }
+        Self { folder, named, used: Vec::new(), numbers, images, inputs: Inputs::default(), warnings: Vec::new() }
     }
 
     pub fn hand_over(mut self, soup: &mut Soup) {
@@ -78,7 +88,7 @@ impl<'a> Materials<'a> {
             metallic: share(&pbr.metalness, 0.0),
             roughness: share(&pbr.roughness, 0.6),
             transmission: if is_classic { 0.0 } else { share(&pbr.transmission_factor, 0.0) },
-            emission: colour(&pbr.emission_color, 0.0) * share(&pbr.emission_factor, 1.0),
+            emission: colour(&pbr.emission_color, 0.0) * strength(&pbr.emission_factor),
             ..Material::default()
         };
         if material.opacity < 1.0 {
@@ -100,7 +110,7 @@ impl<'a> Materials<'a> {
             // A texture takes the place of its value.
             match slot {
                 Slot::Colour => material.colour = Vec3::ONE,
-                Slot::Emission => material.emission = Vec3::ONE,
+                Slot::Emission => material.emission = Vec3::splat(strength(&pbr.emission_factor).max(1.0)),
                 Slot::Roughness => material.roughness = 1.0,
                 Slot::Metallic => material.metallic = 1.0,
                 _ => {}
@@ -130,14 +140,13 @@ impl<'a> Materials<'a> {
     }
 
     fn image(&mut self, texture: &ufbx::Texture) -> Option<Arc<Image>> {
-        let names = [&*texture.relative_filename, &*texture.absolute_filename];
-        let given = names.into_iter().find(|name| !name.is_empty()).unwrap_or(&texture.element.name);
+        let given = given_name(texture);
         if let Some(known) = self.images.get(given) {
             return known.clone();
         }
         let image = if texture.content.is_empty() {
-            let found = names.into_iter().find(|name| files::find(self.folder, name).is_file());
-            Image::find(self.folder, found.unwrap_or(given), &mut self.inputs)
+            let name = name_to_find(self.folder, texture);
+            Image::find(self.folder, name, &self.named, &mut self.inputs, &mut self.warnings)
         } else {
             let last = given.rsplit(['/', '\\']).next().unwrap_or(given);
             Image::from_bytes(excerpt(last.as_bytes()), texture.content.to_vec())
@@ -146,6 +155,20 @@ impl<'a> Materials<'a> {
         self.images.insert(given.into(), image.clone());
         image
     }
+}
+
+fn given_name(texture: &ufbx::Texture) -> &str {
+    let names = [&*texture.relative_filename, &*texture.absolute_filename];
+    names.into_iter().find(|name| !name.is_empty()).unwrap_or(&texture.element.name)
+}
+
+/// The whole path is used where only it leads to a file, but never to take a namesake that the relative path passed over.
+fn name_to_find<'a>(folder: &Path, texture: &'a ufbx::Texture) -> &'a str {
+    let (given, whole) = (given_name(texture), &*texture.absolute_filename);
+    let (path, passed_over) = SideFiles::default().find(folder, given);
+    let is_whole_found =
+        || Path::new(whole).is_file() || (passed_over.is_none() && files::find(folder, whole).is_file());
+    if !path.is_file() && is_whole_found() { whole } else { given }
 }
 
 /// An opacity map makes holes. Where it is the colour's own picture, that picture's alpha is meant, and not its red.

@@ -38,7 +38,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     let stance = rig.at_rest();
     let mut soup = Soup { is_unindexed: true, ..Soup::default() };
     soup.host.colours_are_painted = true;
-    let mut materials = Materials::new(folder);
+    let mut materials = Materials::new(folder, &scene);
     let mut shapes: HashMap<u32, Arc<Shape>> = HashMap::new();
     let mut numbers = 0;
     for (index, &(node, mesh)) in shown.iter().enumerate() {

@@ -19,6 +19,8 @@ pub(super) struct Data<'a> {
     pub file: &'a Field<'a>,
     blob: Option<&'a [u8]>,
     pub folder: &'a Path,
+    /// The buffers' files.
+    named: files::SideFiles,
     /// Each is loaded when it is first needed.
     buffers: HashMap<usize, Cow<'a, [u8]>>,
     /// The views that were compressed.
@@ -63,6 +65,12 @@ pub(super) fn file_name<'a>(folder: &Path, uri: &'a str) -> Cow<'a, str> {
     let is_as_written = folder.join(uri).is_file()
         || (unescaped != uri && !files::find(folder, &unescaped).is_file() && files::find(folder, uri).is_file());
     if is_as_written { uri.into() } else { unescaped }
+}
+
+/// Those of a list of buffers or images.
+pub(super) fn file_names<'a>(folder: &'a Path, list: &'a serde_json::Value) -> impl Iterator<Item = Cow<'a, str>> {
+    let uris = list.as_array().into_iter().flatten().filter_map(|item| item["uri"].as_str());
+    uris.filter(|uri| !uri.starts_with("data:")).map(move |uri| file_name(folder, uri))
 }
 
 fn offset(of: &Field) -> Result<u64> {
@@ -130,10 +138,15 @@ impl Layout {
 impl<'a> Data<'a> {
     pub fn new(file: &'a Field<'a>, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
         let (buffers, unpacked) = Default::default();
+        let mut named = files::SideFiles::default();
+        for name in file_names(folder, &file.value()["buffers"]) {
+            named.expect(folder, &name);
+        }
         Self {
             file,
             blob,
             folder,
+            named,
             buffers,
             unpacked,
             unpacked_bytes: 0,
@@ -304,7 +317,8 @@ impl<'a> Data<'a> {
                 .ok_or_else(|| field.fault("its data is not valid base64; export the file again"))?
                 .into());
         }
-        let read = self.inputs.read(&files::find(self.folder, &file_name(self.folder, uri)), LARGEST_FILE);
+        let (path, _) = self.named.find(self.folder, &file_name(self.folder, uri));
+        let read = self.inputs.read(&path, LARGEST_FILE);
         let advice = "keep the .bin file beside the .gltf, or export one .glb";
         Ok(read.map_err(|cause| field.fault(format!("{cause}; {advice}")))?.into())
     }

@@ -1,10 +1,12 @@
 //! glTF's materials and textures. An odd one never refuses the file.
 
-use super::data::Data;
+use super::data::{Data, file_name, file_names};
+use crate::base::files::SideFiles;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
 use glam::{Affine2, Vec2, Vec3};
 use serde_json::Value;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 const CLAMP_TO_EDGE: usize = 33071;
@@ -14,6 +16,7 @@ const NEAREST: usize = 9728;
 pub(super) struct Materials<'a> {
     /// Has the file's `materials`, `textures`, `images` and `samplers`.
     file: &'a Value,
+    named: SideFiles,
     images: HashMap<usize, Option<Arc<Image>>>,
     /// Those that a face uses, in the order of first use.
     pub used: Vec<Material>,
@@ -38,8 +41,12 @@ fn index(value: &Value) -> Option<usize> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(file: &'a Value) -> Self {
-        Self { file, images: HashMap::new(), used: Vec::new(), numbers: HashMap::new(), warnings: Vec::new() }
+    pub fn new(file: &'a Value, folder: &Path) -> Self {
+        let mut named = SideFiles::default();
+        for name in file_names(folder, &file["images"]) {
+            named.expect(folder, &name);
+        }
+        Self { file, named, images: HashMap::new(), used: Vec::new(), numbers: HashMap::new(), warnings: Vec::new() }
     }
 
     /// The place in `used` of one of the file's materials.
@@ -66,7 +73,7 @@ impl<'a> Materials<'a> {
         let extensions = &json["extensions"];
         let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
         let transmission = &extensions["KHR_materials_transmission"];
-        let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0).clamp(0.0, 1e3);
+        let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0).max(0.0);
         let mut material = Material {
             opacity: share(&pbr["baseColorFactor"][3], 1.0),
             alpha: match json["alphaMode"].as_str() {
@@ -120,7 +127,7 @@ impl<'a> Materials<'a> {
             return None;
         };
         let image = self.images.entry(source).or_insert_with(|| {
-            read_image(&self.file["images"][source], source, data)
+            read_image(&self.file["images"][source], source, data, &self.named, &mut self.warnings)
                 .map(Arc::new)
                 .map_err(|warning| self.warnings.push(warning))
                 .ok()
@@ -148,14 +155,22 @@ impl<'a> Materials<'a> {
     }
 }
 
-fn read_image(json: &Value, number: usize, data: &mut Data) -> Result<Image, String> {
+fn read_image(
+    json: &Value,
+    number: usize,
+    data: &mut Data,
+    named: &SideFiles,
+    warnings: &mut Vec<String>,
+) -> Result<Image, String> {
     let name = match json["name"].as_str() {
         Some(name) => format!("`{}` (image {number})", crate::base::text::excerpt(name.as_bytes())),
         None => format!("image {number}"),
     };
     let bytes = match (json["uri"].as_str(), index(&json["bufferView"])) {
         (Some(uri), _) if uri.starts_with("data:") => super::data::embedded(uri),
-        (Some(uri), _) => return Image::find(data.folder, &super::data::file_name(data.folder, uri), &mut data.inputs),
+        (Some(uri), _) => {
+            return Image::find(data.folder, &file_name(data.folder, uri), named, &mut data.inputs, warnings);
+        }
         (None, Some(view)) => data.view(view).ok().map(<[u8]>::to_vec),
         (None, None) => None,
     };

@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         let mut rig = Rig::default();
         let tree = Tree::read(file, &mut rig, &mut soup.warnings)?;
         let data = Data::new(file, blob, folder);
-        let materials = Materials::new(file.value());
+        let materials = Materials::new(file.value(), folder);
         Ok(Self { file, data, materials, tree, rig, soup, released: Vec::new(), is_deformed: false })
     }
 

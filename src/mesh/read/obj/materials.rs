@@ -1,7 +1,7 @@
-//! An OBJ's material libraries. They only colour the picture, so a missing or odd one is no fault.
+//! An OBJ's material libraries. They only colour the picture, so a missing or odd one is a warning and no fault.
 
-use crate::base::files::{self, Inputs};
-use crate::base::text::{Lines, words};
+use crate::base::files::{self, Inputs, SideFiles};
+use crate::base::text::{Lines, counted, excerpt, words};
 use crate::mesh::Colour;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
 use crate::mesh::read::colour;
@@ -14,6 +14,9 @@ use std::sync::Arc;
 
 const LARGEST_LIBRARY: u64 = 16 << 20;
 const MOST_LIBRARIES: usize = 64;
+const BRIGHTEST_LAMP: f64 = 1e6;
+/// What exporters call the lack of a material.
+const NO_MATERIAL: [&str; 3] = ["", "(null)", "None"];
 /// The illumination models that are glass.
 const REFRACTING: [f32; 4] = [4.0, 6.0, 7.0, 9.0];
 
@@ -27,6 +30,9 @@ pub(super) struct Library {
     pub warnings: Vec<String>,
     /// By the library's folder and the name as written.
     images: HashMap<PathBuf, Option<Arc<Image>>>,
+    named: SideFiles,
+    /// The numbers of the materials that a library has.
+    defined: HashSet<usize>,
 }
 
 /// `statements` are what follows each `mtllib`, and `numbers` has the number of each material that a face uses.
@@ -56,13 +62,49 @@ pub(super) fn read(
     for statement in statements.iter().filter(|statement| seen.insert(*statement)).take(MOST_LIBRARIES) {
         names.extend(library_names(&spelt(statement, &mut library.warnings)));
     }
-    for name in names.iter().take(MOST_LIBRARIES) {
-        let path = files::find(folder, name);
-        if let Ok(bytes) = library.inputs.read(&path, LARGEST_LIBRARY) {
-            library.add(&narrowed(&bytes), [files::folder_of(&path), folder], numbers);
+    names.truncate(MOST_LIBRARIES);
+    names.iter().for_each(|name| library.named.expect(folder, name));
+    let mut faults = Vec::new();
+    let mut texts = Vec::new();
+    for name in &names {
+        let (path, warning) = library.named.find(folder, name);
+        library.warnings.extend(warning);
+        match library.inputs.read(&path, LARGEST_LIBRARY) {
+            Ok(bytes) => texts.push((narrowed(&bytes).into_owned(), path)),
+            Err(_) if !path.exists() => faults.push(format!("{} is missing", path.display())),
+            Err(cause) => faults.push(cause.to_string()),
         }
     }
+    for (text, path) in &texts {
+        library.expect_textures(text, [files::folder_of(path), folder]);
+        if !statements_of(text).any(|(keyword, _)| keyword == b"newmtl") {
+            faults.push(format!("{} has no materials", path.display()));
+        }
+    }
+    for (text, path) in &texts {
+        library.add(text, [files::folder_of(path), folder], numbers);
+    }
+    if names.is_empty() {
+        faults.push("it names no .mtl file".into());
+    } else if faults.is_empty() {
+        faults.push(format!("looked in {}", names.join(", ")));
+    }
+    library.warn_of_undefined(&faults);
     library
+}
+
+/// Each line's first word in lower case, and the rest of it.
+fn statements_of(text: &[u8]) -> impl Iterator<Item = (Vec<u8>, &[u8])> {
+    Lines::new(text).map(|(_, line)| {
+        let line = line.trim_ascii();
+        let (keyword, rest) = line.split_at(words(line).next().map_or(0, <[u8]>::len));
+        (keyword.to_ascii_lowercase(), rest)
+    })
+}
+
+/// The first that has the texture.
+fn folder_with<'a>(folders: [&'a Path; 2], name: &str) -> &'a Path {
+    folders.into_iter().find(|folder| files::find(folder, name).is_file()).unwrap_or(folders[0])
 }
 
 /// A statement may name several libraries, and a name may have spaces in it.
@@ -91,16 +133,41 @@ fn slot_of(keyword: &[u8]) -> Option<Slot> {
 }
 
 impl Library {
+    /// `faults` are what may have caused that.
+    fn warn_of_undefined(&mut self, faults: &[String]) {
+        const MOST_NAMED: usize = 5;
+        let mut names = Vec::new();
+        for (number, material) in self.materials.iter().enumerate() {
+            if !self.defined.contains(&number) && !NO_MATERIAL.contains(&material.name.as_str()) {
+                names.push(format!("`{}`", excerpt(material.name.as_bytes())));
+            }
+        }
+        let count = names.len();
+        if count > MOST_NAMED {
+            names.splice(MOST_NAMED.., ["…".to_owned()]);
+        }
+        if count > 0 {
+            let (materials, names, faults) = (counted(count, "material"), names.join(", "), faults.join("; "));
+            self.warnings.push(format!("left {materials} plain that no library defines: {names} ({faults})"));
+        }
+    }
+
+    fn expect_textures(&mut self, text: &[u8], folders: [&Path; 2]) {
+        let maps = statements_of(text).filter(|(keyword, _)| slot_of(keyword).is_some());
+        for name in maps.map(|(_, rest)| MapOptions::read(rest).name).collect::<HashSet<_>>() {
+            let name = spelt(name, &mut Vec::new());
+            self.named.expect(folder_with(folders, &name), &name);
+        }
+    }
+
     /// Textures are looked for from each of `folders`.
     fn add(&mut self, text: &[u8], folders: [&Path; 2], numbers: &HashMap<Vec<u8>, u16>) {
         let mut current = None;
         let mut is_glass = HashSet::new();
-        for (_, line) in Lines::new(text) {
-            let line = line.trim_ascii();
-            let (keyword, rest) = line.split_at(words(line).next().map_or(0, <[u8]>::len));
-            let keyword = keyword.to_ascii_lowercase();
+        for (keyword, rest) in statements_of(text) {
             if keyword == b"newmtl" {
                 current = numbers.get(rest.trim_ascii()).map(|&number| usize::from(number));
+                self.defined.extend(current);
             }
             let Some(number) = current.filter(|&number| number < self.materials.len()) else { continue };
             if let Some(slot) = slot_of(&keyword) {
@@ -119,7 +186,7 @@ impl Library {
                 b"kd" => self.colours[number] = colour(channels),
                 _ if !channels.iter().all(|channel| channel.is_finite()) => {}
                 b"ke" if value > 0.0 || material.maps[Slot::Emission as usize].is_none() => {
-                    material.emission = Vec3::from(channels.map(|channel| channel.clamp(0.0, 1e3) as f32));
+                    material.emission = Vec3::from(channels.map(|channel| channel.clamp(0.0, BRIGHTEST_LAMP) as f32));
                 }
                 // As Blender writes it.
                 b"ns" => material.roughness = 1.0 - (value / 1000.0).clamp(0.0, 1.0).sqrt(),
@@ -148,8 +215,7 @@ impl Library {
             return;
         }
         let image = self.images.entry(folders[0].join(&*name)).or_insert_with(|| {
-            let folder = folders.into_iter().find(|folder| files::find(folder, &name).is_file()).unwrap_or(folders[0]);
-            Image::find(folder, &name, &mut self.inputs)
+            Image::find(folder_with(folders, &name), &name, &self.named, &mut self.inputs, &mut self.warnings)
                 .map(Arc::new)
                 .map_err(|warning| self.warnings.push(warning))
                 .ok()
