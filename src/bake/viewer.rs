@@ -1,4 +1,4 @@
-//! The reveal shaders, and the page that shows a bake with the one for three.js.
+//! The reveal shaders, and the page that shows a bake and asks nothing of any host.
 
 use super::Map;
 use crate::base::constants::Language;
@@ -12,7 +12,21 @@ use std::path::{Path, PathBuf};
 
 const FOR_THREE: &str = include_str!("../../shaders/reveal/frost.js");
 const FOR_GODOT: &str = include_str!("../../shaders/reveal/frost.gdshader");
-const PAGE: &str = include_str!("../../shaders/reveal/frost.html");
+const PAGE: &str = include_str!("../../assets/reveal/frost.html");
+/// The page's one script is `frost.js` and then these. Each uses only those before it.
+const VIEWER: [&str; 11] = [
+    include_str!("../../assets/reveal/glb.js"),
+    include_str!("../../assets/reveal/clip.js"),
+    include_str!("../../assets/reveal/model.js"),
+    include_str!("../../assets/reveal/orbit.js"),
+    include_str!("../../assets/reveal/studio.js"),
+    include_str!("../../assets/reveal/surface.js"),
+    include_str!("../../assets/reveal/gpu.js"),
+    include_str!("../../assets/reveal/materials.js"),
+    include_str!("../../assets/reveal/renderer.js"),
+    include_str!("../../assets/reveal/timeline.js"),
+    include_str!("../../assets/reveal/page.js"),
+];
 const MAPS: [Map; 6] = [Map::Ice, Map::NormalGl, Map::Arrival, Map::Death, Map::Veil, Map::Beads];
 /// A browser reads no file beside a page that was opened from disk, so the page holds them, up to this many bytes.
 const MOST_HELD: u64 = 160 << 20;
@@ -68,7 +82,7 @@ impl Page {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         // With no `<` in it, a name cannot end the script.
         let bake = self.bake.to_string().replace('<', "\\u003c");
-        let page = PAGE.replace("// frost.js", &with_constants(FOR_THREE).replace("export ", ""));
+        let page = PAGE.replace("// scripts", &format!("{}\n{}", with_constants(FOR_THREE), VIEWER.join("\n")));
         let (before, after) = page.split_once("<!-- bake -->").ok_or(io::ErrorKind::InvalidData)?;
         writeln!(out, "{before}<script type=\"application/json\" id=\"bake\">{bake}</script>")?;
         let sizes = self.files.iter().map(|(_, path)| Ok(path.metadata()?.len()));
