@@ -1,7 +1,7 @@
 //! The backplate as pages of one texture, so that it may be larger than any texture that the adapter allows.
 
 use crate::render::Gpu;
-use crate::render::targets::LIGHT;
+use crate::render::formats::LIGHT;
 use crate::scene::sky::Plate;
 use glam::{UVec2, Vec2};
 use half::f16;

@@ -6,9 +6,11 @@ mod tree_size;
 
 use crate::base::files::{self, Inputs};
 use crate::{Error, Result};
+use encoding_rs::{Encoding, UTF_8};
 use glam::{UVec2, Vec2};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, Tree};
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -18,9 +20,20 @@ const LARGEST_PICTURE_FILE: u64 = 256 << 20;
 /// In bytes. Parsing and drawing recurse as deep as the groups go, and a job's own stack may be small.
 const STACK: usize = 64 << 20;
 
+/// In the encoding that its first line declares, as XML has it. A stray byte matters only if there is text to draw.
+fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let declaration = bytes.split(|&byte| byte == b'>').next().filter(|first| first.starts_with(b"<?xml"));
+    let mut pieces = declaration.unwrap_or_default().split(|byte| b"\"'".contains(byte));
+    let label = pieces.find(|piece| piece.ends_with(b"encoding=")).and_then(|_| pieces.next());
+    // A declaration that can be read as it stands is not in UTF-16, whatever it says.
+    let encoding = label.and_then(Encoding::for_label).map_or(UTF_8, Encoding::output_encoding);
+    let (text, _, is_malformed) = encoding.decode(bytes);
+    if is_malformed && text.contains("<text") { crate::base::text::decode(bytes) } else { Ok(text) }
+}
+
 /// `side` is the longer one, in pixels. `inputs` gains the pictures that it names, which are looked for from `folder`.
 pub(super) fn draw(bytes: &[u8], folder: &Path, side: f32, inputs: &mut Inputs) -> Result<Pixmap> {
-    let text = crate::base::text::decode(bytes)?;
+    let text = text_of(bytes)?;
     let job = || draw_tree(&parse(text.trim_start(), folder, inputs)?, side);
     let outcome = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, job);
