@@ -1,7 +1,7 @@
 //! `frostwork navmesh`.
 
 use super::args::Navigation;
-use super::console::{print, tell, with_bar};
+use super::console::{print, tell, warn, with_bar};
 use crate::base::files;
 use crate::base::params::Kind;
 use crate::base::text::counted;
@@ -26,6 +26,7 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     files::check_extension(&options.output, NavMesh::EXTENSIONS)?;
     files::check_writable(&options.output)?;
     let level = with_bar(|progress| Source::named(&options.level).load(progress))?;
+    warn(&level.info().warnings);
     level.inputs().check_output(&options.output)?;
     if let Some(doubt) = doubt(&level, &agent, up) {
         tell("warning", &doubt);

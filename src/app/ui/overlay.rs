@@ -54,7 +54,7 @@ impl Overlay {
             AssertUnwindSafe(|| self.0.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen));
         let freed = std::mem::take(&mut output.textures_delta.free);
         let Ok(uploads) = catch_unwind(upload) else { return };
-        let view = target.create_view(&Default::default());
+        let view = target.create_view(&wgpu::TextureViewDescriptor { label: Some("window"), ..Default::default() });
         let pass = Attachments { keep_colour: keep, ..Attachments::of("interface", &view) }.begin(&mut encoder);
         self.0.render(&mut pass.forget_lifetime(), &meshes, &screen);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
