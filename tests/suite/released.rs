@@ -78,13 +78,14 @@ fn assert_same_frost(saved: &Saved, folder: &Path, project: &str) {
     assert_eq!(digests[..], saved.digests, "{name}");
 }
 
-fn assert_same_picture(saved: &Saved, folder: &Path, project: &str) {
-    let ((width, height), then) = read_png(&saved.project.with_extension("png"));
-    json(folder, &format!("render {project} --size {width}x{height} -o a.png --json"));
+/// `reference` is what the release drew with these arguments.
+fn assert_same_picture(reference: &Path, folder: &Path, args: &str) {
+    let ((width, height), then) = read_png(reference);
+    json(folder, &format!("render {args} --size {width}x{height} -o a.png --json"));
     let (_, now) = read_png(&folder.join("a.png"));
     let total: f64 = now.iter().zip(&then).map(|(now, then)| f64::from(now.abs_diff(*then))).sum();
     let difference = total / f64::from(3 * width * height);
-    assert!(difference < PICTURE_TOLERANCE, "{}: {difference}", saved.project.display());
+    assert!(difference < PICTURE_TOLERANCE, "{}: {difference}", reference.display());
 }
 
 /// A scratch folder with a copy of the project, as `saved.frost`, and of the meshes beside it.
@@ -115,6 +116,17 @@ fn directed_projects_give_their_frost_and_picture_as_they_are_and_when_saved_aga
     assert_kept("format-2-directed");
 }
 
+#[test]
+fn keyed_projects_give_the_frames_that_they_gave() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/format-2-directed");
+    for (name, frame) in [("advert", 45), ("freeze", 70), ("title", 1100)] {
+        let saved =
+            saved("format-2-directed").into_iter().find(|saved| saved.project.ends_with(format!("{name}.frost")));
+        let reference = folder.join(format!("{name}-frame-{frame}.png"));
+        assert_same_picture(&reference, copied(&saved.unwrap()).path(), &format!("saved.frost --frame {frame}"));
+    }
+}
+
 fn assert_kept(format: &str) {
     for saved in saved(format) {
         let folder = copied(&saved);
@@ -123,6 +135,10 @@ fn assert_kept(format: &str) {
             assert_same_frost(&saved, folder.path(), project);
         }
         // A test of `scene::project` holds that both are the same scene, and so the same picture.
-        assert_same_picture(&saved, folder.path(), "saved.frost");
+        // The release drew a still without its keys.
+        let text = fs::read_to_string(&saved.project).unwrap();
+        let unkeyed: Vec<&str> = text.split("\n[").filter(|table| !table.starts_with("[keys]]")).collect();
+        fs::write(folder.path().join("unkeyed.frost"), unkeyed.join("\n[")).unwrap();
+        assert_same_picture(&saved.project.with_extension("png"), folder.path(), "unkeyed.frost");
     }
 }
