@@ -30,8 +30,8 @@ PATIENCE_MS = 300_000
 # The test sets the page's time. A model with a clip is compared at SECONDS, when frost is a quarter grown.
 CLOCK = "window.seconds = 0; performance.now = () => 1000 * window.seconds"
 SECONDS = 1.5
-HELD_FILE = re.compile(r'^<script type="text/plain".*\n', re.M)
-BAKE = re.compile(r'^<script type="application/json" id="bake">.*\n', re.M)
+HELD_FILE = re.compile(r'^<script type="text/plain".*\n', re.MULTILINE)
+BAKE = re.compile(r'^<script type="application/json" id="bake">.*\n', re.MULTILINE)
 
 # It follows the first lines of frost.js, and has the camera of frost.html.
 THREE_PAGE = """<!doctype html>
@@ -136,14 +136,16 @@ def move_sliders(page: Page, growth: float, melt: float) -> None:
 
 
 def outline(picture: Picture) -> NDArray[np.bool_]:
-    return abs(picture - picture[0, 0]) > 1
+    return np.asarray(abs(picture - picture[0, 0]) > 1)
 
 
 def check_growth(name: str, pictures: list[Picture]) -> None:
     bare, *others = pictures
     half, grown, melting, melted = (float(abs(other - bare).mean()) for other in others)
     assert 1 < half < grown and melted < 0.02 * grown < melting < grown, (name, half, grown, melting, melted)
-    print(f"{name}: ice changes it by {half:.1f} half-way, {grown:.1f} grown, {melting:.1f} melting, {melted:.1f} melted")
+    print(
+        f"{name}: ice changes it by {half:.1f} half-way, {grown:.1f} grown, {melting:.1f} melting, {melted:.1f} melted"
+    )
 
 
 def check_camera(page: Page, side: int) -> None:
@@ -154,8 +156,10 @@ def check_camera(page: Page, side: int) -> None:
     assert abs(picture_of(page) - first).mean() > 1, "a drag does not turn the model"
     page.mouse.move(side // 2, side // 4)
     page.mouse.up()
+    # Playwright does not wait for a wheel's event to arrive.
+    page.evaluate("() => { window.scrolled = new Promise((done) => addEventListener('wheel', () => done())) }")
     page.mouse.wheel(0, 700)
-    page.evaluate("new Promise(requestAnimationFrame)")
+    page.evaluate("scrolled")
     share = outline(picture_of(page)).sum() / outline(first).sum()
     assert 0.15 < share < 0.35, f"from twice as far, the model covers {share:.2f} as much"
 
@@ -186,7 +190,7 @@ def use_three(browser: Browser, server: str, side: int) -> list[Picture]:
 
 
 def check_likeness(ours: list[Picture], theirs: list[Picture]) -> None:
-    """The two are lit differently, but have the model and its frost in the same places."""
+    """The two differ in their light and in what shows through glass, but not in where the model and its frost are."""
     own, other = (np.any([outline(picture) for picture in pictures], axis=0) for pictures in (ours, theirs))
     overlap = (own & other).sum() / (own | other).sum()
     likeness = np.corrcoef((ours[1] - ours[0])[own], (theirs[1] - theirs[0])[own])[0, 1]

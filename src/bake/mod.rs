@@ -68,22 +68,32 @@ pub(crate) fn check_output(path: &Path, inputs: &Inputs) -> Result<()> {
     }
 }
 
-impl Scene {
-    /// The finished frost as a moment has it, but at rest, since maps suit every pose. Ice always has its deaths.
-    pub(crate) fn frost_to_bake(&self, mut frost: Frost, moment: &Moment) -> Frost {
-        if moment.look.melt > 0.0 || self.output.death || moment.look.style == Style::Ice {
+/// The frost as a moment has it, but at rest, since maps suit every pose.
+pub(crate) struct BakedFrost {
+    pub so_far: Frost,
+    /// If it has yet to finish growing: the finished frost, which says how fast its tips go and when dew comes.
+    whole: Option<Frost>,
+}
+
+impl BakedFrost {
+    /// Ice always has its deaths.
+    pub fn new(mut frost: Frost, scene: &Scene, moment: &Moment) -> Self {
+        let is_ice = moment.look.style == Style::Ice;
+        if moment.look.melt > 0.0 || scene.output.death || is_ice {
             frost = frost.melted(moment.look.melt);
         }
-        frost.until(moment.progress)
+        Self { whole: (is_ice && moment.progress < 1.0).then(|| frost.clone()), so_far: frost.until(moment.progress) }
     }
 }
 
 impl<'a> Baker<'a> {
-    /// `frost` is from [`Scene::frost_to_bake`], and has grown as far as `playhead`.
-    pub fn new(frost: &'a Frost, look: &'a Look, playhead: f32, atlas: &'a Atlas, size: usize) -> Self {
+    /// `baked` is of this moment.
+    pub fn new(baked: &'a BakedFrost, moment: &'a Moment, atlas: &'a Atlas, size: usize) -> Self {
+        let (frost, look) = (&baked.so_far, &moment.look);
+        let whole = baked.whole.as_ref().unwrap_or(frost);
         let sampler = match look.style {
             Style::Lines => Sampler::Lines(lines::Sampler::new(frost)),
-            Style::Ice => Sampler::Ice(ice::Sampler::new(frost, look, playhead)),
+            Style::Ice => Sampler::Ice(ice::Sampler::new(frost, whole, look, moment.progress)),
         };
         Self { frost, look, atlas, size, sampler }
     }

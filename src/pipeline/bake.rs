@@ -1,7 +1,7 @@
 //! The frost as textures: in memory, in a folder, or in one frosted model.
 
 use super::Pipeline;
-use crate::bake::{self, Baker, Plan, Uvs};
+use crate::bake::{self, BakedFrost, Baker, Plan, Uvs};
 use crate::scene::Moment;
 use crate::scene::look::Material;
 use crate::{Frost, Maps, Progress, Result};
@@ -29,22 +29,22 @@ impl Pipeline {
     /// The maps of the first material, or of all that share them.
     pub fn bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<Maps> {
         let (frost, plan) = self.prepare_bake(order, progress)?;
-        let atlas = plan.carry_out(frost.mesh(), order.size, progress)?;
-        Baker::new(&frost, &order.moment.look, order.moment.progress, &atlas, order.size).first_maps(progress)
+        let atlas = plan.carry_out(frost.so_far.mesh(), order.size, progress)?;
+        Baker::new(&frost, &order.moment, &atlas, order.size).first_maps(progress)
     }
 
     /// Writes a folder of maps with the model and shaders; or, to a `.glb`, the frosted model. Returns the frost that was baked.
     pub fn save_bake(&mut self, order: &BakeOrder, path: &Path, progress: &Progress) -> Result<Frost> {
         bake::check_output(path, &self.inputs())?;
         let (frost, plan) = self.prepare_bake(order, progress)?;
-        let atlas = plan.carry_out(frost.mesh(), order.size, progress)?;
-        let baker = Baker::new(&frost, &order.moment.look, order.moment.progress, &atlas, order.size);
+        let atlas = plan.carry_out(frost.so_far.mesh(), order.size, progress)?;
+        let baker = Baker::new(&frost, &order.moment, &atlas, order.size);
         progress.warn_of_all(&baker.save(&self.scene, path, progress)?);
-        Ok(frost)
+        Ok(frost.so_far)
     }
 
     /// UVs that will not do are refused before any frost is grown.
-    fn prepare_bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<(Frost, Plan)> {
+    fn prepare_bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<(BakedFrost, Plan)> {
         self.check()?;
         let (frost, plan) = if order.is_tileable {
             let start = Instant::now();
@@ -56,7 +56,7 @@ impl Pipeline {
             let plan = self.plan_bake(order, progress)?;
             (self.take_frost(progress)?, plan)
         };
-        Ok((self.scene.frost_to_bake(frost, &order.moment), plan))
+        Ok((BakedFrost::new(frost, &self.scene, &order.moment), plan))
     }
 
     fn plan_bake(&self, order: &BakeOrder, progress: &Progress) -> Result<Plan> {

@@ -90,8 +90,10 @@ fn usd_with_its_model_brings_the_textures_along() {
         fs::copy(meshes.join(name), folder.path().join(name)).unwrap();
     }
     json(folder.path(), "grow tent.obj --segments 1000 --set with_model=true -o tent.usda --json");
-    assert!(fs::read_to_string(folder.path().join("tent.usda")).unwrap().contains("tent-textures/0.png@"));
-    assert!(read_png(&folder.path().join("tent-textures/0.png")) == read_png(&meshes.join("tiles.png")));
+    let text = fs::read_to_string(folder.path().join("tent.usda")).unwrap();
+    let texture = text.split('@').nth(1).unwrap();
+    assert!(texture.contains("tent-textures/"), "{texture}");
+    assert!(read_png(&folder.path().join(texture)) == read_png(&meshes.join("tiles.png")));
 }
 
 #[test]

@@ -63,6 +63,7 @@ fn a_bake_replaces_and_removes_its_own_files_and_no_others() {
     expected.sort();
     assert_eq!(names_in(&maps), expected);
 
+    assert!(refusal(run(folder, &format!("bake pane -o model.obj {BAKE}"))).contains(".glb"));
     for name in ["height.png", "model.glb"] {
         let art = tempfile::tempdir_in(folder).unwrap();
         fs::write(art.path().join(name), "mine").unwrap();

@@ -112,7 +112,7 @@ fn a_program_can_read_the_log_and_the_settings() {
         let said = String::from_utf8(run(path, arguments).stderr).unwrap();
         said.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let events = log("bake --size 512 --segments 2000 -o maps.obj --log json");
+    let events = log("bake --size 512 --segments 2000 --frame 9999 -o maps --log json");
     assert!(["note", "warning"].iter().all(|kind| events.iter().any(|event| event["type"] == *kind)), "{events:?}");
     let events = log("grow \"gone\".obj --log json");
     assert!(events[0]["type"] == "error" && events[0]["message"].as_str().unwrap().contains("\"gone\".obj"));
@@ -131,7 +131,8 @@ fn the_add_on_holds_every_module() {
     let folder = tempfile::tempdir().unwrap();
     assert!(run(folder.path(), "add-on").status.success());
     let mut archive = zip::ZipArchive::new(fs::File::open(folder.path().join("frostwork.zip")).unwrap()).unwrap();
-    let mut count = 1;
+    // The settings and the constants are written by the program.
+    let mut count = 2;
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/blender/frostwork")).unwrap() {
         let path = entry.unwrap().path();
         if path.is_file() {
@@ -141,4 +142,5 @@ fn the_add_on_holds_every_module() {
         }
     }
     assert!(archive.len() == count && archive.by_name("frostwork/settings.json").is_ok());
+    assert!(archive.by_name("frostwork/constants.py").is_ok());
 }

@@ -46,5 +46,7 @@ fn background(in: Corner) -> @location(0) vec4f {
         // Of the floor, only the shadow is kept.
         return vec4f(0.0, 0.0, 0.0, select(0.0, floor_along(origin, view).shade, HAS_FLOOR));
     }
-    return vec4f(stored(with_floor(sharp_backdrop(backdrop_uv(way)), origin, view)), 1.0);
+    // A plate fills the picture, however wide that is.
+    let uv = backdrop_uv(select(way, way / -way.z, HAS_PLATE));
+    return vec4f(stored(with_floor(sharp_backdrop(uv), origin, view)), 1.0);
 }

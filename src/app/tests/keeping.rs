@@ -129,9 +129,11 @@ fn a_damaged_mask_picture_can_be_relinked_after_opening_and_after_a_crash() {
     bench.send([]);
     let seed = bench.app.scene().growth.seed;
     bench.crash();
-    for label in ["Restore", "Direct", "m.png  ·  to relink", "Relink…"] {
-        bench.click(label);
-    }
+    bench.click("Restore");
+    bench.click("Direct");
+    let row = bench.see("Use m.png  ·  to relink");
+    bench.click_at(row.center() + egui::vec2(100.0, 0.0));
+    bench.click("Relink…");
     bench.type_path("Choose a picture for the mask", "good.png");
     bench.press(Modifiers::NONE, Key::Enter);
     assert!(bench.app.scene().growth.seed == seed && bench.app.scene().growth.masks[0].is_in_use());

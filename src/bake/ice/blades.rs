@@ -72,19 +72,12 @@ fn taper_at(ahead: f32) -> f32 {
     1.0 - TIP_NARROWING * (-TIP_RATE * ahead.max(0.0)).exp2()
 }
 
-/// By point: the time until its branch's next step. Where the frost stops short of that, it is taken to be as long as the
-/// last step was, and not yet over.
-fn paces(frost: &Frost, playhead: f32) -> Vec<f32> {
+/// By point: the time until its branch's next step.
+fn paces(frost: &Frost) -> Vec<f32> {
     let mut paces = vec![USUAL_PACE; frost.vertex_count()];
     for vertex in frost.vertices() {
-        let Some(parent) = vertex.parent() else { continue };
-        let mut last = USUAL_PACE;
-        if vertex.steps_behind() > 1 {
-            last = vertex.birth() - parent.birth();
-            paces[parent.index()] = last;
-        }
-        if vertex.steps_ahead() > 0 && playhead < 1.0 {
-            paces[vertex.index()] = last.max(playhead - vertex.birth());
+        if let Some(parent) = vertex.parent().filter(|_| vertex.steps_behind() > 1) {
+            paces[parent.index()] = vertex.birth() - parent.birth();
         }
     }
     paces
@@ -194,19 +187,18 @@ impl Blade {
 }
 
 impl Blades {
-    /// `thickness` is the look's.
-    pub fn new(frost: &Frost, playhead: f32, thickness: f32) -> Self {
+    /// Of the finished frost's first `count` points. `thickness` is the look's.
+    pub fn new(frost: &Frost, count: usize, playhead: f32, thickness: f32) -> Self {
         let surface = frost.mesh().surface();
         surface.corner_normals();
         let mut lineages = Vec::new();
         frost.trace_lineages(0, &mut lineages);
-        let paces = paces(frost, playhead);
+        let paces = paces(frost);
         let blade = |index: usize| {
             let end = frost.vertex(index);
             Blade::new(frost, end, *lineages.get(end.branch() as usize)?, paces[index], playhead, thickness)
         };
-        let (starts, all): (Vec<Vec3>, Vec<Blade>) =
-            (0..frost.vertex_count()).into_par_iter().filter_map(blade).unzip();
+        let (starts, all): (Vec<Vec3>, Vec<Blade>) = (0..count).into_par_iter().filter_map(blade).unzip();
         let step = frost.local_step();
         let bounds = surface.bounds().grown(if surface.is_tile { crate::mesh::TILE_MARGIN } else { step });
         let in_steps = crate::geometry::Aabb::of([bounds.min / step, bounds.max / step]);

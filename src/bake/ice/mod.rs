@@ -57,10 +57,11 @@ pub(crate) struct Spot {
 }
 
 impl<'a> Sampler<'a> {
-    /// The frost has its deaths.
-    pub fn new(frost: &'a Frost, look: &'a Look, playhead: f32) -> Self {
-        let deaths: Vec<f32> = frost.vertices().map(|vertex| vertex.death()).collect();
-        let (blades, veil) = rayon::join(|| Blades::new(frost, playhead, look.thickness), || frost.veil(&deaths));
+    /// `frost` is what has grown of the `whole` by the playhead. Both have their deaths.
+    pub fn new(frost: &'a Frost, whole: &Frost, look: &'a Look, playhead: f32) -> Self {
+        let deaths: Vec<f32> = whole.vertices().map(|vertex| vertex.death()).collect();
+        let blades = || Blades::new(whole, frost.vertex_count(), playhead, look.thickness);
+        let (blades, veil) = rayon::join(blades, || whole.veil(&deaths));
         Self { frost, look, playhead, nearness: Nearness::new(frost), blades, veil }
     }
 

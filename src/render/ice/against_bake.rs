@@ -13,13 +13,13 @@ use glam::{UVec2, Vec3, Vec4};
 use std::collections::BTreeMap;
 
 const SIDE: u32 = 128;
-const PAGES: usize = 9;
+const PAGES: usize = 10;
 
 /// Each pixel of the layer gives a row of `PAGES` pixels. Vectors are in the mesh's frame.
 const PROBE: &str = "#import raster/ice/layer
 @fragment
 fn probe(in: Corner) -> @location(0) vec4u {
-    let sight = sight_at(vec2f(f32(u32(in.clip.x) / 9u) + 0.5, in.clip.y));
+    let sight = sight_at(vec2f(f32(u32(in.clip.x) / 10u) + 0.5, in.clip.y));
     let site = site_of(sight);
     let strata = strata_at(site);
     let coat = coat_at(site, vec3f());
@@ -33,8 +33,9 @@ fn probe(in: Corner) -> @location(0) vec4u {
         vec4f(to_local(strata.mist.slope), strata.mist.cover),
         vec4f(to_local(coat.slope), coat.cover),
         vec4f(strata.dew, strata.thaw.wet, coat.depth, ice.halo_radius),
+        textureLoad(halos, vec2u(sight.pixel) / 2u, 0),
     );
-    return bitcast<vec4u>(pages[u32(in.clip.x) % 9u]);
+    return bitcast<vec4u>(pages[u32(in.clip.x) % 10u]);
 }";
 
 fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
@@ -80,15 +81,15 @@ impl Tally {
     }
 
     /// `strays` is the share of the points that may be out of tolerance. A point on the very edge of a cell, a row of teeth or a
-    /// blade can be rounded to either side of it.
-    fn faults(self, strays: f32) -> Vec<String> {
+    /// blade can be rounded to either side of it. Any quantity but those that are `absent` must be large at some points.
+    fn faults(self, strays: f32, absent: &[&str]) -> Vec<String> {
         let mut faults = Vec::new();
         for (name, (tolerance, mut points)) in self.0 {
             points.sort_by(|a, b| a[0].total_cmp(&b[0]));
             let [apart, _] = points[((1.0 - strays) * points.len() as f32) as usize];
             let telling = points.iter().filter(|point| point[1] > 3.0 * tolerance).count();
             println!("{name:>16}: {apart:.5} apart, of {tolerance} allowed, at {} points", points.len());
-            if apart.is_nan() || apart > tolerance || (telling < 100 && name != "wet") {
+            if apart.is_nan() || apart > tolerance || (telling < 100 && !absent.contains(&name)) {
                 faults.push(format!("{name} is {apart} apart, and is large at {telling} points"));
             }
         }
@@ -122,13 +123,14 @@ impl Case {
         let camera = view.camera(whole.mesh().into(), UVec2::splat(SIDE).as_vec2());
         // With no culling, each segment is a blade of its own and has a halo, as in a bake.
         let shot = Shot { culls: false, ..Shot::new(camera, look.clone(), playhead) };
-        let frost = whole.melted(look.melt).until(playhead);
-        let sampler = Sampler::new(&frost, &look, playhead);
+        let whole = whole.melted(look.melt);
+        let frost = whole.clone().until(playhead);
+        let sampler = Sampler::new(&frost, &whole, &look, playhead);
 
         let [mut inputs, mut coats, mut texels] = [(); 3].map(|()| Tally::default());
         let mut memory = Memory::default();
         for (pixel, pages) in (0..).zip(probe(&renderer, &shot, samples)).filter(|(_, pages)| pages[1].w > 0.8) {
-            let [place, normal, blade, veil, grain, strata, mist, coat, rest] = pages;
+            let [place, normal, blade, veil, grain, strata, mist, coat, rest, halo] = pages;
             assert_eq!(rest.w, crate::scene::ice::HALO_RADIUS, "the view is near enough for the usual halos");
             let normal = normal.truncate();
             let tangents = normal.any_orthonormal_pair().into();
@@ -144,7 +146,7 @@ impl Case {
             }
             // Halos are drawn at every other pixel, and blended between.
             if pixel % 2 == 0 && pixel / SIDE % 2 == 0 {
-                inputs.numbers("density", 0.015, plate.density, drawn.density);
+                inputs.numbers("density", 0.015, plate.density, halo.x);
             }
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
@@ -181,7 +183,9 @@ impl Case {
             let leaning = (normal + SLOPE_LEAN * coat.w * coat.truncate()).normalize();
             texels.vectors("normal", 0.04, u * tangents[0] + v * tangents[1], leaning.reject_from_normalized(normal));
         }
-        let faults = [inputs.faults(0.01), coats.faults(0.001), texels.faults(0.01)].concat();
+        // Dew is the first to melt.
+        let absent: &[&str] = if look.melt > 0.0 { &["mist slope", "haze"] } else { &["wet"] };
+        let faults = [inputs.faults(0.01, absent), coats.faults(0.001, absent), texels.faults(0.01, absent)].concat();
         assert!(faults.is_empty(), "{faults:#?}");
     }
 }

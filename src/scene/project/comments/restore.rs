@@ -51,7 +51,15 @@ impl Orphans {
         let Some((mut key, item)) = found else { return self.take(note, path) };
         let path = &format!("{path}{}.", note.key);
         if let Some(inline) = item.as_inline_table().filter(|_| !note.inside.is_empty()) {
-            *item = Item::Table(inline.clone().into_table());
+            let mut table = inline.clone().into_table();
+            for (mut key, value) in table.iter_mut() {
+                *key.leaf_decor_mut() = Decor::new("", " ");
+                if let Some(value) = value.as_value_mut() {
+                    *value.decor_mut() = Decor::new(" ", "");
+                }
+            }
+            *table.decor_mut() = Decor::new("\n", "");
+            *item = Item::Table(table);
             key.fmt();
         }
         match item {
