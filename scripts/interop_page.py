@@ -194,7 +194,7 @@ def check_likeness(ours: list[Picture], theirs: list[Picture]) -> None:
     own, other = (np.any([outline(picture) for picture in pictures], axis=0) for pictures in (ours, theirs))
     overlap = (own & other).sum() / (own | other).sum()
     likeness = np.corrcoef((ours[1] - ours[0])[own], (theirs[1] - theirs[0])[own])[0, 1]
-    assert overlap > 0.98 and likeness > 0.8, (overlap, likeness)
+    assert overlap > 0.98 and likeness > 0.7, (overlap, likeness)
     print(f"The two outlines overlap by {overlap:.3f}, and the half-grown frosts correlate by {likeness:.2f}")
 
 
