@@ -116,6 +116,12 @@ fn directed_projects_give_their_frost_and_picture_as_they_are_and_when_saved_aga
     assert_kept("format-2-directed");
 }
 
+/// A playhead, `grows_to`, an open lasso, and locks under a `size` mask.
+#[test]
+fn format_3_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
+    assert_kept("format-3");
+}
+
 #[test]
 fn keyed_projects_give_the_frames_that_they_gave() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/format-2-directed");
