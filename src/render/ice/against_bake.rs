@@ -145,7 +145,7 @@ impl Case {
                 inputs.numbers("blade body", 0.012, plate.body, drawn.body);
             }
             // Halos are drawn at every other pixel, and blended between.
-            if pixel % 2 == 0 && pixel / SIDE % 2 == 0 {
+            if pixel.is_multiple_of(2) && (pixel / SIDE).is_multiple_of(2) {
                 inputs.numbers("density", 0.015, plate.density, halo.x);
             }
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());

@@ -127,7 +127,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
     let footprint = sample.footprint();
     let from_sky = camera.up.axes() * Mat3::from_rotation_y(look.light_angle.to_radians());
     let up = camera.up.axes().y_axis;
-    let floor = renderer.model.as_ref().map(|model| floor::Plane::under(&model.mesh, &camera));
+    let floor = renderer.model.as_ref().map(|model| floor::Plane::under(&model.mesh, camera));
     let to_local = Mat4::from_mat3_translation(camera.axes, camera.eye);
     let grade = look.exposure * white_balance(look.warmth);
     let pixel = camera.pixel_size(camera.distance) * region.part.y / region.size.y as f32;
