@@ -132,8 +132,11 @@ mod linux {
         let folder = tempfile::tempdir().unwrap();
         let clip = "render pane --segments 500 --size 16x16 --set duration=600 -o f-%04d.png";
         let mut child = program(folder.path(), clip).spawn().unwrap();
-        let [early, late] = ["f-0100.png", "f-1100.png"].map(|name| {
-            until(name, || folder.path().join(name).exists().then_some(()));
+        let [early, late] = [100, 1100].map(|last| {
+            for frame in 1..=last {
+                let name = format!("f-{frame:04}.png");
+                until(&name, || folder.path().join(&name).exists().then_some(()));
+            }
             peak_megabytes(child.id()).unwrap()
         });
         child.kill().unwrap();

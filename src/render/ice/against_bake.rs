@@ -129,7 +129,7 @@ impl Case {
 
         let [mut inputs, mut coats, mut texels] = [(); 3].map(|()| Tally::default());
         let mut memory = Memory::default();
-        for (pixel, pages) in (0..).zip(probe(&renderer, &shot, samples)).filter(|(_, pages)| pages[1].w > 0.8) {
+        for (pixel, pages) in (0_u32..).zip(probe(&renderer, &shot, samples)).filter(|(_, pages)| pages[1].w > 0.8) {
             let [place, normal, blade, veil, grain, strata, mist, coat, rest, halo] = pages;
             assert_eq!(rest.w, crate::scene::ice::HALO_RADIUS, "the view is near enough for the usual halos");
             let normal = normal.truncate();
