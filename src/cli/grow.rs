@@ -6,6 +6,7 @@ use super::summary::print_summary;
 use crate::base::files;
 use crate::pipeline::{CurvesOrder, Pipeline, Tolerance};
 use crate::scene::FileKind;
+use crate::scene::project::Handwork;
 use crate::{Error, Progress, Result, export};
 use std::path::Path;
 
@@ -21,6 +22,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
         files::check_extension(path, &[export::EXTENSIONS, &["frost"]].concat())?;
         files::check_writable(path)?;
     }
+    let handwork = Handwork::of(&project, lock);
     let mut pipeline = recipe.load(project)?;
     // A summary delivers nothing, and saving a project is how its new frost is accepted.
     if (output.is_none() || is_project) && pipeline.tolerance == Tolerance::WhatWasAskedFor {
@@ -28,7 +30,7 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
     }
     let frost = with_bar(|progress| match output {
         Some(path) if is_project => {
-            save_project(&mut pipeline, path, lock, progress)?;
+            save_project(&mut pipeline, path, lock, &handwork, progress)?;
             pipeline.frost_at(&moment, progress)
         }
         Some(path) => pipeline.save_curves(&CurvesOrder::new(path.into(), moment), progress),
@@ -37,11 +39,20 @@ pub(super) fn run(recipe: &Recipe, output: Option<&Path>, lock: bool, json: bool
     print_summary(&frost, &pipeline.report, json)
 }
 
-fn save_project(pipeline: &mut Pipeline, path: &Path, lock: bool, progress: &Progress) -> Result<()> {
+fn save_project(
+    pipeline: &mut Pipeline,
+    path: &Path,
+    lock: bool,
+    handwork: &Handwork,
+    progress: &Progress,
+) -> Result<()> {
     pipeline.check_project_path(path)?;
     pipeline.frost(progress)?;
     if lock {
         pipeline.lock(progress)?;
+    }
+    if let Some(kept) = handwork.keep_what_it_replaces(path)? {
+        progress.note(kept);
     }
     pipeline.save_project(path)
 }

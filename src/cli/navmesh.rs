@@ -12,6 +12,8 @@ use serde_json::json;
 
 /// A level that is taller than this many agents is more likely in centimetres.
 const TALLEST: f64 = 100.0;
+/// An agent that is taller than this many of its radii more likely has them in two units.
+const THINNEST: f64 = 55.0;
 
 pub(super) fn run(options: &Navigation) -> Result<()> {
     let size = |flag: &str, text: &str| Kind::Number(0.0, 1e9).parse(flag, text);
@@ -55,8 +57,18 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     ))
 }
 
-/// What the level's shape suggests is wrong with the flags.
+/// What the shapes of the agent and the level suggest is wrong with the flags.
 fn doubt(level: &Mesh, agent: &Agent, up: Up) -> Option<String> {
+    if agent.radius > 0.0 && agent.height > THINNEST * agent.radius {
+        let radii = agent.height / agent.radius;
+        return Some(format!("--height is {radii:.0} times --radius; check that they are in one unit"));
+    }
+    if agent.climb > agent.height {
+        return Some("--climb is over --height, and counts as 95% of it; check that they are in one unit".into());
+    }
+    if agent.slope > 0.0 && agent.slope < std::f64::consts::FRAC_PI_2 {
+        return Some(format!("--slope is in degrees; {} radians are {:.0}", agent.slope, agent.slope.to_degrees()));
+    }
     let size = up.upright(level.info().bounds.size()).abs();
     if size.y > 2.0 * size.z && size.y > 0.5 * size.x {
         return Some(format!("the level is {:.1} tall and only {:.1} deep; check --up", size.y, size.z));

@@ -19,7 +19,7 @@ pub(super) fn print_summary(frost: &Frost, report: &Report, json: bool) -> Resul
         ));
     }
     let mismatch = report.mismatch.map(|mismatch| {
-        let saved_hash = format!("{:016x}", mismatch.saved);
+        let saved_hash = mismatch.saved.map(|hash| format!("{hash:016x}"));
         json!({"cause": mismatch.cause.name(), "saved_hash": saved_hash, "message": mismatch.to_string()})
     });
     let summary = json!({

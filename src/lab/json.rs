@@ -5,7 +5,8 @@ use crate::base::text::excerpt;
 use crate::geometry::planar::Region;
 use crate::{Error, Result};
 use glam::{DVec2, DVec3};
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _, IgnoredAny, MapAccess, Visitor};
+use std::collections::HashSet;
 
 const MOST_POINTS: usize = 100_000;
 
@@ -80,6 +81,33 @@ macro_rules! objects {
     )+};
 }
 pub(super) use objects;
+
+/// An object of any keys and values, none of which is kept. A key that it has twice is a fault.
+pub(super) struct DistinctKeys;
+
+impl<'de> Deserialize<'de> for DistinctKeys {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        from.deserialize_map(Self)
+    }
+}
+
+impl<'de> Visitor<'de> for DistinctKeys {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> std::result::Result<Self, M::Error> {
+        let mut keys = HashSet::new();
+        while let Some((key, IgnoredAny)) = map.next_entry::<String, _>()? {
+            if let Some(key) = keys.replace(key) {
+                return Err(M::Error::custom(format!("`{}` is given twice", excerpt(key.as_bytes()))));
+            }
+        }
+        Ok(self)
+    }
+}
 
 /// What is made from a value of a file, if that value is sound.
 pub(super) trait FromJson: Sized {

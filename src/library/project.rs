@@ -59,7 +59,7 @@ impl Project {
         Ok(Self::of(Pipeline::load(project::Project::load(path)?, Some(path), &Progress::default())?, true))
     }
 
-    /// Writes a `.frost` file. If the frost has been grown, the file records it, so that a later difference is noticed.
+    /// Writes a `.frost` file. It records the mesh, and the frost if that has grown, so that a later difference is noticed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         if !self.is_named {
             let cause = "a project names its mesh's file, and this mesh was given in memory; use Project::new";

@@ -55,12 +55,13 @@ impl FrostCache {
         }
     }
 
-    /// What a file should record of these settings' frost, if that has grown or the last file told of it.
-    pub fn record(&self, settings: &Settings) -> Option<Record> {
+    /// What a file should record of these settings' frost. If that has not grown and the last file did not tell of it,
+    /// only the fingerprint of the `mesh`.
+    pub fn record(&self, settings: &Settings, mesh: Option<u64>) -> Option<Record> {
         match (self.frost(settings), &self.saved) {
             (Some(frost), _) => Some(Record::of(frost)),
             (_, Some((saved, record))) if saved == settings && !record.is_overridden => Some(*record),
-            _ => None,
+            _ => mesh.map(Record::of_mesh),
         }
     }
 

@@ -140,7 +140,8 @@ impl Pipeline {
         self.report.mismatch = self.cache.mismatch(&frost);
         if let Some(mismatch) = self.report.mismatch {
             if !self.tolerates(mismatch) {
-                let advice = "Nothing was written. To take this frost, save the project again or pass --accept";
+                let advice = "Nothing was written. To take this frost, pass --accept, or save the project again: \
+                              in the window, or with `frostwork grow PROJECT -o PROJECT`";
                 return Err(self.blame(Error::invalid(format!("{mismatch}. {advice}"))));
             }
             progress.warn(self.blame(Error::invalid(mismatch.to_string())).to_string());
@@ -197,11 +198,11 @@ impl Pipeline {
         self.inputs().check_output(path)
     }
 
-    /// If its frost has grown, the file records that, so that a later difference is noticed.
+    /// The file records the mesh, and the frost if that has grown, so that a later difference is noticed.
     pub fn save_project(&self, path: &Path) -> Result<()> {
         self.check_project_path(path)?;
         self.scene.growth.check_ranges()?;
-        let record = self.cache.record(&self.scene.growth);
+        let record = self.cache.record(&self.scene.growth, Some(self.mesh.fingerprint()));
         Project { scene: self.scene.clone(), record, playhead: self.playhead, comments: self.comments.clone() }
             .save(path)
     }

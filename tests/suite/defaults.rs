@@ -232,6 +232,57 @@ fn another_frost_is_delivered_only_if_it_was_asked_for() {
 }
 
 #[test]
+fn a_project_that_is_saved_before_its_frost_has_grown_still_knows_its_mesh() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    fs::write(folder.join("m.obj"), TETRAHEDRON).unwrap();
+    fs::write(folder.join("a.frost"), "format = 3\nmesh = 'm.obj'\ngrowth.segments = 1500\n").unwrap();
+    frostwork::Project::open(folder.join("a.frost")).unwrap().save(folder.join("a.frost")).unwrap();
+    assert!(json(folder, "grow a.frost -o out.ply --strict --json")["mismatch"].is_null());
+    fs::write(folder.join("m.obj"), TETRAHEDRON.replace("v 2 0 0", "v 2.5 0 0")).unwrap();
+    assert!(refusal(run(folder, "grow a.frost -o out.ply")).contains("the mesh has changed"));
+}
+
+#[test]
+fn a_project_that_would_lose_handwork_to_a_save_is_kept_beside_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let plain = "format = 3\nmodel = 'pane'\ngrowth.segments = 1500\n";
+    let keys = "[[keys]]\nframe = 1\nzoom = 2\n";
+    let stroke = "[[strokes]]\nkind = 'nucleus'\nat = [0, 0.2, 0]\n";
+    for (work, input, is_lost) in [
+        ("", "vase", false),
+        (keys, "a.frost", false),
+        (keys, "a.frost --set zoom=3", true),
+        (stroke, "a.frost --seed 2", false),
+        (stroke, "pane", true),
+        ("# For the second shot\n", "pane", true),
+        ("[[mistyped\n", "pane", true),
+    ] {
+        let text = format!("{plain}{work}");
+        fs::write(folder.join("a.frost"), &text).unwrap();
+        let before = names_in(folder).len();
+        json(folder, &format!("grow {input} -o a.frost {FROST}"));
+        let kept = fs::read_to_string(folder.join(format!("a.earlier-{before}.frost"))).ok();
+        assert_eq!(kept, is_lost.then_some(text), "{work} {input}");
+    }
+}
+
+#[test]
+fn an_agent_in_two_units_is_questioned() {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("floor.obj"), "v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n").unwrap();
+    let said = |flags: &str| {
+        let output = run(scratch.path(), &format!("navmesh floor.obj -o ground.obj {flags}"));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(said("--height 1.8"), "");
+    for (flags, doubt) in [("--height 180", "one unit"), ("--climb 30", "one unit"), ("--slope 0.785", "are 45")] {
+        assert!(said(flags).contains(doubt), "{flags}");
+    }
+}
+
+#[test]
 fn the_camera_goes_with_a_model_that_its_clip_carries_away() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();

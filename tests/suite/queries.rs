@@ -63,6 +63,7 @@ fn a_wrong_line_gets_an_error_in_its_place_and_the_rest_are_answered() {
         (r#"{"kind": "shapes3d", "a": {"hull": [[0,0,0]], "position": [1,0,0]}}"#.into(), "a.position: unknown key"),
         (format!(r#"{{"kind": "shapes2d", {square}, "motion": [1, 0]}}"#), "motion: unknown key; expected one of `a`"),
         (format!(r#"{{"kind": "shapes2d", {square}, {square}}}"#), "`b` is given twice"),
+        (r#"{"kind": "obb", "expect": {"depth": 5, "depth": 2}}"#.into(), "expect: `depth` is given twice"),
         (format!(r#"{{"kind": "shapes2d", {square}}}"#), "`a` is missing"),
         (r#"{"kind": "obb", "a": [[0,0,0], [1,1,1], null]}"#.into(), "a: expected an object, not a list"),
         (r#"{"kind": "segments", "a": [[0,"1"]]}"#.into(), "a[0][1]: expected a number, not \"1\""),

@@ -47,6 +47,8 @@ pub(super) struct Document {
     pub scene: Scene,
     /// Where the shot is paused, if it is. Saving keeps it, but moving it is no edit.
     pub playhead: Option<f32>,
+    /// Of the mesh on show.
+    pub mesh_fingerprint: Option<u64>,
     pub recent: Recent,
     path: Option<PathBuf>,
     /// Of the file at `path`, when it was last read or written.
@@ -255,7 +257,7 @@ impl Document {
         let mut warning = frost.idle_strokes().filter(|_| is_first);
         if let Some(mismatch) = self.cache.mismatch(&frost) {
             // The file no longer describes what is on show.
-            warning = Some(mismatch.to_string());
+            warning = Some(format!("{mismatch}. Save the project to accept this frost"));
             self.cache.forget_record();
             self.saved = None;
         }

@@ -52,6 +52,7 @@ impl App {
             self.panels.notice.take_if(|notice| notice.is_error);
         }
         self.loader.show_loaded(&self.wake);
+        self.document.mesh_fingerprint = self.loader.mesh.as_ref().map(crate::Mesh::fingerprint);
         self.grower = Grower::default();
         if is_new_work {
             match self.document.playhead {

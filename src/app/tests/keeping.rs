@@ -63,7 +63,9 @@ fn a_masks_text_is_saved_and_recovered_while_it_has_the_cursor() {
     bench.see("Weight");
     bench.send([Event::Text("ICE".into())]);
     bench.press(CTRL, Key::S);
-    assert_eq!(words_of(&Project::load(&bench.path("a.frost")).unwrap().scene), "ICE");
+    let saved = Project::load(&bench.path("a.frost")).unwrap();
+    assert_eq!(words_of(&saved.scene), "ICE");
+    assert!(saved.record.is_some(), "another mesh would pass for this one");
     bench.send([Event::Text("D".into())]);
     bench.crash();
     bench.click("Restore");

@@ -7,7 +7,7 @@ use crate::base::choice::choice;
 use crate::base::text::{Lines, decode, excerpt, without_utf16};
 use crate::geometry::planar::Convex;
 use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod, Solid};
-use crate::lab::json::{List, Valid, items, parse};
+use crate::lab::json::{DistinctKeys, List, Valid, items, parse};
 use crate::{Error, Result};
 use glam::{DVec2, DVec3};
 use serde_json::Value;
@@ -41,6 +41,13 @@ struct Head {
     kind: String,
     expect: Option<Value>,
     tolerance: Option<Value>,
+}
+
+/// A `Value` would keep the last of two answers under one key.
+#[derive(serde::Deserialize)]
+struct OneAnswerEach {
+    #[serde(rename = "expect")]
+    _expect: DistinctKeys,
 }
 
 queries! {
@@ -121,6 +128,9 @@ fn read(text: &[u8], folder: &Path) -> Result<(Query, Head)> {
     }
     let text = decode(text.trim_ascii_end())?;
     let head: Head = parse(&text)?;
+    if head.expect.as_ref().is_some_and(Value::is_object) {
+        parse::<OneAnswerEach>(&text)?;
+    }
     Ok((query(excerpt(head.kind.as_bytes()).parse()?, &text, folder)?, head))
 }
 

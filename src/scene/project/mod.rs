@@ -4,6 +4,7 @@
 //! this release would drop on saving, so an unknown key or a newer format is refused.
 
 mod comments;
+mod handwork;
 mod keys;
 mod masks;
 mod read;
@@ -17,6 +18,7 @@ mod write;
 use super::Scene;
 use crate::frost::Stroke;
 pub(crate) use comments::Comments;
+pub(crate) use handwork::Handwork;
 pub(crate) use record::{Cause, Mismatch, Record};
 
 /// The format that is written. Every earlier one is read.
@@ -33,7 +35,7 @@ pub(crate) struct Project {
     pub scene: Scene,
     /// Where the shot was paused, from 0 to 1.
     pub playhead: Option<f32>,
-    /// None if it was written by hand, or saved before its frost had grown.
+    /// None if it was written by hand.
     pub record: Option<Record>,
     pub comments: Comments,
 }

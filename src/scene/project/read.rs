@@ -18,7 +18,7 @@ use serde_spanned::Spanned;
 use std::path::Path;
 use toml_edit::Document;
 
-const LARGEST_FILE: u64 = 64 << 20;
+pub(super) const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -233,7 +233,11 @@ impl Text<'_> {
 
     fn record(self, stored: &Stored, scene: &Scene) -> Result<Option<Record>> {
         let frost = &stored.frost;
-        let Some(hash) = self.hash(frost.hash.as_ref())? else { return Ok(None) };
+        let hash = self.hash(frost.hash.as_ref())?;
+        if hash.is_none() {
+            let mesh = frost.mesh.as_ref().filter(|_| frost.step.is_none());
+            return Ok(self.hash(mesh)?.map(Record::of_mesh));
+        }
         let mut record = Record { hash, basis: None, is_overridden: false };
         if let (Some(step), Some(mesh)) = (frost.step, self.hash(frost.mesh.as_ref())?) {
             let recipe = recipe_fingerprint(&scene.growth, |key| stored.growth.contains_key(key), step);

@@ -8,7 +8,8 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
-    pub hash: u64,
+    /// None if the frost had not grown.
+    pub hash: Option<u64>,
     /// Format 1 has none.
     pub(super) basis: Option<Basis>,
     /// Whether other settings have been asked for since it was read, so that only the mesh can be checked.
@@ -39,14 +40,19 @@ choice! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mismatch {
     pub cause: Cause,
-    pub saved: u64,
+    pub saved: Option<u64>,
     pub grown: u64,
 }
 
 impl Record {
     pub fn of(frost: &Frost) -> Self {
         let basis = Basis { step: frost.step(), mesh: frost.mesh().fingerprint(), is_edited: false };
-        Self { hash: frost.hash(), basis: Some(basis), is_overridden: false }
+        Self { hash: Some(frost.hash()), basis: Some(basis), is_overridden: false }
+    }
+
+    /// For a frost that has not grown yet: only a change of the mesh, given by its fingerprint, can be noticed.
+    pub fn of_mesh(mesh: u64) -> Self {
+        Self { hash: None, basis: Some(Basis { step: 0.0, mesh, is_edited: true }), is_overridden: false }
     }
 
     /// The saved step in local units, if it still holds for this mesh.
@@ -63,20 +69,18 @@ impl Record {
             Some(basis) if basis.is_edited => Cause::Edit,
             Some(_) => Cause::Program,
         };
-        if self.is_overridden && cause != Cause::Mesh {
+        if (self.is_overridden || self.hash.is_none()) && cause != Cause::Mesh {
             return None;
         }
-        Some(Mismatch { cause, saved: self.hash, grown: frost.hash() }).filter(|found| found.saved != found.grown)
+        Some(Mismatch { cause, saved: self.hash, grown: frost.hash() }).filter(|found| found.saved != Some(found.grown))
     }
 }
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let why = match self.cause {
-            Cause::Mesh => "the mesh has changed since. Put the earlier one back, or save again to accept this frost",
-            Cause::Edit => {
-                "its growth settings, strokes or masks have been edited since. Save it again to accept this frost"
-            }
+            Cause::Mesh => "the mesh has changed since",
+            Cause::Edit => "its growth settings, strokes or masks have been edited since",
             Cause::Program => {
                 "nothing that it uses has changed, so this program grows it differently. Please report that"
             }
@@ -84,11 +88,8 @@ impl fmt::Display for Mismatch {
                 "the mesh, a setting in the file or the program has changed; format 1 does not record which"
             }
         };
-        write!(
-            out,
-            "the frost is not the one that was saved (hash {:016x}, not {:016x}): {why}",
-            self.grown, self.saved
-        )
+        let hashes = self.saved.map(|saved| format!(" (hash {:016x}, not {saved:016x})", self.grown));
+        write!(out, "the frost is not the one that was saved{}: {why}", hashes.unwrap_or_default())
     }
 }
 

@@ -38,7 +38,7 @@ fn the_first_format_opens_whole_and_saves_the_same() {
 
 #[test]
 fn every_released_project_is_the_same_scene_when_saved_again() {
-    for format in ["format-1", "format-2", "format-2-directed"] {
+    for format in ["format-1", "format-2", "format-2-directed", "format-3"] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(format);
         let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
         assert!(table.lines().count() > 1);

@@ -55,12 +55,14 @@ impl Project {
             text += &stroke(each)?;
         }
         text += "\n[frost]\n";
-        if let Some(Record { basis: Some(basis), .. }) = self.record {
+        if let Some(Record { hash: None, basis: Some(basis), .. }) = self.record {
+            text += &format!("mesh = \"{:016x}\"\n", basis.mesh);
+        } else if let Some(Record { basis: Some(basis), .. }) = self.record {
             // An edited recipe stays marked as one.
             let recipe = if basis.is_edited { 0 } else { recipe_fingerprint(&scene.growth, |_| true, basis.step) };
             text += &format!("step = {:?}\nmesh = \"{:016x}\"\nrecipe = \"{recipe:016x}\"\n", basis.step, basis.mesh);
         }
-        let hash = self.record.map(|record| format!("{:016x}", record.hash)).unwrap_or_default();
+        let hash = self.record.and_then(|record| record.hash).map(|hash| format!("{hash:016x}")).unwrap_or_default();
         let text = self.comments.put_into(format!("{text}hash = \"{hash}\"\n"))?;
         Ok(format!("{}\n{text}", FIRST_LINES[FIRST_LINES.len() - 1]))
     }

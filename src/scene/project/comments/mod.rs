@@ -26,6 +26,12 @@ struct Note {
     identities: Vec<Identity>,
 }
 
+impl Comments {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 impl Note {
     fn is_empty(&self) -> bool {
         self.above.is_empty() && self.beside.is_empty() && self.inside.is_empty()
