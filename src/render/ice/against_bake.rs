@@ -144,9 +144,10 @@ impl Case {
                 inputs.vectors("blade slope", 0.008, plate.slope, drawn.slope);
                 inputs.numbers("blade body", 0.012, plate.body, drawn.body);
             }
-            // Halos are drawn at every other pixel, and blended between.
+            // Halos are drawn at every other pixel. Each is added in half floats, so the rounding grows with their sum.
             if pixel.is_multiple_of(2) && (pixel / SIDE).is_multiple_of(2) {
-                inputs.numbers("density", 0.015, plate.density, halo.x);
+                let scale = halo.x.max(1.0);
+                inputs.numbers("density", 0.015, plate.density / scale, halo.x / scale);
             }
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
