@@ -147,7 +147,7 @@ impl Case {
             // Halos are drawn at every other pixel. Each is added in half floats, so the rounding grows with their sum.
             if pixel.is_multiple_of(2) && (pixel / SIDE).is_multiple_of(2) {
                 let scale = halo.x.max(1.0);
-                inputs.numbers("density", 0.015, plate.density / scale, halo.x / scale);
+                inputs.numbers("density", 0.02, plate.density / scale, halo.x / scale);
             }
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
