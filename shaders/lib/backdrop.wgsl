@@ -41,8 +41,13 @@ fn sharp_backdrop(uv: vec2f) -> vec3f {
     return read_backdrop(backdrop, uv);
 }
 
+// How much of the backdrop the floor hides at a point of it. It fades away with distance, as a studio's sweep does.
+fn floor_cover(point: vec3f) -> f32 {
+    let out = (ice.to_shadow * vec4f(point, 1.0)).xy - 0.5;
+    return exp2(-FLOOR_FALLOFF * dot(out, out));
+}
+
 struct Floor {
-    // How much of the backdrop it hides. It fades away with distance, as a studio's sweep does.
     cover: f32,
     shade: f32,
 }
@@ -50,13 +55,14 @@ struct Floor {
 fn floor_along(origin: vec3f, way: vec3f) -> Floor {
     let height = dot(origin, ice.floor_normal) + ice.eye_height;
     let descent = -dot(way, ice.floor_normal);
-    let place = (ice.to_shadow * vec4f(origin + way * (height / max(descent, TINY)), 1.0)).xy;
+    let point = origin + way * (height / max(descent, TINY));
+    let place = (ice.to_shadow * vec4f(point, 1.0)).xy;
     let is_hit = f32(descent > TINY && ice.eye_height > 0.0);
     let out = length(place - 0.5);
     let open = 1.0 - dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights);
     let hidden = (1.0 - open * sqrt(open)) * (1.0 - ramp(SHADOW_FADING, out));
     // A backplate has a floor of its own, which takes only the shadow.
-    return Floor(select(is_hit * exp2(-FLOOR_FALLOFF * out * out), 0.0, HAS_PLATE), is_hit * hidden);
+    return Floor(select(is_hit * floor_cover(point), 0.0, HAS_PLATE), is_hit * hidden);
 }
 
 fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
@@ -69,14 +75,14 @@ fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
     return mix(seen, mix(lit, seen, FLOOR_SHEEN * grazing * grazing * grazing), floor.cover) * (1.0 - floor.shade);
 }
 
-// What is seen along a ray that leaves the model. `blur` runs from 0 for clear glass to 1 for ice.
-fn beyond(origin: vec3f, way: vec3f, blur: f32) -> vec3f {
+// The backdrop along a ray that leaves the model. `blur` runs from 0 for clear glass to 1 for ice.
+fn backdrop_beyond(origin: vec3f, way: vec3f, blur: f32) -> vec3f {
     let uv = backdrop_uv(way - vec3f(origin.xy * (ice.spread_beyond * way.z), 0.0));
-    return with_floor(mix(sharp_backdrop(uv), read_backdrop(soft_backdrop, uv), blur), origin, way);
+    return mix(sharp_backdrop(uv), read_backdrop(soft_backdrop, uv), blur);
 }
 
-// The direction in which a pixel sees the sky. Even an orthographic view sees it in perspective, or it would be one colour.
-fn sky_ray(pixel: vec2f) -> vec3f {
+// The backdrop at a pixel. Even an orthographic view sees it in perspective, or it would be one colour.
+fn backdrop_at(pixel: vec2f) -> vec3f {
     let across = point_at(pixel, 1.0).xy;
-    return normalize(vec3f(across * mix(1.0, ice.orthographic_spread, frame.orthographic), -1.0));
+    return sharp_backdrop(backdrop_uv(vec3f(across * mix(1.0, ice.orthographic_spread, frame.orthographic), -1.0)));
 }

@@ -10,6 +10,8 @@
 const YOUTH_DECAY: f32 = 30.0;
 // Keeps a blade that lies along its normal from having no direction across it.
 const NUDGE: f32 = 1e-6;
+// The integral of a halo's kernel over a disc of radius 1.
+const HALO_KERNEL_AREA: f32 = PI / 3.0;
 
 struct Blade {
     // Not in steps.
@@ -48,15 +50,15 @@ fn varied(spread: vec3f, chances: vec3f) -> f32 {
     return exp2(spread.x * chances.x + spread.y * chances.y + spread.z * chances.z);
 }
 
-// `segment` is at rest.
-fn blade_of(segment: Segment, fate: Taper, index: u32, footprint: f32) -> Blade {
+// `segment` is at rest. It stands for up to `longest_run` of its branch.
+fn blade_of(segment: Segment, fate: Taper, index: u32, footprint: f32, longest_run: u32) -> Blade {
     let local = start_of(segment);
     let offset = turn(offset_of(segment));
     let settled = settling();
     let age = age_of(segment, index);
     let steps_since = age / max(pace_of(fate), QUICKEST_PACE) + SETTLED_STEPS * settled * settled * settled * settled;
     let ahead = min(f32(steps_ahead(fate)) + 1.0, steps_since);
-    let run = min(f32(frame.run), ahead);
+    let run = min(f32(longest_run), ahead);
     let ripeness = smoothstep(0.0, RIPENING, age + SETTLED_RIPENING * RIPENING * settled);
     let behind = f32(steps_behind(segment));
 
@@ -120,4 +122,15 @@ fn plate_of(blade: Blade, point: vec3f, footprint: f32) -> Plate {
     let facet = (flank + CRYSTAL_TILT * crystal.xyz) * detail * (1.0 - ROOT_SMOOTHING * root);
     let body = mix(blade.shares.x, max(blade.shares.x, ROOT_BODY / MOST_BODY), root);
     return Plate(roof + facet + blade.tilt, height, body, blade.shares.y, blade.shares.z);
+}
+
+// Whether a segment is the one in `stride` that has a halo.
+fn has_halo(segment: Segment, stride: u32) -> bool {
+    return (steps_behind(segment) + ((segment.arrival >> 16u) & 0x7fffu)) % stride == 0u;
+}
+
+// How many segments it counts as in the frost's density.
+fn halo_weight(segment: Segment, fate: Taper, index: u32) -> f32 {
+    let faded_in = saturate(age_of(segment, index) * HALO_FADE_RATE + ramp(HALO_SETTLING, frame.playhead));
+    return faded_in * left_of(fate) * sqrt(thickness_of(fate));
 }

@@ -6,6 +6,7 @@
 #import lib/dew
 #import lib/grain
 #import lib/thaw
+#import lib/world
 
 override IS_MELTING: bool = false;
 
@@ -96,6 +97,19 @@ struct Coat {
     flash_tilt: vec3f,
     // From 0 for dry ice to 1 for water, which is smooth.
     wet: f32,
+}
+
+const BARE = Coat(0.0, vec3f(), 0.0, 1.0, 1.0, 0.0, 0.0, vec3f(), 0.0);
+
+// All of a site but its plate and its density.
+fn site_on(host: Host, rest: Rest, footprint: f32) -> Site {
+    var site: Site;
+    site.rest = rest;
+    site.normal = host.normal;
+    site.cell = textureSampleLevel(veil, clamped, (rest.local - ice.veil_origin) * ice.veil_scale, 0.0).rgb;
+    site.footprint = footprint;
+    site.is_frosted = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
+    return site;
 }
 
 fn strata_at(site: Site) -> Strata {

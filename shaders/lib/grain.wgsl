@@ -3,6 +3,9 @@
 #import lib/frame
 #import lib/random
 
+// Off where it could not be made out, and would only cost time.
+override HAS_GRAIN: bool = true;
+
 struct Grain {
     // From its centre, in its own size.
     offset: vec3f,
@@ -13,6 +16,9 @@ struct Grain {
 // The nearest of a jittered lattice of centres. `local` is in the mesh's frame, and `size` is in steps.
 fn grain_at(local: vec3f, size: f32) -> Grain {
     const FURTHER_THAN_ANY: f32 = 9.0;
+    if !HAS_GRAIN {
+        return Grain();
+    }
     let place = GRAIN_SKEW * local / (size * frame.step);
     let first = floor(place);
     var nearest = vec4f(0.0, 0.0, 0.0, FURTHER_THAN_ANY);

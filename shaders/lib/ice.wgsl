@@ -43,6 +43,13 @@ struct Plate {
     lot: f32,
 }
 
+// A rotation in the mesh's frame, as the `turn` of a `Rest`.
+fn turn_of(rotation: vec4f) -> mat3x3f {
+    let x_axis = turn(rotate(rotation, to_local(vec3f(1.0, 0.0, 0.0))));
+    let y_axis = turn(rotate(rotation, to_local(vec3f(0.0, 1.0, 0.0))));
+    return mat3x3f(x_axis, y_axis, cross(x_axis, y_axis));
+}
+
 // From a direction at rest into the pose.
 fn carried(rest: Rest, direction: vec3f) -> vec3f {
     if IS_POSED {

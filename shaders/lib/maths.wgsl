@@ -19,6 +19,12 @@ fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
     return vector - normal * dot(vector, normal);
 }
 
+// At an outline a smooth normal can face a little away from a ray, and is turned until it does not.
+fn toward_ray(normal: vec3f, way: vec3f) -> vec3f {
+    const LEAST_FACING: f32 = 0.02;
+    return normalize(normal - way * max(dot(way, normal) + LEAST_FACING, 0.0));
+}
+
 fn direction_or(offset: vec2f, fallback: vec2f) -> vec2f {
     const SHORTEST_SQUARED: f32 = 1e-10;
     return select(fallback, normalize(offset), dot(offset, offset) > SHORTEST_SQUARED);

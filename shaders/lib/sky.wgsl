@@ -21,6 +21,11 @@ const DARKNESS: f32 = 1e-6;
 // However high `glints` is, a facet mirrors no more than this share.
 const MOST_SHINE: f32 = 0.9;
 
+// For the screen, no sample is brighter than `brightest`.
+fn held_down(light: vec3f) -> vec3f {
+    return light * min(ice.brightest / max(largest(light) * ice.grade.g, DARKNESS), 1.0);
+}
+
 fn to_sky(way: vec3f) -> vec3f {
     return (ice.to_sky * vec4f(way, 0.0)).xyz;
 }
@@ -31,6 +36,12 @@ fn sky_uv(way: vec3f) -> vec2f {
     const OFF_THE_POLE: f32 = 1e-9;
     let sky = to_sky(way);
     return vec2f(atan2(sky.x, -sky.z + OFF_THE_POLE) / TAU + 0.5, atan2(length(sky.xz), sky.y) / PI);
+}
+
+// The same in the tracer's table of matt light, whose first and last rows are at the poles.
+fn matt_uv(normal: vec3f) -> vec2f {
+    let uv = sky_uv(normal);
+    return vec2f(uv.x, (uv.y * (MATT_ROWS - 1.0) + 0.5) / MATT_ROWS);
 }
 
 fn sky(way: vec3f, level: f32) -> vec3f {

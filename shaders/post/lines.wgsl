@@ -100,5 +100,5 @@ fn compose(in: Place) -> @location(0) vec4f {
         let shown = max(alpha, opaque);
         sum += vec4f(tone((light + backdrop * (1.0 - alpha) * opaque) / max(shown, TINY)) * shown, shown);
     }
-    return vec4f(to_srgb(sum.rgb / max(sum.a, TINY)) + dither(in), sum.a / f32(count * count));
+    return vec4f(to_srgb(sum.rgb / max(sum.a, TINY)) + dither(in.clip.xy), sum.a / f32(count * count));
 }

@@ -5,7 +5,7 @@
 
 @group(1) @binding(0) var smooth_sampler: sampler;
 
-// The dither repeats every so many pixels. Tiles start at multiples of it, by `DITHER` in src/render/picture.rs.
+// The dither repeats every so many pixels. Tiles of lines start at multiples of it, by `DITHER` in src/render/picture.rs.
 const DITHER_SIDE: u32 = 64u;
 
 struct Place {
@@ -21,7 +21,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Place {
 }
 
 // A little noise, which hides the bands in soft gradients.
-fn dither(in: Place) -> f32 {
-    let pixel = vec2u(in.clip.xy) % DITHER_SIDE;
+fn dither(place: vec2f) -> f32 {
+    let pixel = vec2u(place) % DITHER_SIDE;
     return (random(pixel.x + pixel.y * DITHER_SIDE).x - 0.5) / MOST_IN_8_BITS;
 }

@@ -36,5 +36,5 @@ fn linear_light(in: Place) -> @location(0) vec4u {
 @fragment
 fn tone_map(in: Place) -> @location(0) vec4f {
     let light = graded(in);
-    return vec4f(to_srgb(film(light.rgb / max(light.a, TINY))) + dither(in), light.a);
+    return vec4f(to_srgb(film(light.rgb / max(light.a, TINY))) + dither(in.clip.xy + ice.corner), light.a);
 }

@@ -54,7 +54,13 @@ const LABEL: [Vec2; 2] = [Vec2::new(0.37750, 0.58054), Vec2::new(0.62250, 0.7682
 /// In the order that its file first uses them.
 fn bottle_materials() -> Vec<Material> {
     let plain = Material { takes_corner_colours: false, ..Material::default() };
-    let glass = Material { colour: Vec3::new(0.2, 0.52, 0.34), roughness: 0.02, transmission: 1.0, ..plain.clone() };
+    let glass = Material {
+        colour: Vec3::new(0.2, 0.52, 0.34),
+        roughness: 0.02,
+        transmission: 1.0,
+        is_solid: true,
+        ..plain.clone()
+    };
     let foil = Material { colour: Vec3::new(0.85, 0.6, 0.25), roughness: 0.28, metallic: 1.0, ..plain.clone() };
     let mut label = Material { roughness: 0.55, ..plain };
     let picture = Image::from_bytes("label".into(), &include_bytes!("../../assets/label.png")[..]);

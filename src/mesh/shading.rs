@@ -46,6 +46,11 @@ impl Surface {
         if self.host.colours_are_painted { &self.colours } else { &self.host.painted }
     }
 
+    /// Whether it has an edge with one face, so that the backs of its faces can be seen.
+    pub fn is_open(&self) -> bool {
+        self.neighbours.as_flattened().contains(&NO_NEIGHBOUR)
+    }
+
     /// For its faces that have none.
     pub fn bare_material(&self) -> Material {
         Material { colour: Vec3::splat(if self.colours.is_empty() { 0.4 } else { 1.0 }), ..Material::default() }

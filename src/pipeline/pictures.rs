@@ -38,6 +38,9 @@ impl FrameRenderer {
         let frost = pipeline.frost(progress)?;
         if !self.shown.as_ref().is_some_and(|(shown, style)| Arc::ptr_eq(shown, &frost) && *style == look.style) {
             progress.warn_of_all(&self.renderer.show(&frost, look.style));
+            if look.is_traced() {
+                progress.warn_of_all(&self.renderer.obstacle_to_tracing());
+            }
             self.shown = Some((frost, look.style));
         }
         Ok(&self.renderer)

@@ -35,7 +35,7 @@ pub(super) struct GpuFrost {
     pub state: FrostState,
     /// Two triangles for each segment of a chunk. One instance a segment would leave most of each GPU warp idle.
     quads: wgpu::Buffer,
-    segments: Store,
+    pub segments: Store,
     /// Needles, then grains.
     rime: Store,
     needles: usize,

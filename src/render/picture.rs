@@ -1,7 +1,9 @@
 //! Finished pictures of any size. They are drawn in tiles, so that no texture limit or memory shortage applies.
 
+use super::ice::trace::REACH;
 use super::ice::{self, Sample};
 use super::lines::{Quality, Targets};
+use super::targets::read_back_from;
 use super::{PictureOptions, Renderer, Shot, read_back, texture};
 use crate::scene::look::Style;
 use crate::{Progress, Result};
@@ -16,6 +18,9 @@ const READ_BYTES: u64 = 4;
 const LIGHT_BYTES: u64 = 32;
 /// The longer side of the small picture that a tiled one takes its glow from.
 const GLOW_SOURCE: f32 = 1440.0;
+/// The same for traced light, and its samples.
+const TRACED_GLOW_SOURCE: f32 = 480.0;
+const TRACED_GLOW_SAMPLES: u32 = 4;
 const GLOW_QUALITY: Quality = Quality { multisample: false, supersample: 1 };
 
 /// sRGB with straight alpha, top row first.
@@ -52,8 +57,8 @@ fn tile_corners(size: UVec2, tile: UVec2) -> Vec<UVec2> {
 }
 
 /// The size of the small picture that a tiled one takes its glow from.
-fn glow_source(shot: &Shot) -> UVec2 {
-    (shot.camera.size * (GLOW_SOURCE / shot.camera.size.max_element()).min(1.0)).as_uvec2()
+fn glow_source(shot: &Shot, longest: f32) -> UVec2 {
+    (shot.camera.size * (longest / shot.camera.size.max_element()).min(1.0)).as_uvec2()
 }
 
 impl Renderer {
@@ -62,12 +67,12 @@ impl Renderer {
         let (size, longest) = (shot.camera.size.as_uvec2(), self.gpu.largest_texture());
         let tile = match shot.look.style {
             Style::Ice => {
-                let (each, far_wall) = ice::Targets::cost(shot);
+                let (each, beside) = ice::Targets::cost(&self.gpu, shot, self.traces(&shot.look));
                 let each = each + READ_BYTES + if options.keeps_light { LIGHT_BYTES } else { 0 };
-                tile_size(size, (BUDGET - far_wall) / each, longest)
+                tile_size(size, (BUDGET - beside) / each, longest - 2 * REACH)
             }
             Style::Lines => {
-                let glow = Targets::cost(GLOW_QUALITY) * u64::from(glow_source(shot).element_product());
+                let glow = Targets::cost(GLOW_QUALITY) * u64::from(glow_source(shot, GLOW_SOURCE).element_product());
                 let each = Targets::cost(self.quality(options)) + READ_BYTES;
                 tile_size(size, (BUDGET - glow) / each, longest / options.supersample)
             }
@@ -103,7 +108,7 @@ impl Renderer {
         let size = shot.camera.size.as_uvec2();
         let targets = Targets::new(&self.gpu, size.min(tile), self.quality(options));
         let whole = (targets.size != size).then(|| {
-            let whole = Targets::new(&self.gpu, glow_source(shot), GLOW_QUALITY);
+            let whole = Targets::new(&self.gpu, glow_source(shot, GLOW_SOURCE), GLOW_QUALITY);
             self.draw_lines(shot, &whole);
             whole
         });
@@ -125,39 +130,55 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<Picture> {
         let size = shot.camera.size.as_uvec2();
-        let count = options.sample_count(shot);
-        let sample = |index, corner| Sample {
-            index,
-            of: count,
-            corner,
-            is_transparent: options.transparent,
-            is_frost_only: options.is_frost_only,
-            keeps_highlights: options.keeps_highlights,
+        let is_traced = self.traces(&shot.look);
+        let draw = |targets: &ice::Targets, index, of, corner| {
+            let sample = Sample {
+                index,
+                of,
+                corner,
+                is_transparent: options.transparent,
+                is_frost_only: options.is_frost_only,
+                keeps_highlights: options.keeps_highlights,
+            };
+            if is_traced {
+                return self.sample_traced(shot, targets, sample, progress);
+            }
+            self.sample_ice(shot, targets, sample);
+            // One sample at a time keeps cancelling quick, and each submission short.
+            self.gpu.wait()
         };
-        let glow = size.cmpgt(tile).any().then(|| {
-            let whole = ice::Targets::new(&self.gpu, glow_source(shot));
-            self.sample_ice(shot, &whole, sample(0, None));
+        let count = options.sample_count(shot);
+        let mut glow = None;
+        if size.cmpgt(tile).any() {
+            let (longest, samples) =
+                if is_traced { (TRACED_GLOW_SOURCE, TRACED_GLOW_SAMPLES) } else { (GLOW_SOURCE, 1) };
+            let whole = ice::Targets::new(&self.gpu, glow_source(shot, longest));
+            for index in 0..samples {
+                draw(&whole, index, if is_traced { samples } else { count }, None)?;
+            }
             self.tone_map_ice(&whole, None, None);
-            whole.glow
-        });
+            glow = Some(whole.glow);
+        }
         // This frees the rest of that picture, before the tile takes its own memory.
         self.gpu.wait()?;
-        let targets = ice::Targets::new(&self.gpu, size.min(tile));
+        // The denoiser looks past a tile's edges.
+        let apron = UVec2::splat(if is_traced && shot.look.denoise { REACH } else { 0 });
+        let targets = ice::Targets::new(&self.gpu, size.min(tile + 2 * apron));
         let linear = options.keeps_light.then(|| texture(&self.gpu, targets.size, ice::LINEAR, 1));
         let mut picture = Picture::blank(size);
         let corners = tile_corners(size, tile);
         for (done, &corner) in corners.iter().enumerate() {
+            let start = corner.saturating_sub(apron).min(size - targets.size);
             for index in 0..count {
                 progress.report((done as f32 + index as f32 / count as f32) / corners.len() as f32)?;
-                self.sample_ice(shot, &targets, sample(index, glow.is_some().then_some(corner)));
-                // One sample at a time keeps cancelling quick, and each submission short.
-                self.gpu.wait()?;
+                draw(&targets, index, count, glow.is_some().then_some(start))?;
             }
             self.tone_map_ice(&targets, glow.as_ref(), linear.as_ref());
-            read_back(&self.gpu, &targets.output, &mut picture.pixels, size, corner)?;
+            // What this writes of the apron, the tiles to the right and below write over.
+            read_back_from(&self.gpu, (&targets.output, corner - start), &mut picture.pixels, size, corner)?;
             if let Some(linear) = &linear {
                 picture.light.resize(picture.pixels.len(), [0.0; 4]);
-                read_back(&self.gpu, linear, &mut picture.light, size, corner)?;
+                read_back_from(&self.gpu, (linear, corner - start), &mut picture.light, size, corner)?;
             }
         }
         Ok(picture)

@@ -21,11 +21,13 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "lib/backdrop",
     "lib/blade",
     "lib/coat",
+    "lib/coated",
     "lib/colour",
     "lib/dew",
     "lib/frame",
     "lib/grain",
     "lib/ice",
+    "lib/maps",
     "lib/maths",
     "lib/packing",
     "lib/random",
@@ -35,6 +37,7 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "lib/world",
     "post/accumulate",
     "post/blur",
+    "post/denoise",
     "post/lines",
     "post/screen",
     "post/tone_map",
@@ -61,7 +64,25 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "raster/lines/weight",
     "raster/pose",
     "raster/quads",
-    "reveal/preview"
+    "reveal/preview",
+    "trace/bounce",
+    "trace/bvh",
+    "trace/copy_map",
+    "trace/frost",
+    "trace/ground",
+    "trace/lay",
+    "trace/lights",
+    "trace/lobe",
+    "trace/material",
+    "trace/media",
+    "trace/path",
+    "trace/sequence",
+    "trace/sight",
+    "trace/sight_line",
+    "trace/sums",
+    "trace/surface",
+    "trace/tables",
+    "trace/tiles"
 );
 
 constants! { NUMBERING:
@@ -92,6 +113,7 @@ fn text_of(name: &str) -> String {
         "Frame" => uniforms::Uniforms::declarations(),
         "Ice" => ice::IceUniforms::declarations(),
         "Material" => ice::MaterialUniforms::declarations(),
+        "Trace" => ice::trace::TraceUniforms::declarations(),
         "Range" => store::Range::declarations(),
         _ => FILES.iter().find(|file| file.0 == name).unwrap_or_else(|| panic!("no shader is called {name}")).1.into(),
     }
@@ -114,7 +136,7 @@ fn expand(text: &str, imported: &mut Vec<String>, source: &mut String) {
 pub(super) fn assemble(text: &str) -> String {
     let mut source = String::new();
     expand(text, &mut Vec::new(), &mut source);
-    Language::Wgsl.declare([ICE, TONE, NUMBERING].into_iter().flatten(), &source) + &source
+    Language::Wgsl.declare([ICE, TONE, NUMBERING, ice::trace::TRACING].into_iter().flatten(), &source) + &source
 }
 
 impl Gpu {

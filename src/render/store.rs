@@ -1,10 +1,10 @@
 //! Segments on the GPU, in chunks of a fixed size. So only new ones are ever uploaded, and no buffer limit is in reach.
 
 use super::Gpu;
-use super::pipeline::{UNIFORM, UniformBuffer, block, buffer_binding};
+use super::pipeline::{READ_ONLY, UNIFORM, UniformBuffer, WRITABLE, block};
 use super::riding::GpuStrain;
 use super::segments::{Anchors, Records, Segment, Taper};
-use wgpu::{BindGroup, Buffer, BufferBindingType, BufferUsages, ShaderStages};
+use wgpu::{BindGroup, Buffer, BufferUsages, ShaderStages};
 
 pub(super) const CHUNK: usize = 1 << 17;
 
@@ -24,11 +24,18 @@ pub(super) struct Layouts {
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
-        let [read, write] = [true, false].map(|read_only| buffer_binding(BufferBindingType::Storage { read_only }));
         Self {
-            culling: gpu.group_layout("chunk to cull", ShaderStages::COMPUTE, &[read, UNIFORM, write, write, write]),
-            drawing: gpu.group_layout("chunk to draw", ShaderStages::VERTEX, &[read; 5]),
-            posing: gpu.group_layout("chunk to pose", ShaderStages::COMPUTE, &[read, read, write, write]),
+            culling: gpu.group_layout(
+                "chunk to cull",
+                ShaderStages::COMPUTE,
+                &[READ_ONLY, UNIFORM, WRITABLE, WRITABLE, WRITABLE],
+            ),
+            drawing: gpu.group_layout("chunk to draw", ShaderStages::VERTEX, &[READ_ONLY; 5]),
+            posing: gpu.group_layout(
+                "chunk to pose",
+                ShaderStages::COMPUTE,
+                &[READ_ONLY, READ_ONLY, WRITABLE, WRITABLE],
+            ),
         }
     }
 }
@@ -95,6 +102,11 @@ impl Chunk {
         });
         // At rest no strain is read, so any buffer will do.
         Self { bindings: bindings(&segments, &segments), riding, segments, tapers, range }
+    }
+
+    /// Its segments, their tapers and its range.
+    pub fn at_rest(&self) -> [wgpu::BindingResource<'_>; 3] {
+        [self.segments.as_entire_binding(), self.tapers.as_entire_binding(), self.range.binding()]
     }
 
     pub fn bindings(&self, is_posed: bool) -> &Bindings {

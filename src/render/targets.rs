@@ -28,10 +28,37 @@ pub(super) fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat,
     view(&gpu.device.create_texture(&descriptor), label)
 }
 
+fn mapped(gpu: &Gpu, staging: &wgpu::Buffer) -> Result<wgpu::BufferView> {
+    staging.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.wait()?;
+    staging
+        .get_mapped_range(..)
+        .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))
+}
+
+pub(super) fn read_buffer<T: bytemuck::Pod>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
+    let staging = gpu.buffer("read back", wgpu::BufferUsages::MAP_READ, buffer.size() as usize);
+    let mut encoder = gpu.encoder("read back");
+    encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, None);
+    gpu.queue.submit([encoder.finish()]);
+    Ok(bytemuck::pod_collect_to_vec(&mapped(gpu, &staging)?[..]))
+}
+
 /// Copies a texture to `corner` of a picture of `size`.
 pub(crate) fn read_back<T: bytemuck::Pod>(
     gpu: &Gpu,
     view: &wgpu::TextureView,
+    pixels: &mut [T],
+    size: UVec2,
+    corner: UVec2,
+) -> Result<()> {
+    read_back_from(gpu, (view, UVec2::ZERO), pixels, size, corner)
+}
+
+/// The same, of the part of a texture that is past `start`.
+pub(super) fn read_back_from<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    (view, start): (&wgpu::TextureView, UVec2),
     pixels: &mut [T],
     size: UVec2,
     corner: UVec2,
@@ -47,16 +74,12 @@ pub(crate) fn read_back<T: bytemuck::Pod>(
         texture.size(),
     );
     gpu.queue.submit([encoder.finish()]);
-    staging.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.wait()?;
-    let bytes = staging
-        .get_mapped_range(..)
-        .map_err(|cause| Error::Unavailable(format!("the picture could not be read back: {cause}")))?;
-    let width = texture.width().min(size.x - corner.x) as usize;
+    let bytes = mapped(gpu, &staging)?;
+    let width = (texture.width() - start.x).min(size.x - corner.x) as usize;
     let rows = pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
-    for (row, drawn) in rows.zip(bytes.chunks(stride as usize)) {
+    for (row, drawn) in rows.zip(bytes.chunks(stride as usize).skip(start.y as usize)) {
         bytemuck::cast_slice_mut(&mut row[corner.x as usize..][..width])
-            .copy_from_slice(&drawn[..width * size_of::<T>()]);
+            .copy_from_slice(&drawn[start.x as usize * size_of::<T>()..][..width * size_of::<T>()]);
     }
     Ok(())
 }

@@ -53,6 +53,8 @@ fn the_shaders_are_valid_translate_for_every_system_and_their_structs_match_ours
         ("Taper", size_of::<segments::Taper>()),
         ("Anchors", size_of::<segments::Anchors>()),
         ("Strain", size_of::<riding::GpuStrain>()),
+        ("Path", ice::trace::PATH_BYTES),
+        ("Line", ice::trace::LINE_BYTES),
     ];
     // Each file has all that it needs from its own imports, but for the one that is given `is_visible`.
     for (name, text) in FILES.iter().filter(|file| file.0 != "raster/cull") {
@@ -117,18 +119,14 @@ pub(super) fn compute(shader: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32;
     );
     let probe = pipeline::compute(&gpu, &gpu.shader_from("probe", &text), "probe", None, &[]);
     let stored = gpu.filled_buffer("cases", Usages::STORAGE | Usages::COPY_SRC, cases);
-    let read = gpu.buffer("results", Usages::MAP_READ, size_of_val(cases));
     let mut encoder = gpu.encoder("probe");
     let mut pass = pipeline::compute_pass(&mut encoder, "probe");
     pass.set_pipeline(&probe);
     pass.set_bind_group(0, &gpu.group("cases", &probe.get_bind_group_layout(0), [stored.as_entire_binding()]), &[]);
     pass.dispatch_workgroups(cases.len() as u32, 1, 1);
     drop(pass);
-    encoder.copy_buffer_to_buffer(&stored, 0, &read, 0, None);
     gpu.queue.submit([encoder.finish()]);
-    read.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.wait().unwrap();
-    bytemuck::pod_collect_to_vec(&read.get_mapped_range(..).unwrap()[..])
+    targets::read_buffer(&gpu, &stored).unwrap()
 }
 
 #[test]

@@ -23,6 +23,13 @@ choice! {
 }
 
 choice! {
+    pub(crate) enum Light {
+        Traced = "traced",
+        Fast = "fast",
+    }
+}
+
+choice! {
     pub(crate) enum Material {
         Auto = "auto",
         Glass = "glass",
@@ -57,6 +64,8 @@ settings! {
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
         /// Ice only: the world that lights it. Auto follows `lighting`. A file is an equirectangular picture.
         environment: String = ("", "Environment", File { names: SKIES, extensions: SKY_EXTENSIONS }),
+        /// Ice only: traced light has shadows, reflections and refraction. Fast light is the picture that shows while the view moves.
+        light: Light = ("", "Light", Choice(Light::NAMES)),
         /// Turns the light about the model, in degrees.
         light_angle: f32 = ("", "Light angle", Number(-180.0, 180.0)),
         /// Scales the light in the whole picture.
@@ -91,8 +100,12 @@ settings! {
         floor: bool = ("Tint, backdrop and floor", "Floor", Switch),
         /// Ice only: the colour of the floor.
         floor_color: u32 = ("Tint, backdrop and floor", "Floor colour", Colour),
+        /// Traced light only: from a floor that mirrors the model, to a matt one.
+        floor_roughness: f32 = ("Tint, backdrop and floor", "Floor roughness", Number(0.0, 1.0)),
         /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
         lighting: Lighting = ("Light and colour", "Lighting", Choice(Lighting::NAMES)),
+        /// Traced light only: smooths the noise of its shadows and reflections, and leaves textures, grain and glints alone.
+        denoise: bool = ("Light and colour", "Denoise", Switch),
         /// The soft halo around what is bright.
         glow: f32 = ("Light and colour", "Glow", Number(0.0, 3.0)),
         /// Ice only: the white balance, from cold to warm.
@@ -108,6 +121,7 @@ impl Default for Look {
             style: Style::Ice,
             surface: Material::Auto,
             environment: "auto".into(),
+            light: Light::Traced,
             light_angle: 0.0,
             exposure: 1.0,
             melt: 0.0,
@@ -125,7 +139,9 @@ impl Default for Look {
             flat_through_glass: false,
             floor: false,
             floor_color: 0x6a707a,
+            floor_roughness: 0.35,
             lighting: Lighting::Studio,
+            denoise: true,
             glow: 1.0,
             warmth: 0.0,
             saturation: 1.0,
@@ -151,9 +167,10 @@ impl Look {
         let mut materials = mesh.surface().host.materials.clone();
         materials.push(mesh.surface().bare_material());
         if surface != Material::Own {
+            let is_solid = !mesh.surface().is_open();
             for material in &mut materials {
                 let name = std::mem::take(&mut material.name);
-                *material = host::Material { name, ..stand_in(surface, linear(self.surface_color)) };
+                *material = host::Material { name, is_solid, ..stand_in(surface, linear(self.surface_color)) };
             }
         }
         materials
@@ -171,6 +188,10 @@ impl Look {
             Material::Auto => Material::Glass,
             chosen => chosen,
         }
+    }
+
+    pub fn is_traced(&self) -> bool {
+        self.style == Style::Ice && self.light == Light::Traced
     }
 
     pub fn has_plain_backdrop(&self) -> bool {

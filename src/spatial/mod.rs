@@ -5,6 +5,8 @@ mod dynamic;
 mod octree;
 mod prefetch;
 
+#[cfg(feature = "render")]
+pub(crate) use bvh::FlatNode;
 pub use bvh::{MeshHit, TriangleBvh};
 pub use dynamic::{DynamicBvh, Handle};
 pub use octree::Octree;

@@ -36,7 +36,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Fragment {
     let fate = tapers[index % CHUNK];
     let start = to_camera(start_of(seen));
     let footprint = footprint_at(start);
-    let blade = blade_of(at_rest(index, seen), fate, index, footprint);
+    let blade = blade_of(at_rest(index, seen), fate, index, footprint, frame.run);
 
     let eye = toward_eye(start);
     let offset = turn(offset_of(seen)) * length_of(seen);

@@ -1,11 +1,10 @@
 // Adds up a soft halo about some of the segments, which says how much frost is near each pixel's point of the model.
 
+#import lib/blade
 #import raster/ice/decal
 
 // The share of a halo's radius that its quad has room for. Little lies beyond.
 const HALO_ROOM: f32 = 0.92;
-// The kernel's integral over a disc of radius 1.
-const KERNEL_AREA: f32 = PI / 3.0;
 
 struct Halo {
     @builtin(position) clip: vec4f,
@@ -18,10 +17,8 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Halo {
     let index = visible[corner >> 2u];
     let segment = segments[index % CHUNK];
     let center = to_camera(start_of(segment));
-    let fate = tapers[index % CHUNK];
-    let faded_in = saturate(age_of(segment, index) * HALO_FADE_RATE + ramp(HALO_SETTLING, frame.playhead));
-    let weight = f32(ice.halo_stride) * faded_in * left_of(fate) * sqrt(thickness_of(fate));
-    let density = weight / (KERNEL_AREA * ice.halo_radius * ice.halo_radius);
+    let weight = f32(ice.halo_stride) * halo_weight(segment, tapers[index % CHUNK], index);
+    let density = weight / (HALO_KERNEL_AREA * ice.halo_radius * ice.halo_radius);
     let reach = HALO_ROOM * ice.halo_radius * stretch_of(index) * frame.step / abs(pixel_size(center));
     return Halo(quad_corner(corner, center, center, vec2f(reach)), vec4f(to_camera(start_of(at_rest(index, segment))), density));
 }

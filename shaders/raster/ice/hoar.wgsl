@@ -62,6 +62,8 @@ struct Feather {
     // The light from each half of it. The last numbers are how much of its barbs can be seen, and its lot.
     @location(1) left: vec4f,
     @location(2) right: vec4f,
+    // Of the surface under it; and its own depth.
+    @location(3) normal: vec4f,
 }
 
 // From a direction at rest to the camera's frame.
@@ -109,11 +111,11 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy: u32
     let left = mix(irradiance(normalize(normal + FACE_LEAN * face - SIDE_LEAN * across)), behind, backlit) * tint + flash;
     let right = mix(irradiance(normalize(normal + FACE_LEAN * face + SIDE_LEAN * across)), behind, backlit) * tint;
     let barbs = resolved(BARB_SIZE * length, finest);
-    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(ice.brightest)), barbs), vec4f(right, lots.y));
+    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(ice.brightest)), barbs), vec4f(right, lots.y), vec4f(normal, -point.z));
 }
 
-@fragment
-fn fragment(in: Feather) -> @location(0) vec4f {
+// Discards what is outside its outline.
+fn light_of(in: Feather) -> vec3f {
     let along = in.place.x;
     let out = abs(in.place.y);
     let barb = fract((along - BARB_LEAN * out) * BARBS + in.right.w * BARB_SHIFT + BARB_STAGGER * sign(in.place.y));
@@ -122,5 +124,21 @@ fn fragment(in: Feather) -> @location(0) vec4f {
         discard;
     }
     let light = select(in.right.rgb, in.left.rgb, in.place.y < 0.0);
-    return vec4f(stored(light * (FOOT_LIGHT + TIP_LIGHT_GAIN * along) * (1.0 + BARB_CONTRAST * in.left.w * (barb - 0.5))), 1.0);
+    return light * (FOOT_LIGHT + TIP_LIGHT_GAIN * along) * (1.0 + BARB_CONTRAST * in.left.w * (barb - 0.5));
+}
+
+@fragment
+fn fragment(in: Feather) -> @location(0) vec4f {
+    return vec4f(stored(light_of(in)), 1.0);
+}
+
+// In place of the model's depth and host, as `trace/sight.wgsl` reads them. A depth below 0 says that it is hoar.
+struct TracedHoar {
+    @location(0) depth: u32,
+    @location(1) light: vec4u,
+}
+
+@fragment
+fn for_tracing(in: Feather) -> TracedHoar {
+    return TracedHoar(bitcast<u32>(-in.normal.w), vec4u(bitcast<vec3u>(light_of(in)), pack_normal(in.normal.xyz)));
 }

@@ -2,6 +2,7 @@
 
 #import Material
 #import lib/colour
+#import lib/maps
 #import raster/ice/gbuffer
 
 // A bit for each texture that the material has, by `Slot` in src/mesh/host/mod.rs.
@@ -20,6 +21,8 @@ const GLASS_DEPTHS: f32 = 0.25;
 const PEEL_GAP: f32 = 1e-4;
 // What the square of the roughness is at least, for the change of the normal over a footprint.
 const CURVATURE_ROUGHNESS: f32 = 0.5;
+// In model radii.
+const MOST_BULGE: f32 = 0.03;
 // Of a tangent that is not yet normalised.
 const SHORTEST_SQUARED_TANGENT: f32 = 1e-36;
 
@@ -96,28 +99,11 @@ fn bumped(in: Fragment, normal: vec3f, is_front: bool) -> vec3f {
     let flat = along_u - normal * dot(normal, along_u);
     let tangent = flat * inverseSqrt(max(dot(flat, flat), SHORTEST_SQUARED_TANGENT));
     let up_v = cross(normal, tangent) * -sign(dot(cross(normal, tangent), down_v));
-    let texel = read(NORMAL_SLOT, normal_map, normal_sampler, in.uvs).xyz * 2.0 - 1.0;
-    // An OBJ's bump map may be a grey picture of heights, which is left out.
-    let is_normals = f32(abs(texel.x - texel.y) + abs(texel.y - texel.z) > GREY_BUMP);
-    return normalize((tangent * texel.x + up_v * texel.y) * (material.normal_scale * side * is_normals) + normal * max(texel.z, LEAST_BUMP_RISE));
+    return bump(normal, tangent, up_v, read(NORMAL_SLOT, normal_map, normal_sampler, in.uvs).xyz, material.normal_scale * side);
 }
 
-// Specular-glossiness as metal-roughness: a bright specular colour can only be a metal's.
-fn from_specular(host: ptr<function, Host>, finish: vec4f) {
-    let specular = material.specular * finish.rgb;
-    let metallic = ramp(METAL_SPECULARS, largest(specular));
-    (*host).colour = mix((*host).colour, mix((*host).colour, specular + (*host).colour, metallic), material.is_specular);
-    (*host).metallic = mix((*host).metallic, metallic, material.is_specular);
-    (*host).roughness = mix((*host).roughness, 1.0 - (1.0 - material.roughness) * finish.a, material.is_specular);
-}
-
-struct Targets {
-    @location(0) depth: u32,
-    @location(1) host: vec4u,
-}
-
-@fragment
-fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
+// Discards a fragment that is not seen.
+fn host_at(in: Fragment, is_front: bool) -> Host {
     let paint = material.colour * read(COLOUR_SLOT, colour_map, colour_sampler, in.uvs);
     let finish = read(FINISH_SLOT, finish_map, finish_sampler, in.uvs);
     let mask = read(OPACITY_SLOT, opacity_map, opacity_sampler, in.uvs);
@@ -129,9 +115,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
     host.emission = material.emission * read(EMISSION_SLOT, emission_map, emission_sampler, in.uvs).rgb;
     host.metallic = material.metallic * finish.b * read(METALLIC_SLOT, metallic_map, metallic_sampler, in.uvs).r;
     host.roughness = material.roughness * finish.g * read(ROUGHNESS_SLOT, roughness_map, roughness_sampler, in.uvs).r;
-    from_specular(&host, finish);
-    // Where the normal changes fast from pixel to pixel, a sharp reflection would flicker.
-    host.roughness = max(host.roughness, sqrt(CURVATURE_ROUGHNESS * ice.footprint * length(fwidth(host.normal))));
+    host = from_specular(host, vec4f(material.specular, material.is_specular), material.roughness, finish);
     host.occlusion = mix(1.0, read(OCCLUSION_SLOT, occlusion_map, occlusion_sampler, in.uvs).r, material.occlusion_strength);
     host.transmission = material.transmission * read(TRANSMISSION_SLOT, transmission_map, transmission_sampler, in.uvs).r;
     host.opacity = mix(1.0, opacity, material.blends);
@@ -143,7 +127,44 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
     if PEEL != UNPEELED && -in.point.z < depth_at(nearest, vec2u(in.clip.xy)) + PEEL_GAP * ice.radius {
         discard;
     }
+    return host;
+}
+
+// Where the normal changes fast from pixel to pixel, a sharp reflection would flicker. It is given this roughness.
+fn curving_at(in: Fragment) -> f32 {
+    return sqrt(CURVATURE_ROUGHNESS * ice.footprint * length(fwidth(normalize(in.normal))));
+}
+
+struct Targets {
+    @location(0) depth: u32,
+    @location(1) host: vec4u,
+}
+
+@fragment
+fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
+    let curving = curving_at(in);
+    var host = host_at(in, is_front);
+    host.roughness = max(host.roughness, curving);
     return Targets(bitcast<u32>(-in.point.z), pack_host(host));
+}
+
+struct TracedTargets {
+    @location(0) depth: u32,
+    @location(1) host: vec4u,
+    // As `trace/sight.wgsl` reads it.
+    @location(2) shape: vec2u,
+}
+
+@fragment
+fn for_tracing(in: Fragment, @builtin(front_facing) is_front: bool) -> TracedTargets {
+    let across = cross(dpdx(in.point) / pixel_size(in.point), dpdy(in.point) / pixel_size(in.point));
+    let face = normalize(across * sign(dot(across, toward_eye(in.point))));
+    // A blend of unit normals falls short of 1 by the share of the radius that the chord sinks.
+    let radius = length(fwidth(in.point)) / max(length(fwidth(in.normal)), TINY * TINY);
+    let bulge = min(radius * max(1.0 - length(in.normal), 0.0), MOST_BULGE * ice.radius);
+    let curving = u32(saturate(curving_at(in)) * MOST_IN_8_BITS);
+    let shape = vec2u(pack_normal(face) | (curving << 24u), pack2x16float(vec2f(0.0, bulge)) | material.number);
+    return TracedTargets(bitcast<u32>(-in.point.z), pack_host(host_at(in, is_front)), shape);
 }
 
 @fragment

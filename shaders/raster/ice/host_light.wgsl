@@ -1,11 +1,9 @@
 // The model's own light, as it is seen under a coat; and what is seen through it, if it is glass.
 
 #import lib/backdrop
+#import lib/coated
 #import raster/ice/layer
 
-// How far a facet turns the view through it, for its slope, and the cover from which it does so in full.
-const PRISM: f32 = 0.5;
-const PRISM_COVER: f32 = 0.7;
 // How far a vessel's wall bends the view where it is seen head on, and how much more edge on.
 const HEAD_ON_BEND: f32 = 0.1;
 const EDGE_ON_BEND: f32 = 0.75;
@@ -15,20 +13,9 @@ const PRISM_SHIFT: f32 = 0.06;
 // Through ice, the share of the far wall that gives way to the world which each facet looks at.
 const FACET_WORLD: f32 = 0.45;
 
-// The share of the coat's slope that the model's normal takes on.
-const HOST_LEAN: f32 = 0.25;
-// Under dry ice the model is at least this rough, and loses this share of its gloss.
-const COATED_ROUGHNESS: f32 = 0.42;
-const COATED_DULLING: f32 = 0.6;
 // What a dielectric mirrors head on. What the far wall mirrors has a near wall to cross twice.
 const REFLECTANCE: f32 = 0.04;
 const FAR_WALL_REFLECTANCE: f32 = 0.012;
-// How fast rough glass blurs the view, and how much of that is too little to show.
-const ROUGH_BLUR: f32 = 2.5;
-const UNSEEN_BLUR: f32 = 0.3;
-// The cover from which ice blurs it in full, and the share of that which wet ice does not.
-const BLURRING_COVER: f32 = 0.62;
-const WET_SHARPENING: f32 = 0.85;
 // The power of its colour that a wall tints light by head on, and the cosine past which the way through grows no longer.
 const WALL_TINT: f32 = 0.6;
 const LONGEST_WALL_FACING: f32 = 0.18;
@@ -41,7 +28,7 @@ fn behind(sight: Sight, turned: vec3f, blur: f32) -> vec3f {
     let outward = along_surface(host.bumped, sight.view) * ice.bend * host.transmission * (HEAD_ON_BEND + EDGE_ON_BEND * slant * slant);
     // The far wall is hollow toward the eye, so its normal leans the other way.
     let way = sight.view + select(outward, -outward, IS_FAR_WALL) + turned;
-    let world = beyond(sight.point, way, blur);
+    let world = with_floor(backdrop_beyond(sight.point, way, blur), sight.point, way);
     if !HAS_FAR_WALL {
         return world;
     }
@@ -54,19 +41,18 @@ fn behind(sight: Sight, turned: vec3f, blur: f32) -> vec3f {
 
 fn host_light(sight: Sight, coat: Coat) -> vec3f {
     let host = sight.host;
-    let normal = normalize(host.bumped + HOST_LEAN * coat.cover * coat.slope);
+    let coated = coated_host(host, coat);
+    let normal = coated.normal;
     let facing = saturate(-dot(sight.view, normal));
-    let roughness = mix(host.roughness, max(host.roughness, COATED_ROUGHNESS), coat.cover * (1.0 - coat.wet));
+    let roughness = coated.roughness;
     let head_on = mix(vec3f(select(REFLECTANCE, FAR_WALL_REFLECTANCE, IS_FAR_WALL)), host.colour, host.metallic);
     let bare_gloss = head_on + (max(vec3f(1.0 - roughness), head_on) - head_on) * fresnel(facing);
-    let gloss = bare_gloss * mix(1.0 - COATED_DULLING * coat.cover, 1.0, host.metallic);
+    let gloss = bare_gloss * mix(coated.gloss, 1.0, host.metallic);
     let reflected = mirrored(reflect(sight.view, normal), roughness) * host.occlusion;
     var body = host.colour * irradiance(normal) * host.occlusion * coat.unshaded;
     var through = vec3f();
     if HAS_GLASS {
-        let ice_blur = smoothstep(0.0, BLURRING_COVER, coat.cover) * (1.0 - WET_SHARPENING * coat.wet);
-        let blur = saturate(max(ROUGH_BLUR * host.roughness * host.transmission - UNSEEN_BLUR, ice_blur));
-        through = behind(sight, -coat.slope * PRISM * smoothstep(0.0, PRISM_COVER, coat.cover), blur);
+        through = behind(sight, turned_by(coat), blur_through(host, coat));
         // The way through the wall is longer at a slant.
         let tint = pow(max(host.colour, vec3f(TINY)), vec3f(WALL_TINT / max(facing, LONGEST_WALL_FACING)));
         body = mix(body, through * tint, host.transmission);

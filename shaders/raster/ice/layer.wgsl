@@ -22,8 +22,7 @@ override IS_FAR_WALL: bool = false;
 // The far wall takes frost to be this dense wherever the blades reach this height.
 const FAR_WALL_DENSITY: f32 = 0.7;
 const FAR_WALL_DENSE_HEIGHT: f32 = -0.2;
-// Cosines to the eye: the least that a normal is given, and the least that still widens a footprint.
-const LEAST_FACING: f32 = 0.02;
+// The least cosine to the eye that still widens a footprint.
 const WIDEST_FOOTPRINT_FACING: f32 = 0.1;
 
 struct Corner {
@@ -50,8 +49,7 @@ fn sight_at(pixel: vec2f) -> Sight {
     let point = point_at(pixel, depth_at(depths, vec2u(pixel)));
     let view = -toward_eye(point);
     var host = unpack_host(textureLoad(hosts, vec2u(pixel), 0));
-    // At an outline, a smooth normal can face a little away.
-    host.normal = normalize(host.normal - view * max(dot(view, host.normal) + LEAST_FACING, 0.0));
+    host.normal = toward_ray(host.normal, view);
     return Sight(pixel, point, view, -dot(view, host.normal), host);
 }
 
@@ -63,19 +61,13 @@ fn rest_at(sight: Sight) -> Rest {
 }
 
 fn site_of(sight: Sight) -> Site {
-    let host = sight.host;
-    var site: Site;
-    site.rest = rest_at(sight);
-    site.normal = host.normal;
+    var site = site_on(sight.host, rest_at(sight), footprint_at(sight.point) / sqrt(max(sight.facing, WIDEST_FOOTPRINT_FACING)));
     site.plate = unpack_plate(textureLoad(plates, vec2u(sight.pixel), 0).xy);
     site.plate.slope = carried(site.rest, site.plate.slope);
     site.density = FAR_WALL_DENSITY * smoothstep(PLATE_HEIGHTS.x, FAR_WALL_DENSE_HEIGHT, site.plate.height);
     if !IS_FAR_WALL {
         site.density = textureSampleLevel(halos, clamped, (sight.pixel + 0.5) / (2.0 * vec2f(textureDimensions(halos))), 0.0).r;
     }
-    site.cell = textureSampleLevel(veil, clamped, (site.rest.local - ice.veil_origin) * ice.veil_scale, 0.0).rgb;
-    site.footprint = footprint_at(sight.point) / sqrt(max(sight.facing, WIDEST_FOOTPRINT_FACING));
-    site.is_frosted = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
     return site;
 }
 

@@ -20,10 +20,8 @@ struct Fragment {
 @vertex
 fn vertex(@location(0) position: vec3f, @location(1) local: vec3f, @location(2) packed: vec2u) -> Fragment {
     let point = to_camera(position);
-    let rotation = unpack_rotation(packed);
-    let x_axis = turn(rotate(rotation, to_local(vec3f(1.0, 0.0, 0.0))));
-    let y_axis = turn(rotate(rotation, to_local(vec3f(0.0, 1.0, 0.0))));
-    return Fragment(frame.projection * vec4f(point, 1.0), -point.z, local, x_axis, y_axis);
+    let axes = turn_of(unpack_rotation(packed));
+    return Fragment(frame.projection * vec4f(point, 1.0), -point.z, local, axes[0], axes[1]);
 }
 
 @fragment

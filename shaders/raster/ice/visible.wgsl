@@ -1,5 +1,6 @@
 // Which segments can be seen as ice.
 
+#import lib/blade
 #import raster/cull
 #import raster/ice/gbuffer
 
@@ -36,8 +37,7 @@ fn is_on_layer(start: vec3f, reach: f32) -> bool {
 
 fn is_visible(slot: u32) -> bool {
     let segment = segments[slot];
-    let place = steps_behind(segment) + ((segment.arrival >> 16u) & 0x7fffu);
-    if (LIST == BLADES && !leads(segment)) || (LIST == HALOS && place % ice.halo_stride != 0u) || length_of(segment) == 0.0 {
+    if (LIST == BLADES && !leads(segment)) || (LIST == HALOS && !has_halo(segment, ice.halo_stride)) || length_of(segment) == 0.0 {
         return false;
     }
     let start = to_camera(start_of(segment));

@@ -13,7 +13,7 @@ pub(in crate::app) struct Lighting {
     /// What the latest job was started with.
     recipe: Option<WorldRecipe>,
     task: Option<Task<World>>,
-    world: Option<Arc<World>>,
+    pub world: Option<Arc<World>>,
     watch: Option<Watch>,
 }
 

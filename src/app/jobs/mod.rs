@@ -9,4 +9,5 @@ pub(super) mod preview;
 pub(super) mod reading;
 pub(super) mod system_dialog;
 pub(super) mod task;
+pub(super) mod tracing;
 mod watch;

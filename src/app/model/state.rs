@@ -14,6 +14,7 @@ use crate::app::jobs::loader::Loader;
 use crate::app::jobs::masks::MaskWatch;
 use crate::app::jobs::preview::BakePreview;
 use crate::app::jobs::task::{Task, Wake};
+use crate::app::jobs::tracing::Tracing;
 use crate::lab::demos::Inputs;
 use crate::mesh::{Pose, Source};
 use crate::pipeline::Pipeline;
@@ -30,6 +31,7 @@ pub(in crate::app) struct App {
     pub grower: Grower,
     pub(super) lighting: Lighting,
     pub preview: BakePreview,
+    pub tracing: Tracing,
     /// Gives the message to show when it is done.
     pub(super) export: Option<Task<String>>,
     pub(super) masks: MaskWatch,
@@ -61,6 +63,7 @@ impl App {
             grower: Grower::default(),
             lighting: Lighting::default(),
             preview: BakePreview::default(),
+            tracing: Tracing::default(),
             export: None,
             masks: MaskWatch::default(),
             pose: None,

@@ -92,7 +92,7 @@ impl App {
         if self.timeline.playing && self.shows_frost() {
             Some(Duration::ZERO)
         } else {
-            (is_waiting || self.busy().is_some()).then_some(BAR_PACE)
+            (is_waiting || self.busy().is_some()).then_some(BAR_PACE).or(self.tracing.delay())
         }
     }
 
@@ -109,6 +109,7 @@ impl App {
 
     /// Quitting waits for an export, so there is one here only if the window has failed. It is left to finish.
     pub fn close(&mut self) {
+        self.tracing.stop();
         if let Some(task) = self.export.take() {
             task.wait();
         }

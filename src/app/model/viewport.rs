@@ -4,6 +4,7 @@ use super::chooser::Purpose;
 use super::gesture::{Drag, Gesture};
 use super::state::App;
 use super::tools::{Item, Sight, Tool};
+use crate::app::jobs::tracing::Subject;
 use crate::frost::count_at;
 use crate::frost::mask::Mask;
 use crate::lab::demos::{Canvas, Inputs, Part, Report, Stage};
@@ -87,7 +88,26 @@ impl App {
     /// Lets the mouse steer the camera, direct the frost or play with the demo.
     pub fn run_viewport(&mut self, gesture: &Gesture) -> Showing {
         self.panels.viewport_size = gesture.size;
-        self.run_demo(gesture).unwrap_or_else(|| self.run_tools(gesture))
+        let showing = self.run_demo(gesture).unwrap_or_else(|| self.run_tools(gesture));
+        self.follow_with_tracing(&showing.shot);
+        showing
+    }
+
+    fn follow_with_tracing(&mut self, shot: &Shot) {
+        let subject = || {
+            // Other jobs come first, and an export leaves a finished picture where it is.
+            let is_free = self.busy().is_none() || self.tracing.picture.is_some();
+            let (frost, world) = self.frost().cloned().zip(self.lighting.world.clone())?;
+            (shot.look.is_traced() && is_free && !self.timeline.playing).then(|| Subject {
+                shot: shot.clone(),
+                frost,
+                world,
+            })
+        };
+        let (subject, Some(gpu)) = (subject(), &self.gpu) else { return };
+        if let Err(error) = self.tracing.follow(subject, gpu, &self.wake) {
+            self.report(Err(error));
+        }
     }
 
     /// The model as the window shows it. `scale` is pixels to an interface point.

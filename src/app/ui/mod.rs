@@ -1,6 +1,7 @@
 //! All that is drawn with egui. It reads the app, and turns what the mouse and keys do into commands.
 
 mod annotate;
+mod fade;
 mod interface;
 mod labels;
 mod modal;

@@ -2,8 +2,9 @@
 //!
 //! The scene is kept in a texture and drawn again only when it changes, so a frame for a tooltip costs almost nothing.
 //! While it moves, it is drawn as small as the adapter needs to keep up. While it is still, ice gains samples until it
-//! has enough, and then the window sleeps.
+//! has enough, and then the window sleeps. Traced light takes the place of that refining.
 
+use super::fade::Fade;
 use super::overlay::Overlay;
 use crate::render::ice::{self, Sample};
 use crate::render::lines::{self, Quality};
@@ -39,6 +40,7 @@ struct Format {
 
 pub(super) struct ProgressiveViewport {
     pub renderer: Renderer,
+    pub fade: Fade,
     canvas: Option<(Format, Canvas)>,
     texture: Option<egui::TextureId>,
     /// What the canvas is to show, with the renderer's revision.
@@ -59,6 +61,7 @@ impl ProgressiveViewport {
         Self {
             coarseness: if gpu.is_software() { 2 } else { 1 },
             renderer: Renderer::new(gpu),
+            fade: Fade::default(),
             is_short_of_memory: false,
             canvas: None,
             texture: None,
@@ -71,14 +74,20 @@ impl ProgressiveViewport {
     }
 
     /// Plans this frame's drawing, and returns the texture that it will be in.
-    pub fn prepare(&mut self, context: &egui::Context, shot: Shot, overlay: &mut Overlay) -> egui::TextureId {
+    pub fn prepare(
+        &mut self,
+        context: &egui::Context,
+        shot: Shot,
+        is_traced: bool,
+        overlay: &mut Overlay,
+    ) -> egui::TextureId {
         let is_slow = self.coarseness > 1;
         let room = if self.is_short_of_memory { FRUGAL_PIXELS / shot.camera.size.element_product() } else { 1.0 };
         let size = (shot.camera.size * room.min(1.0).sqrt()).as_uvec2();
         let full = Format { style: shot.look.style, size, is_draft: false };
         // A quick sample that leaves out what would shimmer, and then those of the finished picture.
         let samples = if is_slow { SLOW_SAMPLES } else { SAMPLES } * if shot.camera.lens_radius > 0.0 { 3 } else { 1 };
-        let enough = if full.style == Style::Ice { 1 + samples } else { 1 };
+        let enough = if full.style == Style::Ice && !is_traced { 1 + samples } else { 1 };
         let wanted = Some((shot, self.renderer.revision()));
         if wanted != self.wanted {
             self.wanted = wanted;

@@ -48,7 +48,11 @@ impl Viewport {
     ) {
         let (context, rect) = (ui.ctx(), self.response.rect);
         ui.painter().rect_filled(self.whole, 0, OUTSIDE_GATE);
-        ui.painter().image(progressive.prepare(context, showing.shot, overlay), rect, ALL_OF_IT, Color32::WHITE);
+        let raster = progressive.prepare(context, showing.shot, app.tracing.is_on(), overlay);
+        let traced = progressive.fade.layers(context, app.tracing.picture.as_ref());
+        for (texture, tint) in [(raster, Color32::WHITE)].into_iter().chain(traced) {
+            ui.painter().image(texture, rect, ALL_OF_IT, tint);
+        }
         let painter = ui.painter_at(rect);
         if let Some(mask) = app.shown_mask()
             && let Some(sight) = app.sight(ui.pixels_per_point())

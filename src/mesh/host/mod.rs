@@ -83,6 +83,14 @@ pub(crate) struct Material {
     /// For specular-glossiness: the specular colour. `roughness` is then 1 less the glossiness.
     pub specular: Option<Vec3>,
     pub transmission: f32,
+    /// Of refraction.
+    pub index: f32,
+    /// Whether its surface bounds a solid, which refracts what it lets through. Otherwise it is a thin wall.
+    pub is_solid: bool,
+    /// Inside that solid, for each of the file's units of length.
+    pub absorption: Vec3,
+    pub clearcoat: f32,
+    pub clearcoat_roughness: f32,
     pub emission: Vec3,
     pub normal_scale: f32,
     pub occlusion_strength: f32,
@@ -151,6 +159,11 @@ impl Default for Material {
             roughness: 0.5,
             specular: None,
             transmission: 0.0,
+            index: 1.5,
+            is_solid: false,
+            absorption: Vec3::ZERO,
+            clearcoat: 0.0,
+            clearcoat_roughness: 0.0,
             emission: Vec3::ZERO,
             normal_scale: 1.0,
             occlusion_strength: 1.0,

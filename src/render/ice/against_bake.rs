@@ -45,7 +45,8 @@ fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
     renderer.sample_ice(shot, &targets, sample);
 
     let features = renderer.features(shot, sample);
-    let stage = Stage { renderer, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near };
+    let stage =
+        Stage { renderer, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near, film: None };
     let pipeline = Recipe {
         fragment: Some(("probe", LINEAR)),
         constants: &[("IS_MELTING", features.is_melting.into())],

@@ -1,7 +1,7 @@
 //! Draws the segments as blades and as halos, and the needles as hoar.
 
 use super::Stage;
-use super::targets::{HALO, PLATE};
+use super::targets::{DISTANCE, HALO, HOST, PLATE};
 use crate::render::Gpu;
 use crate::render::formats::LIGHT;
 use crate::render::frost::Culling;
@@ -22,8 +22,8 @@ enum Shape {
 pub(super) struct BladePass {
     culling: wgpu::ShaderModule,
     distances: wgpu::BindGroupLayout,
-    /// Also by whether the model is posed.
-    pipelines: Variants<(Shape, bool), (Culling, wgpu::RenderPipeline)>,
+    /// Also by whether the model is posed, and whether it is hoar for the tracer.
+    pipelines: Variants<(Shape, bool, bool), (Culling, wgpu::RenderPipeline)>,
 }
 
 impl BladePass {
@@ -56,12 +56,13 @@ impl BladePass {
 
     pub fn draw_hoar(&self, encoder: &mut CommandEncoder, stage: &Stage, distances: &BindGroup, world: &BindGroup) {
         if !stage.renderer.frost.needles(stage.shot).is_empty() && stage.shot.playhead > 0.0 {
-            let over = Attachments {
-                depth: Some(&stage.layer.depth),
-                keep_colour: true,
-                keep_depth: true,
-                ..Attachments::of("hoar", &stage.layer.light)
+            let layer = stage.layer;
+            let hosts = [&layer.host];
+            let targets = match stage.film {
+                Some(_) => Attachments { more: &hosts, ..Attachments::of("hoar", &layer.distance) },
+                None => Attachments::of("hoar", &layer.light),
             };
+            let over = Attachments { depth: Some(&layer.depth), keep_colour: true, keep_depth: true, ..targets };
             self.run(encoder, stage, Shape::Hoar, over, [distances, world]);
         }
     }
@@ -77,7 +78,9 @@ impl BladePass {
     ) {
         let frost = &stage.renderer.frost;
         let part = if shape == Shape::Hoar { frost.needles(stage.shot) } else { frost.born_by(stage.shot) };
-        let (culling, drawing) = self.pipelines.get((shape, stage.features.is_posed), || self.build(stage, shape));
+        let is_traced = shape == Shape::Hoar && stage.film.is_some();
+        let (culling, drawing) =
+            self.pipelines.get((shape, stage.features.is_posed, is_traced), || self.build(stage, shape, is_traced));
         frost.cull(encoder, &culling, &stage.uniforms.group, Some(distances), &part);
         let mut pass = targets.begin(encoder);
         pass.set_pipeline(&drawing);
@@ -86,7 +89,7 @@ impl BladePass {
         frost.draw(&mut pass, &part);
     }
 
-    fn build(&self, stage: &Stage, shape: Shape) -> (Culling, wgpu::RenderPipeline) {
+    fn build(&self, stage: &Stage, shape: Shape, is_traced: bool) -> (Culling, wgpu::RenderPipeline) {
         let Stage { renderer, uniforms, .. } = stage;
         let gpu = &renderer.gpu;
         let (shader, format, textures, copies) = match shape {
@@ -95,7 +98,8 @@ impl BladePass {
             Shape::Hoar => ("raster/ice/hoar", LIGHT, &renderer.ice.world.layout, TUFT),
         };
         let drawing = Recipe {
-            fragment: Some(("fragment", format)),
+            fragment: Some(if is_traced { ("for_tracing", DISTANCE) } else { ("fragment", format) }),
+            more: if is_traced { &[HOST] } else { &[] },
             constants: &[("IS_POSED", stage.features.is_posed.into())],
             // Halos add up. Of the others, the highest or the nearest is kept.
             blend: (shape == Shape::Halo).then_some(ADDING),

@@ -3,6 +3,7 @@
 use super::Stage;
 use super::materials::GpuMaterial;
 use super::targets::{DISTANCE, HOST, REST};
+use super::trace::SHAPE;
 use crate::render::Gpu;
 use crate::render::model::{CARRIED, GpuModel, VERTEX};
 use crate::render::pipeline::{Attachments, PACKED_TEXTURE, Recipe, Variants, bind};
@@ -13,6 +14,7 @@ enum Purpose {
     Nearest,
     DepthAlone,
     Behind,
+    Traced,
 }
 
 pub(super) struct HostPass {
@@ -41,12 +43,14 @@ impl HostPass {
     /// Fills the layer's distance and host: with the nearest surface, or with what is behind the `nearest`.
     pub fn draw(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: Option<&TextureView>) {
         let layer = stage.layer;
-        let targets = Attachments {
-            second: Some(&layer.host),
-            depth: Some(&layer.depth),
-            ..Attachments::of("host", &layer.distance)
+        let more: Vec<_> = [&layer.host].into_iter().chain(stage.film.map(|film| &film.shapes)).collect();
+        let targets =
+            Attachments { more: &more, depth: Some(&layer.depth), ..Attachments::of("host", &layer.distance) };
+        let purpose = match (nearest, stage.film) {
+            (Some(_), _) => Purpose::Behind,
+            (None, Some(_)) => Purpose::Traced,
+            (None, None) => Purpose::Nearest,
         };
-        let purpose = if nearest.is_some() { Purpose::Behind } else { Purpose::Nearest };
         self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.plate));
         if let Some(model) = stage.renderer.model.as_ref().filter(|_| stage.features.is_posed) {
             self.draw_rest(encoder, stage, model);
@@ -95,11 +99,15 @@ impl HostPass {
     fn pipeline(&self, stage: &Stage, purpose: Purpose, material: &GpuMaterial) -> wgpu::RenderPipeline {
         let peel = if purpose == Purpose::Behind { 1 + u32::from(material.is_seen_through) } else { 0 };
         self.pipelines.get((purpose, material.maps, material.has_holes, peel), || {
-            let is_depth = purpose == Purpose::DepthAlone;
+            let (entry, more): (_, &[_]) = match purpose {
+                Purpose::DepthAlone => ("depth_alone", &[]),
+                Purpose::Nearest | Purpose::Behind => ("fragment", &[HOST]),
+                Purpose::Traced => ("for_tracing", &[HOST, SHAPE]),
+            };
             Recipe {
                 buffer: Some(VERTEX),
-                fragment: Some((if is_depth { "depth_alone" } else { "fragment" }, DISTANCE)),
-                second: (!is_depth).then_some(HOST),
+                fragment: Some((entry, DISTANCE)),
+                more,
                 constants: &[
                     ("MAPS", material.maps.into()),
                     ("HAS_HOLES", material.has_holes.into()),

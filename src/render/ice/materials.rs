@@ -37,6 +37,8 @@ block! {
         takes_corner_colours: f32,
         cutoff: f32,
         blends: f32,
+        /// In the tracer's table.
+        number: u32,
         placements: [Placement; Slot::COUNT],
     }
 }
@@ -55,6 +57,7 @@ pub(super) struct Materials {
     white: TextureView,
     /// By how they wrap, and whether they are blocky.
     samplers: HashMap<([u8; 2], bool), wgpu::Sampler>,
+    pub textures: BTreeMap<Key, TextureView>,
     /// The model's, and last one for its faces that have none.
     own: Vec<GpuMaterial>,
     /// For [`STAND_INS`].
@@ -63,8 +66,17 @@ pub(super) struct Materials {
 
 const STAND_INS: [Surface; 3] = [Surface::Glass, Surface::Metal, Surface::Glaze];
 
+/// The opacity below which it has a hole.
+pub(super) fn cutoff_of(material: &Material) -> f32 {
+    match material.alpha {
+        Alpha::Opaque => 0.0,
+        Alpha::Mask(cutoff) => cutoff,
+        Alpha::Blend => FAINTEST_SURFACE,
+    }
+}
+
 impl MaterialUniforms {
-    fn new(material: &Material) -> Self {
+    fn new(material: &Material, number: u16) -> Self {
         let placement = |map: &Map| Placement {
             axes: map.transform.matrix2.to_cols_array().into(),
             offset: map.transform.translation,
@@ -81,8 +93,9 @@ impl MaterialUniforms {
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             takes_corner_colours: material.takes_corner_colours.into(),
-            cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { FAINTEST_SURFACE },
+            cutoff: cutoff_of(material),
             blends: (material.alpha == Alpha::Blend).into(),
+            number: number.into(),
             placements: material.maps.each_ref().map(|map| map.as_ref().map(placement).unwrap_or_default()),
         }
     }
@@ -95,35 +108,37 @@ impl Materials {
             layout: gpu.group_layout("material", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             white: gpu.filled_texture("white", UVec3::ONE, 1, TextureFormat::Rgba8Unorm, &[255; 4]),
             samplers: HashMap::new(),
+            textures: BTreeMap::new(),
             own: Vec::new(),
             stand_ins: Vec::new(),
         };
         for surface in STAND_INS {
-            let made = materials.upload(gpu, &stand_in(surface, Vec3::ONE), &BTreeMap::new());
+            let made = materials.upload(gpu, &stand_in(surface, Vec3::ONE), 0);
             materials.stand_ins.push(made);
         }
         materials
     }
 
     pub fn set_model(&mut self, gpu: &Gpu, model: &ModelData) {
-        let mut views = BTreeMap::new();
+        self.textures.clear();
         for (key, texture) in &model.textures.by_key {
             let format = if key.is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-            views.insert(
+            self.textures.insert(
                 *key,
                 gpu.filled_texture("material's map", texture.size.extend(1), texture.levels, format, &texture.bytes),
             );
         }
         let surface = model.mesh.surface();
         let none = surface.bare_material();
+        let all = surface.host.materials.iter().chain([&none]).enumerate();
         self.own =
-            surface.host.materials.iter().chain([&none]).map(|material| self.upload(gpu, material, &views)).collect();
+            all.map(|(number, material)| self.upload(gpu, material, number.try_into().unwrap_or(u16::MAX))).collect();
     }
 
     /// Gives the stand-in that a look may want its tint.
     pub fn follow(&self, gpu: &Gpu, look: &Look) {
         for (surface, material) in STAND_INS.into_iter().zip(&self.stand_ins) {
-            let uniforms = MaterialUniforms::new(&stand_in(surface, linear(look.surface_color)));
+            let uniforms = MaterialUniforms::new(&stand_in(surface, linear(look.surface_color)), 0);
             material.buffer.write(gpu, &uniforms);
         }
     }
@@ -157,12 +172,12 @@ impl Materials {
         self.samplers.entry((wrap.map(|wrap| wrap as u8), is_blocky)).or_insert_with(make).clone()
     }
 
-    fn upload(&mut self, gpu: &Gpu, material: &Material, views: &BTreeMap<Key, TextureView>) -> GpuMaterial {
-        let mut uniforms = MaterialUniforms::new(material);
+    fn upload(&mut self, gpu: &Gpu, material: &Material, number: u16) -> GpuMaterial {
+        let mut uniforms = MaterialUniforms::new(material, number);
         let mut maps = 0;
         let mut bound = Vec::new();
         for (slot, map) in material.maps.iter().enumerate() {
-            let view = map.as_ref().and_then(|map| views.get(&Key::of(map, slot, material.specular.is_some())));
+            let view = map.as_ref().and_then(|map| self.textures.get(&Key::of(map, slot, material.specular.is_some())));
             maps |= u32::from(view.is_some()) << slot;
             if slot == Slot::Emission as usize && map.is_some() && view.is_none() {
                 uniforms.emission = Vec3::ZERO;

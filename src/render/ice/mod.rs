@@ -2,7 +2,8 @@
 //!
 //! One sample of the picture is drawn in four steps: the model's materials, the blades of ice over them, the shading of
 //! each pixel, and the hoar. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
-//! then averaged, each from another point of the pixel and of the lens, and tone-mapped.
+//! then averaged, each from another point of the pixel and of the lens, and tone-mapped. With traced light, `trace` takes the
+//! place of the shading and of the far wall.
 
 #[cfg(test)]
 mod against_bake;
@@ -17,6 +18,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod tone_map;
+pub(super) mod trace;
 mod uniforms;
 mod world;
 
@@ -24,12 +26,14 @@ use super::pipeline::{UNIFORM, UniformBuffer};
 use super::uniforms::{Region, Uniforms};
 use super::{Gpu, ModelData, Renderer, Shot};
 use crate::frost::Veil;
-use crate::scene::look::Material;
+use crate::scene::look::{Look, Material};
 use crate::scene::sky::World;
+use crate::{Progress, Result};
 use glam::{UVec2, Vec2};
 pub(super) use materials::MaterialUniforms;
+use std::cell::OnceCell;
+use targets::{FarWall, Layer, Soft};
 pub(crate) use targets::{LINEAR, Targets};
-use targets::{Layer, Soft};
 pub(super) use uniforms::IceUniforms;
 
 pub(super) struct Ice {
@@ -42,6 +46,8 @@ pub(super) struct Ice {
     shade: shade::ShadePass,
     tone_map: tone_map::ToneMapPass,
     world: world::GpuWorld,
+    /// Made for the first traced sample.
+    tracer: OnceCell<trace::Tracer>,
 }
 
 struct UniformGroup {
@@ -108,9 +114,32 @@ struct Stage<'a> {
     is_far_wall: bool,
     uniforms: &'a UniformGroup,
     layer: &'a Layer,
+    /// If the layer is drawn for the tracer.
+    film: Option<&'a trace::Film>,
 }
 
 impl Stage<'_> {
+    /// What `raster/ice/layer.wgsl` reads.
+    fn textures<'a>(&'a self, far: Option<&'a FarWall>) -> [&'a wgpu::TextureView; 7] {
+        let layer = self.layer;
+        // Without a far wall, any textures will do.
+        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
+        [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, self.rests()]
+    }
+
+    /// Draws the nearest surface, with the blades and the halos over it. Returns where that is, for the hoar.
+    fn draw_nearest(&self, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
+        let Renderer { gpu, ice, .. } = self.renderer;
+        ice.host.draw(encoder, self, None);
+        gpu.flush(encoder);
+        let distances = ice.blades.distances(self);
+        ice.blades.draw(encoder, self, &distances);
+        gpu.flush(encoder);
+        ice.blades.draw_halos(encoder, self, &distances);
+        gpu.flush(encoder);
+        distances
+    }
+
     /// Where the layer's points lie at rest. Without a pose it is never read, and any packed texture will do.
     fn rests(&self) -> &wgpu::TextureView {
         if !self.features.is_posed {
@@ -133,16 +162,23 @@ impl Ice {
             shade: shade::ShadePass::new(gpu),
             tone_map: tone_map::ToneMapPass::new(gpu),
             world: world::GpuWorld::new(gpu),
+            tracer: OnceCell::new(),
         }
     }
 
     pub fn set_model(&mut self, gpu: &Gpu, model: &ModelData) {
         self.materials.set_model(gpu, model);
         self.world.forget_model(gpu);
+        if let Some(tracer) = self.tracer.get_mut() {
+            tracer.forget_model();
+        }
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: &World) {
         self.world.set(gpu, world);
+        if let Some(tracer) = self.tracer.get_mut() {
+            tracer.forget_sky();
+        }
     }
 
     pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
@@ -182,8 +218,15 @@ impl Renderer {
 
         let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
         if let Some(far) = far {
-            let stage =
-                Stage { renderer: self, shot, features, is_far_wall: true, uniforms: &ice.far, layer: &far.layer };
+            let stage = Stage {
+                renderer: self,
+                shot,
+                features,
+                is_far_wall: true,
+                uniforms: &ice.far,
+                layer: &far.layer,
+                film: None,
+            };
             uniforms::write(
                 &stage,
                 Region { corner: Vec2::ZERO, part: shot.camera.size, size: far.layer.size },
@@ -198,20 +241,68 @@ impl Renderer {
             ice.tone_map.soften(&mut encoder, &stage, &far.soft);
         }
 
-        let stage =
-            Stage { renderer: self, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near };
+        let stage = Stage {
+            renderer: self,
+            shot,
+            features,
+            is_far_wall: false,
+            uniforms: &ice.near,
+            layer: &targets.near,
+            film: None,
+        };
         uniforms::write(&stage, sample.region(shot, targets), sample);
-        ice.host.draw(&mut encoder, &stage, None);
-        gpu.flush(&mut encoder);
-        let distances = ice.blades.distances(&stage);
-        ice.blades.draw(&mut encoder, &stage, &distances);
-        gpu.flush(&mut encoder);
-        ice.blades.draw_halos(&mut encoder, &stage, &distances);
-        gpu.flush(&mut encoder);
+        let distances = stage.draw_nearest(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
         ice.blades.draw_hoar(&mut encoder, &stage, &distances, &world);
         ice.tone_map.accumulate(&mut encoder, &stage, targets, sample);
         gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Why traced light cannot be drawn of this model on this adapter, if it cannot.
+    pub fn obstacle_to_tracing(&self) -> Option<String> {
+        trace::obstacle(&self.gpu, &self.model.as_ref()?.mesh).map(|cause| format!("{cause}, so `light=fast` is drawn"))
+    }
+
+    pub fn traces(&self, look: &Look) -> bool {
+        look.is_traced() && self.model.is_some() && self.obstacle_to_tracing().is_none()
+    }
+
+    /// In place of [`Renderer::sample_ice`], for a look that it [traces](Renderer::traces). `targets` has a mean only after the last.
+    pub(super) fn sample_traced(
+        &self,
+        shot: &Shot,
+        targets: &Targets,
+        sample: Sample,
+        progress: &Progress,
+    ) -> Result<()> {
+        let Self { gpu, ice, model: Some(model), .. } = self else { return Ok(()) };
+        let features = Features { has_far_wall: false, ..self.features(shot, sample) };
+        ice.materials.follow(gpu, &shot.look);
+        self.take_pose(shot);
+        let film = targets.film(gpu);
+        let stage = Stage {
+            renderer: self,
+            shot,
+            features,
+            is_far_wall: false,
+            uniforms: &ice.near,
+            layer: &targets.near,
+            film: Some(film),
+        };
+        uniforms::write(&stage, sample.region(shot, targets), sample);
+        let mut encoder = gpu.encoder("first hits");
+        let distances = stage.draw_nearest(&mut encoder);
+        ice.blades.draw_hoar(&mut encoder, &stage, &distances, &ice.world.group(gpu, None, shot, false));
+        gpu.flush(&mut encoder);
+
+        let tracer = ice.tracer.get_or_init(|| trace::Tracer::new(gpu));
+        tracer.trace(&stage, &model.mesh, (film, targets.mean_target(gpu, 0)), sample, progress)?;
+        if sample.index + 1 == sample.of {
+            targets.latest.set(Some(0));
+            ice.tone_map.shrink(&mut encoder, &stage, &targets.glow);
+            gpu.queue.submit([encoder.finish()]);
+        }
+        Ok(())
     }
 
     /// Turns the mean so far into `targets.output`. It must follow a [`Renderer::sample_ice`] of the same targets.

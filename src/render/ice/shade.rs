@@ -30,13 +30,8 @@ impl ShadePass {
         }
     }
 
-    /// What `raster/ice/layer.wgsl` reads.
     pub fn textures(&self, stage: &Stage, far: Option<&FarWall>) -> wgpu::BindGroup {
-        let layer = stage.layer;
-        // Without a far wall, any textures will do.
-        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
-        let textures = [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, stage.rests()];
-        stage.renderer.gpu.group("layer", &self.layout, textures.map(wgpu::BindingResource::TextureView))
+        stage.renderer.gpu.group("layer", &self.layout, stage.textures(far).map(wgpu::BindingResource::TextureView))
     }
 
     pub fn draw(

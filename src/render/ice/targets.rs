@@ -1,6 +1,7 @@
 //! The textures that a picture of ice, or one tile of it, is drawn into.
 
 use super::Sample;
+use super::trace::Film;
 use crate::render::formats::{DEPTH, LIGHT, OUTPUT};
 use crate::render::targets::target;
 use crate::render::{Gpu, Shot};
@@ -31,10 +32,10 @@ const SOFT_SIDE: f32 = 120.0;
 /// The far wall's longest side, and its most pixels.
 const LARGEST_FAR_WALL: f32 = 1600.0;
 const FAR_WALL_PIXELS: f32 = 1600.0 * 900.0;
-/// Bytes for each pixel: of a [`Layer`] with one more texture of four, of its rests, and of the two means.
+/// Bytes for each pixel: of a [`Layer`] with one more texture of four, of its rests, and of a mean.
 const LAYER_BYTES: u64 = 49;
 const REST_BYTES: u64 = 16;
-const MEANS_BYTES: u64 = 32;
+const MEAN_BYTES: u64 = 16;
 
 fn far_wall_size(picture: Vec2) -> UVec2 {
     let scale = (LARGEST_FAR_WALL / picture.max_element()).min(0.5);
@@ -77,8 +78,9 @@ pub(crate) struct Targets {
     pub(super) near: Layer,
     pub glow: Soft,
     far: OnceCell<FarWall>,
+    film: OnceCell<Film>,
     /// The running mean goes back and forth between these.
-    means: OnceCell<[TextureView; 2]>,
+    means: [OnceCell<TextureView>; 2],
     /// Which of them has it. None while it is the one sample in `near.light`.
     pub(super) latest: Cell<Option<usize>>,
 }
@@ -115,15 +117,24 @@ impl Targets {
             near: Layer::new(gpu, size),
             glow: Soft::new(gpu, size),
             far: OnceCell::new(),
-            means: OnceCell::new(),
+            film: OnceCell::new(),
+            means: Default::default(),
             latest: Cell::new(None),
         }
     }
 
-    /// The most bytes that a shot's targets take: for each pixel of a tile, and for its far wall.
-    pub fn cost(shot: &Shot) -> (u64, u64) {
+    /// The most bytes that a shot's targets take: for each pixel of a tile, and beside those.
+    pub fn cost(gpu: &Gpu, shot: &Shot, is_traced: bool) -> (u64, u64) {
         let layer = LAYER_BYTES + if shot.pose.is_some() { REST_BYTES } else { 0 };
-        (layer + MEANS_BYTES, layer * u64::from(far_wall_size(shot.camera.size).element_product()))
+        if is_traced {
+            let (each, band) = Film::cost(gpu);
+            return (layer + MEAN_BYTES + each, band);
+        }
+        (layer + 2 * MEAN_BYTES, layer * u64::from(far_wall_size(shot.camera.size).element_product()))
+    }
+
+    pub(super) fn film(&self, gpu: &Gpu) -> &Film {
+        self.film.get_or_init(|| Film::new(gpu, self.size))
     }
 
     pub(super) fn far_wall(&self, gpu: &Gpu, shot: &Shot, sample: Sample) -> &FarWall {
@@ -138,12 +149,12 @@ impl Targets {
         })
     }
 
-    pub(super) fn means(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.means.get_or_init(|| [(); 2].map(|()| target(gpu, "mean", self.size, mean_format(gpu), 1)))
+    pub(super) fn mean_target(&self, gpu: &Gpu, which: usize) -> &TextureView {
+        self.means[which].get_or_init(|| target(gpu, "mean", self.size, mean_format(gpu), 1))
     }
 
     /// The mean of the samples so far.
     pub(super) fn mean(&self, gpu: &Gpu) -> &TextureView {
-        self.latest.get().map_or(&self.near.light, |latest| &self.means(gpu)[latest])
+        self.latest.get().map_or(&self.near.light, |latest| self.mean_target(gpu, latest))
     }
 }

@@ -40,8 +40,13 @@ impl ToneMapPass {
     /// Makes a blurred copy of the layer's light.
     pub fn soften(&self, encoder: &mut CommandEncoder, stage: &Stage, soft: &Soft) {
         let gpu = &stage.renderer.gpu;
-        self.run(gpu, encoder, stage.uniforms, SHRINK, [&stage.layer.light; 2], &soft.small);
+        self.shrink(encoder, stage, soft);
         self.run(gpu, encoder, stage.uniforms, SOFTEN, [&soft.small; 2], &soft.blurred);
+    }
+
+    /// Makes a small copy of the layer's light.
+    pub fn shrink(&self, encoder: &mut CommandEncoder, stage: &Stage, soft: &Soft) {
+        self.run(&stage.renderer.gpu, encoder, stage.uniforms, SHRINK, [&stage.layer.light; 2], &soft.small);
     }
 
     pub fn accumulate(&self, encoder: &mut CommandEncoder, stage: &Stage, targets: &Targets, sample: Sample) {
@@ -63,7 +68,7 @@ impl ToneMapPass {
         }
         let earlier = if sample.index == 0 { light } else { targets.mean(gpu) };
         let next = usize::from(targets.latest.get() == Some(0));
-        let mean = &targets.means(gpu)[next];
+        let mean = targets.mean_target(gpu, next);
         let entry = ("post/accumulate", "accumulate", mean.texture().format());
         self.run(gpu, encoder, stage.uniforms, entry, [light, earlier], mean);
         targets.latest.set(Some(next));

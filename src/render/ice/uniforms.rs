@@ -39,6 +39,7 @@ block! {
         /// Over the floor.
         eye_height: f32,
         floor_colour: Vec3,
+        floor_roughness: f32,
         /// To the texture of the floor's shadow.
         to_shadow: Mat4,
         /// How much of the floor's light comes from each quarter of the sky, times how solid the model is.
@@ -80,6 +81,8 @@ block! {
         /// Of the halos that add up to the frost's density: their radius in steps, and one segment in how many has one.
         halo_radius: f32,
         halo_stride: u32,
+        /// Of the targets, in pixels of the picture.
+        corner: Vec2,
         /// The share that this sample has of the running mean.
         weight: f32,
     }
@@ -155,6 +158,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         floor_normal: camera.axes.transpose() * up,
         eye_height: floor.map_or(0.0, |floor| floor.height_of(camera.eye)),
         floor_colour: linear(look.floor_color),
+        floor_roughness: look.floor_roughness,
         to_shadow: floor.map_or(Mat4::IDENTITY, |floor| floor.to_texture()) * to_local,
         shadow_weights: Vec4::from(floor::weights(&world.harmonics, look.light_angle))
             * if features.has_glass { GLASS_SHADOW } else { 1.0 },
@@ -183,6 +187,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         bend: f32::from(features.has_far_wall),
         halo_radius,
         halo_stride: if shot.culls { halo_stride.min(1e4) as u32 } else { 1 },
+        corner: region.corner,
         weight: 1.0 / (sample.index + 1) as f32,
     };
     stage.uniforms.frame.write(&renderer.gpu, &frame);

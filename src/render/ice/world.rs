@@ -24,6 +24,8 @@ const VOLUME: wgpu::BindingType = wgpu::BindingType::Texture {
 
 pub(super) struct GpuWorld {
     pub layout: wgpu::BindGroupLayout,
+    /// Sharpest first.
+    pub light: Arc<Vec<Panorama>>,
     pub harmonics: [Vec3; 9],
     /// The light that a texel of 1 stands for.
     pub sky_unit: f32,
@@ -60,7 +62,7 @@ fn unit_for(panoramas: &[Panorama]) -> f32 {
 }
 
 /// Each panorama is a level, half the size of the last.
-fn upload(gpu: &Gpu, label: &str, levels: &[Panorama], unit: f32) -> TextureView {
+pub(super) fn upload(gpu: &Gpu, label: &str, levels: &[Panorama], unit: f32) -> TextureView {
     let halves = |light: &Vec3| (light / unit).extend(1.0).to_array().map(f16::from_f32);
     let texels: Vec<[f16; 4]> = levels.par_iter().flat_map(|level| &level.texels).map(halves).collect();
     gpu.filled_texture(label, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
@@ -73,11 +75,17 @@ fn no_veil(gpu: &Gpu) -> TextureView {
 impl GpuWorld {
     /// All is dark until a world is set.
     pub fn new(gpu: &Gpu) -> Self {
-        let dark = upload(gpu, "no sky", &[Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }], 1.0);
+        let light = Arc::new(vec![Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
+        let dark = upload(gpu, "no sky", &light, 1.0);
         let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME, PAGES];
         let sampler = |around| gpu.device.create_sampler(&smooth_sampler("world", [around, AddressMode::ClampToEdge]));
         Self {
-            layout: gpu.group_layout("world", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
+            layout: gpu.group_layout(
+                "world",
+                wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
+                &types,
+            ),
+            light,
             harmonics: [Vec3::ZERO; 9],
             sky_unit: 1.0,
             backdrop_unit: 1.0,
@@ -94,6 +102,7 @@ impl GpuWorld {
     }
 
     pub fn set(&mut self, gpu: &Gpu, world: &World) {
+        self.light = Arc::clone(&world.light);
         self.harmonics = world.harmonics;
         self.plate_size = world.plate.as_ref().map(|plate| plate.size.as_vec2());
         self.plate = world.plate.as_ref().map_or_else(|| GpuPlate::none(gpu), |plate| GpuPlate::new(gpu, plate));

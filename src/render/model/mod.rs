@@ -7,7 +7,7 @@ use super::riding::Rider;
 use super::segments::pack_direction;
 use super::textures::Textures;
 use crate::Mesh;
-use crate::mesh::{NO_NEIGHBOUR, Surface};
+use crate::mesh::Surface;
 use glam::Vec2;
 pub(super) use posing::CARRIED;
 use posing::{PosedPiece, Posing};
@@ -104,10 +104,15 @@ fn piece(surface: &Surface, first: usize) -> Piece {
     piece
 }
 
-fn corners(surface: &Surface, triangle: usize) -> [Vertex; 3] {
+/// The first and the second. A set that a triangle lacks is the first, or else zero.
+pub(super) fn uv_sets(surface: &Surface, triangle: usize) -> [[Vec2; 3]; 2] {
     let known = |list: &[[Vec2; 3]]| list.get(triangle).copied().filter(|uvs| uvs.iter().all(|uv| uv.is_finite()));
     let uvs = known(&surface.uvs).unwrap_or_default();
-    let second_uvs = known(&surface.host.second_uvs).unwrap_or(uvs);
+    [uvs, known(&surface.host.second_uvs).unwrap_or(uvs)]
+}
+
+fn corners(surface: &Surface, triangle: usize) -> [Vertex; 3] {
+    let [uvs, second_uvs] = uv_sets(surface, triangle);
     let positions = surface.corners(triangle as u32);
     let file_normals = surface.file_normals(triangle);
     std::array::from_fn(|corner| Vertex {
@@ -158,7 +163,7 @@ impl GpuModel {
         Self {
             mesh: model.mesh.clone(),
             is_sheet: surface.is_sheet(),
-            is_open: surface.neighbours.as_flattened().contains(&NO_NEIGHBOUR),
+            is_open: surface.is_open(),
             pieces: model.pieces.iter().map(|piece| GpuPiece::new(gpu, piece)).collect(),
             posing: model.posing.clone(),
             posed: OnceCell::new(),

@@ -15,6 +15,8 @@ pub(super) const EXACT_TEXTURE: wgpu::BindingType =
     texture_binding(wgpu::TextureSampleType::Float { filterable: false });
 pub(super) const PACKED_TEXTURE: wgpu::BindingType = texture_binding(wgpu::TextureSampleType::Uint);
 pub(super) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub(super) const READ_ONLY: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub(super) const WRITABLE: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
 
 const fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
     wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
@@ -60,7 +62,7 @@ pub(super) fn fill(
     pass.draw(0..3, 0..1);
 }
 
-pub(super) const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
@@ -90,8 +92,8 @@ pub(super) struct Recipe<'a> {
     pub buffer: Option<wgpu::VertexBufferLayout<'a>>,
     /// The entry point and its target; none draws depth alone.
     pub fragment: Option<(&'a str, wgpu::TextureFormat)>,
-    /// A second target.
-    pub second: Option<wgpu::TextureFormat>,
+    /// Further targets.
+    pub more: &'a [wgpu::TextureFormat],
     /// The values of the shader's `override`s.
     pub constants: &'a [(&'a str, f64)],
     pub blend: Option<wgpu::BlendState>,
@@ -109,7 +111,7 @@ impl<'a> Recipe<'a> {
             vertex: "vertex",
             buffer: None,
             fragment: None,
-            second: None,
+            more: &[],
             constants: &[],
             blend: None,
             depth: None,
@@ -119,7 +121,7 @@ impl<'a> Recipe<'a> {
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let layout = gpu.layout(self.label, self.groups);
-        let formats = self.fragment.map(|(_, format)| format).into_iter().chain(self.second);
+        let formats = self.fragment.map(|(_, format)| format).into_iter().chain(self.more.iter().copied());
         let target =
             |format| Some(wgpu::ColorTargetState { format, blend: self.blend, write_mask: wgpu::ColorWrites::ALL });
         let targets: Vec<_> = formats.map(target).collect();
@@ -161,8 +163,8 @@ pub(crate) struct Attachments<'a> {
     /// Of the pass.
     pub label: &'a str,
     pub colour: Option<&'a wgpu::TextureView>,
-    /// Never cleared: it is read only where the first says that something was drawn.
-    pub second: Option<&'a wgpu::TextureView>,
+    /// Never cleared: they are read only where the first says that something was drawn.
+    pub more: &'a [&'a wgpu::TextureView],
     pub resolve: Option<&'a wgpu::TextureView>,
     pub depth: Option<&'a wgpu::TextureView>,
     pub keep_colour: bool,
@@ -187,7 +189,7 @@ impl<'a> Attachments<'a> {
         };
         let mut colours = Vec::new();
         colours.extend(self.colour.map(|view| attach(view, self.resolve, self.keep_colour)));
-        colours.extend(self.second.map(|view| attach(view, None, true)));
+        colours.extend(self.more.iter().map(|&view| attach(view, None, true)));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(self.label),
             color_attachments: &colours,

@@ -4,7 +4,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::pipeline::{UNIFORM, UniformBuffer, Variants, buffer_binding, compute, compute_pass};
+use super::pipeline::{READ_ONLY, UNIFORM, UniformBuffer, Variants, compute, compute_pass};
 use super::uniforms::Uniforms;
 use super::{Gpu, Renderer, Shot};
 use crate::Mesh;
@@ -53,8 +53,8 @@ impl Rider {
             return None;
         }
         let vertices: usize = mesh.rig().parts.iter().map(|part| part.shape.positions.len()).sum();
-        let read = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
-        let layouts = [&[UNIFORM][..], &[read; 3]].map(|types| gpu.group_layout("pose", ShaderStages::COMPUTE, types));
+        let layouts =
+            [&[UNIFORM][..], &[READ_ONLY; 3]].map(|types| gpu.group_layout("pose", ShaderStages::COMPUTE, types));
         let frame = UniformBuffer::new(gpu);
         let positions = gpu.buffer("posed positions", BufferUsages::STORAGE, vertices * size_of::<[f32; 3]>());
         let strains = gpu.buffer("triangles' strains", BufferUsages::STORAGE, corners.len() * size_of::<GpuStrain>());

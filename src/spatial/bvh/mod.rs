@@ -2,6 +2,8 @@
 
 mod build;
 mod cast;
+#[cfg(feature = "render")]
+mod flat;
 mod top;
 
 use crate::base::simd::{F32x4, F32x8, Vector};
@@ -12,6 +14,8 @@ use glam::Vec3;
 use std::ops::ControlFlow;
 
 pub use cast::MeshHit;
+#[cfg(feature = "render")]
+pub(crate) use flat::FlatNode;
 
 /// Marks a child as an index into the leaves.
 const LEAF: u32 = 1 << 31;
@@ -47,9 +51,13 @@ impl Node {
         node
     }
 
+    fn child(&self, lane: usize) -> Aabb {
+        let corner = |first: usize| Vec3::from([0, 1, 2].map(|axis| self.planes[first + axis][lane]));
+        Aabb { min: corner(0), max: corner(3) }
+    }
+
     fn bounds(&self) -> Aabb {
-        let corner = |first: usize, lane: usize| Vec3::from([0, 1, 2].map(|axis| self.planes[first + axis][lane]));
-        (0..WIDTH).map(|lane| Aabb { min: corner(0, lane), max: corner(3, lane) }).fold(Aabb::EMPTY, Aabb::union)
+        (0..WIDTH).map(|lane| self.child(lane)).fold(Aabb::EMPTY, Aabb::union)
     }
 }
 

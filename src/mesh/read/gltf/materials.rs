@@ -40,6 +40,21 @@ fn index(value: &Value) -> Option<usize> {
     value.as_f64().filter(|number| *number >= 0.0).map(|number| number as usize)
 }
 
+/// The extension lets 0 stand for an index without end.
+fn index_of_refraction(value: &Value) -> f32 {
+    const HIGHEST: f32 = 1000.0;
+    let index = number(value, Material::default().index);
+    if index == 0.0 { HIGHEST } else { index.clamp(1.0, HIGHEST) }
+}
+
+/// From the colour that white light has once it has gone a given distance.
+fn absorption(volume: &Value) -> Vec3 {
+    const DARKEST: f32 = 1e-6;
+    let distance = number(&volume["attenuationDistance"], f32::INFINITY);
+    let left = colour(&volume["attenuationColor"], 1.0).max(Vec3::splat(DARKEST));
+    if distance > 0.0 { left.map(|share| (-share.ln() / distance).min(f32::MAX.sqrt())) } else { Vec3::ZERO }
+}
+
 impl<'a> Materials<'a> {
     pub fn new(file: &'a Value, folder: &Path) -> Self {
         let mut named = SideFiles::default();
@@ -73,6 +88,8 @@ impl<'a> Materials<'a> {
         let extensions = &json["extensions"];
         let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
         let transmission = &extensions["KHR_materials_transmission"];
+        let volume = &extensions["KHR_materials_volume"];
+        let clearcoat = &extensions["KHR_materials_clearcoat"];
         let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0).max(0.0);
         let mut material = Material {
             opacity: share(&pbr["baseColorFactor"][3], 1.0),
@@ -85,6 +102,11 @@ impl<'a> Materials<'a> {
             metallic: share(&pbr["metallicFactor"], 1.0),
             roughness: share(&pbr["roughnessFactor"], 1.0),
             transmission: share(&transmission["transmissionFactor"], 0.0),
+            index: index_of_refraction(&extensions["KHR_materials_ior"]["ior"]),
+            is_solid: number(&volume["thicknessFactor"], 0.0) > 0.0,
+            absorption: absorption(volume),
+            clearcoat: share(&clearcoat["clearcoatFactor"], 0.0),
+            clearcoat_roughness: share(&clearcoat["clearcoatRoughnessFactor"], 0.0),
             emission: colour(&json["emissiveFactor"], 0.0) * strength,
             normal_scale: number(&json["normalTexture"]["scale"], 1.0),
             occlusion_strength: share(&json["occlusionTexture"]["strength"], 1.0),

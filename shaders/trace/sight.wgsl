@@ -1,0 +1,115 @@
+// Follows each pixel's line of sight, in three dispatches: past the model, from its rasterised surface, and on from there.
+
+#import trace/sight_line
+
+// The triangle's own normal and the roughness of its curvature; then its material and its bulge.
+@group(1) @binding(7) var shapes: texture_2d<u32>;
+
+// A rasterised point is off its triangle by up to this share of a pixel.
+const RASTER_GAP: f32 = 0.03;
+// The level of the sky that a mirror shows.
+const MIRRORED_LEVEL: f32 = 0.5;
+
+@compute @workgroup_size(TRACE_GROUP)
+fn past_model(@builtin(global_invocation_id) id: vec3u) {
+    let place = place_of(id.x);
+    let is_there = id.x < trace.pixel_count;
+    if is_there && depth_at(depths, place) != 0.0 {
+        pass_on(id.x);
+    } else if is_there {
+        let pixel = vec2f(place) + 0.5;
+        let backdrop = backdrop_at(pixel);
+        if HAS_FLOOR {
+            start_line(id.x, point_at(pixel, 0.0), -toward_eye(point_at(pixel, 1.0)));
+            meet_world(backdrop);
+            hand_on(id.x, true);
+        } else if !IS_TRANSPARENT {
+            sums[SUMS * (trace.first_pixel + id.x) + DIRECT_SUM] += vec4f(backdrop, 1.0);
+        }
+    }
+}
+
+fn surface_seen(sight: Sight) -> Surface {
+    let shape = textureLoad(shapes, vec2u(sight.pixel), 0).xy;
+    var surface: Surface;
+    surface.point = sight_line.origin;
+    surface.face = unpack_normal(shape.x);
+    surface.gap = GAP * (1.0 - sight.point.z) + RASTER_GAP * abs(pixel_size(sight.point));
+    surface.bulge = unpack2x16float(shape.y).y;
+    surface.curving = f32(shape.x >> 24u) / MOST_IN_8_BITS;
+    surface.host = sight.host;
+    // Rays find what the occlusion map stands for.
+    surface.host.occlusion = 1.0;
+    surface.substance = substance_of(shape.y & 0xffffu);
+    surface.coat = BARE;
+    if HAS_FROST {
+        surface.coat = coat_at(site_of(sight), key_light());
+    }
+    return surface;
+}
+
+// A blade of hoar comes with the light that it has under the open sky, and is shaded as the surface under it would be.
+fn meet_hoar(place: vec2u) {
+    let packed = textureLoad(hosts, place, 0);
+    let light = bitcast<vec3f>(packed.xyz);
+    var surface: Surface;
+    surface.point = sight_line.origin;
+    surface.face = unpack_normal(packed.w);
+    surface.host.bumped = surface.face;
+    let open = open_light(surface.face);
+    let share = share_for(light, ice_tint(), open);
+    offer_matt(surface, surface.face, open, 1.0, Media(), share, ice_tint());
+    guide_matt(surface, share);
+    tally.direct.a = 1.0;
+}
+
+@compute @workgroup_size(TRACE_GROUP)
+fn at_model(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= given.count {
+        return;
+    }
+    let pixel = given.slots[id.x];
+    let place = place_of(pixel);
+    let depth = depth_at(depths, place);
+    let point = point_at(vec2f(place) + 0.5, abs(depth));
+    start_line(pixel, point, -toward_eye(point));
+    var goes_on = false;
+    if HAS_FROST && depth < 0.0 {
+        meet_hoar(place);
+    } else {
+        goes_on = meet_surface(surface_seen(sight_at(vec2f(place) + 0.5)), draw_pair(sequence_at(pixel), 1u), true);
+    }
+    hand_on(pixel, !goes_on);
+}
+
+@compute @workgroup_size(TRACE_GROUP)
+fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= given.count {
+        return;
+    }
+    let pixel = given.slots[id.x];
+    let sequence = sequence_at(pixel);
+    sight_line = lines[pixel];
+    var is_free = false;
+    for (var wall = 0u; wall < MOST_BOUNCES; wall++) {
+        let hit = first_hit(sight_line.origin, sight_line.way);
+        is_free = hit.triangle >= FLOOR;
+        if is_free {
+            break;
+        }
+        // These purposes count down, so that they are not those of the bounces.
+        let lots = draw_pair(sequence, ~wall);
+        sight_line.depth += hit.distance;
+        sight_line.width += hit.distance * frame.pixel * ice.footprint * (1.0 - frame.orthographic);
+        sight_line.weight *= unabsorbed(sight_line.media, hit.distance);
+        if !meet_surface(surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, lots), lots.yx, false) {
+            break;
+        }
+    }
+    if is_free {
+        let backdrop = backdrop_beyond(to_camera(sight_line.origin), sight_line.way, sight_line.blur);
+        let in_mirror = sky(sight_line.way, mix(MIRRORED_LEVEL, HALO_LEVEL, sight_line.blur));
+        meet_world(held_down(select(backdrop, in_mirror, (sight_line.flags & TURNED_BACK) != 0u)));
+    }
+    hand_on(pixel, true);
+}

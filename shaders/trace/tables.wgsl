@@ -1,0 +1,36 @@
+// What the tracer reads of the scene. src/render/trace/mod.rs binds it.
+//
+// Points are in the mesh's frame, which keeps their precision from afar. Directions are in the camera's, as the light is.
+// Tables are textures, which software Vulkan reads several times faster than buffers.
+
+#import Trace
+#import lib/colour
+#import lib/ice
+#import lib/packing
+
+// What the scene has. `MAPS` has a bit for each slot that any material fills.
+override MAPS: u32 = 0u;
+override HAS_FROST: bool = false;
+override HAS_LAMPS: bool = false;
+override HAS_CLEARCOAT: bool = false;
+// Whether any surface lets a ray straight through, and whether any is the wall of a solid that refracts it.
+override HAS_THIN_WALLS: bool = false;
+override HAS_VOLUMES: bool = false;
+
+@group(3) @binding(0) var<uniform> trace: Trace;
+@group(3) @binding(1) var tree: texture_2d<u32>;
+@group(3) @binding(2) var triangles: texture_2d<u32>;
+@group(3) @binding(3) var materials: texture_2d<u32>;
+@group(3) @binding(4) var maps: texture_2d_array<f32>;
+@group(3) @binding(5) var repeating: sampler;
+@group(3) @binding(6) var sky_table: texture_2d<u32>;
+@group(3) @binding(7) var matt_light: texture_2d<f32>;
+@group(3) @binding(8) var gloss_table: texture_2d<f32>;
+
+fn words_at(table: texture_2d<u32>, index: u32) -> vec4u {
+    return textureLoad(table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+}
+
+fn numbers_at(table: texture_2d<u32>, index: u32) -> vec4f {
+    return bitcast<vec4f>(words_at(table, index));
+}

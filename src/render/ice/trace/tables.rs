@@ -1,0 +1,96 @@
+//! What the tracer's shaders and the CPU agree on: the layout of its tables, and its uniforms.
+
+use crate::base::constants::constants;
+use crate::mesh::host::{Slot, Wrap};
+use crate::render::Gpu;
+use crate::render::pipeline::block;
+use glam::{UVec3, Vec3};
+
+/// Four words of a table.
+pub(super) type Texel = [u32; 4];
+
+constants! { TRACING:
+    TRACE_GROUP: u32 = 64;
+    /// The most surfaces that a line of sight or a path meets. It is a power of two.
+    MOST_BOUNCES: u32 = 64;
+    /// In texels.
+    TABLE_WIDTH: u32 = 4096;
+
+    NODE_TEXELS: u32 = 5;
+    LEAF_TEXELS: u32 = 9;
+    /// Added to a node's first child.
+    ARE_LEAVES: u32 = 1 << 31;
+    /// In nodes.
+    DEEPEST_TREE: u32 = 18;
+
+    /// Of a triangle, where its corners' UVs start.
+    UV_TEXEL: u32 = 3;
+    LAMP_TEXELS: u32 = 4;
+
+    /// Of a material, after its colour.
+    EMISSION_TEXEL: u32 = 1;
+    FINISH_TEXEL: u32 = 2;
+    SWITCHES_TEXEL: u32 = 3;
+    SPECULAR_TEXEL: u32 = 4;
+    SUBSTANCE_TEXEL: u32 = 5;
+    ABSORPTION_TEXEL: u32 = 6;
+    PLACEMENT_TEXEL: u32 = 7;
+    MATERIAL_TEXELS: u32 = PLACEMENT_TEXEL + 2 * Slot::COUNT as u32;
+    /// Of a placement: how it wraps along each axis in two bits, and then these flags.
+    REPEATED_WRAP: u32 = Wrap::Repeat as u32;
+    MIRRORED_WRAP: u32 = Wrap::Mirror as u32;
+    HAS_MAP: u32 = 1 << 4;
+    SECOND_UVS: u32 = 1 << 5;
+    IS_COLOUR: u32 = 1 << 6;
+    /// It cuts holes, which its smaller levels would close.
+    KEEPS_EDGES: u32 = 1 << 7;
+
+    /// Around the horizon.
+    SKY_CELLS: u32 = 512;
+    /// The rows of the light that a matt surface has. The first and the last are at the poles.
+    MATT_ROWS: f32 = 33.0;
+    GLOSS_SIDE: f32 = 32.0;
+
+    /// Of the frost map, in words: a table of pairs, the count of the tiles, and those.
+    TILE_ENTRIES: u32 = 1 << 16;
+    TILE_COUNT: u32 = 2 * TILE_ENTRIES;
+    FIRST_TILE: u32 = TILE_COUNT + 4;
+    TILE_WORDS: u32 = 16 * 16 + 8 * 8;
+}
+
+block! {
+    pub(in crate::render) struct TraceUniforms as Trace {
+        /// Of the targets, whose pixels are counted row by row; and the band of them that is being traced.
+        pub width: u32,
+        pub first_pixel: u32,
+        pub pixel_count: u32,
+        /// From 0, and how many bits the last one has.
+        pub sample: u32,
+        pub sample_bits: u32,
+        /// In texels of their tables.
+        pub first_leaf: u32,
+        pub triangle_texels: u32,
+        pub first_lamp: u32,
+        pub lamp_count: u32,
+        pub last_material: u32,
+        /// Of each of the materials' maps, in texels.
+        pub map_side: f32,
+        /// The width of a texel of the frost map, in local units.
+        pub frost_texel: f32,
+    }
+}
+
+pub(super) fn numbers(numbers: impl Into<[f32; 4]>) -> Texel {
+    numbers.into().map(f32::to_bits)
+}
+
+pub(super) fn vector_and(vector: Vec3, word: u32) -> Texel {
+    [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), word]
+}
+
+pub(super) fn upload(gpu: &Gpu, label: &str, mut texels: Vec<Texel>) -> wgpu::TextureView {
+    let rows = texels.len().div_ceil(TABLE_WIDTH as usize).max(1);
+    texels.resize(rows * TABLE_WIDTH as usize, Texel::default());
+    let size = UVec3::new(TABLE_WIDTH, rows as u32, 1);
+    gpu.filled_texture(label, size, 1, wgpu::TextureFormat::Rgba32Uint, bytemuck::cast_slice(&texels))
+}

@@ -1,0 +1,42 @@
+//! The CPU's own BVH as a table for `trace/bvh.wgsl`: its nodes, with their boxes in bytes, and then its leaves.
+
+use super::tables::{ARE_LEAVES, LEAF_TEXELS, NODE_TEXELS, Texel, numbers, vector_and};
+use crate::geometry::Aabb;
+use crate::spatial::{FlatNode, TriangleBvh};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// In local units: more than the shader's rounding can move a plane.
+const PADDING: f32 = 2e-6;
+const STEPS: f32 = u8::MAX as f32;
+
+/// With the texel that its leaves start at.
+pub(super) fn table(bvh: &TriangleBvh) -> (Vec<Texel>, u32) {
+    let mut texels: Vec<Texel> = bvh.flattened().par_iter().flat_map_iter(node).collect();
+    let first_leaf = texels.len() as u32;
+    texels.par_extend((0..bvh.leaf_count()).into_par_iter().flat_map_iter(|index| leaf(bvh, index)));
+    (texels, first_leaf)
+}
+
+fn node(node: &FlatNode) -> [Texel; NODE_TEXELS as usize] {
+    let whole = node.boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union).grown(2.0 * PADDING);
+    let step = whole.size() / STEPS;
+    // For each axis, the least planes of the eight boxes and then the greatest.
+    let mut planes = [[[0u8; 8]; 2]; 3];
+    for (lane, child) in node.boxes.iter().enumerate() {
+        let least = ((child.min - PADDING - whole.min) / step).floor();
+        let greatest = ((child.max + PADDING - whole.min) / step).ceil();
+        for (axis, [leasts, greatests]) in planes.iter_mut().enumerate() {
+            (leasts[lane], greatests[lane]) = (least[axis] as u8, greatest[axis] as u8);
+        }
+    }
+    let [x, y, z]: [Texel; 3] = bytemuck::cast(planes);
+    let link = node.first_child | if node.has_leaves { ARE_LEAVES } else { 0 };
+    [vector_and(whole.min, link), vector_and(step, node.boxes.len() as u32), x, y, z]
+}
+
+/// A corner and two edges, each by axis, with a lane for each triangle.
+fn leaf(bvh: &TriangleBvh, index: usize) -> [Texel; LEAF_TEXELS as usize] {
+    let lanes = bvh.leaf(index).map(|lane| lane.map_or([Vec3::ZERO; 3], |(_, [a, b, c])| [a, b - a, c - a]));
+    std::array::from_fn(|texel| numbers(lanes.map(|vectors| vectors[texel / 3][texel % 3])))
+}
