@@ -50,7 +50,8 @@ fn gather_beams(path: Path, choice: f32, sequence: Sequence, purpose: u32) -> Ga
         }
         let light = beam_light(path.lobe, beam);
         gathered.open += select(vec3f(), light, source == 0u);
-        if largest(light) > 0.0 {
+        // No beam from the sky gets into a solid.
+        if largest(light) > 0.0 && (source == 1u || in_air(path.media)) {
             let lift = path.bulge * saturate(2.0 - 2.0 * dot(beam.way, path.lobe.normal) / GRAZING_LIGHT);
             gathered.light += light * unshaded(path.origin + to_local(path.lobe.normal) * lift, beam, lots.zw);
         }
@@ -148,7 +149,7 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     (*path).travelled += hit.distance;
     (*path).width += hit.distance * CONE_SPREAD * lobe.alpha;
     (*path).weight *= unabsorbed((*path).media, hit.distance);
-    var surface = surface_at(hit, (*path).origin, way, (*path).width, false, lots.xy);
+    var surface = surface_at(hit, (*path).origin, way, (*path).width, false, GRAINLESS, lots.xy);
     if HAS_FLOOR && hit.triangle == FLOOR {
         surface = floor_surface((*path).origin, way, hit.distance);
     }

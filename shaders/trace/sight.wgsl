@@ -7,6 +7,8 @@
 
 // A rasterised point is off its triangle by up to this share of a pixel.
 const RASTER_GAP: f32 = 0.03;
+// In steps: the finest frost that can be made out through ice.
+const BLURRED_FOOTPRINT: f32 = 2.0;
 // The level of the sky that a mirror shows.
 const MIRRORED_LEVEL: f32 = 0.5;
 
@@ -102,13 +104,14 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
         sight_line.depth += hit.distance;
         sight_line.width += hit.distance * frame.pixel * ice.footprint * (1.0 - frame.orthographic);
         sight_line.weight *= unabsorbed(sight_line.media, hit.distance);
-        if !meet_surface(surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, lots), lots.yx, false) {
+        if !meet_surface(surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, BLURRED_FOOTPRINT * sight_line.blur, lots), lots.yx, false) {
             break;
         }
     }
     if is_free {
-        let backdrop = backdrop_beyond(to_camera(sight_line.origin), sight_line.way, sight_line.blur);
-        let in_mirror = sky(sight_line.way, mix(MIRRORED_LEVEL, HALO_LEVEL, sight_line.blur));
+        let way = normalize(sight_line.way + sight_line.turned);
+        let backdrop = backdrop_beyond(to_camera(sight_line.origin), way, sight_line.blur);
+        let in_mirror = sky(way, mix(MIRRORED_LEVEL, HALO_LEVEL, sight_line.blur));
         meet_world(held_down(select(backdrop, in_mirror, (sight_line.flags & TURNED_BACK) != 0u)));
     }
     hand_on(pixel, true);

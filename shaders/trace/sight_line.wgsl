@@ -9,6 +9,10 @@
 // A mirror carries the line on if it is smoother than this alpha, and keeps more than this share.
 const MIRROR_ALPHA: f32 = 0.0064;
 const LEAST_MIRRORED: f32 = 0.25;
+// The share of the turn that dry ice gives it which is kept until it sees the world.
+const DEFERRED_TURN: f32 = 0.96;
+// A glossy path that matters less than this share of the matt one is traced only now and then.
+const MINOR_GLOSS: f32 = 0.1;
 // A line that carries less has ended.
 const FAINTEST_LINE: f32 = 2e-3;
 // No channel of a lobe has less than this share of its brightest, so each tells what light there is.
@@ -35,6 +39,8 @@ struct Line {
     blur: f32,
     weight: vec3f,
     depth: f32,
+    // What the facets of that ice add to its way when it looks at the world.
+    turned: vec3f,
     media: Media,
     flags: u32,
     matt: Reservoir,
@@ -74,7 +80,7 @@ var<private> gloss_branch: Branch;
 fn start_line(pixel: u32, point: vec3f, way: vec3f) {
     let choices = draw_pair(sequence_at(pixel), 0u);
     let width = abs(pixel_size(point)) * ice.footprint;
-    sight_line = Line(frame.eye + to_local(point), width, way, 0.0, vec3f(1.0), -point.z, Media(), 0u, Reservoir(0.0, 0.0, choices.x), Reservoir(0.0, 0.0, choices.y));
+    sight_line = Line(frame.eye + to_local(point), width, way, 0.0, vec3f(1.0), -point.z, vec3f(), Media(), 0u, Reservoir(0.0, 0.0, choices.x), Reservoir(0.0, 0.0, choices.y));
     tally.direct.a = f32(!IS_FROST_ONLY);
 }
 
@@ -214,15 +220,18 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     } else if is_refracted {
         onward = shares.bent_lobe;
     }
-    // A facet turns the view, but never back out of the surface.
+    // Each facet of dry ice looks at another part of the world, but at much the same far wall. None looks back out.
+    let blur = blur_through(surface.host, surface.coat);
+    let deferred = select(DEFERRED_TURN * blur, 1.0, is_mirrored);
     let unturned = sample_lobe(onward, select(vec2f(), lots, onward.alpha > LEAST_ALPHA));
-    let turned = normalize(unturned + turned_by(surface.coat));
-    sight_line.way = select(unturned, turned, !is_mirrored && dot(turned, surface.face) < 0.0);
+    let turned = normalize(unturned + (1.0 - deferred) * turned_by(surface.coat));
+    sight_line.turned += deferred * turned_by(surface.coat) * f32(!is_mirrored);
+    sight_line.way = select(unturned, turned, dot(turned, surface.face) < 0.0);
     sight_line.origin = start_off(surface, select(-1.0, 1.0, is_mirrored));
     sight_line.weight *= select(through, gloss, is_mirrored) * passed;
     sight_line.media = select(shares.beyond, sight_line.media, is_mirrored);
     sight_line.flags |= select(0u, TURNED_BACK, is_mirrored);
-    sight_line.blur = max(sight_line.blur, blur_through(surface.host, surface.coat));
+    sight_line.blur = max(sight_line.blur, blur);
     return largest(sight_line.weight) > FAINTEST_LINE;
 }
 
@@ -254,12 +263,14 @@ fn meet_world(backdrop: vec3f) {
     }
 }
 
-fn keep_branch(slot: u32, branch: Branch, reservoir: Reservoir, has_ended: bool) {
-    if branch.is_new {
+// `chance` is that it is traced, once its line has ended.
+fn keep_branch(slot: u32, branch: Branch, reservoir: Reservoir, has_ended: bool, chance: f32) {
+    let is_traced = has_ended && reservoir.importance > 0.0 && reservoir.choice < chance;
+    if branch.is_new && (is_traced || !has_ended) {
         paths[slot] = Path(branch.origin, 0u, branch.lobe, branch.weight, branch.flags, vec3f(), 0.0, branch.media, branch.bulge, branch.indirect, 0.0, 0.0, 0.0, branch.width);
     }
-    if has_ended && reservoir.importance > 0.0 {
-        paths[slot].weight *= reservoir.importance;
+    if is_traced {
+        paths[slot].weight *= reservoir.importance / chance;
         paths[slot].worth = reservoir.worth;
         let place = atomicAdd(&branched.count, 1u);
         branched.slots[place] = slot;
@@ -279,8 +290,9 @@ fn hand_on(pixel: u32, has_ended: bool) {
         guides[GUIDES * index + GLOSS_GUIDE] += tally.gloss;
         guides[GUIDES * index + SHAPE_GUIDE] += tally.shape;
     }
-    keep_branch(2u * pixel, matt_branch, sight_line.matt, has_ended);
-    keep_branch(2u * pixel + 1u, gloss_branch, sight_line.gloss, has_ended);
+    keep_branch(2u * pixel, matt_branch, sight_line.matt, has_ended, 1.0);
+    let gloss_chance = sight_line.gloss.importance / max(MINOR_GLOSS * sight_line.matt.importance, sight_line.gloss.importance);
+    keep_branch(2u * pixel + 1u, gloss_branch, sight_line.gloss, has_ended, gloss_chance);
     if !has_ended {
         lines[pixel] = sight_line;
         pass_on(pixel);

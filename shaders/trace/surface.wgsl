@@ -6,6 +6,8 @@
 
 // In local units: how far off a surface a ray starts.
 const GAP: f32 = 8e-6;
+// In steps: a footprint at which droplets and grain cannot be made out.
+const GRAINLESS: f32 = 1.1;
 
 // What a material has that no texture changes.
 struct Substance {
@@ -113,10 +115,8 @@ fn blend_corners(a: vec3f, b: vec3f, c: vec3f, weights: vec2f) -> vec3f {
     return a + (b - a) * weights.x + (c - a) * weights.y;
 }
 
-// `width` is that of the ray's cone. Only a ray that is seen `in_detail` takes the normal map and the grain.
-fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, lots: vec2f) -> Surface {
-    // Droplets and grain cannot be made out at this footprint.
-    const GRAINLESS: f32 = 1.1;
+// `width` is that of the ray's cone. Only a ray that is seen `in_detail` takes the normal map. `footprint` is for the coat.
+fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, footprint: f32, lots: vec2f) -> Surface {
     let first = trace.triangle_texels * hit.triangle;
     let normals = words_at(triangles, first);
     let colours = words_at(triangles, first + 1u);
@@ -157,7 +157,7 @@ fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, 
         rest = Rest(blend_corners(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz), hit.weights), turn_of(rotation));
         front_at_rest = rotate(vec4f(-rotation.xyz, rotation.w), front);
     }
-    surface.coat = mapped_coat(host, rest, front_at_rest, select(GRAINLESS, 0.0, in_detail), lots);
+    surface.coat = mapped_coat(host, rest, front_at_rest, footprint, lots);
     // No frost hangs in a hole.
     surface.coat.cover *= f32(host.opacity > 0.0);
     return surface;

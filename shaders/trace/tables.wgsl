@@ -1,7 +1,7 @@
 // What the tracer reads of the scene. src/render/trace/mod.rs binds it.
 //
 // Points are in the mesh's frame, which keeps their precision from afar. Directions are in the camera's, as the light is.
-// Tables are textures, which software Vulkan reads several times faster than buffers.
+// Tables are storage textures, which software Vulkan reads faster than buffers or sampled textures.
 
 #import Trace
 #import lib/colour
@@ -17,20 +17,22 @@ override HAS_CLEARCOAT: bool = false;
 override HAS_THIN_WALLS: bool = false;
 override HAS_VOLUMES: bool = false;
 
+alias Table = texture_storage_2d<rgba32uint, read>;
+
 @group(3) @binding(0) var<uniform> trace: Trace;
-@group(3) @binding(1) var tree: texture_2d<u32>;
-@group(3) @binding(2) var triangles: texture_2d<u32>;
-@group(3) @binding(3) var materials: texture_2d<u32>;
+@group(3) @binding(1) var tree: Table;
+@group(3) @binding(2) var triangles: Table;
+@group(3) @binding(3) var materials: Table;
 @group(3) @binding(4) var maps: texture_2d_array<f32>;
 @group(3) @binding(5) var repeating: sampler;
 @group(3) @binding(6) var sky_table: texture_2d<u32>;
 @group(3) @binding(7) var matt_light: texture_2d<f32>;
 @group(3) @binding(8) var gloss_table: texture_2d<f32>;
 
-fn words_at(table: texture_2d<u32>, index: u32) -> vec4u {
-    return textureLoad(table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+fn words_at(table: Table, index: u32) -> vec4u {
+    return textureLoad(table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH));
 }
 
-fn numbers_at(table: texture_2d<u32>, index: u32) -> vec4f {
+fn numbers_at(table: Table, index: u32) -> vec4f {
     return bitcast<vec4f>(words_at(table, index));
 }

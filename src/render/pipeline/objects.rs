@@ -38,6 +38,18 @@ impl Gpu {
         format: wgpu::TextureFormat,
         bytes: &[u8],
     ) -> wgpu::TextureView {
+        self.filled_for(wgpu::TextureUsages::TEXTURE_BINDING, label, size, levels, format, bytes)
+    }
+
+    pub(in crate::render) fn filled_for(
+        &self,
+        usage: wgpu::TextureUsages,
+        label: &str,
+        size: glam::UVec3,
+        levels: usize,
+        format: wgpu::TextureFormat,
+        bytes: &[u8],
+    ) -> wgpu::TextureView {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
@@ -45,7 +57,7 @@ impl Gpu {
             sample_count: 1,
             dimension: if size.z > 1 { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
             format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            usage: usage | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         };
         // wgpu's own helper for this panics if the device has been lost.

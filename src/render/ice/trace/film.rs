@@ -12,7 +12,7 @@ pub(super) const FILTERED: TextureFormat = TextureFormat::Rgba32Uint;
 
 /// Of a `Path` and a `Line` in the shaders; and for each pixel, of the sums and the guides of `trace/sums.wgsl`.
 pub(in crate::render) const PATH_BYTES: usize = 128;
-pub(in crate::render) const LINE_BYTES: usize = 96;
+pub(in crate::render) const LINE_BYTES: usize = 112;
 const SUMS_BYTES: usize = 64;
 const GUIDES_BYTES: usize = 48;
 /// For each pixel, of the shapes and the three textures that the denoiser works in.

@@ -2,7 +2,7 @@
 
 use super::film::{ARGUMENTS_OFFSET, COUNTS_BYTES, Film};
 use super::materials::Needs;
-use super::tables::{MOST_BOUNCES, TRACE_GROUP};
+use super::tables::{MOST_BOUNCES, TABLE, TRACE_GROUP};
 use crate::render::Gpu;
 use crate::render::ice::plate::PAGES;
 use crate::render::ice::{Features, Stage};
@@ -14,22 +14,12 @@ use wgpu::{BindGroup, BindingResource, BindingType, ComputePipeline, ShaderStage
 const LAYER: [BindingType; 8] =
     [PACKED_TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE, TEXTURE, TEXTURE, TEXTURE, PACKED_TEXTURE, PACKED_TEXTURE];
 /// Those of `trace/tables.wgsl`, and the frost map.
-const TABLES: [BindingType; 10] = [
-    UNIFORM,
-    PACKED_TEXTURE,
-    PACKED_TEXTURE,
-    PACKED_TEXTURE,
-    PAGES,
-    SAMPLER,
-    PACKED_TEXTURE,
-    TEXTURE,
-    TEXTURE,
-    READ_ONLY,
-];
+const TABLES: [BindingType; 10] =
+    [UNIFORM, TABLE, TABLE, TABLE, PAGES, SAMPLER, PACKED_TEXTURE, TEXTURE, TEXTURE, READ_ONLY];
 /// Three queues, the paths, the sums, the guides and the lines.
 const STATE: [BindingType; 7] = [READ_ONLY, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE];
 /// What an adapter must allow one shader, with the world's.
-pub(super) const TEXTURES_NEEDED: u32 = 21;
+pub(super) const TEXTURES_NEEDED: u32 = 18;
 pub(super) const BUFFERS_NEEDED: u32 = 8;
 
 /// A shader and its entry point.

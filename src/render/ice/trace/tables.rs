@@ -80,6 +80,13 @@ block! {
     }
 }
 
+pub(super) const TABLE: wgpu::BindingType = wgpu::BindingType::StorageTexture {
+    access: wgpu::StorageTextureAccess::ReadOnly,
+    format: FORMAT,
+    view_dimension: wgpu::TextureViewDimension::D2,
+};
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+
 pub(super) fn numbers(numbers: impl Into<[f32; 4]>) -> Texel {
     numbers.into().map(f32::to_bits)
 }
@@ -92,5 +99,5 @@ pub(super) fn upload(gpu: &Gpu, label: &str, mut texels: Vec<Texel>) -> wgpu::Te
     let rows = texels.len().div_ceil(TABLE_WIDTH as usize).max(1);
     texels.resize(rows * TABLE_WIDTH as usize, Texel::default());
     let size = UVec3::new(TABLE_WIDTH, rows as u32, 1);
-    gpu.filled_texture(label, size, 1, wgpu::TextureFormat::Rgba32Uint, bytemuck::cast_slice(&texels))
+    gpu.filled_for(wgpu::TextureUsages::STORAGE_BINDING, label, size, 1, FORMAT, bytemuck::cast_slice(&texels))
 }
