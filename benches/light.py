@@ -99,25 +99,33 @@ def levels(file: Path) -> np.ndarray:
     return np.asarray(255 * (light / (1 + light)) ** (1 / 2.2))
 
 
-def measure(draw: Draw, folder: Path, name: str) -> dict[str, float]:
-    """The seconds before the first sample and for each, and the root mean square error at `SAMPLES`."""
-    few, many = folder / f"{name}.exr", folder / f"{name}-reference.exr"
-    short = min(draw(SAMPLES, few) for _ in range(TRIES))
-    each = (draw(REFERENCE_SAMPLES, many) - short) / (REFERENCE_SAMPLES - SAMPLES)
-    error = float(np.sqrt(np.mean((levels(few) - levels(many)) ** 2)))
-    return {"start": short - SAMPLES * each, "each": each, "error": error}
+class Renderer:
+    """One side of the race."""
+
+    def __init__(self, draw: Draw, folder: Path, name: str) -> None:
+        self.draw = draw
+        self.file = folder / f"{name}.exr"
+        reference = folder / f"{name}-reference.exr"
+        short = min(draw(SAMPLES, self.file) for _ in range(TRIES))
+        # Loading is left out, by taking the time that more samples add.
+        self.seconds_each = (draw(REFERENCE_SAMPLES, reference) - short) / (REFERENCE_SAMPLES - SAMPLES)
+        self.reference = levels(reference)
+
+    def error(self, samples: int) -> float:
+        """The root mean square."""
+        self.draw(samples, self.file)
+        return float(np.sqrt(np.mean((levels(self.file) - self.reference) ** 2)))
 
 
 def main(program: str, model: str, sky: str, keep: str = "") -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(keep or scratch)
-        theirs = measure(cycles(model, sky), folder, "cycles")
-        ours = measure(frostwork(program, model, sky), folder, "frostwork")
-        apart = np.abs(levels(folder / "cycles-reference.exr") - levels(folder / "frostwork-reference.exr")).mean()
-    # The error falls with the square root of the samples.
-    needed = SAMPLES * (ours["error"] / theirs["error"]) ** 2
-    seconds = {"frostwork": needed * ours["each"], "cycles": SAMPLES * theirs["each"]}
-    print(json.dumps({"frostwork": ours, "cycles": theirs, "seconds": seconds, "apart": apart}))
+        theirs = Renderer(cycles(model, sky), Path(keep or scratch), "cycles")
+        ours = Renderer(frostwork(program, model, sky), Path(keep or scratch), "frostwork")
+        error = theirs.error(SAMPLES)
+        needed = next(count for count in range(SAMPLES // 2, REFERENCE_SAMPLES, 2) if ours.error(count) <= error)
+    seconds = {"frostwork": needed * ours.seconds_each, "cycles": SAMPLES * theirs.seconds_each}
+    apart = np.abs(ours.reference - theirs.reference).mean()
+    print(json.dumps({**seconds, "samples": needed, "error": error, "apart": apart}))
 
 
 if __name__ == "__main__":

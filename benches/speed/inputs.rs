@@ -11,6 +11,8 @@ pub struct Inputs {
     pub paths: Option<PathBuf>,
     pub levels: Vec<PathBuf>,
     pub rooms: PathBuf,
+    /// A Python that has `bpy`, and the model and the sky to race Cycles on.
+    pub cycles: Option<[PathBuf; 3]>,
 }
 
 impl Inputs {
@@ -39,6 +41,7 @@ impl Inputs {
             mesh,
             levels,
             paths: given("--paths"),
+            cycles: given("--blender").zip(given("--model")).zip(given("--sky")).map(|((a, b), c)| [a, b, c]),
             rooms: given("--rooms").unwrap_or("assets/rooms".into()),
         })
     }
@@ -67,6 +70,11 @@ impl Triangles {
         if self.triangles.len() >= 500_000 {
             return self.clone();
         }
+        self.split().dense()
+    }
+
+    /// The same surface, with each triangle split in four.
+    pub fn split(&self) -> Self {
         let (mut positions, mut middles) = (self.positions.clone(), HashMap::new());
         let mut middle = |a: u32, b: u32| {
             *middles.entry((a.min(b), a.max(b))).or_insert_with(|| {
@@ -79,7 +87,7 @@ impl Triangles {
             [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
         };
         let triangles = self.triangles.iter().flat_map(split).collect();
-        Self { positions, triangles }.dense()
+        Self { positions, triangles }
     }
 }
 

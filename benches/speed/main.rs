@@ -1,11 +1,13 @@
 //! Runs Frostwork and its peers on the same inputs, and prints the ratios. `docs/performance.md` explains each row.
 //!
-//! `cargo bench -p frostwork-benches -- [--mesh MESH.obj] [--paths QUERY.jsonl] [--level MESH.obj]... [--rooms FOLDER] [SECTION...]`
+//! `cargo bench -p frostwork-benches -- [--mesh MESH.obj] [--paths QUERY.jsonl] [--level MESH.obj]... [--rooms FOLDER]
+//! [--model MODEL.glb --sky SKY.exr --blender PYTHON] [SECTION...]`
 
 mod boxes;
 mod growth;
 mod inputs;
 mod levels;
+mod light;
 mod loading;
 mod paths;
 mod program;
@@ -19,7 +21,7 @@ use inputs::Inputs;
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 type Section = fn(&Inputs) -> Outcome;
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("growth", growth::run),
     ("rays", rays::run),
     ("boxes", boxes::run),
@@ -30,6 +32,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("loading", loading::run),
     ("bake", program::bake),
     ("frames", program::frames),
+    ("light", light::run),
 ];
 
 fn main() -> Outcome {

@@ -119,8 +119,8 @@ fn strata_at(site: Site) -> Strata {
     }
     let fine = grain_at(site.rest.local, FINE_GRAIN);
     let coarse = grain_at(site.rest.local, COARSE_GRAIN);
-    let fine_seen = resolved(FINE_GRAIN, site.footprint) * (1.0 - thaw.wet);
-    let coarse_seen = resolved(COARSE_GRAIN, site.footprint);
+    let fine_seen = grain_seen(FINE_GRAIN, site.footprint) * (1.0 - thaw.wet);
+    let coarse_seen = grain_seen(COARSE_GRAIN, site.footprint);
     let blades_seen = resolved(BLADE_SIZE, site.footprint);
 
     var strata: Strata;
@@ -147,7 +147,7 @@ fn strata_at(site: Site) -> Strata {
 // `key` points to where most light comes from, as `key_light` gives it.
 fn coat_at(site: Site, key: vec3f) -> Coat {
     let strata = strata_at(site);
-    let coarse_seen = resolved(COARSE_GRAIN, site.footprint);
+    let coarse_seen = grain_seen(COARSE_GRAIN, site.footprint);
     let blades_seen = resolved(BLADE_SIZE, site.footprint);
     let under = max(strata.mist.cover, strata.film) * (1.0 - strata.blade);
     let blade_share = strata.blade / max(strata.blade + under, TINY);
@@ -174,11 +174,11 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
     let lots = strata.coarse.lots;
     let flashes = FLASHES * (1.0 + YOUNG_FLASHES * site.plate.youth * frame.front);
     let is_mirror = fract(FLASH_LOTTERY.x * lots.x + FLASH_LOTTERY.y * lots.y) < flashes;
-    coat.flash = f32(is_mirror && length(strata.coarse.offset) < FLASH_RADIUS) * resolved(FLASH_SIZE, site.footprint);
+    coat.flash = f32(is_mirror && length(strata.coarse.offset) < FLASH_RADIUS) * grain_seen(FLASH_SIZE, site.footprint);
     coat.flash_tilt = carried(site.rest, turn(lots.yzx)) * FLASH_TILT;
     if IS_MELTING {
         let bead = bead_at(site.rest, site.normal, site.footprint, strata.thaw);
-        coat = thawed(coat, strata.thaw.wet, Bead(bead.cover * shown, bead.slope), key);
+        coat = thawed(coat, strata.thaw.wet, Bead(bead.cover * shown * f32(HAS_GRAIN), bead.slope), key);
     }
     return coat;
 }

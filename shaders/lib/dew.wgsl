@@ -1,6 +1,6 @@
 // The veil of frozen dew that runs ahead of the frost. src/bake/ice/dew.rs has the same.
 
-#import lib/ice
+#import lib/grain
 
 // From afar halos are wider. Over these radii the moat moves to higher densities, so that it is not wider too.
 const WIDE_HALOS = vec2f(4.0, 7.0);
@@ -28,6 +28,6 @@ fn mist_of(dew: f32, offset: vec3f, lot: f32, footprint: f32) -> Mist {
     let radius = DROPLET_RADIUS * sqrt(dew) * (1.0 + DROPLET_SPREAD * lot);
     let rim = DROPLET_BLUR + 0.5 * footprint / COARSE_GRAIN;
     let droplet = smoothstep(-rim, rim, radius - length(offset)) * ramp(DROPLET_DEWS, dew);
-    let cover = mix(1.0 - exp(-MIST_AREA * dew), max(droplet, MIST_BETWEEN * min(dew, 1.0)), resolved(COARSE_GRAIN, footprint));
+    let cover = mix(1.0 - exp(-MIST_AREA * dew), max(droplet, MIST_BETWEEN * min(dew, 1.0)), grain_seen(COARSE_GRAIN, footprint));
     return Mist(cover, offset / max(radius, SMALLEST_DROPLET) * DROPLET_STEEPNESS * droplet);
 }

@@ -1,9 +1,8 @@
 // Cells that are fixed to the surface: the grain of ice, the droplets of dew and the beads of melt water.
 
-#import lib/frame
-#import lib/random
+#import lib/ice
 
-// Off where it could not be made out, and would only cost time.
+// Off where rays see the coat, which is then as it looks from afar.
 override HAS_GRAIN: bool = true;
 
 struct Grain {
@@ -11,6 +10,11 @@ struct Grain {
     offset: vec3f,
     // Each from -0.5 to 0.5.
     lots: vec4f,
+}
+
+// 1 where cells of this size can be made out, and 0 where they cannot.
+fn grain_seen(size: f32, footprint: f32) -> f32 {
+    return select(0.0, resolved(size, footprint), HAS_GRAIN);
 }
 
 // The nearest of a jittered lattice of centres. `local` is in the mesh's frame, and `size` is in steps.

@@ -15,9 +15,10 @@ const BEAMLESS_ALPHA: f32 = 0.12;
 const CONE_SPREAD: f32 = 0.06;
 // The cosine below which a shadow ray starts from the smooth surface, so that facets do not shade each other.
 const GRAZING_LIGHT: f32 = 0.35;
-// Russian roulette starts after this many bounces, for paths that carry less than this share of the pixel's light.
-const FREE_BOUNCES: u32 = 1u;
+// Russian roulette spares a path that has this weight for each of its bounces, up to the greatest; and one that has only
+// been through a wall, or that is still sharp.
 const SAFE_WEIGHT: f32 = 0.5;
+const GREATEST_WEIGHT: f32 = 2.0;
 // The purposes that a bounce draws numbers for.
 const PURPOSES: u32 = 8u;
 
@@ -149,7 +150,7 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     (*path).travelled += hit.distance;
     (*path).width += hit.distance * CONE_SPREAD * lobe.alpha;
     (*path).weight *= unabsorbed((*path).media, hit.distance);
-    var surface = surface_at(hit, (*path).origin, way, (*path).width, false, GRAINLESS, lots.xy);
+    var surface = surface_at(hit, (*path).origin, way, (*path).width, false, 0.0, lots.xy);
     if HAS_FLOOR && hit.triangle == FLOOR {
         surface = floor_surface((*path).origin, way, hit.distance);
     }
@@ -160,7 +161,9 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     }
     let is_scattered = scatter(path, surface, way, choices.y);
     (*path).bounces++;
-    let survival = select(min(sqrt(largest((*path).weight) / SAFE_WEIGHT), 1.0), 1.0, (*path).bounces <= FREE_BOUNCES && (*path).lobe.kind > GLOSS);
+    let safe = min(SAFE_WEIGHT * f32((*path).bounces), GREATEST_WEIGHT);
+    let is_spared = (*path).lobe.kind == STRAIGHT || ((*path).lobe.kind > GLOSS && (is_first || ((*path).flags & DIFFUSED) == 0u));
+    let survival = select(min(sqrt(largest((*path).weight) / safe), 1.0), 1.0, is_spared);
     (*path).weight /= survival;
     return is_scattered && draw_pair(sequence, purpose + 5u).x < survival && (*path).bounces < MOST_BOUNCES;
 }

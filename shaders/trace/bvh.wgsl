@@ -24,6 +24,9 @@ struct Children {
     order: u32,
 }
 
+// In a function, it would be cleared for every ray.
+var<private> stack: array<Children, DEEPEST_TREE>;
+
 fn bytes_of(word: u32) -> vec4f {
     return vec4f(vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu)));
 }
@@ -110,7 +113,6 @@ fn cast_ray(origin: vec3f, way: vec3f, reach: f32, any_will_do: bool) -> Hit {
     let direction = to_local(way);
     let inverse = 1.0 / select(direction, vec3f(LEAST_RUN), abs(direction) < vec3f(LEAST_RUN));
     var hit = Hit(reach, NOTHING, vec2f());
-    var stack: array<Children, DEEPEST_TREE>;
     var depth = 0u;
     var nodes = Children(0u, 8u);
     var leaves = Children();

@@ -85,7 +85,7 @@ fn unshaded(origin: vec3f, beam: Beam, lots: vec2f) -> vec3f {
         if hit.triangle == NOTHING {
             return share;
         }
-        let surface = surface_at(hit, start, beam.way, SHADOW_WIDTH, false, GRAINLESS, lots);
+        let surface = surface_at(hit, start, beam.way, SHADOW_WIDTH, false, 0.0, lots);
         let passed = shares_of(surface, beam.way, Media()).straight * ice_shares_of(surface, beam.way).passed;
         share *= select(passed, vec3f(f32(largest(passed) > 0.0)), is_first);
         start = select(start_off(surface, -1.0), start, is_first);

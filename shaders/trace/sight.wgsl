@@ -2,7 +2,7 @@
 
 #import trace/sight_line
 
-// The triangle's own normal and the roughness of its curvature; then its material and its bulge.
+// The triangle's own normal and the roughness of its curvature; then its material, its clearcoat's roughness and its bulge.
 @group(1) @binding(7) var shapes: texture_2d<u32>;
 
 // A rasterised point is off its triangle by up to this share of a pixel.
@@ -37,12 +37,13 @@ fn surface_seen(sight: Sight) -> Surface {
     surface.point = sight_line.origin;
     surface.face = unpack_normal(shape.x);
     surface.gap = GAP * (1.0 - sight.point.z) + RASTER_GAP * abs(pixel_size(sight.point));
-    surface.bulge = unpack2x16float(shape.y).y;
+    surface.bulge = unpack2x16float(shape.y & 0xff000000u).y;
     surface.curving = f32(shape.x >> 24u) / MOST_IN_8_BITS;
     surface.host = sight.host;
-    // Rays find what the occlusion map stands for.
     surface.host.occlusion = 1.0;
     surface.substance = substance_of(shape.y & 0xffffu);
+    surface.substance.clearcoat *= sight.host.occlusion;
+    surface.substance.clearcoat_roughness *= unpack4x8unorm(shape.y).z;
     surface.coat = BARE;
     if HAS_FROST {
         surface.coat = coat_at(site_of(sight), key_light());

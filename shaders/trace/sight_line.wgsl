@@ -12,9 +12,9 @@ const LEAST_MIRRORED: f32 = 0.25;
 // The share of the turn that dry ice gives it which is kept until it sees the world.
 const DEFERRED_TURN: f32 = 0.96;
 // A glossy path that matters less than this share of the matt one is traced only now and then.
-const MINOR_GLOSS: f32 = 0.1;
-// A line that carries less has ended.
-const FAINTEST_LINE: f32 = 2e-3;
+const MINOR_GLOSS: f32 = 0.2;
+// A line that would carry less leaves the rest to the glossy path: when it is sharp, and when ice has blurred it.
+const FAINTEST_LINES = vec2f(0.02, 0.3);
 // No channel of a lobe has less than this share of its brightest, so each tells what light there is.
 const DARKEST_CHANNEL: f32 = 1e-3;
 // As a share of the sky's mean: the least light that a side of the ice is taken to have.
@@ -100,7 +100,8 @@ fn weighed(share: vec3f) -> vec3f {
 }
 
 fn branch_at(surface: Surface, lobe: Lobe, side: f32, media: Media, weight: vec3f) -> Branch {
-    return Branch(start_off(surface, side), lobe, weight, media, select(0.0, surface.bulge, side > 0.0), 1.0, sight_line.flags, sight_line.width, true);
+    let flags = sight_line.flags | select(0u, DIFFUSED, sight_line.blur > 0.5);
+    return Branch(start_off(surface, side), lobe, weight, media, select(0.0, surface.bulge, side > 0.0), 1.0, flags, sight_line.width, true);
 }
 
 // `open` is the `open_light` of the normal. `plain` is the share of any other light than the sky's.
@@ -202,7 +203,10 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     let is_refracted = surface.host.roughness < CLEAR_ROUGHNESS && largest(shares.bent) > largest(shares.straight);
     let through = select(shares.straight, shares.bent, is_refracted);
     let is_mirrored = !IS_FROST_ONLY && shares.gloss_lobe.alpha < MIRROR_ALPHA && largest(gloss) > max(largest(through), LEAST_MIRRORED);
-    offer_gloss(surface, shares.gloss_lobe, 1.0, sight_line.media, gloss * shown * f32(!is_mirrored), mirrored_brightness(shares.gloss_lobe));
+    let onward_weight = sight_line.weight * select(through, gloss, is_mirrored) * passed;
+    // Only the line can make alpha.
+    let goes_on = largest(onward_weight) > mix(FAINTEST_LINES.x, FAINTEST_LINES.y, sight_line.blur * f32(!IS_TRANSPARENT));
+    offer_gloss(surface, shares.gloss_lobe, 1.0, sight_line.media, gloss * shown * f32(!goes_on || !is_mirrored), mirrored_brightness(shares.gloss_lobe));
     if HAS_CLEARCOAT {
         offer_gloss(surface, shares.clearcoat_lobe, 1.0, sight_line.media, vec3f(shares.clearcoat * shown), mirrored_brightness(shares.clearcoat_lobe));
     }
@@ -210,8 +214,8 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     straight.kind = STRAIGHT;
     straight.alpha = 0.0;
     if HAS_VOLUMES || HAS_THIN_WALLS {
-        offer_gloss(surface, shares.bent_lobe, -1.0, shares.beyond, shares.bent * shown * f32(is_mirrored || !is_refracted), 0.0);
-        offer_gloss(surface, straight, -1.0, shares.beyond, shares.straight * shown * f32(is_mirrored || is_refracted), 0.0);
+        offer_gloss(surface, shares.bent_lobe, -1.0, shares.beyond, shares.bent * shown * f32(!goes_on || is_mirrored || !is_refracted), 0.0);
+        offer_gloss(surface, straight, -1.0, shares.beyond, shares.straight * shown * f32(!goes_on || is_mirrored || is_refracted), 0.0);
     }
 
     var onward = straight;
@@ -228,11 +232,11 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     sight_line.turned += deferred * turned_by(surface.coat) * f32(!is_mirrored);
     sight_line.way = select(unturned, turned, dot(turned, surface.face) < 0.0);
     sight_line.origin = start_off(surface, select(-1.0, 1.0, is_mirrored));
-    sight_line.weight *= select(through, gloss, is_mirrored) * passed;
+    sight_line.weight = onward_weight;
     sight_line.media = select(shares.beyond, sight_line.media, is_mirrored);
     sight_line.flags |= select(0u, TURNED_BACK, is_mirrored);
     sight_line.blur = max(sight_line.blur, blur);
-    return largest(sight_line.weight) > FAINTEST_LINE;
+    return goes_on;
 }
 
 // Ends the line at the floor and what is beyond it. `backdrop` is what it would see without one.

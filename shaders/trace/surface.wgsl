@@ -6,10 +6,8 @@
 
 // In local units: how far off a surface a ray starts.
 const GAP: f32 = 8e-6;
-// In steps: a footprint at which droplets and grain cannot be made out.
-const GRAINLESS: f32 = 1.1;
 
-// What a material has that no texture changes.
+// What a material has beside a `Host`.
 struct Substance {
     material: u32,
     index: f32,
@@ -146,6 +144,8 @@ fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, 
     surface.gap = GAP * (1.0 + hit.distance);
     surface.host = host;
     surface.substance = substance_of(material);
+    surface.substance.clearcoat *= read_map(mapping, CLEARCOAT_SLOT, vec4f(1.0)).r;
+    surface.substance.clearcoat_roughness *= read_map(mapping, CLEARCOAT_ROUGHNESS_SLOT, vec4f(1.0)).g;
     surface.lamp_density = bitcast<f32>(colours.w);
     var rest = Rest(surface.point, mat3x3f());
     var front_at_rest = front;

@@ -9,6 +9,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
 
 const MANIFEST: &str = ".baked.json";
+const EARLIER_PREFIX: &str = ".earlier-";
 const LARGEST_LIST: u64 = 16 << 20;
 /// What a bake holds beside the PNG of each [`Map`].
 const OTHER_FILES: [&str; 9] =
@@ -20,6 +21,8 @@ type Listing = BTreeMap<String, BTreeSet<u32>>;
 pub(super) struct Manifest<'a> {
     folder: &'a Path,
     earlier: Listing,
+    /// Whether that was made [`by_names`], and so may hold the user's own work.
+    is_guessed: bool,
 }
 
 /// Carriage returns do not count, since version control adds and removes them.
@@ -66,9 +69,11 @@ fn by_names(folder: &Path) -> Listing {
 
 impl<'a> Manifest<'a> {
     pub fn of(folder: &'a Path) -> Self {
-        let mut earlier: Listing = read_json(&folder.join(MANIFEST)).unwrap_or_else(|| by_names(folder));
+        let listed: Option<Listing> = read_json(&folder.join(MANIFEST));
+        let is_guessed = listed.is_none();
+        let mut earlier = listed.unwrap_or_else(|| by_names(folder));
         earlier.retain(|name, _| Path::new(name).components().all(|part| matches!(part, Component::Normal(_))));
-        Self { folder, earlier }
+        Self { folder, earlier, is_guessed }
     }
 
     fn name_of(&self, path: &Path) -> String {
@@ -101,6 +106,7 @@ impl<'a> Manifest<'a> {
             let sum = checksum(&draft.file()).map_err(|source| Error::Write { path: path.clone(), source })?;
             listing.entry(self.name_of(path)).or_default().insert(sum);
         }
+        let mut warnings = Vec::from_iter(self.copy_guessed(&listing)?);
         // A run that ends part of the way through leaves files of both bakes.
         let mut both = self.earlier.clone();
         for (name, sums) in &listing {
@@ -108,7 +114,6 @@ impl<'a> Manifest<'a> {
         }
         self.save(&both)?;
         Draft::commit_all(drafts.into_iter().map(|(_, draft)| draft))?;
-        let mut warnings = Vec::new();
         let is_rewritten = |name: &String| listing.keys().any(|new| new.eq_ignore_ascii_case(name));
         for name in self.earlier.keys().filter(|name| !is_rewritten(name)) {
             let path = self.folder.join(name);
@@ -125,6 +130,25 @@ impl<'a> Manifest<'a> {
         }
         self.save(&listing)?;
         Ok(warnings)
+    }
+
+    /// Keeps a copy of each file that is known only by its name, and that the `new` bake would lose. Returns a warning.
+    fn copy_guessed(&self, new: &Listing) -> Result<Option<String>> {
+        let lost: Vec<&String> = self.earlier.keys().filter(|name| self.earlier.get(*name) != new.get(*name)).collect();
+        if !self.is_guessed || lost.is_empty() {
+            return Ok(None);
+        }
+        let copy = || {
+            let kept = tempfile::Builder::new().prefix(EARLIER_PREFIX).tempdir_in(self.folder)?;
+            for name in &lost {
+                let path = kept.path().join(name);
+                fs::create_dir_all(files::folder_of(&path))?;
+                fs::copy(self.folder.join(name), path)?;
+            }
+            Ok(kept.keep())
+        };
+        let kept = copy().map_err(|source| Error::Write { path: self.folder.into(), source })?;
+        Ok(Some(format!("the earlier bake has no list of its files, so copies of them are kept in {}", kept.display())))
     }
 
     fn save(&self, listing: &Listing) -> Result<()> {

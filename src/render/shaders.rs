@@ -106,6 +106,8 @@ constants! { NUMBERING:
     OPACITY_SLOT: u32 = Slot::Opacity as u32;
     ROUGHNESS_SLOT: u32 = Slot::Roughness as u32;
     METALLIC_SLOT: u32 = Slot::Metallic as u32;
+    CLEARCOAT_SLOT: u32 = Slot::Clearcoat as u32;
+    CLEARCOAT_ROUGHNESS_SLOT: u32 = Slot::ClearcoatRoughness as u32;
 }
 
 fn text_of(name: &str) -> String {

@@ -45,9 +45,12 @@ fn a_bake_replaces_and_removes_its_own_files_and_no_others() {
     json(folder, &format!("bake pane -o maps {BAKE}"));
     assert!(maps.join("ice.png").exists() && !maps.join("label").exists());
 
-    // A folder that has no list of its files is known by its record.
+    // A folder that has no list of its files is known by its record, and what it held is kept aside.
     fs::remove_file(maps.join(".baked.json")).unwrap();
+    fs::write(maps.join("height.png"), "retouched").unwrap();
     json(folder, &format!("bake pane -o maps --seed 2 {BAKE}"));
+    let mut kept = fs::read_dir(&maps).unwrap().map(|entry| fs::read(entry.unwrap().path().join("height.png")));
+    assert!(kept.any(|bytes| bytes.is_ok_and(|bytes| bytes == b"retouched")));
     fs::write(maps.join("frost.gdshader"), "my own version").unwrap();
     let unix_lines = fs::read_to_string(maps.join("model.obj")).unwrap();
     fs::write(maps.join("model.obj"), unix_lines.replace('\n', "\r\n")).unwrap();

@@ -1,6 +1,7 @@
 //! Linear light and backplates come out as they went in.
 
 use crate::cli::{json, program, read_png};
+use crate::set::read_exr;
 use std::fs;
 use std::path::Path;
 
@@ -15,13 +16,7 @@ fn write_sky(folder: &Path, light: f32) {
 /// The rows of a picture's green. No channel may be infinite or NaN.
 fn light(folder: &Path, arguments: &str) -> Vec<Vec<f32>> {
     json(folder, &format!("render {arguments} -o a.exr"));
-    let blank = |size: exr::math::Vec2<usize>, _: &_| vec![vec![0.0; size.0]; size.1];
-    let put = |rows: &mut Vec<Vec<f32>>, at: exr::math::Vec2<usize>, pixel: (f32, f32, f32, f32)| {
-        assert!(<[f32; 4]>::from(pixel).iter().all(|channel| channel.is_finite()), "{pixel:?}");
-        rows[at.1][at.0] = pixel.1;
-    };
-    let read = exr::prelude::read_first_rgba_layer_from_file(folder.join("a.exr"), blank, put);
-    read.unwrap().layer_data.channel_data.pixels
+    read_exr(&folder.join("a.exr")).iter().map(|row| row.iter().map(|pixel| pixel.y).collect()).collect()
 }
 
 fn assert_near(found: f32, wanted: f32, share: f32) {

@@ -50,12 +50,16 @@ mod rooms;
 mod safety;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod same_bytes;
+#[cfg(feature = "app")]
+mod set;
 mod shapes;
 #[cfg(feature = "app")]
 mod shots;
 #[cfg(feature = "app")]
 mod side_files;
 mod solids;
+#[cfg(feature = "app")]
+mod traced;
 mod traps;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;

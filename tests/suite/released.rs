@@ -78,13 +78,18 @@ fn assert_same_frost(saved: &Saved, folder: &Path, project: &str) {
     assert_eq!(digests[..], saved.digests, "{name}");
 }
 
-/// `reference` is what the release drew with these arguments.
-fn assert_same_picture(reference: &Path, folder: &Path, args: &str) {
+/// The mean, of 255. `reference` is what the release drew with these arguments.
+fn difference_from(reference: &Path, folder: &Path, args: &str) -> f64 {
     let ((width, height), then) = read_png(reference);
     json(folder, &format!("render {args} --size {width}x{height} -o a.png --json"));
     let (_, now) = read_png(&folder.join("a.png"));
     let total: f64 = now.iter().zip(&then).map(|(now, then)| f64::from(now.abs_diff(*then))).sum();
-    let difference = total / f64::from(3 * width * height);
+    total / f64::from(3 * width * height)
+}
+
+/// These releases had only the light that is now called fast.
+fn assert_same_picture(reference: &Path, folder: &Path, args: &str) {
+    let difference = difference_from(reference, folder, &format!("{args} --set light=fast"));
     assert!(difference < PICTURE_TOLERANCE, "{}: {difference}", reference.display());
 }
 
@@ -146,5 +151,16 @@ fn assert_kept(format: &str) {
         let unkeyed: Vec<&str> = text.split("\n[").filter(|table| !table.starts_with("[keys]]")).collect();
         fs::write(folder.path().join("unkeyed.frost"), unkeyed.join("\n[")).unwrap();
         assert_same_picture(&saved.project.with_extension("png"), folder.path(), "unkeyed.frost");
+    }
+}
+
+/// Nothing shades a pane, so tracing has little to change.
+#[test]
+fn traced_panes_look_as_they_did() {
+    for name in ["sunrise", "night-window"] {
+        let saved =
+            saved("format-2").into_iter().find(|saved| saved.project.ends_with(format!("{name}.frost"))).unwrap();
+        let difference = difference_from(&saved.project.with_extension("png"), copied(&saved).path(), "saved.frost");
+        assert!(difference < 3.0 * PICTURE_TOLERANCE, "{name}: {difference}");
     }
 }

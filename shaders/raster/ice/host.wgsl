@@ -45,6 +45,10 @@ const SHORTEST_SQUARED_TANGENT: f32 = 1e-36;
 @group(1) @binding(16) var roughness_sampler: sampler;
 @group(1) @binding(17) var metallic_map: texture_2d<f32>;
 @group(1) @binding(18) var metallic_sampler: sampler;
+@group(1) @binding(19) var clearcoat_map: texture_2d<f32>;
+@group(1) @binding(20) var clearcoat_sampler: sampler;
+@group(1) @binding(21) var clearcoat_roughness_map: texture_2d<f32>;
+@group(1) @binding(22) var clearcoat_roughness_sampler: sampler;
 // The depth of the nearest surface, for peeling.
 @group(2) @binding(0) var nearest: texture_2d<u32>;
 
@@ -163,8 +167,13 @@ fn for_tracing(in: Fragment, @builtin(front_facing) is_front: bool) -> TracedTar
     let radius = length(fwidth(in.point)) / max(length(fwidth(in.normal)), TINY * TINY);
     let bulge = min(radius * max(1.0 - length(in.normal), 0.0), MOST_BULGE * ice.radius);
     let curving = u32(saturate(curving_at(in)) * MOST_IN_8_BITS);
-    let shape = vec2u(pack_normal(face) | (curving << 24u), pack2x16float(vec2f(0.0, bulge)) | material.number);
-    return TracedTargets(bitcast<u32>(-in.point.z), pack_host(host_at(in, is_front)), shape);
+    let clearcoat = read(CLEARCOAT_SLOT, clearcoat_map, clearcoat_sampler, in.uvs).r;
+    let clearcoat_roughness = read(CLEARCOAT_ROUGHNESS_SLOT, clearcoat_roughness_map, clearcoat_roughness_sampler, in.uvs).g;
+    let rest = (pack2x16float(vec2f(0.0, bulge)) & 0xff000000u) | (u32(clearcoat_roughness * MOST_IN_8_BITS) << 16u) | material.number;
+    var host = host_at(in, is_front);
+    // Rays find what the occlusion map stands for, which leaves its place free.
+    host.occlusion = clearcoat;
+    return TracedTargets(bitcast<u32>(-in.point.z), pack_host(host), vec2u(pack_normal(face) | (curving << 24u), rest));
 }
 
 @fragment

@@ -121,10 +121,13 @@ pub(crate) enum Slot {
     Opacity,
     Roughness,
     Metallic,
+    /// In red, and in green.
+    Clearcoat,
+    ClearcoatRoughness,
 }
 
 impl Slot {
-    pub const COUNT: usize = 9;
+    pub const COUNT: usize = 11;
 }
 
 #[derive(Clone, Debug)]

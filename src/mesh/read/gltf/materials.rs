@@ -119,6 +119,8 @@ impl<'a> Materials<'a> {
             (Slot::Occlusion, &json["occlusionTexture"]),
             (Slot::Emission, &json["emissiveTexture"]),
             (Slot::Transmission, &transmission["transmissionTexture"]),
+            (Slot::Clearcoat, &clearcoat["clearcoatTexture"]),
+            (Slot::ClearcoatRoughness, &clearcoat["clearcoatRoughnessTexture"]),
         ];
         if glossy.is_object() {
             material.colour = colour(&glossy["diffuseFactor"], 1.0);

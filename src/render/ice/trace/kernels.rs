@@ -124,7 +124,8 @@ impl Kernels {
             let gpu = &stage.renderer.gpu;
             let mut switches = vec![
                 ("HAS_FROST", has_frost),
-                ("HAS_GRAIN", entry != BOUNCE),
+                // Beads of melt water are large enough to be seen in a mirror.
+                ("HAS_GRAIN", entry == AT_MODEL || (entry == BEYOND_MODEL && features.is_melting)),
                 ("HAS_LAMPS", needs.has_lamps),
                 ("HAS_CLEARCOAT", needs.has_clearcoat),
                 ("HAS_THIN_WALLS", needs.has_thin_walls),

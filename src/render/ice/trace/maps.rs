@@ -4,11 +4,13 @@ use crate::mesh::host::{Host, Slot};
 use crate::render::Gpu;
 use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, fill, smooth_sampler, view};
 use crate::render::textures::Key;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 const LONGEST_SIDE: u32 = 2048;
+/// A blocky texel becomes this many along each side, so that it keeps its edges.
+const BLOCK_SIDE: u32 = 16;
 /// Of all the layers together. Past it, they are halved until they fit.
 const MOST_PIXELS: u64 = 1 << 23;
 
@@ -21,7 +23,7 @@ pub(super) struct Maps {
 
 impl Maps {
     pub fn new(gpu: &Gpu, host: &Host, sources: &BTreeMap<Key, TextureView>) -> Self {
-        let mut layers = BTreeMap::new();
+        let (mut layers, mut blocky) = (BTreeMap::new(), BTreeSet::new());
         for material in &host.materials {
             // Rays find what an occlusion map stands for.
             for (slot, map) in material.maps.iter().enumerate().filter(|(slot, _)| *slot != Slot::Occlusion as usize) {
@@ -31,12 +33,15 @@ impl Maps {
                     && next < gpu.device.limits().max_texture_array_layers
                 {
                     layers.entry(key).or_insert(next);
+                    blocky.extend(map.iter().filter(|map| map.is_blocky).map(|_| key));
                 }
             }
         }
-        let sides = layers.keys().map(|key| sources[key].texture()).map(|source| source.width().max(source.height()));
-        // A small texture is spread over several texels, so that blocky ones keep their edges.
-        let mut side = sides.max().map_or(1, |longest| (4 * longest).next_power_of_two().min(LONGEST_SIDE));
+        let side_for = |key: &Key| {
+            let source = sources[key].texture();
+            source.width().max(source.height()) * if blocky.contains(key) { BLOCK_SIDE } else { 1 }
+        };
+        let mut side = layers.keys().map(side_for).max().unwrap_or(1).next_power_of_two().min(LONGEST_SIDE);
         while layers.len() as u64 * u64::from(side * side) > MOST_PIXELS {
             side /= 2;
         }
@@ -52,12 +57,12 @@ impl Maps {
         });
         let maps = Self { texture: view(&texture, "traced maps"), side, layers };
         if !maps.layers.is_empty() {
-            maps.copy_from(gpu, sources);
+            maps.copy_from(gpu, sources, &blocky);
         }
         maps
     }
 
-    fn copy_from(&self, gpu: &Gpu, sources: &BTreeMap<Key, TextureView>) {
+    fn copy_from(&self, gpu: &Gpu, sources: &BTreeMap<Key, TextureView>, blocky: &BTreeSet<Key>) {
         let module = gpu.shader("trace/copy_map");
         let layout = gpu.group_layout("map to copy", wgpu::ShaderStages::FRAGMENT, &[SAMPLER, TEXTURE]);
         let nothing = gpu.group_layout("nothing", wgpu::ShaderStages::FRAGMENT, &[]);
@@ -65,11 +70,16 @@ impl Maps {
             Recipe { fragment: Some((entry, FORMAT)), ..Recipe::new(entry, &module, &[&nothing, &layout]) }.build(gpu)
         });
         let nothing = gpu.group("nothing", &nothing, []);
-        let sampler = gpu.device.create_sampler(&smooth_sampler("map to copy", [wgpu::AddressMode::ClampToEdge; 2]));
+        let smooth = smooth_sampler("map to copy", [wgpu::AddressMode::ClampToEdge; 2]);
+        let samplers = [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest]
+            .map(|mag_filter| gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, ..smooth.clone() }));
         let texture = self.texture.texture();
         let mut encoder = gpu.encoder("traced maps");
         for (key, &layer) in &self.layers {
-            let source = [BindingResource::Sampler(&sampler), BindingResource::TextureView(&sources[key])];
+            let source = [
+                BindingResource::Sampler(&samplers[usize::from(blocky.contains(key))]),
+                BindingResource::TextureView(&sources[key]),
+            ];
             let source = gpu.group("map to copy", &layout, source);
             for level in 0..texture.mip_level_count() {
                 let target = texture.create_view(&wgpu::TextureViewDescriptor {

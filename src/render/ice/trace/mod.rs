@@ -14,8 +14,6 @@ mod materials;
 mod scene;
 mod sky;
 mod tables;
-#[cfg(test)]
-mod tests;
 mod tree;
 mod triangles;
 

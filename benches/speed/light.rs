@@ -1,0 +1,55 @@
+//! Traced light: beside the raster, beside itself on more triangles, and beside Cycles.
+
+use crate::inputs::{Inputs, Triangles};
+use crate::{Outcome, program, timing};
+use std::fmt::Write;
+use std::process::Command;
+
+fn obj(mesh: &Triangles) -> Result<String, std::fmt::Error> {
+    let mut text = String::new();
+    for point in &mesh.positions {
+        writeln!(text, "v {} {} {}", point.x, point.y, point.z)?;
+    }
+    for [a, b, c] in &mesh.triangles {
+        writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1)?;
+    }
+    Ok(text)
+}
+
+pub fn run(inputs: &Inputs) -> Outcome {
+    let (program, folder) = (program::build()?, tempfile::tempdir()?);
+    let seconds = |arguments: &str| {
+        let render = |more: &[&str]| {
+            let mut command = Command::new(&program);
+            command.current_dir(&folder).args(["render", "-o", "a.png"]).args(arguments.split(' ')).args(more);
+            assert!(command.output().is_ok_and(|output| output.status.success()), "{arguments} was not drawn");
+        };
+        // The driver keeps the shaders that this compiles.
+        render(&["--samples", "1"]);
+        timing::best(1, || render(&[]))
+    };
+    timing::longer("The default 1080p still", seconds("vase"), "`light=fast`", seconds("vase --set light=fast"));
+
+    let dense = inputs.mesh.split().split();
+    std::fs::write(folder.path().join("few.obj"), obj(&inputs.mesh)?)?;
+    std::fs::write(folder.path().join("many.obj"), obj(&dense)?)?;
+    let [many, few] = ["many", "few"].map(|name| seconds(&format!("{name}.obj --set surface=glaze")));
+    let peer = format!("On {}", inputs.mesh.triangles.len());
+    timing::longer(&format!("A 1080p still of {} triangles", dense.triangles.len()), many, &peer, few);
+
+    let Some([python, model, sky]) = &inputs.cycles else { return Ok(()) };
+    let output = Command::new(python).arg("benches/light.py").args([&program, model, sky]).output()?;
+    // Blender prints its own lines too.
+    let text = String::from_utf8_lossy(&output.stdout);
+    let line = text.lines().find(|line| line.starts_with('{')).ok_or(String::from_utf8_lossy(&output.stderr))?;
+    let found: serde_json::Value = serde_json::from_str(line)?;
+    let number = |key: &str| found[key].as_f64().unwrap_or(f64::NAN);
+    let work = format!(
+        "An error of {:.1} of 255, in {} samples; the converged pictures are {:.1} apart",
+        number("error"),
+        number("samples"),
+        number("apart")
+    );
+    timing::longer(&work, number("frostwork"), "Cycles, in 16", number("cycles"));
+    Ok(())
+}
