@@ -14,6 +14,9 @@ const SHADOW_FADING = vec2f(0.3, 0.5);
 const FLOOR_FALLOFF: f32 = 3.0;
 // The share of what is beyond the floor that it mirrors at a graze.
 const FLOOR_SHEEN: f32 = 0.4;
+// In its place, for a floor with gloss: what it mirrors head on, and how fast roughness takes away the rest.
+const FLOOR_REFLECTANCE: f32 = 0.04;
+const FLOOR_DULLING: f32 = 1.1;
 
 fn backdrop_uv(way: vec3f) -> vec2f {
     if HAS_PLATE {
@@ -72,7 +75,9 @@ fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
     let floor = floor_along(origin, way);
     let grazing = 1.0 - saturate(-dot(normalize(way), ice.floor_normal));
     let lit = ice.floor_colour * irradiance(ice.floor_normal);
-    return mix(seen, mix(lit, seen, FLOOR_SHEEN * grazing * grazing * grazing), floor.cover) * (1.0 - floor.shade);
+    let gloss = FLOOR_REFLECTANCE + max(1.0 - FLOOR_DULLING * ice.floor_roughness, 0.0) * fresnel(1.0 - grazing);
+    let glossy = mix(lit, mirrored(reflect(normalize(way), ice.floor_normal), ice.floor_roughness), saturate(gloss));
+    return mix(seen, mix(mix(lit, seen, FLOOR_SHEEN * grazing * grazing * grazing), glossy, ice.floor_gloss), floor.cover) * (1.0 - floor.shade);
 }
 
 // The backdrop along a ray that leaves the model. `blur` runs from 0 for clear glass to 1 for ice.

@@ -32,6 +32,8 @@ const LIGHT_TOLERANCE: f32 = 1.6;
 const NORMAL_SHARPNESS: f32 = 24.0;
 const DEPTH_TOLERANCE: f32 = 2.0;
 const STEEPEST_FACING: f32 = 0.08;
+// How fast the last two count for less as a pixel's own light is less sure.
+const LENIENCE: f32 = 8.0;
 // The weights of the taps, from the middle outward.
 const KERNEL = vec3f(1.0, 0.6667, 0.1667);
 const NO_WEIGHT: f32 = 1e-12;
@@ -93,11 +95,14 @@ fn smooth_light(in: Place) -> @location(0) vec4u {
     let size = vec2i(textureDimensions(first_input));
     let own = light_at(first_input, pixel);
     let shape = shape_at(pixel);
-    var variance = 0.0;
+    var about = 0.0;
     for (var tap = 0; tap < 9; tap++) {
-        variance += light_at(first_input, clamp(pixel + vec2i(tap % 3, tap / 3) - 1, vec2i(), size - 1)).w / f32(9);
+        about += light_at(first_input, clamp(pixel + vec2i(tap % 3, tap / 3) - 1, vec2i(), size - 1)).w / f32(9);
     }
+    let variance = max(about, own.w);
     let depth_step = DEPTH_TOLERANCE * f32(STRIDE) * abs(pixel_size(vec3f(0.0, 0.0, shape.depth))) / max(abs(shape.normal.z), STEEPEST_FACING);
+    // At an edge a pixel has no neighbour like it, and would stay a firefly.
+    let strictness = 1.0 / (1.0 + LENIENCE * own.w / (largest(own.rgb) * largest(own.rgb) + NO_WEIGHT));
     var sum = own;
     var total = 1.0;
     for (var tap = 0; tap < 25; tap++) {
@@ -107,15 +112,16 @@ fn smooth_light(in: Place) -> @location(0) vec4u {
         let light = light_at(first_input, inside);
         let other = shape_at(inside);
         let kernel = select(select(KERNEL.zz, KERNEL.yy, abs(offset) == vec2i(1)), KERNEL.xx, offset == vec2i());
-        let apart = largest(abs(light.rgb - own.rgb)) / (LIGHT_TOLERANCE * sqrt(max(variance, light.w)) + NO_WEIGHT);
+        let apart = largest(abs(light.rgb - own.rgb)) / (LIGHT_TOLERANCE * sqrt(variance + light.w) + NO_WEIGHT);
         let bent = NORMAL_SHARPNESS * (1.0 - dot(shape.normal, other.normal));
         let deeper = abs(other.depth - shape.depth) / (depth_step * length(vec2f(offset)) + NO_WEIGHT);
-        let likeness = kernel.x * kernel.y * exp(-apart - bent - deeper) * min(other.weight / max(shape.weight, NO_WEIGHT), 1.0);
+        let likeness = kernel.x * kernel.y * exp(-apart - strictness * (bent + deeper)) * min(other.weight / max(shape.weight, NO_WEIGHT), 1.0);
         let weight = select(0.0, likeness, tap != 12 && all(at == inside));
-        sum += weight * vec4f(light.rgb, weight * light.w);
+        sum += weight * light;
         total += weight;
     }
-    return bitcast<vec4u>(sum / vec4f(vec3f(total), total * total));
+    // Taps come to share their errors, so the variance falls more slowly than it would if they did not.
+    return bitcast<vec4u>(sum / vec4f(vec3f(total), total * sqrt(total)));
 }
 
 struct Composed {

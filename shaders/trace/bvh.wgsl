@@ -48,12 +48,12 @@ fn order_of(own: vec4u, others: vec4u) -> u32 {
 
 // The children of a node that a ray meets within its reach. The highest bit of `first` says that they are leaves.
 fn children_met(node: u32, origin: vec3f, inverse: vec3f, reach: f32) -> Children {
-    let corner = words_at(tree, NODE_TEXELS * node);
-    let scale = words_at(tree, NODE_TEXELS * node + 1u);
+    let corner = tree_words(NODE_TEXELS * node);
+    let scale = tree_words(NODE_TEXELS * node + 1u);
     // Each has the least planes of the eight boxes, and then the greatest.
-    let x = words_at(tree, NODE_TEXELS * node + 2u);
-    let y = words_at(tree, NODE_TEXELS * node + 3u);
-    let z = words_at(tree, NODE_TEXELS * node + 4u);
+    let x = tree_words(NODE_TEXELS * node + 2u);
+    let y = tree_words(NODE_TEXELS * node + 3u);
+    let z = tree_words(NODE_TEXELS * node + 4u);
     let a = select(x, x.zwxy, inverse.x < 0.0);
     let b = select(y, y.zwxy, inverse.y < 0.0);
     let c = select(z, z.zwxy, inverse.z < 0.0);
@@ -72,7 +72,7 @@ struct Four {
 }
 
 fn four_at(index: u32) -> Four {
-    return Four(numbers_at(tree, index), numbers_at(tree, index + 1u), numbers_at(tree, index + 2u));
+    return Four(tree_numbers(index), tree_numbers(index + 1u), tree_numbers(index + 2u));
 }
 
 fn crosses(a: Four, b: Four) -> Four {

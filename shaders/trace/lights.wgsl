@@ -52,11 +52,11 @@ fn lamp_density(for_area: f32, distance: f32, cosine: f32) -> f32 {
 // Lamps are drawn by Walker's alias method. Each has a texel for that, one for a corner and two for its edges.
 fn sample_lamp(origin: vec3f, choice: f32, lots: vec2f) -> Beam {
     let place = choice * f32(trace.lamp_count);
-    let drawn = words_at(triangles, trace.first_lamp + LAMP_TEXELS * u32(place));
+    let drawn = triangle_words(trace.first_lamp + LAMP_TEXELS * u32(place));
     let first = trace.first_lamp + LAMP_TEXELS * select(drawn.y, u32(place), fract(place) < bitcast<f32>(drawn.x));
-    let corner = words_at(triangles, first + 1u);
-    let first_edge = numbers_at(triangles, first + 2u);
-    let second_edge = words_at(triangles, first + 3u);
+    let corner = triangle_words(first + 1u);
+    let first_edge = triangle_numbers(first + 2u);
+    let second_edge = triangle_words(first + 3u);
     let weights = select(lots, 1.0 - lots, lots.x + lots.y > 1.0);
     let offset = bitcast<vec3f>(corner.xyz) + first_edge.xyz * weights.x + bitcast<vec3f>(second_edge.xyz) * weights.y - origin;
     let distance = max(length(offset), GAP);

@@ -77,8 +77,11 @@ fn shares_of(surface: Surface, view: vec3f, media: Media) -> Shares {
     shares.gloss_lobe = gloss_lobe(normal, view, roughness, head_on, terms);
     shares.matt = entering * (1.0 - host.transmission) * host.colour;
 
-    // A solid tints light half on the way in, and half on the way out.
-    let passed = entering * host.transmission * select(host.colour, sqrt(host.colour), substance.is_solid);
+    var passed = vec3f();
+    if HAS_VOLUMES || HAS_THIN_WALLS {
+        let power = material_numbers(substance.material, ABSORPTION_TEXEL).w;
+        passed = entering * host.transmission * pow(max(host.colour, vec3f(TINY * TINY)), vec3f(power));
+    }
     let is_clear = !substance.is_solid && host.roughness < CLEAR_ROUGHNESS;
     let alpha = max(host.roughness * host.roughness, LEAST_ALPHA);
     shares.bent = select(passed, vec3f(), is_clear);

@@ -9,6 +9,8 @@
 const RASTER_GAP: f32 = 0.03;
 // In steps: the finest frost that can be made out through ice.
 const BLURRED_FOOTPRINT: f32 = 2.0;
+// The share of its depth that ice has on glass behind glass. In full, it would wash out the fronds on the near wall.
+const FAR_ICE: f32 = 0.4;
 // The level of the sky that a mirror shows.
 const MIRRORED_LEVEL: f32 = 0.5;
 
@@ -105,7 +107,9 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
         sight_line.depth += hit.distance;
         sight_line.width += hit.distance * frame.pixel * ice.footprint * (1.0 - frame.orthographic);
         sight_line.weight *= unabsorbed(sight_line.media, hit.distance);
-        if !meet_surface(surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, BLURRED_FOOTPRINT * sight_line.blur, lots), lots.yx, false) {
+        var surface = surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, BLURRED_FOOTPRINT * sight_line.blur, lots);
+        surface.coat.depth *= mix(1.0, select(FAR_ICE, 1.0, (sight_line.flags & TURNED_BACK) != 0u), surface.host.transmission);
+        if !meet_surface(surface, lots.yx, false) {
             break;
         }
     }

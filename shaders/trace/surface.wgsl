@@ -33,10 +33,6 @@ struct Surface {
     lamp_density: f32,
 }
 
-fn material_numbers(material: u32, texel: u32) -> vec4f {
-    return numbers_at(materials, MATERIAL_TEXELS * material + texel);
-}
-
 fn substance_of(material: u32) -> Substance {
     let numbers = material_numbers(material, SUBSTANCE_TEXEL);
     return Substance(material, numbers.x, HAS_VOLUMES && numbers.y > 0.0, select(0.0, numbers.z, HAS_CLEARCOAT), numbers.w);
@@ -60,8 +56,8 @@ fn uvs_at(triangle: u32, weights: vec2f) -> vec4f {
         return vec4f();
     }
     let first = trace.triangle_texels * triangle + UV_TEXEL;
-    let start = numbers_at(triangles, first);
-    return start + (numbers_at(triangles, first + 1u) - start) * weights.x + (numbers_at(triangles, first + 2u) - start) * weights.y;
+    let start = triangle_numbers(first);
+    return start + (triangle_numbers(first + 1u) - start) * weights.x + (triangle_numbers(first + 2u) - start) * weights.y;
 }
 
 // `otherwise` where the material has no such map.
@@ -70,7 +66,7 @@ fn read_map(mapping: Mapping, slot: u32, otherwise: vec4f) -> vec4f {
         return otherwise;
     }
     let axes = material_numbers(mapping.material, PLACEMENT_TEXEL + 2u * slot);
-    let rest = words_at(materials, MATERIAL_TEXELS * mapping.material + PLACEMENT_TEXEL + 2u * slot + 1u);
+    let rest = material_words(mapping.material, PLACEMENT_TEXEL + 2u * slot + 1u);
     let placed = mat2x2f(axes.xy, axes.zw) * select(mapping.uvs.xy, mapping.uvs.zw, (rest.w & SECOND_UVS) != 0u) + bitcast<vec2f>(rest.xy);
     let wraps = (vec2u(rest.w) >> vec2u(0u, 2u)) & vec2u(3u);
     let margin = 0.5 / trace.map_side;
@@ -116,9 +112,9 @@ fn blend_corners(a: vec3f, b: vec3f, c: vec3f, weights: vec2f) -> vec3f {
 // `width` is that of the ray's cone. Only a ray that is seen `in_detail` takes the normal map. `footprint` is for the coat.
 fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, footprint: f32, lots: vec2f) -> Surface {
     let first = trace.triangle_texels * hit.triangle;
-    let normals = words_at(triangles, first);
-    let colours = words_at(triangles, first + 1u);
-    let shape = words_at(triangles, first + 2u);
+    let normals = triangle_words(first);
+    let colours = triangle_words(first + 1u);
+    let shape = triangle_words(first + 2u);
     let front = normalize(blend_corners(unpack_direction(normals.x), unpack_direction(normals.y), unpack_direction(normals.z), hit.weights));
     let face = turn(unpack_direction(shape.x));
     let side = select(-1.0, 1.0, dot(face, way) < 0.0);
@@ -150,9 +146,9 @@ fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, 
     var rest = Rest(surface.point, mat3x3f());
     var front_at_rest = front;
     if IS_POSED {
-        let a = words_at(triangles, first + trace.triangle_texels - 3u);
-        let b = words_at(triangles, first + trace.triangle_texels - 2u);
-        let c = words_at(triangles, first + trace.triangle_texels - 1u);
+        let a = triangle_words(first + trace.triangle_texels - 3u);
+        let b = triangle_words(first + trace.triangle_texels - 2u);
+        let c = triangle_words(first + trace.triangle_texels - 1u);
         let rotation = unpack_rotation(vec2u(a.w, b.w));
         rest = Rest(blend_corners(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz), hit.weights), turn_of(rotation));
         front_at_rest = rotate(vec4f(-rotation.xyz, rotation.w), front);

@@ -29,10 +29,31 @@ alias Table = texture_storage_2d<rgba32uint, read>;
 @group(3) @binding(7) var matt_light: texture_2d<f32>;
 @group(3) @binding(8) var gloss_table: texture_2d<f32>;
 
-fn words_at(table: Table, index: u32) -> vec4u {
-    return textureLoad(table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH));
+fn table_place(index: u32) -> vec2u {
+    return vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH);
 }
 
-fn numbers_at(table: Table, index: u32) -> vec4f {
-    return bitcast<vec4f>(words_at(table, index));
+// Each table has its own, since naga cannot pass a storage texture to a function for Metal.
+fn tree_words(index: u32) -> vec4u {
+    return textureLoad(tree, table_place(index));
+}
+
+fn triangle_words(index: u32) -> vec4u {
+    return textureLoad(triangles, table_place(index));
+}
+
+fn material_words(material: u32, texel: u32) -> vec4u {
+    return textureLoad(materials, table_place(MATERIAL_TEXELS * material + texel));
+}
+
+fn tree_numbers(index: u32) -> vec4f {
+    return bitcast<vec4f>(tree_words(index));
+}
+
+fn triangle_numbers(index: u32) -> vec4f {
+    return bitcast<vec4f>(triangle_words(index));
+}
+
+fn material_numbers(material: u32, texel: u32) -> vec4f {
+    return bitcast<vec4f>(material_words(material, texel));
 }

@@ -247,6 +247,8 @@ constants! { ICE:
 
     /// A surface that is less opaque than this has no frost, so that none hangs in the air around a decal.
     FAINTEST_SURFACE: f32 = 0.02;
+    /// The power of its colour that a wall of a look's glass tints light by, head on.
+    WALL_TINT: f32 = 0.6;
     /// A texel of a normal map whose channels differ by no more than this is grey.
     GREY_BUMP: f32 = 0.02;
     /// The least that a normal map's normal rises from the surface.

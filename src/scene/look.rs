@@ -139,7 +139,7 @@ impl Default for Look {
             flat_through_glass: false,
             floor: false,
             floor_color: 0x6a707a,
-            floor_roughness: 0.35,
+            floor_roughness: 0.2,
             lighting: Lighting::Studio,
             denoise: true,
             glow: 1.0,

@@ -87,8 +87,13 @@ fn baked_ice_is_the_ice_that_is_drawn() {
             "pane --segments 4000 --melt {melt} --set orthographic=true --set yaw=0 --set pitch=0 --set glow=0 --set surface=metal --json"
         );
         json(path, &format!("bake {recipe} --size 512 -o maps"));
-        json(path, &format!("render {recipe} --size 720x720 --samples 4 --layer frost -o ice.png"));
-        json(path, &format!("render {recipe} --size 720x720 --samples 1 --transparent --set floor=false -o pane.png"));
+        json(path, &format!("render {recipe} --size 720x720 --set light=fast --samples 4 --layer frost -o ice.png"));
+        json(
+            path,
+            &format!(
+                "render {recipe} --size 720x720 --set light=fast --samples 1 --transparent --set floor=false -o pane.png"
+            ),
+        );
         let [ice, pane] = ["ice.png", "pane.png"].map(|name| samples(&path.join(name), 1));
         let maps = samples(&path.join("maps/ice.png"), 1);
         let side = (0..720).filter(|column| pane[4 * (360 * 720 + column) + 3] > 0.5).count();

@@ -100,7 +100,10 @@ fn usd_with_its_model_brings_the_textures_along() {
 fn render_writes_the_same_frost_as_grow_at_the_size_asked() {
     let folder = tempfile::tempdir().unwrap();
     let options = "--preset stars --seed 9 --segments 5000 --json";
-    let drawn = json(folder.path(), &format!("render {options} --size 301x157 --transparent -o a.png"));
+    let drawn = json(
+        folder.path(),
+        &format!("render {options} --size 301x157 --set surface=glaze --samples 2 --transparent -o a.png"),
+    );
     assert_eq!(drawn["hash"], json(folder.path(), &format!("grow {options}"))["hash"]);
     let (size, bytes) = read_png(&folder.path().join("a.png"));
     assert_eq!((size, bytes[3], bytes[(78 * 301 + 150) * 4 + 3]), ((301, 157), 0, 255));

@@ -57,7 +57,7 @@ fn a_png_of_either_depth_still_has_its_highlights_held_down() {
         read_png(&folder.join("a.png")).1.into_iter().step_by(bits as usize / 8).collect::<Vec<u8>>()
     };
     for bits in [8, 16] {
-        assert!(glow(500.0, bits).iter().zip(glow(50_000.0, bits)).all(|(a, b)| a.abs_diff(b) <= 1));
+        assert!(glow(50_000.0, bits).iter().zip(glow(5e6, bits)).all(|(a, b)| a.abs_diff(b) <= 1));
     }
 }
 

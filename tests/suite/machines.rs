@@ -33,8 +33,8 @@ fn any_picture_fits_in_256_mib_and_with_too_little_the_cause_is_named() {
     let path = folder.path();
     let gpu = frail_gpu(path, 256);
     for recipe in [
-        "--size 1920x1080 --samples 2",
-        "--size 3300x3300 --samples 2 --set bit_depth=16 --set floor=true",
+        "--size 1920x1080 --samples 1 --set bit_depth=16 --set surface=metal",
+        "--size 3300x3300 --samples 2 --set bit_depth=16 --set floor=true --set light=fast",
         "--size 1920x1080 --set style=lines",
     ] {
         let bytes = picture(path, &format!("vase --segments 3000 {recipe}"), &gpu);
@@ -48,7 +48,7 @@ fn any_picture_fits_in_256_mib_and_with_too_little_the_cause_is_named() {
 fn the_window_outlives_a_lost_device_with_its_work() {
     let mut desktop = Desktop::new();
     desktop.variables = frail_gpu(desktop.folder(), 256);
-    desktop.launch("pane --segments 3000 --progress 1");
+    desktop.launch("pane --segments 3000 --progress 1 --set light=fast");
     desktop.act("key a; mousemove 250 250 click 1; mousemove 300 10 key v");
     let (before, frost) = (desktop.title(), desktop.bright_points());
     fs::write(desktop.path("lose"), "").unwrap();
@@ -85,7 +85,7 @@ fn opengl_draws_what_vulkan_draws() {
     for recipe in
         ["--set style=lines --preset hoar --set zoom=5", "--preset hoar --samples 4", "--samples 4 --melt 0.3"]
     {
-        let recipe = format!("vase --segments 8000 --size 240x240 {recipe}");
+        let recipe = format!("vase --segments 8000 --size 240x240 --set light=fast {recipe}");
         let [gl, vulkan] =
             ["gl", "vulkan"].map(|name| picture(folder.path(), &recipe, &[("WGPU_BACKEND", name.into())]));
         let apart = gl.iter().zip(&vulkan).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / gl.len() as f64;

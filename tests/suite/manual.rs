@@ -115,7 +115,10 @@ fn every_command_for_the_window_opens_its_file_and_grows_frost() {
         let Some(file) = opened_file(&line) else { continue };
         let mut desktop = Desktop::new();
         furnish(desktop.folder());
-        desktop.launch(&format!("{} --set segments=3000 --set duration=0.5", &line["frostwork ".len()..]));
+        desktop.launch(&format!(
+            "{} --set segments=3000 --set duration=0.5 --set light=fast",
+            &line["frostwork ".len()..]
+        ));
         desktop.rest();
         assert_eq!(desktop.title(), format!("{file} - Frostwork"), "{page}: {line}");
         let grown = desktop.pixels(PICTURE);

@@ -79,13 +79,16 @@ fn gltf_materials_show_without_being_asked() {
         ("rgbk", json!({"pbrMetallicRoughness": painted(skin.clone()), "alphaMode": "MASK"})),
         ("rgbk", json!({"pbrMetallicRoughness": painted(skin.clone()), "alphaMode": "BLEND"})),
         ("rgbw", json!({"pbrMetallicRoughness": black, "emissiveTexture": skin, "emissiveFactor": [0.5, 0.5, 0.5]})),
-        ("wkkw", json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "occlusionTexture": skin})),
         ("kwwk", json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": clear})),
         ("rgbw", json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}})),
     ] {
         write_gltf(folder.path(), material.clone());
-        assert_eq!(quarters(folder.path(), "m.gltf"), expected, "{material}");
+        for model in ["m.gltf", "m.gltf --set light=fast"] {
+            assert_eq!(quarters(folder.path(), model), expected, "{model}: {material}");
+        }
     }
+    write_gltf(folder.path(), json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "occlusionTexture": skin}));
+    assert_eq!(quarters(folder.path(), "m.gltf --set light=fast"), "wkkw");
 }
 
 #[test]

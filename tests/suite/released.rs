@@ -161,6 +161,6 @@ fn traced_panes_look_as_they_did() {
         let saved =
             saved("format-2").into_iter().find(|saved| saved.project.ends_with(format!("{name}.frost"))).unwrap();
         let difference = difference_from(&saved.project.with_extension("png"), copied(&saved).path(), "saved.frost");
-        assert!(difference < 3.0 * PICTURE_TOLERANCE, "{name}: {difference}");
+        assert!(difference < 1.5 * PICTURE_TOLERANCE, "{name}: {difference}");
     }
 }

@@ -130,7 +130,7 @@ mod linux {
     #[test]
     fn memory_is_flat_over_a_thousand_frames() {
         let folder = tempfile::tempdir().unwrap();
-        let clip = "render pane --segments 500 --size 16x16 --set duration=600 -o f-%04d.png";
+        let clip = "render pane --segments 500 --size 16x16 --samples 2 --set duration=600 -o f-%04d.png";
         let mut child = program(folder.path(), clip).spawn().unwrap();
         let [early, late] = [100, 1100].map(|last| {
             for frame in 1..=last {

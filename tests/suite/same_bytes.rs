@@ -56,6 +56,7 @@ fn the_window_the_command_line_and_the_library_write_the_same_bytes() {
     }
 
     desktop.launch("a.frost --progress 1");
+    desktop.press("Shift_L windowsize WINDOW 560 360");
     desktop.rest();
     for (keys, verb, name) in FILES {
         desktop.act(&format!("key {keys}; key Return; type {}; key Return", window.join(name).display()));

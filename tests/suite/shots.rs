@@ -117,7 +117,8 @@ fn a_gltf_camera_frames_pictures_and_drawings_as_its_formula_says() {
     file.json["scenes"][0]["nodes"] = json!([0, 1]);
     fs::write(path.join("box.glb"), file.glb()).unwrap();
     let shot = "box.glb --segments 6000 --set camera=hero --json";
-    let pixels = picture(path, &format!("{shot} --size 64x64 --samples 2 --transparent --set glow=0"));
+    let pixels =
+        picture(path, &format!("{shot} --size 64x64 --samples 2 --transparent --set glow=0 --set surface=glaze"));
     for (index, pixel) in pixels.chunks(4).enumerate() {
         let is_on_box = |margin: usize| index % 64 < 31 + margin && (33 - margin..55 + margin).contains(&(index / 64));
         assert!(if is_on_box(0) { pixel[3] > 200 } else { is_on_box(2) || pixel[3] < 30 }, "{index}");

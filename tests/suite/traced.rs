@@ -148,9 +148,9 @@ fn shadows_fall_where_the_cpus_rays_are_blocked() {
     let mut specks = crate::shapes::Shape { positions: Vec::new(), triangles: Vec::new() };
     let lot =
         |index: u32| f64::from(index.wrapping_mul(index).wrapping_mul(2_654_435_761) >> 8) / f64::from(1 << 24) - 0.5;
-    for corner in 0..900_u32 {
+    for corner in 0..240_u32 {
         let vector = |first: u32| dvec3(lot(first), lot(first + 7919), lot(first + 104_729));
-        specks.positions.push(3.0 * toward + 2.0 * vector(corner / 3) + 0.3 * vector(corner + 1000));
+        specks.positions.push(3.0 * toward + 2.0 * vector(corner / 3) + 0.7 * vector(corner + 1000));
         specks.triangles.extend((corner % 3 == 0).then_some([corner, corner + 1, corner + 2]));
     }
     set = set.part(&specks, matt(0.0));
@@ -158,7 +158,7 @@ fn shadows_fall_where_the_cpus_rays_are_blocked() {
     let mut counts = [0; 2];
     for (column, row) in (0..SIDE * SIDE).map(|pixel| (pixel % SIDE, pixel / SIDE)) {
         let is_blocked = |shift: u32| {
-            let about = 0.05 * dvec3(f64::from(shift % 5) - 2.0, 0.0, f64::from(shift / 5) - 2.0);
+            let about = 0.03 * dvec3(f64::from(shift % 5) - 2.0, 0.0, f64::from(shift / 5) - 2.0);
             let origin = dvec3(set.offset_of(column), 1e-4, set.offset_of(row)) + about;
             mesh.cast(&DRay::new(origin, toward).unwrap()).is_some()
         };

@@ -27,7 +27,7 @@ fn assert_frost_grows_and_the_timeline_goes_both_ways(desktop: &mut Desktop, fro
 #[test]
 fn ice_grows_by_itself_and_the_timeline_goes_both_ways() {
     let mut desktop = Desktop::new();
-    desktop.launch("--segments 8000 --set duration=2");
+    desktop.launch("--segments 8000 --set duration=2 --set light=fast");
     assert_frost_grows_and_the_timeline_goes_both_ways(&mut desktop, Desktop::changed_from);
 }
 
@@ -41,7 +41,7 @@ fn lines_grow_by_themselves_and_the_timeline_goes_both_ways() {
 #[test]
 fn the_mouse_and_keys_steer_the_camera_and_a_new_seed_regrows() {
     let mut desktop = Desktop::new();
-    desktop.launch("--segments 8000 --progress 0.8 --set yaw=0 --set pitch=0");
+    desktop.launch("--segments 8000 --progress 0.8 --set yaw=0 --set pitch=0 --set light=fast");
     desktop.rest();
     let front = desktop.pixels(PICTURE);
     for (change, undo) in [
@@ -73,7 +73,7 @@ fn files_open_reload_and_export_and_a_failure_keeps_the_scene() {
     let mut desktop = Desktop::new();
     fs::write(desktop.path("good.obj"), TETRAHEDRON).unwrap();
     fs::write(desktop.path("bad.obj"), "v 0 0 0\nf 1 2 9\n").unwrap();
-    desktop.launch("--segments 5000 --set duration=0.5");
+    desktop.launch("--segments 5000 --set duration=0.5 --set light=fast");
     desktop.act("key ctrl+o; type good.obj; key Return");
     assert_eq!(desktop.title(), "good.obj - Frostwork");
     assert!(fs::read_to_string(desktop.path("frostwork/recent.json")).unwrap().contains("good.obj"));
@@ -114,7 +114,7 @@ fn a_query_file_opens_in_its_demo_where_shapes_drag_and_copy_and_paste() {
 #[test]
 fn directed_frost_is_undone_saved_recovered_and_reopened_bit_for_bit() {
     let mut desktop = Desktop::new();
-    desktop.launch("pane --segments 5000 --progress 1");
+    desktop.launch("pane --segments 5000 --progress 1 --set light=fast");
     desktop.act(
         "key a; mousemove 250 250 click 1; key b; mousemove 350 200 mousedown 1; mousemove 380 400; mouseup 1; mousemove 300 10 key v",
     );
@@ -152,8 +152,9 @@ fn directed_frost_is_undone_saved_recovered_and_reopened_bit_for_bit() {
 #[test]
 fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
     let mut desktop = Desktop::new();
-    desktop.launch("--segments 2000 --progress 1");
-    desktop.act("windowsize WINDOW 560 360; key p");
+    desktop.launch("--segments 2000 --progress 1 --set surface=glaze --set zoom=0.5");
+    desktop.press("Shift_L windowsize WINDOW 560 360");
+    desktop.act("key p");
     let mut megabytes = Vec::new();
     for rounds in [10, 100] {
         for round in 0..rounds {
@@ -175,7 +176,7 @@ fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
 fn a_clip_export_outlives_resizing_the_window() {
     let mut desktop = Desktop::new();
     desktop.launch(
-        "pane --segments 1000 --progress 1 --set duration=1 --set width=295 --set height=270 --set samples=2 --set clip_format=gif",
+        "pane --segments 1000 --progress 1 --set duration=1 --set width=295 --set height=270 --set samples=2 --set clip_format=gif --set light=fast",
     );
     desktop.act("key ctrl+m; key Return; type clip.gif");
     desktop.press("Return");

@@ -16,8 +16,7 @@ const FACET_WORLD: f32 = 0.45;
 // What a dielectric mirrors head on. What the far wall mirrors has a near wall to cross twice.
 const REFLECTANCE: f32 = 0.04;
 const FAR_WALL_REFLECTANCE: f32 = 0.012;
-// The power of its colour that a wall tints light by head on, and the cosine past which the way through grows no longer.
-const WALL_TINT: f32 = 0.6;
+// The cosine past which the way through a wall grows no longer.
 const LONGEST_WALL_FACING: f32 = 0.18;
 
 // What is seen through the glass. `turned` is how far the ice on it turns the view.

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 const SETTLE: Duration = Duration::from_millis(300);
 /// Each picture has this many times the samples of the last, and the first has this many.
 const GAIN: u32 = 4;
-/// It always goes on to a file's usual samples; and past them, up to the most, while a picture takes less than this.
+/// It always goes on to a file's usual samples; and on a GPU past them, up to the most, while a picture takes less than this.
 const ENOUGH_SAMPLES: u32 = 16;
 const MOST_SAMPLES: u32 = 256;
 const QUICK: Duration = Duration::from_secs(2);
@@ -82,7 +82,8 @@ impl Tracing {
             }
             self.picture = Some(outcome?.into());
             self.samples = self.next_samples();
-            self.is_finished = self.samples >= if is_quick { MOST_SAMPLES } else { ENOUGH_SAMPLES };
+            self.is_finished =
+                self.samples >= if is_quick && !gpu.is_software() { MOST_SAMPLES } else { ENOUGH_SAMPLES };
         }
         if self.delay() == Some(Duration::ZERO) {
             let (studio, gpu, samples) = (Arc::clone(&self.studio), gpu.clone(), self.next_samples());

@@ -40,6 +40,8 @@ block! {
         eye_height: f32,
         floor_colour: Vec3,
         floor_roughness: f32,
+        /// 1 if the raster's floor stands in for a traced one, and so has its gloss.
+        floor_gloss: f32,
         /// To the texture of the floor's shadow.
         to_shadow: Mat4,
         /// How much of the floor's light comes from each quarter of the sky, times how solid the model is.
@@ -159,6 +161,7 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         eye_height: floor.map_or(0.0, |floor| floor.height_of(camera.eye)),
         floor_colour: linear(look.floor_color),
         floor_roughness: look.floor_roughness,
+        floor_gloss: renderer.traces(look).into(),
         to_shadow: floor.map_or(Mat4::IDENTITY, |floor| floor.to_texture()) * to_local,
         shadow_weights: Vec4::from(floor::weights(&world.harmonics, look.light_angle))
             * if features.has_glass { GLASS_SHADOW } else { 1.0 },

@@ -8,6 +8,9 @@ use crate::render::ice::materials::cutoff_of;
 use crate::render::textures::Key;
 use glam::Vec3;
 
+/// A solid tints light half on the way in, and half on the way out.
+const SOLID_TINT: f32 = 0.5;
+
 /// Each has pipelines of its own.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Needs {
@@ -26,8 +29,8 @@ pub(super) struct MaterialTable {
 }
 
 impl MaterialTable {
-    /// `unit` is the length of a local unit in the file's.
-    pub fn new(gpu: &Gpu, materials: &[Material], maps: &Maps, unit: f32) -> Self {
+    /// `unit` is the length of a local unit in the file's. A thin wall tints light by its colour to the power `wall_tint`.
+    pub fn new(gpu: &Gpu, materials: &[Material], maps: &Maps, unit: f32, wall_tint: f32) -> Self {
         let mut needs = Needs::default();
         let mut texels = Vec::new();
         for material in materials {
@@ -67,7 +70,10 @@ impl MaterialTable {
                 (SWITCHES_TEXEL, [material.takes_corner_colours.into(), blends.into(), cutoff_of(material), 0.0]),
                 (SPECULAR_TEXEL, specular.to_array()),
                 (SUBSTANCE_TEXEL, [index, is_solid.into(), material.clearcoat, material.clearcoat_roughness]),
-                (ABSORPTION_TEXEL, (material.absorption * unit).extend(0.0).to_array()),
+                (
+                    ABSORPTION_TEXEL,
+                    (material.absorption * unit).extend(if is_solid { SOLID_TINT } else { wall_tint }).to_array(),
+                ),
             ] {
                 record[texel as usize] = numbers(values);
             }

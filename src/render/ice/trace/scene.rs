@@ -8,6 +8,7 @@ use crate::Mesh;
 use crate::mesh::{Figure, Pose};
 use crate::render::ice::Stage;
 use crate::render::{Gpu, Shot};
+use crate::scene::ice::WALL_TINT;
 use crate::scene::look::Material;
 use std::sync::Arc;
 use wgpu::TextureView;
@@ -70,11 +71,12 @@ fn finish_of(shot: &Shot, mesh: &Mesh) -> (Material, u32) {
 
 fn material_table(gpu: &Gpu, mesh: &Mesh, shot: &Shot, maps: &Maps) -> MaterialTable {
     let mut materials = shot.look.materials(mesh);
-    if shot.look.surface_of(mesh) != Material::Own {
+    let is_own = shot.look.surface_of(mesh) == Material::Own;
+    if !is_own {
         // The whole model is then one piece of one stuff.
         materials.truncate(1);
     }
-    MaterialTable::new(gpu, &materials, maps, mesh.frame().unit as f32)
+    MaterialTable::new(gpu, &materials, maps, mesh.frame().unit as f32, if is_own { 1.0 } else { WALL_TINT })
 }
 
 impl ModelTables {

@@ -12,7 +12,7 @@ use wgpu::{TextureFormat, TextureView};
 /// This share of the mean brightness is taken off each cell's. Paths find so dim a sky by themselves, so its samples are
 /// better spent elsewhere (Karlík and others, 2019).
 const LEFT_TO_PATHS: f32 = 0.7;
-/// The width of the sky that the matt light is summed over.
+/// How many lamps stand for the sky around its horizon.
 const SUMMED_WIDTH: u32 = 128;
 
 pub(super) struct SkyTables {
@@ -71,22 +71,34 @@ fn even_bits(code: u32) -> u32 {
         .fold(code & 0x5555_5555, |bits, (shift, mask)| (bits | (bits >> shift)) & mask)
 }
 
+/// The sky as a few thousand lamps. Each has the power of a block of texels, and shines from where most of that is.
+fn lamps(sky: &Panorama) -> Vec<(Vec3, Vec3)> {
+    let block = (sky.size.x / SUMMED_WIDTH).max(1);
+    let grid = sky.size / block;
+    let lamp = |index: u32| {
+        let (mut power, mut way) = (Vec3::ZERO, Vec3::ZERO);
+        for texel in 0..block * block {
+            let place = UVec2::new(index % grid.x, index / grid.x) * block + UVec2::new(texel % block, texel / block);
+            let at = (place.y * sky.size.x + place.x) as usize;
+            let direction = sky.direction(at);
+            let own = sky.texels[at] * direction.x.hypot(direction.z) * sky.texel_angle().powi(2);
+            power += own;
+            way += direction * own.element_sum();
+        }
+        (way.normalize_or_zero(), power)
+    };
+    (0..grid.element_product()).into_par_iter().map(lamp).collect()
+}
+
 /// By normal, the mean of the sky under the cosine.
 fn matt_light(sky: &Panorama) -> Panorama {
-    let sky = sky.resized(UVec2::new(SUMMED_WIDTH, SUMMED_WIDTH / 2));
-    // Each way is as long as its texel's area.
-    let ways: Vec<Vec3> =
-        (0..sky.texels.len()).map(|index| sky.direction(index)).map(|way| way * way.x.hypot(way.z)).collect();
+    let lamps = lamps(sky);
     let size = UVec2::new(2 * (MATT_ROWS as u32 - 1), MATT_ROWS as u32);
     let light = |index: u32| {
         let tilt = Vec2::from_angle((index / size.x) as f32 / (MATT_ROWS - 1.0) * PI);
         let bearing = Vec2::from_angle((((index % size.x) as f32 + 0.5) / size.x as f32 - 0.5) * TAU);
         let normal = Vec3::new(tilt.y * bearing.y, tilt.x, -tilt.y * bearing.x);
-        let mut sum = glam::Vec4::ZERO;
-        for (way, light) in ways.iter().zip(&sky.texels) {
-            sum += light.extend(1.0) * way.dot(normal).max(0.0);
-        }
-        sum.truncate() / sum.w
+        lamps.iter().map(|(way, power)| power * way.dot(normal).max(0.0)).sum::<Vec3>() / PI
     };
     Panorama { size, texels: (0..size.element_product()).into_par_iter().map(light).collect() }
 }
