@@ -102,7 +102,7 @@ fn smooth_light(in: Place) -> @location(0) vec4u {
     let variance = max(about, own.w);
     let depth_step = DEPTH_TOLERANCE * f32(STRIDE) * abs(pixel_size(vec3f(0.0, 0.0, shape.depth))) / max(abs(shape.normal.z), STEEPEST_FACING);
     // At an edge a pixel has no neighbour like it, and would stay a firefly.
-    let strictness = 1.0 / (1.0 + LENIENCE * own.w / (largest(own.rgb) * largest(own.rgb) + NO_WEIGHT));
+    let strictness = 1.0 / (1.0 + LENIENCE * own.w / (dot(own.rgb, LUMINANCE) * dot(own.rgb, LUMINANCE) + NO_WEIGHT));
     var sum = own;
     var total = 1.0;
     for (var tap = 0; tap < 25; tap++) {
@@ -112,7 +112,7 @@ fn smooth_light(in: Place) -> @location(0) vec4u {
         let light = light_at(first_input, inside);
         let other = shape_at(inside);
         let kernel = select(select(KERNEL.zz, KERNEL.yy, abs(offset) == vec2i(1)), KERNEL.xx, offset == vec2i());
-        let apart = largest(abs(light.rgb - own.rgb)) / (LIGHT_TOLERANCE * sqrt(variance + light.w) + NO_WEIGHT);
+        let apart = dot(abs(light.rgb - own.rgb), LUMINANCE) / (LIGHT_TOLERANCE * sqrt(variance + light.w) + NO_WEIGHT);
         let bent = NORMAL_SHARPNESS * (1.0 - dot(shape.normal, other.normal));
         let deeper = abs(other.depth - shape.depth) / (depth_step * length(vec2f(offset)) + NO_WEIGHT);
         let likeness = kernel.x * kernel.y * exp(-apart - strictness * (bent + deeper)) * min(other.weight / max(shape.weight, NO_WEIGHT), 1.0);

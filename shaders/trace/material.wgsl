@@ -50,7 +50,8 @@ fn shares_of(surface: Surface, view: vec3f, media: Media) -> Shares {
     let host = surface.host;
     let substance = surface.substance;
     let coated = coated_host(host, surface.coat);
-    let normal = toward_ray(coated.normal, view);
+    // Ice lies outside a solid, and leaves the way into it as it is.
+    let normal = toward_ray(select(coated.normal, host.bumped, substance.is_solid), view);
     let facing = -dot(view, normal);
     let roughness = min(max(coated.roughness, surface.curving), 1.0);
     let crossing = crossing_of(media, surface);

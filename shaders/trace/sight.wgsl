@@ -11,8 +11,9 @@ const RASTER_GAP: f32 = 0.03;
 const BLURRED_FOOTPRINT: f32 = 2.0;
 // The share of its depth that ice has on glass behind glass. In full, it would wash out the fronds on the near wall.
 const FAR_ICE: f32 = 0.4;
-// The level of the sky that a mirror shows.
+// The level of the sky that a mirror shows, and how fast the turn of wet ice blurs it.
 const MIRRORED_LEVEL: f32 = 0.5;
+const TURNED_BLUR: f32 = 4.0;
 
 @compute @workgroup_size(TRACE_GROUP)
 fn past_model(@builtin(global_invocation_id) id: vec3u) {
@@ -116,7 +117,7 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
     if is_free {
         let way = normalize(sight_line.way + sight_line.turned);
         let backdrop = backdrop_beyond(to_camera(sight_line.origin), way, sight_line.blur);
-        let in_mirror = sky(way, mix(MIRRORED_LEVEL, HALO_LEVEL, sight_line.blur));
+        let in_mirror = sky(way, mix(MIRRORED_LEVEL, HALO_LEVEL, saturate(max(sight_line.blur, TURNED_BLUR * length(sight_line.turned)))));
         meet_world(held_down(select(backdrop, in_mirror, (sight_line.flags & TURNED_BACK) != 0u)));
     }
     hand_on(pixel, true);

@@ -9,7 +9,7 @@
 // A mirror carries the line on if it is smoother than this alpha, and keeps more than this share.
 const MIRROR_ALPHA: f32 = 0.0064;
 const LEAST_MIRRORED: f32 = 0.25;
-// The share of the turn that dry ice gives it which is kept until it sees the world.
+// The share of the turn that ice gives it which is kept until it sees the world.
 const DEFERRED_TURN: f32 = 0.96;
 // A glossy path that matters less than this share of the matt one is traced only now and then.
 const MINOR_GLOSS: f32 = 0.2;
@@ -224,9 +224,8 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     } else if is_refracted {
         onward = shares.bent_lobe;
     }
-    // Each facet of dry ice looks at another part of the world, but at much the same far wall. None looks back out.
-    let blur = blur_through(surface.host, surface.coat);
-    let deferred = select(DEFERRED_TURN * blur, 1.0, is_mirrored);
+    // Each facet of ice looks at another part of the world, but at much the same far wall. None looks back out.
+    let deferred = select(DEFERRED_TURN, 1.0, is_mirrored);
     let unturned = sample_lobe(onward, select(vec2f(), lots, onward.alpha > LEAST_ALPHA));
     let turned = normalize(unturned + (1.0 - deferred) * turned_by(surface.coat));
     sight_line.turned += deferred * turned_by(surface.coat) * f32(!is_mirrored);
@@ -235,36 +234,38 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     sight_line.weight = onward_weight;
     sight_line.media = select(shares.beyond, sight_line.media, is_mirrored);
     sight_line.flags |= select(0u, TURNED_BACK, is_mirrored);
-    sight_line.blur = max(sight_line.blur, blur);
+    sight_line.blur = max(sight_line.blur, blur_through(surface.host, surface.coat));
     return goes_on;
 }
 
 // Ends the line at the floor and what is beyond it. `backdrop` is what it would see without one.
 fn meet_world(backdrop: vec3f) {
+    if IS_FROST_ONLY {
+        return;
+    }
     let is_turned_back = (sight_line.flags & TURNED_BACK) != 0u;
+    let weight = sight_line.weight;
+    // Alpha has no colour, so only the grey part of the line is left clear. A tinted glass keeps the rest as its own light.
+    let clear = select(0.0, min(weight.r, min(weight.g, weight.b)), IS_TRANSPARENT && !is_turned_back);
+    var seen = weight - clear;
     let distance = distance_to_floor(sight_line.origin, sight_line.way);
-    var seen = sight_line.weight;
     if HAS_FLOOR && distance < FAR {
         let ground = floor_surface(sight_line.origin, sight_line.way, distance);
         let shares = shares_of(ground, sight_line.way, Media());
         let open = open_light(ice.floor_normal);
         let cover = ground.host.opacity;
-        sight_line.depth += distance;
         // Over a plate or nothing, the floor is only what its shadow takes away.
-        let is_caught = (HAS_PLATE || IS_TRANSPARENT) && !is_turned_back;
-        let caught = select(cover * backdrop / (open + DARKNESS), vec3f(cover), IS_TRANSPARENT);
-        let matt = select(shares.matt, caught, is_caught);
+        let is_plate = HAS_PLATE && !is_turned_back;
+        let own = 1.0 - clear / max(weight, vec3f(DARKNESS));
+        let matt = mix(vec3f(cover), select(shares.matt, cover * backdrop / (open + DARKNESS), is_plate), own);
+        sight_line.depth += distance;
         offer_matt(ground, ice.floor_normal, open, 1.0, Media(), matt, matt);
         guide_matt(ground, matt);
-        offer_gloss(ground, shares.gloss_lobe, 1.0, Media(), shares.gloss * f32(!is_caught), 0.0);
-        tally.gloss.w += select(0.0, dot(weighed(matt), LUMINANCE), IS_TRANSPARENT && is_caught);
-        seen *= select(1.0 - cover, 1.0, IS_TRANSPARENT && is_caught);
+        offer_gloss(ground, shares.gloss_lobe, 1.0, Media(), shares.gloss * own * f32(!is_plate), 0.0);
+        tally.gloss.w += clear * cover;
+        seen *= 1.0 - cover;
     }
-    // Alpha has no colour, so a tinted glass keeps its tint as light of its own.
-    let clear = select(0.0, min(seen.r, min(seen.g, seen.b)), IS_TRANSPARENT && !is_turned_back);
-    if !IS_FROST_ONLY {
-        tally.direct += vec4f((seen - clear) * backdrop, -clear);
-    }
+    tally.direct += vec4f(seen * backdrop, -clear);
 }
 
 // `chance` is that it is traced, once its line has ended.

@@ -11,7 +11,7 @@ use glam::Vec3;
 const USUAL_BACKGROUND: u32 = 0x18222f;
 
 /// The built-in environments.
-pub(crate) const SKIES: &[&str] = &["auto", "studio", "sun", "wood", "street", "room", "moon"];
+pub(crate) const SKIES: &[&str] = &["auto", "studio", "sun", "clear", "wood", "street", "room", "moon"];
 pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr"];
 pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr"];
 

@@ -51,13 +51,19 @@ fn a_png_of_either_depth_still_has_its_highlights_held_down() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     // Before black, all that is beside the mirror is its glow.
-    let glow = |sky: f32, bits: u32| {
+    let glow = |sky: f32, more: &str, bits: u32| {
         write_sky(folder, sky);
-        json(folder, &format!("render {MIRROR} {FRONT} --set background=#000000 --samples 1 --bits {bits} -o a.png"));
+        json(
+            folder,
+            &format!("render {MIRROR} {FRONT} --set background=#000000 --samples 1 {more} --bits {bits} -o a.png"),
+        );
         read_png(&folder.join("a.png")).1.into_iter().step_by(bits as usize / 8).collect::<Vec<u8>>()
     };
     for bits in [8, 16] {
-        assert!(glow(50_000.0, bits).iter().zip(glow(5e6, bits)).all(|(a, b)| a.abs_diff(b) <= 1));
+        // Some paths carry little of the sky's light, so theirs must be brighter to be held down.
+        for (sky, more) in [(500.0, "--set light=fast"), (50_000.0, "")] {
+            assert!(glow(sky, more, bits).iter().zip(glow(100.0 * sky, more, bits)).all(|(a, b)| a.abs_diff(b) <= 1));
+        }
     }
 }
 

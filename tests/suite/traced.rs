@@ -270,6 +270,19 @@ fn over_nothing_glass_has_its_own_alpha_and_the_floor_only_a_shadow() {
 }
 
 #[test]
+fn over_nothing_a_tinted_glass_keeps_its_hue_above_a_floor() {
+    let mut amber = glass(1.0, 0.0, Value::Null);
+    amber["pbrMetallicRoughness"]["baseColorFactor"] = json!([0.9, 0.4, 0.1, 1]);
+    let set = Set::new().block([1.0, 0.0, 0.0], [1.01, 0.01, 0.01], matt(0.5)).sheet([0.0, 1.0, 0.0], 0.1, amber);
+    let light = set
+        .camera([0.0, 3.0, 0.0], [0.0; 3], 0.05)
+        .draw("--transparent --set floor=true --set floor_color=#808080")
+        .mean();
+    assert_near(light.w, 0.9, 0.01);
+    assert_near(light.y / light.x, (0.4 - 0.1) / (0.9 - 0.1), 0.02);
+}
+
+#[test]
 fn a_smooth_floor_mirrors_the_model_and_a_rough_one_blurs_it() {
     let set = Set::new().sky(|_| 0.0).block([-0.5, 0.0, -0.5], [0.0, 1.0, 0.5], lamp(1.0));
     let set = set.camera([2.0, 0.5, 0.0], [0.3, 0.0, 0.0], 0.02);
@@ -279,6 +292,17 @@ fn a_smooth_floor_mirrors_the_model_and_a_rough_one_blurs_it() {
     let mirrored = fresnel((1.7_f64 / 0.5).atan().to_degrees(), 1.5);
     assert_near(smooth, mirrored, 0.1 * mirrored);
     assert!(rough < 0.3 * smooth, "{rough}");
+}
+
+#[test]
+fn a_frame_is_the_same_whichever_frames_came_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let clip = "render vase --segments 3000 --size 48x48 --samples 2 --set floor=true --set motion=turntable --set duration=0.2 --json";
+    let [late, alone] = ["2-4", "4-4"].map(|frames| {
+        crate::cli::json(folder.path(), &format!("{clip} --frames {frames} -o {frames}-%d.exr"));
+        read_exr(&folder.path().join(format!("{frames}-4.exr")))
+    });
+    assert!(late == alone);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn unpack_rest(packed: vec4u) -> Rest {
 }
 
 fn pack_host(host: Host) -> vec4u {
-    let glow = vec3u(sqrt(sqrt(saturate(host.emission / ice.brightest_lamp))) * MOST_IN_7_BITS + ice.lamp_rounding);
+    let glow = vec3u(sqrt(sqrt(saturate(host.emission / max(ice.brightest_lamp, largest(host.emission))))) * MOST_IN_7_BITS + ice.lamp_rounding);
     let most = vec4f(MOST_IN_8_BITS, MOST_IN_8_BITS, MOST_IN_5_BITS, MOST_IN_5_BITS);
     let shares = vec4u(saturate(vec4f(host.occlusion, host.roughness, host.transmission, host.opacity)) * most + 0.5);
     return vec4u(

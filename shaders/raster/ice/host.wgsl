@@ -74,6 +74,9 @@ fn vertex(@location(0) position: vec3f, @location(2) colour: vec4f, @location(3)
     return Fragment(clip, point, turn(unpack_direction(normal)), tint, vec4f(uv.x, 1.0 - uv.y, second_uv.x, 1.0 - second_uv.y));
 }
 
+// In levels. A traced picture's samples average a map by themselves, so each may read it more sharply.
+var<private> sharpening: f32;
+
 fn has(slot: u32) -> bool {
     return ((MAPS >> slot) & 1u) == 1u;
 }
@@ -85,7 +88,7 @@ fn uv_for(slot: u32, uvs: vec4f) -> vec2f {
 
 fn read(slot: u32, map: texture_2d<f32>, filtered: sampler, uvs: vec4f) -> vec4f {
     if has(slot) {
-        return textureSample(map, filtered, uv_for(slot, uvs));
+        return textureSampleBias(map, filtered, uv_for(slot, uvs), sharpening);
     }
     return vec4f(1.0);
 }
@@ -161,6 +164,7 @@ struct TracedTargets {
 
 @fragment
 fn for_tracing(in: Fragment, @builtin(front_facing) is_front: bool) -> TracedTargets {
+    sharpening = 0.5 * log2(ice.footprint);
     let across = cross(dpdx(in.point) / pixel_size(in.point), dpdy(in.point) / pixel_size(in.point));
     let face = normalize(across * sign(dot(across, toward_eye(in.point))));
     // A blend of unit normals falls short of 1 by the share of the radius that the chord sinks.

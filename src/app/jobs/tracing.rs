@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 /// How long the view must be still.
 const SETTLE: Duration = Duration::from_millis(300);
+/// How often the window says how far a picture is.
+const PROGRESS_PACE: Duration = Duration::from_secs(1);
 /// Each picture has this many times the samples of the last, and the first has this many.
 const GAIN: u32 = 4;
 /// It always goes on to a file's usual samples; and on a GPU past them, up to the most, while a picture takes less than this.
@@ -57,14 +59,14 @@ impl Tracing {
         self.wanted.is_some()
     }
 
-    pub fn is_running(&self) -> bool {
-        self.task.is_some()
+    pub fn progress(&self) -> Option<&Progress> {
+        self.task.as_ref().map(|task| &task.progress)
     }
 
-    /// How long until it must be followed again, unless its job wakes the window.
+    /// How long until it must be followed again.
     pub fn delay(&self) -> Option<Duration> {
-        let (_, since) = self.wanted.as_ref().filter(|_| self.task.is_none() && !self.is_finished)?;
-        Some(SETTLE.saturating_sub(since.elapsed()))
+        let (_, since) = self.wanted.as_ref().filter(|_| !self.is_finished)?;
+        Some(if self.task.is_some() { PROGRESS_PACE } else { SETTLE.saturating_sub(since.elapsed()) })
     }
 
     pub fn follow(&mut self, subject: Option<Subject>, gpu: &Gpu, wake: &Wake) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::app::document::Event;
 use crate::app::jobs::grower::Grower;
 use crate::app::jobs::lighting::Lighting;
 use crate::app::jobs::task::Task;
+use crate::app::jobs::tracing::Tracing;
 use crate::render::Renderer;
 use crate::scene::look::Style;
 use std::time::{Duration, Instant};
@@ -105,6 +106,7 @@ impl App {
         self.loader.upload_again();
         self.lighting = Lighting::default();
         self.grower = Grower::default();
+        self.tracing = Tracing::default();
     }
 
     /// Quitting waits for an export, so there is one here only if the window has failed. It is left to finish.

@@ -1,7 +1,7 @@
 //! Draws ice, reads back what the shaders found at each pixel, and asks the bake about the very same points.
 
 use super::targets::LINEAR;
-use super::{Sample, Stage, Targets};
+use super::{Sample, Targets};
 use crate::bake::ice::{FILM_MASK, Memory, Plate, Sampler, Spot};
 use crate::render::pipeline::{Attachments, Recipe, fill};
 use crate::render::{Gpu, Renderer, Shot, read_back, texture};
@@ -44,12 +44,10 @@ fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
     let sample = Sample::whole(0, samples);
     renderer.sample_ice(shot, &targets, sample);
 
-    let features = renderer.features(shot, sample);
-    let stage =
-        Stage { renderer, shot, features, is_far_wall: false, uniforms: &ice.near, layer: &targets.near, film: None };
+    let stage = renderer.stage(shot, &targets, sample, None);
     let pipeline = Recipe {
         fragment: Some(("probe", LINEAR)),
-        constants: &[("IS_MELTING", features.is_melting.into())],
+        constants: &[("IS_MELTING", stage.features.is_melting.into())],
         ..Recipe::new(
             "probe",
             &gpu.shader_from("probe", PROBE),

@@ -37,7 +37,7 @@ pub(crate) use targets::{LINEAR, Targets};
 pub(super) use uniforms::IceUniforms;
 
 pub(super) struct Ice {
-    /// For the nearest surface, and for the far wall.
+    /// For the nearest surface, and for the far wall or the frost map.
     near: UniformGroup,
     far: UniformGroup,
     host: host::HostPass,
@@ -206,27 +206,43 @@ impl Renderer {
         }
     }
 
+    /// Makes the materials, the pose and the uniforms ready for the nearest surface.
+    fn stage<'a>(
+        &'a self,
+        shot: &'a Shot,
+        targets: &'a Targets,
+        sample: Sample,
+        film: Option<&'a trace::Film>,
+    ) -> Stage<'a> {
+        let mut features = self.features(shot, sample);
+        features.has_far_wall &= film.is_none();
+        self.ice.materials.follow(&self.gpu, &shot.look);
+        self.take_pose(shot);
+        let stage = Stage {
+            renderer: self,
+            shot,
+            features,
+            is_far_wall: false,
+            uniforms: &self.ice.near,
+            layer: &targets.near,
+            film,
+        };
+        uniforms::write(&stage, sample.region(shot, targets), sample);
+        stage
+    }
+
     /// Adds a sample to the mean that `targets` holds.
     pub fn sample_ice(&self, shot: &Shot, targets: &Targets, sample: Sample) {
         let Self { gpu, ice, .. } = self;
-        let features = self.features(shot, sample);
-        ice.materials.follow(gpu, &shot.look);
-        self.take_pose(shot);
+        let stage = self.stage(shot, targets, sample, None);
+        let features = stage.features;
         let standing = self.model.as_ref().filter(|_| features.has_floor);
         let world = ice.world.group(gpu, standing.map(|model| &model.mesh), shot, sample.of == 1);
         let mut encoder = gpu.encoder("sample of ice");
 
         let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
         if let Some(far) = far {
-            let stage = Stage {
-                renderer: self,
-                shot,
-                features,
-                is_far_wall: true,
-                uniforms: &ice.far,
-                layer: &far.layer,
-                film: None,
-            };
+            let stage = Stage { is_far_wall: true, uniforms: &ice.far, layer: &far.layer, ..stage };
             uniforms::write(
                 &stage,
                 Region { corner: Vec2::ZERO, part: shot.camera.size, size: far.layer.size },
@@ -241,16 +257,6 @@ impl Renderer {
             ice.tone_map.soften(&mut encoder, &stage, &far.soft);
         }
 
-        let stage = Stage {
-            renderer: self,
-            shot,
-            features,
-            is_far_wall: false,
-            uniforms: &ice.near,
-            layer: &targets.near,
-            film: None,
-        };
-        uniforms::write(&stage, sample.region(shot, targets), sample);
         let distances = stage.draw_nearest(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
         ice.blades.draw_hoar(&mut encoder, &stage, &distances, &world);
@@ -276,20 +282,8 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<()> {
         let Self { gpu, ice, model: Some(model), .. } = self else { return Ok(()) };
-        let features = Features { has_far_wall: false, ..self.features(shot, sample) };
-        ice.materials.follow(gpu, &shot.look);
-        self.take_pose(shot);
         let film = targets.film(gpu);
-        let stage = Stage {
-            renderer: self,
-            shot,
-            features,
-            is_far_wall: false,
-            uniforms: &ice.near,
-            layer: &targets.near,
-            film: Some(film),
-        };
-        uniforms::write(&stage, sample.region(shot, targets), sample);
+        let stage = self.stage(shot, targets, sample, Some(film));
         let mut encoder = gpu.encoder("first hits");
         let distances = stage.draw_nearest(&mut encoder);
         ice.blades.draw_hoar(&mut encoder, &stage, &distances, &ice.world.group(gpu, None, shot, false));

@@ -13,6 +13,7 @@ pub(super) fn named(name: &str) -> Option<Sky> {
     Some(match name {
         "studio" => Box::new(studio),
         "sun" => Box::new(sun),
+        "clear" => Box::new(clear),
         "wood" => Box::new(wood),
         "street" => street(),
         "room" => room(),
@@ -91,6 +92,20 @@ fn sun(way: Vec3) -> Vec3 {
         vec3(0.05, 0.085, 0.19).lerp(vec3(0.16, 0.24, 0.44), ramp(-15.0, -50.0, at.y)) + vec3(0.6, 0.3, 0.13) * sunlit;
     let land = trees.lerp(snow, ramp(-5.0, -16.0, at.y + 8.0 * around(way, 5.0, 4) - 4.0));
     land.lerp(sky, ramp(treetops - 2.0, treetops + 2.0, at.y)) + vec3(900.0, 560.0, 260.0) * glow(way, sun, 0.6)
+}
+
+/// A clear winter morning over a dark wood, with a sun that is high enough, and strong enough, to cast hard shadows.
+fn clear(way: Vec3) -> Vec3 {
+    let (at, sun) = (angles(way), toward(-105.0, 34.0));
+    let sky = vec3(0.42, 0.52, 0.66).lerp(vec3(0.09, 0.19, 0.46), ramp(0.0, 45.0, at.y))
+        + vec3(0.5, 0.45, 0.35) * glow(way, sun, 14.0);
+    let treetops = 5.0 + 12.0 * around(way, 3.0, 51) + 5.0 * around(way, 21.0, 52);
+    let trees = vec3(0.012, 0.02, 0.024).lerp(vec3(0.06, 0.07, 0.06), ramp(0.4, 0.75, clouds(way * 7.0, 53)));
+    let snow =
+        vec3(0.05, 0.08, 0.15).lerp(vec3(0.4, 0.4, 0.42), ramp(0.45, 0.7, clouds(way * vec3(4.0, 12.0, 4.0), 54)));
+    let land = trees.lerp(snow, ramp(-14.0, -34.0, at.y));
+    land.lerp(sky, ramp(treetops - 1.5, treetops + 1.5, at.y))
+        + vec3(15_500.0, 13_800.0, 11_500.0) * glow(way, sun, 0.5)
 }
 
 /// Firs under an overcast sky, with gaps in the branches and snow in patches.

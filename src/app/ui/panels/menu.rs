@@ -63,10 +63,12 @@ fn status(ui: &mut Ui, app: &App, out: &mut Commands) {
         }
         ui.colored_label(ui.visuals().warn_fg_color, "Growth was cancelled");
     } else if let Some(gpu) = &app.gpu {
-        let drawing = match (app.tracing.is_running(), app.tracing.samples) {
-            (true, _) => format!("tracing {} samples…", app.tracing.next_samples()),
-            (false, 0) => format!("frame {:.1} ms", app.panels.frame_time.as_secs_f32() * 1e3),
-            (false, samples) => format!("traced with {samples} samples"),
+        let drawing = match (app.tracing.progress(), app.tracing.samples) {
+            (Some(progress), _) => {
+                format!("tracing {} samples: {:.0}%", app.tracing.next_samples(), 100.0 * progress.fraction())
+            }
+            (None, 0) => format!("frame {:.1} ms", app.panels.frame_time.as_secs_f32() * 1e3),
+            (None, samples) => format!("traced with {samples} samples"),
         };
         let times = format!("Grown in {} ms  ·  {drawing}", app.grower.took.as_millis());
         ui.add(egui::Label::new(egui::RichText::new(times).weak()).truncate())

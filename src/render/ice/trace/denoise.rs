@@ -9,8 +9,8 @@ use crate::render::pipeline::{
 };
 use wgpu::{BindingResource, TextureView};
 
-/// How many pixels apart the taps of each pass are. The last hides the grid of the others. There is an odd number of them, so the light ends in the other texture.
-const STRIDES: [u8; 3] = [2, 4, 1];
+/// How many pixels apart the taps of each pass are. Having no common factor, they leave no grid. There is an odd number of them, so the light ends in the other texture.
+const STRIDES: [u8; 3] = [1, 5, 2];
 /// No pixel takes light from further away than this.
 pub(in crate::render) const REACH: u32 = 16;
 

@@ -3,10 +3,13 @@
 use super::tables::{FIRST_TILE, TILE_COUNT, TILE_ENTRIES, TILE_WORDS, TRACE_GROUP, TraceUniforms};
 use crate::Result;
 use crate::frost::count_at;
-use crate::render::ice::Stage;
+use crate::render::ice::{Sample, Stage, uniforms};
 use crate::render::pipeline::{READ_ONLY, UNIFORM, UniformBuffer, WRITABLE, compute, compute_pass};
 use crate::render::targets::read_buffer;
+use crate::render::uniforms::Region;
 use crate::render::{Gpu, Renderer, Shot};
+use crate::scene::camera::Camera;
+use glam::{Mat3, Vec2, Vec3};
 use wgpu::{Buffer, BufferUsages};
 
 /// In steps. A texel is this times the power of two that makes it more than half a pixel.
@@ -74,11 +77,18 @@ impl FrostMapper {
         Self { layout, claim, lay, uniforms: UniformBuffer::new(gpu) }
     }
 
-    /// The stage's uniforms must have been written.
     pub fn map(&self, stage: &Stage) -> Result<FrostMap> {
         let Stage { renderer, shot, .. } = stage;
         let gpu = &renderer.gpu;
         let recipe = Recipe::of(renderer, shot);
+        // Blades are worked out in the camera's frame. A fixed one gives the same map whichever frame of a clip is first.
+        let camera = Camera { eye: Vec3::ZERO, axes: Mat3::IDENTITY, ..shot.camera };
+        let stage = &Stage { shot: &Shot { camera, ..Shot::clone(shot) }, uniforms: &renderer.ice.far, ..*stage };
+        uniforms::write(
+            stage,
+            Region { corner: Vec2::ZERO, part: camera.size, size: stage.layer.size },
+            Sample::whole(0, 1),
+        );
         let mut texel = recipe.finest;
         loop {
             self.uniforms.write(gpu, &TraceUniforms { frost_texel: texel, ..Default::default() });
