@@ -28,7 +28,7 @@ override IS_TRANSPARENT: bool = false;
 const OPENNESS = vec2f(0.3, 0.9);
 // A tap counts for less as it differs: in standard deviations of the light, in one less the cosine between normals, and in
 // depth as a share of what the surface's slope would give.
-const LIGHT_TOLERANCE: f32 = 1.6;
+const LIGHT_TOLERANCE: f32 = 1.5;
 const NORMAL_SHARPNESS: f32 = 24.0;
 const DEPTH_TOLERANCE: f32 = 2.0;
 const STEEPEST_FACING: f32 = 0.08;
@@ -115,7 +115,7 @@ fn smooth_light(in: Place) -> @location(0) vec4u {
         let apart = dot(abs(light.rgb - own.rgb), LUMINANCE) / (LIGHT_TOLERANCE * sqrt(variance + light.w) + NO_WEIGHT);
         let bent = NORMAL_SHARPNESS * (1.0 - dot(shape.normal, other.normal));
         let deeper = abs(other.depth - shape.depth) / (depth_step * length(vec2f(offset)) + NO_WEIGHT);
-        let likeness = kernel.x * kernel.y * exp(-apart - strictness * (bent + deeper)) * min(other.weight / max(shape.weight, NO_WEIGHT), 1.0);
+        let likeness = kernel.x * kernel.y * exp(-apart * apart - strictness * (bent + deeper)) * min(other.weight / max(shape.weight, NO_WEIGHT), 1.0);
         let weight = select(0.0, likeness, tap != 12 && all(at == inside));
         sum += weight * light;
         total += weight;
