@@ -32,17 +32,19 @@ fn an_exr_is_in_proportion_to_its_sky_as_far_as_half_floats_go() {
         format!("{} --progress 1", MIRROR.replace("pane", "goblet --preset hoar").replace("metal", "glass")),
     ] {
         let front = if model.contains("progress") { FRONT.replace("--progress 0", "") } else { FRONT.into() };
-        let under = |sky: f32, exposure: f32| {
+        let under = |sky: f32, exposure: f32, kind: &str| {
             write_sky(folder, sky);
-            light(folder, &format!("{model} {front} --samples 2 --set exposure={exposure}")).concat()
+            light(folder, &format!("{model} {front} --samples 2 --set exposure={exposure} --set light={kind}")).concat()
         };
-        let usual = under(1.0, 1.0);
+        let [fast, traced] = ["fast", "traced"].map(|kind| under(1.0, 1.0, kind));
         for (sky, exposure) in [(30_000.0, 1.0), (3e6, 0.01), (300.0, 100.0)] {
-            for (found, usual) in under(sky, exposure).into_iter().zip(&usual) {
+            for (found, usual) in under(sky, exposure, "fast").into_iter().zip(&fast) {
                 assert_near(found, 30_000.0 * usual, 0.01);
             }
+            // Rounding sends some paths another way, so only the whole is the same.
+            assert_near(under(sky, exposure, "traced").iter().sum(), 30_000.0 * traced.iter().sum::<f32>(), 0.01);
         }
-        assert!(under(1e7, 100.0).iter().all(|&found| found == HALF_MAX));
+        assert!(under(1e7, 100.0, "traced").iter().all(|&found| found == HALF_MAX));
     }
 }
 

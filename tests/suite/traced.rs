@@ -181,8 +181,8 @@ fn a_shadow_goes_with_a_pose_and_through_a_blend() {
         .sheet([1.5, 2.0, 0.0], 0.2, veil)
         .camera([0.0, 3.0, 0.0], [0.0; 3], 1.0);
     set.file = set.file.clone().animated("slide", 2, "translation", "VEC3", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
-    let light = set.draw("--animation slide --time 2 --set follow=false");
-    assert_near(light.at(36, 24).y / light.at(12, 24).y, 0.25, 0.02);
+    let light = set.draw("--animation slide --time 2 --set follow=false --set denoise=false");
+    assert_near((34..38).map(|column| light.at(column, 24).y).sum::<f32>() / 4.0 / light.at(12, 24).y, 0.25, 0.02);
 }
 
 /// A glass block and a metal one on the ground, under a small sun.
@@ -207,7 +207,16 @@ fn denoising_comes_nearer_the_truth_and_a_sun_makes_no_fireflies() {
         noisy.distance(&truth)
     );
     assert_near(usual.mean().y / truth.mean().y, 1.0, 0.02);
-    assert!(usual.0.iter().zip(&truth.0).all(|(usual, truth)| usual.y < truth.y + 0.25));
+    // Sunlit ground has about 0.55.
+    let brightest_speck = |light: &Light| {
+        let mut most = 0.0_f32;
+        for (column, row) in (1..SIDE - 1).flat_map(|column| (1..SIDE - 1).map(move |row| (column, row))) {
+            let about = [0, 1, 2, 3, 5, 6, 7, 8].map(|place| light.at(column + place % 3 - 1, row + place / 3 - 1).y);
+            most = most.max(light.at(column, row).y - about.into_iter().fold(0.0, f32::max));
+        }
+        most
+    };
+    assert!(brightest_speck(&usual) < 0.4 && brightest_speck(&noisy) > 0.8, "{}", brightest_speck(&usual));
 }
 
 #[test]
