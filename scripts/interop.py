@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from interop_page import check_page
 
-FROST: list[str] = ["--preset", "hoar", "--segments", "40000", "--set", "hoar=0.15"]
+FROST: list[str] = ["--segments", "40000", "--set", "hoar=0.15", "--set", "icicle_amount=1", "--set", "drop_amount=0.5"]
 VALIDATE: str = """require("gltf-validator").validateBytes(new Uint8Array(require("fs").readFileSync(process.argv[1])))
     .then(report => console.log(JSON.stringify(report)))"""
 ROOT: Path = Path(__file__).resolve().parent.parent
@@ -46,6 +46,10 @@ def check_usd(path: Path, summary: dict[str, Any], bounds: np.ndarray) -> None:
         assert (primvar.GetInterpolation(), len(primvar.Get())) == (interpolation, size)
     assert np.allclose([points.min(axis=0), points.max(axis=0)], bounds, atol=0.005)
     assert stage.GetPrimAtPath("/Frostwork/Hoar").IsA(UsdGeom.BasisCurves)
+    for name in ("Crystals", "Grains", "Icicles", "Drops"):
+        solid = UsdGeom.Mesh(stage.GetPrimAtPath(f"/Frostwork/{name}"))
+        indices, sizes = solid.GetFaceVertexIndicesAttr().Get(), solid.GetFaceVertexCountsAttr().Get()
+        assert UsdGeom.Mesh.ValidateTopology(indices, sizes, len(solid.GetPointsAttr().Get()))[0], name
     print(f"usd-core: {len(counts)} curves, {len(points)} points")
 
 

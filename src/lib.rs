@@ -14,7 +14,7 @@
 //! ```
 //!
 //! - [`Project`] opens and saves `.frost` files, and writes what the commands do. [`Stroke`] and [`Mask`] direct the frost.
-//! - [`Frost`] gives its points, curves, needles and anchors, and writes them anywhere.
+//! - [`Frost`] gives its points, curves, deposits and anchors, and writes them anywhere.
 //! - [`geometry`], [`spatial`], [`navmesh`] and [`placement`] are the algorithms that the demos show.
 //!
 //! The default feature, `app`, is the window and the command line. Without it the crate is the CPU core, and the feature `render`
@@ -52,7 +52,7 @@ pub use base::progress::Progress;
 pub use cli::run_program;
 pub use export::{ExportOptions, Format};
 pub use frost::mask::Controls;
-pub use frost::{Advance, Anchor, Frost, Needle, Point, Preset, Settings, Sides, Start};
+pub use frost::{Advance, Anchor, Deposit, Form, Frost, Needle, Point, Preset, Settings, Sides, Start};
 /// The vector types of the API.
 pub use glam;
 pub use lab::{navmesh, placement};

@@ -1,6 +1,9 @@
 //! Writes the embedded models into `assets/`: `cargo run --release --example make_models`.
 
 mod label;
+mod lantern;
+mod shapes;
+mod twig;
 
 use glam::DVec2;
 use std::f64::consts::TAU;
@@ -166,6 +169,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(assets.join("vase.obj"), lathe("A vase", VASE, 96, |_, _| "")?)?;
     std::fs::write(assets.join("goblet.obj"), lathe("A goblet", GOBLET, 80, |_, _| "")?)?;
     std::fs::write(assets.join("bottle.obj"), lathe("A bottle", BOTTLE, 96, bottle_material)?)?;
+    std::fs::write(assets.join("twig.obj"), twig::draw())?;
+    std::fs::write(assets.join("lantern.obj"), lantern::draw())?;
     label::draw().save(assets.join("label.png"))?;
     Ok(std::fs::write(assets.join("pane.obj"), PANE)?)
 }

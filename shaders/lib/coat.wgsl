@@ -15,6 +15,8 @@ const MEAN_OPENNESS: f32 = 0.86;
 const GROOVE_OPENNESS: f32 = 0.72;
 const RIDGE_OPENNESS: f32 = 0.36;
 const OPEN_HEIGHT: f32 = 0.55;
+// The share of that shade which full layering takes away.
+const LAYERED_OPENNESS: f32 = 0.6;
 // The heights over which a blade's shadow begins beside it.
 const SHADOW_HEIGHTS = vec2f(-0.55, 0.05);
 // How deep that shadow is under an even sky, and how much deeper away from a lamp.
@@ -52,6 +54,9 @@ const CAUSTICS = vec2f(0.45, 1.6);
 struct Site {
     rest: Rest,
     normal: vec3f,
+    // The cosine from that to the eye; and the normal at rest, in the mesh's frame, on the side whose deposits show.
+    facing: f32,
+    outward: vec3f,
     // Its slope is in the pose.
     plate: Plate,
     // Of the frost, in segments a square step.
@@ -97,15 +102,21 @@ struct Coat {
     flash_tilt: vec3f,
     // From 0 for dry ice to 1 for water, which is smooth.
     wet: f32,
+    // The normal of a facet of hoar that may flash, or zero.
+    sparkle: vec3f,
 }
 
-const BARE = Coat(0.0, vec3f(), 0.0, 1.0, 1.0, 0.0, 0.0, vec3f(), 0.0);
+const BARE = Coat(0.0, vec3f(), 0.0, 1.0, 1.0, 0.0, 0.0, vec3f(), 0.0, vec3f());
 
 // All of a site but its plate and its density.
-fn site_on(host: Host, rest: Rest, footprint: f32) -> Site {
+fn site_on(host: Host, rest: Rest, facing: f32, footprint: f32) -> Site {
     var site: Site;
     site.rest = rest;
     site.normal = host.normal;
+    site.facing = facing;
+    // Deposits on the outside of glass show from within.
+    let side = select(1.0, -1.0, !host.is_front && host.transmission > 0.0 && ice.sides.x > 0.0);
+    site.outward = side * to_local(select(host.normal, host.normal * rest.turn, IS_POSED));
     site.cell = textureSampleLevel(veil, clamped, (rest.local - ice.veil_origin) * ice.veil_scale, 0.0).rgb;
     site.footprint = footprint;
     site.is_frosted = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
@@ -162,12 +173,12 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
     coat.depth = ice.whiteness * mix(FILM_DEPTH + MIST_DEPTH * mist_share, strata.blade_depth, blade_share);
     coat.depth *= 1.0 + YOUNG_DEPTH * site.plate.youth * frame.front;
     let openness = GROOVE_OPENNESS + RIDGE_OPENNESS * smoothstep(0.0, OPEN_HEIGHT, strata.height);
-    coat.openness = mix(1.0, mix(MEAN_OPENNESS, openness, blades_seen), blade_share);
+    coat.openness = mix(1.0, mix(mix(MEAN_OPENNESS, openness, blades_seen), 1.0, LAYERED_OPENNESS * ice.layering), blade_share);
     coat.lost = 1.0 - 0.5 * (coarse_seen + blades_seen);
 
     // A blade shades the model on its side away from the light.
     let near_edge = ramp(SHADOW_HEIGHTS, site.plate.height) * blades_seen;
-    let lee = saturate(EVEN_LEE - LEE_GAIN * dot(site.plate.slope, key));
+    let lee = saturate(EVEN_LEE * (1.0 - ice.layering) - LEE_GAIN * dot(site.plate.slope, key));
     let shade = COVER_SHADE * strata.mean_cover + EDGE_SHADE * near_edge * lee;
     coat.unshaded = 1.0 - f32(site.is_frosted) * shade * (1.0 - GIVEN_BACK * strata.blade);
 

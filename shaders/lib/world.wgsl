@@ -13,3 +13,5 @@
 @group(2) @binding(6) var veil: texture_3d<f32>;
 // The backplate in pages, row by row. Each has a border of one texel from its neighbours.
 @group(2) @binding(7) var plate_pages: texture_2d_array<f32>;
+// The lattice of the exposure, and what has been laid down at each of its probes.
+@group(2) @binding(8) var layers: texture_2d<u32>;

@@ -4,6 +4,7 @@
 #import raster/chunk
 
 // Mirrors `Anchors` in src/render/segments.rs. Each end has a triangle, and the weights of its last two corners.
+// What is no part of a branch has, in place of its end's weights, its height over the triangle.
 struct Anchors {
     start_weights: vec2f,
     end_weights: vec2f,
@@ -43,7 +44,7 @@ override HAS_LINEAGE: bool = false;
 fn pose(@builtin(global_invocation_id) id: vec3u) {
     var segment = segments[id.x];
     let anchor = anchors[id.x];
-    let start = carry(anchor.start_triangle, anchor.start_weights);
+    var start = carry(anchor.start_triangle, anchor.start_weights);
     let first = strains[anchor.start_triangle];
     let last = strains[anchor.end_triangle];
     let rotation = unpack_rotation(last.turn);
@@ -55,6 +56,8 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
         let has_parted = length(offset) > SLACK * max(first.most, last.most) * length(at_rest) + SLACK_STEPS;
         let is_pulled = length(offset) > LONGEST * max(min(first.least, last.least), 1.0);
         offset *= f32(!has_parted && !is_pulled && length_of(segment) > 0.0);
+    } else {
+        start += rotate(rotation, unpack_direction(segment.normal)) * (anchor.end_weights.x * last.least);
     }
     let units = min(ceil(length(offset) * LENGTH_UNITS - SMALL), MOST_IN_12_BITS);
     let scaled = offset * LENGTH_UNITS / max(units, 1.0);

@@ -40,6 +40,12 @@ struct Gathered {
     open: vec3f,
 }
 
+// The chance that a path's next ray sees crystals and icicles. Only its first does. So light that they scatter is not trapped
+// among them, and a fur is as white as many bounces would make it.
+fn piece_opacity(path: Path) -> f32 {
+    return select(1.0, CRYSTAL_OPACITY, path.lobe.kind == MATT) * f32(path.bounces == 0u);
+}
+
 fn gather_beams(path: Path, choice: f32, sequence: Sequence, purpose: u32) -> Gathered {
     var gathered: Gathered;
     let lots = draw_lots(sequence, purpose);
@@ -54,7 +60,11 @@ fn gather_beams(path: Path, choice: f32, sequence: Sequence, purpose: u32) -> Ga
         // No beam from the sky gets into a solid.
         if largest(light) > 0.0 && (source == 1u || in_air(path.media)) {
             let lift = path.bulge * saturate(2.0 - 2.0 * dot(beam.way, path.lobe.normal) / GRAZING_LIGHT);
-            gathered.light += light * unshaded(path.origin + to_local(path.lobe.normal) * lift, beam, lots.zw);
+            var arriving = light * unshaded(path.origin + to_local(path.lobe.normal) * lift, beam, lots.zw);
+            if HAS_PIECES && piece_opacity(path) * largest(arriving) > 0.0 {
+                arriving *= past_pieces(path.origin, beam.way, beam.distance, piece_opacity(path));
+            }
+            gathered.light += arriving;
         }
     }
     return gathered;
@@ -140,19 +150,25 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     if largest((*path).weight) <= 0.0 {
         return false;
     }
-    let hit = first_hit((*path).origin, way);
+    let lots = draw_lots(sequence, purpose + 4u);
+    var hit = first_hit((*path).origin, way);
+    if HAS_PIECES && lots.z < piece_opacity(*path) {
+        hit = nearer_piece((*path).origin, way, hit, false);
+    }
     if hit.triangle == NOTHING {
         (*path).light += from_sky;
         return false;
     }
 
-    let lots = draw_lots(sequence, purpose + 4u);
     (*path).travelled += hit.distance;
     (*path).width += hit.distance * CONE_SPREAD * lobe.alpha;
     (*path).weight *= unabsorbed((*path).media, hit.distance);
     var surface = surface_at(hit, (*path).origin, way, (*path).width, false, 0.0, lots.xy);
     if HAS_FLOOR && hit.triangle == FLOOR {
         surface = floor_surface((*path).origin, way, hit.distance);
+    }
+    if is_piece(hit) {
+        surface = piece_surface(hit, (*path).origin, way);
     }
     if HAS_LAMPS {
         let by_beam = lamp_density(surface.lamp_density, (*path).travelled, dot(way, surface.face));

@@ -108,35 +108,54 @@ fn nearer_hit(leaf: u32, origin: vec3f, direction: vec3f, so_far: Hit) -> Hit {
     return Hit(found.x, select(4u * leaf + u32(i32(found.w)), so_far.triangle, found.w < 0.0), found.yz);
 }
 
+// Where a ray is on its way through a tree.
+struct Walk {
+    nodes: Children,
+    leaves: Children,
+    // Of the stack.
+    depth: u32,
+}
+
+fn inverse_of(direction: vec3f) -> vec3f {
+    return 1.0 / select(direction, vec3f(LEAST_RUN), abs(direction) < vec3f(LEAST_RUN));
+}
+
+// Opens the next node, unless there are leaves to test first.
+fn descend(walk: ptr<function, Walk>, origin: vec3f, inverse: vec3f, reach: f32) {
+    if (*walk).leaves.order == 0u {
+        if (*walk).nodes.order == 0u {
+            (*walk).depth--;
+            (*walk).nodes = stack[(*walk).depth];
+        }
+        let met = children_met((*walk).nodes.first + ((*walk).nodes.order & 7u), origin, inverse, reach);
+        (*walk).nodes.order >>= 4u;
+        if met.first >= ARE_LEAVES {
+            (*walk).leaves = Children(met.first - ARE_LEAVES, met.order);
+        } else if met.order != 0u {
+            stack[(*walk).depth] = (*walk).nodes;
+            (*walk).depth += u32((*walk).nodes.order != 0u);
+            (*walk).nodes = met;
+        }
+    }
+}
+
+fn is_over(walk: Walk) -> bool {
+    return (walk.leaves.order | walk.nodes.order | walk.depth) == 0u;
+}
+
 // The nearest hit within `reach`; or any, if that will do.
 fn cast_ray(origin: vec3f, way: vec3f, reach: f32, any_will_do: bool) -> Hit {
     let direction = to_local(way);
-    let inverse = 1.0 / select(direction, vec3f(LEAST_RUN), abs(direction) < vec3f(LEAST_RUN));
+    let inverse = inverse_of(direction);
     var hit = Hit(reach, NOTHING, vec2f());
-    var depth = 0u;
-    var nodes = Children(0u, 8u);
-    var leaves = Children();
+    var walk = Walk(Children(0u, 8u), Children(), 0u);
     loop {
-        if leaves.order == 0u {
-            if nodes.order == 0u {
-                depth--;
-                nodes = stack[depth];
-            }
-            let met = children_met(nodes.first + (nodes.order & 7u), origin, inverse, hit.distance);
-            nodes.order >>= 4u;
-            if met.first >= ARE_LEAVES {
-                leaves = Children(met.first - ARE_LEAVES, met.order);
-            } else if met.order != 0u {
-                stack[depth] = nodes;
-                depth += u32(nodes.order != 0u);
-                nodes = met;
-            }
+        descend(&walk, origin, inverse, hit.distance);
+        if walk.leaves.order != 0u {
+            hit = nearer_hit(walk.leaves.first + (walk.leaves.order & 7u), origin, direction, hit);
+            walk.leaves.order >>= 4u;
         }
-        if leaves.order != 0u {
-            hit = nearer_hit(leaves.first + (leaves.order & 7u), origin, direction, hit);
-            leaves.order >>= 4u;
-        }
-        if (leaves.order | nodes.order | depth) == 0u || (any_will_do && hit.triangle != NOTHING) {
+        if is_over(walk) || (any_will_do && hit.triangle != NOTHING) {
             break;
         }
     }

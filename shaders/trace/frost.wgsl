@@ -1,6 +1,6 @@
 // The coat at any point of the model, from the frost map.
 
-#import lib/coat
+#import lib/deposited
 #import lib/sky
 #import trace/tables
 #import trace/tiles
@@ -57,16 +57,18 @@ fn frost_at(local: vec3f, normal: vec3f, lots: vec2f) -> MappedFrost {
 }
 
 // `front` is the normal of the model's front at rest, and `footprint` is in steps.
-fn mapped_coat(host: Host, rest: Rest, front: vec3f, footprint: f32, lots: vec2f) -> Coat {
+fn mapped_coat(host: Host, rest: Rest, front: vec3f, way: vec3f, footprint: f32, lots: vec2f) -> Coat {
     if !HAS_FROST {
         return BARE;
     }
-    // Frost on the far side of glass shows through it.
-    let is_on_front = select(ice.sides.y == 0.0, ice.sides.x > 0.0, host.is_front);
-    let frost = frost_at(rest.local, select(-front, front, is_on_front), lots);
-    var site = site_on(host, rest, max(footprint, trace.frost_texel / frame.step));
-    site.plate = frost.plate;
-    site.plate.slope = carried(rest, frost.plate.slope);
-    site.density = frost.density;
-    return coat_at(site, key_light());
+    var site = site_on(host, rest, -dot(way, host.normal), max(footprint, trace.frost_texel / frame.step));
+    if HAS_FERNS {
+        // Frost on the far side of glass shows through it.
+        let is_on_front = select(ice.sides.y == 0.0, ice.sides.x > 0.0, host.is_front);
+        let frost = frost_at(rest.local, select(-front, front, is_on_front), lots);
+        site.plate = frost.plate;
+        site.plate.slope = carried(rest, frost.plate.slope);
+        site.density = frost.density;
+    }
+    return whole_coat(site, key_light());
 }

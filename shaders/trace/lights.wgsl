@@ -1,6 +1,6 @@
 // Sampling the sky and the model's lamps, and what stands between them and a point.
 
-#import trace/ground
+#import trace/pieces
 
 // The most thin walls that a shadow ray goes through, and the share of its light below which it is given up.
 const MOST_SHADOW_WALLS: u32 = 32u;

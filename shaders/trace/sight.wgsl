@@ -1,6 +1,6 @@
 // Follows each pixel's line of sight, in three dispatches: past the model, from its rasterised surface, and on from there.
 
-#import trace/sight_line
+#import trace/facets
 
 // The triangle's own normal and the roughness of its curvature; then its material, its clearcoat's roughness and its bulge.
 @group(1) @binding(7) var shapes: texture_2d<u32>;
@@ -49,14 +49,13 @@ fn surface_seen(sight: Sight) -> Surface {
     surface.substance.clearcoat_roughness *= unpack4x8unorm(shape.y).z;
     surface.coat = BARE;
     if HAS_FROST {
-        surface.coat = coat_at(site_of(sight), key_light());
+        surface.coat = whole_coat(site_of(sight), key_light());
     }
     return surface;
 }
 
-// A blade of hoar comes with the light that it has under the open sky, and is shaded as the surface under it would be.
-fn meet_hoar(place: vec2u) {
-    let packed = textureLoad(hosts, place, 0);
+// A needle comes with the light that it has under the open sky, and is shaded as the surface under it would be.
+fn meet_needle(packed: vec4u) {
     let light = bitcast<vec3f>(packed.xyz);
     var surface: Surface;
     surface.point = sight_line.origin;
@@ -80,8 +79,11 @@ fn at_model(@builtin(global_invocation_id) id: vec3u) {
     let point = point_at(vec2f(place) + 0.5, abs(depth));
     start_line(pixel, point, -toward_eye(point));
     var goes_on = false;
-    if HAS_FROST && depth < 0.0 {
-        meet_hoar(place);
+    let packed = textureLoad(hosts, place, 0);
+    if HAS_FROST && depth < 0.0 && packed.w >> 24u == NEEDLE {
+        meet_needle(packed);
+    } else if HAS_FROST && HAS_DEPOSITS && depth < 0.0 {
+        goes_on = meet_facet(unpack_facet(packed));
     } else {
         goes_on = meet_surface(surface_seen(sight_at(vec2f(place) + 0.5)), draw_pair(sequence_at(pixel), 1u), true);
     }
@@ -98,7 +100,10 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
     sight_line = lines[pixel];
     var is_free = false;
     for (var wall = 0u; wall < MOST_BOUNCES; wall++) {
-        let hit = first_hit(sight_line.origin, sight_line.way);
+        var hit = first_hit(sight_line.origin, sight_line.way);
+        if HAS_PIECES {
+            hit = nearer_piece(sight_line.origin, sight_line.way, hit, false);
+        }
         is_free = hit.triangle >= FLOOR;
         if is_free {
             break;
@@ -110,6 +115,13 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
         sight_line.weight *= unabsorbed(sight_line.media, hit.distance);
         var surface = surface_at(hit, sight_line.origin, sight_line.way, sight_line.width, true, BLURRED_FOOTPRINT * sight_line.blur, lots);
         surface.coat.depth *= mix(1.0, select(FAR_ICE, 1.0, (sight_line.flags & TURNED_BACK) != 0u), surface.host.transmission);
+        if is_piece(hit) {
+            surface = piece_surface(hit, sight_line.origin, sight_line.way);
+        }
+        if HAS_DEPOSITS && (sight_line.flags & IN_A_DROP) != 0u {
+            surface.coat = BARE;
+            sight_line.flags -= IN_A_DROP;
+        }
         if !meet_surface(surface, lots.yx, false) {
             break;
         }

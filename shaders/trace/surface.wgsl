@@ -153,7 +153,7 @@ fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, 
         rest = Rest(blend_corners(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz), hit.weights), turn_of(rotation));
         front_at_rest = rotate(vec4f(-rotation.xyz, rotation.w), front);
     }
-    surface.coat = mapped_coat(host, rest, front_at_rest, footprint, lots);
+    surface.coat = mapped_coat(host, rest, front_at_rest, way, footprint, lots);
     // No frost hangs in a hole.
     surface.coat.cover *= f32(host.opacity > 0.0);
     return surface;

@@ -11,6 +11,7 @@
 // What the scene has. `MAPS` has a bit for each slot that any material fills.
 override MAPS: u32 = 0u;
 override HAS_FROST: bool = false;
+override HAS_PIECES: bool = false;
 override HAS_LAMPS: bool = false;
 override HAS_CLEARCOAT: bool = false;
 // Whether any surface lets a ray straight through, and whether any is the wall of a solid that refracts it.

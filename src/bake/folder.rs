@@ -3,13 +3,14 @@
 use super::Baker;
 use super::manifest::Manifest;
 use super::maps::{ARRIVAL, RECORD};
+use super::points::{self, write_floats};
 use super::viewer::{self, Page};
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
 use crate::scene::Scene;
 use crate::scene::look::Style;
-use crate::{Progress, Result};
-use glam::Vec2;
+use crate::{ExportOptions, Progress, Result};
+
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -109,7 +110,13 @@ impl Baker<'_> {
             self.corner_uvs().iter().try_for_each(|uv| write_floats(out, uv.to_array()))
         })?;
         if self.look.style == Style::Ice {
-            batch.add(folder, "hoar.ply", |out| self.write_hoar(&uvs, out))?;
+            batch.add(folder, "hoar.ply", |out| points::write_needles(self.frost, &uvs, out))?;
+            if self.frost.laid_down().is_some() {
+                batch.add(folder, "deposits.ply", |out| points::write_deposits(self.frost, &uvs, out))?;
+                batch.add(folder, "deposits.glb", |out| {
+                    self.frost.write_solids(&ExportOptions::for_scene(scene), out)
+                })?;
+            }
             batch.add(folder, "frost.html", |out| page.write(out))?;
             for (name, text) in viewer::shaders() {
                 batch.add(folder, name, |out| out.write_all(text.as_bytes()))?;
@@ -121,29 +128,4 @@ impl Baker<'_> {
         batch.warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(batch.warnings)
     }
-
-    /// Maps cannot hold needles, so each is a point, with the way to its tip and its place in the maps.
-    fn write_hoar(&self, uvs: &[[Vec2; 3]], out: &mut dyn Write) -> io::Result<()> {
-        let surface = self.frost.mesh().surface();
-        let needles = self.frost.needles();
-        writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Frostwork\nelement vertex {}", needles.len())?;
-        for name in ["x", "y", "z", "dx", "dy", "dz", "nx", "ny", "nz", "s", "t", "birth", "death"] {
-            writeln!(out, "property float {name}")?;
-        }
-        writeln!(out, "end_header")?;
-        for needle in needles {
-            let weights = surface.weights(needle.triangle, needle.ends[0]);
-            let [a, b, c] = uvs[needle.triangle as usize];
-            write_floats(out, surface.frame.source(needle.ends[0]).as_vec3().to_array())?;
-            write_floats(out, ((needle.ends[1] - needle.ends[0]) * surface.frame.unit as f32).to_array())?;
-            write_floats(out, needle.normal.to_array())?;
-            write_floats(out, (a * weights.x + b * weights.y + c * weights.z).to_array())?;
-            write_floats(out, [needle.birth, self.frost.death_of(&needle)])?;
-        }
-        Ok(())
-    }
-}
-
-fn write_floats<const N: usize>(out: &mut dyn Write, numbers: [f32; N]) -> io::Result<()> {
-    out.write_all(numbers.map(f32::to_le_bytes).as_flattened())
 }

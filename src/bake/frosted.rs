@@ -9,7 +9,7 @@ use super::texel::{Texel, byte};
 use super::{Baker, Maps};
 use crate::base::colour::to_srgb;
 use crate::base::files;
-use crate::export::Model;
+use crate::export::{Kept, Model};
 use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
 use crate::scene::Scene;
 use crate::scene::ice::{BUMP_HIDING, DEW_WHITENESS, FAINTEST_SURFACE, ICE_ROUGHNESS, LEAST_RISE};
@@ -69,13 +69,19 @@ impl Baker<'_> {
             }
         }
         if !self.frost.needles().is_empty() {
-            warnings
-                .push("textures cannot hold the needles of hoar; `grow -o FILE.glb` writes them as geometry".into());
+            warnings.push("textures cannot hold needles; `grow -o FILE.glb` writes them as geometry".into());
+        }
+        let can_move = !mesh.rig().clips.is_empty();
+        if can_move && self.frost.pieces().any(|(_, piece)| Kept::BesideMaps.holds(self.frost, &piece)) {
+            warnings.push("crystals and icicles would not follow the model's clips, so they are left out; a bake to a folder has them".into());
         }
         progress.begin("Writing")?;
         let uvs = self.atlas.placed();
         files::write(path, |out| {
-            Model::new(scene, mesh, &frosted, &uvs).painted_in_baked_uvs().write_glb(out, &mut warnings)
+            Model::new(scene, mesh, &frosted, &uvs)
+                .painted_in_baked_uvs()
+                .with_deposits_of((!can_move).then_some(self.frost))
+                .write_glb(out, &mut warnings)
         })?;
         Ok(warnings)
     }

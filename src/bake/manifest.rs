@@ -12,8 +12,19 @@ const MANIFEST: &str = ".baked.json";
 const EARLIER_PREFIX: &str = ".earlier-";
 const LARGEST_LIST: u64 = 16 << 20;
 /// What a bake holds beside the PNG of each [`Map`].
-const OTHER_FILES: [&str; 9] =
-    [ARRIVAL, RECORD, "model.glb", "model.obj", "uvs.bin", "hoar.ply", "frost.html", "frost.js", "frost.gdshader"];
+const OTHER_FILES: [&str; 11] = [
+    ARRIVAL,
+    RECORD,
+    "model.glb",
+    "model.obj",
+    "uvs.bin",
+    "hoar.ply",
+    "deposits.ply",
+    "deposits.glb",
+    "frost.html",
+    "frost.js",
+    "frost.gdshader",
+];
 
 /// By path from the folder, with `/` between its parts: the checksums that a bake has given the file.
 type Listing = BTreeMap<String, BTreeSet<u32>>;

@@ -12,6 +12,7 @@ pub(crate) mod ice;
 mod lines;
 mod manifest;
 mod maps;
+mod points;
 mod raster;
 mod texel;
 mod tile;
@@ -138,7 +139,7 @@ impl<'a> Baker<'a> {
         let area: f32 =
             sheet.triangles.iter().map(|&triangle| f64::from(surface.area_of(triangle))).sum::<f64>() as f32;
         let mut warnings = sheet.warnings.clone();
-        if filled.used > 0 {
+        if filled.used > 0 && frost.settings().ferns {
             warnings
                 .extend(self.coarseness((area / (filled.used + filled.overlaps) as f32).sqrt() / frost.local_step()));
         }

@@ -45,7 +45,7 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let camera = scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
     let playhead = recipe.progress()?.unwrap_or(1.0);
     let pose = scene.output.pose(frost.mesh(), 0.0, None)?;
-    let shot = |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..scene.look.clone() }, playhead);
+    let shot = |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..scene.staged_look() }, playhead);
 
     renderer.show(&frost, Style::Lines);
     // As the window draws while the view turns, but at full size.

@@ -15,11 +15,12 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane or bottle. The window and `render` also take
+    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane, bottle, twig or lantern. The window and `render` also take
     /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The pattern: fern (the default), feather, stars, classic, hoar, plumes, flurry, blades or rime
+    /// The weather: winter (the default), hoar, rime, icicles or chilled. Or ferns alone: fern, feather, stars, classic, plumes,
+    /// flurry or blades
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// The same seed gives the same frost

@@ -1,7 +1,9 @@
 //! What `grow`, `render` and `bake` print of the frost.
 
 use super::console::print;
+use crate::base::params::Field;
 use crate::base::text::counted;
+use crate::frost::Shape;
 use crate::pipeline::Report;
 use crate::{Frost, Result};
 use serde_json::json;
@@ -9,9 +11,17 @@ use serde_json::json;
 pub(super) fn print_summary(frost: &Frost, report: &Report, json: bool) -> Result<()> {
     let [load_seconds, grow_seconds] = [report.loading, report.growing].map(|took| took.as_secs_f64());
     let hash = format!("{:016x}", frost.hash());
+    let [mut crystals, mut icicles, mut drops] = [0; 3];
+    for (_, piece) in frost.pieces() {
+        crystals += usize::from(piece.shape.is_crystal());
+        icicles += usize::from(piece.shape == Shape::Ring && piece.parent == 0);
+        drops += usize::from(piece.shape.is_drop());
+    }
     if !json {
+        let forms = [(crystals, "crystal"), (icicles, "icicle"), (drops, "drop")].into_iter().filter(|form| form.0 > 0);
+        let deposits: String = forms.map(|(count, name)| format!(", {}", counted(count, name))).collect();
         return print(&format!(
-            "{}, {}, {}; step {:.3e}; hash {hash}; loaded in {load_seconds:.2} s, grown in {grow_seconds:.2} s",
+            "{}, {}, {}{deposits}; step {:.3e}; hash {hash}; loaded in {load_seconds:.2} s, grown in {grow_seconds:.2} s",
             counted(frost.segment_count(), "segment"),
             counted(frost.branch_count(), "branch"),
             counted(frost.nucleus_count(), "nucleus"),
@@ -26,6 +36,10 @@ pub(super) fn print_summary(frost: &Frost, report: &Report, json: bool) -> Resul
         "segments": frost.segment_count(),
         "branches": frost.branch_count(),
         "nuclei": frost.nucleus_count(),
+    "crystals": crystals,
+    "icicles": icicles,
+    "drops": drops,
+    "real_size": frost.settings().true_size(frost.mesh()).metres.to_number(),
         "step": frost.step(),
         "hash": hash,
         "load_seconds": load_seconds,

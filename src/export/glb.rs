@@ -1,5 +1,6 @@
 //! The binary glTF container: a JSON description, and one buffer of arrays.
 
+use crate::Anchor;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 
@@ -92,6 +93,13 @@ impl Glb {
     /// The same for a skin's or a clip's numbers.
     pub fn array<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> usize {
         self.floats(values, None)
+    }
+
+    /// Adds those of each vertex to an object's attributes.
+    pub fn add_anchors<'a>(&mut self, attributes: &mut Value, anchors: impl Iterator<Item = &'a Anchor> + Clone) {
+        attributes["_TRIANGLE"] = self.attribute(anchors.clone().map(|anchor| [anchor.triangle as f32])).into();
+        attributes["_WEIGHTS"] = self.attribute(anchors.clone().map(|anchor| anchor.weights.to_array())).into();
+        attributes["_UV"] = self.attribute(anchors.map(|anchor| anchor.uv.to_array())).into();
     }
 
     pub fn joints(&mut self, values: impl Iterator<Item = [u16; 4]>) -> usize {

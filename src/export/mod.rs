@@ -7,6 +7,7 @@ mod options;
 mod pieces;
 mod ply;
 mod ribbons;
+mod solids;
 mod svg;
 mod usd;
 
@@ -19,6 +20,7 @@ pub(crate) use model::{Model, corner_tint, tangent_of};
 pub(crate) use options::{EXTENSIONS, SQUARE_PAGE};
 pub use options::{ExportOptions, Format};
 pub(crate) use pieces::{Piece, save_pieces};
+pub(crate) use solids::Kept;
 
 impl Frost {
     /// Writes the frost in the format that the extension names: `.ply`, `.obj`, `.usda`, `.glb` or `.svg`. If

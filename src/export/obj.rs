@@ -1,4 +1,4 @@
-//! Wavefront OBJ: a vertex for each point, and a polyline for each branch.
+//! Wavefront OBJ: a vertex for each point, a polyline for each branch, and a line for each piece of the deposits.
 
 use super::pace;
 use crate::{Frost, Progress};
@@ -20,6 +20,16 @@ pub(super) fn write(frost: &Frost, out: &mut impl Write, progress: &Progress) ->
             write!(out, " {}", places[curve.at(order).index()] + 1)?;
         }
         writeln!(out)?;
+    }
+    for (count, (_, piece)) in frost.pieces().enumerate() {
+        if count == 0 {
+            writeln!(out, "o deposits")?;
+        }
+        for [x, y, z] in piece.ends.map(|end| frost.mesh().frame().source(end).to_array()) {
+            writeln!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
+        }
+        let first = points.len() + 2 * count + 1;
+        writeln!(out, "l {first} {}", first + 1)?;
     }
     Ok(())
 }

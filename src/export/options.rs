@@ -89,7 +89,7 @@ impl ExportOptions {
             meters_per_unit: output.meters_per_unit,
             anchors: output.anchors,
             with_model: output.with_model,
-            look: scene.look.clone(),
+            look: scene.staged_look(),
             ..Self::default()
         }
     }

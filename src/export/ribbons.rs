@@ -4,7 +4,7 @@
 //! to 8 bits, and `TEXCOORD_2` holds death if that is asked for. Anchors are in `_TRIANGLE`, `_WEIGHTS` and `_UV`.
 
 use super::glb::Glb;
-use super::{ExportOptions, needs_double, pace};
+use super::{ExportOptions, Kept, needs_double, pace, solids};
 use crate::{Anchor, Frost, Progress};
 use glam::{DVec3, Vec3};
 use serde_json::json;
@@ -82,6 +82,7 @@ pub(super) fn write(
         }
     }
     add(&mut file, "Hoar", frost, options, &rungs);
+    solids::add_to_glb(&mut file, frost, Kept::All, options);
     file.write(out)
 }
 
@@ -105,10 +106,7 @@ fn add(file: &mut Glb, name: &str, frost: &Frost, options: &ExportOptions, rungs
     }
     if options.anchors {
         let anchors: Vec<Anchor> = rungs.iter().map(|rung| frost.vertex(rung.point as usize).file_anchor()).collect();
-        let both = || anchors.iter().flat_map(|anchor| [anchor; 2]);
-        attributes["_TRIANGLE"] = file.attribute(both().map(|anchor| [anchor.triangle as f32])).into();
-        attributes["_WEIGHTS"] = file.attribute(both().map(|anchor| anchor.weights.to_array())).into();
-        attributes["_UV"] = file.attribute(both().map(|anchor| anchor.uv.to_array())).into();
+        file.add_anchors(&mut attributes, anchors.iter().flat_map(|anchor| [anchor; 2]));
     }
     let ice = json!({"baseColorFactor": [0.82, 0.9, 1.0, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.35});
     let spans = (0..rungs.len() as u32).filter(|&rung| rungs[rung as usize].along < 1.0);

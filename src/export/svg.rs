@@ -4,7 +4,7 @@ use super::{ExportOptions, SQUARE_PAGE, pace};
 use crate::geometry::Ray;
 use crate::scene::camera::View;
 use crate::{Frost, Progress};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::io::{self, Write};
 
@@ -19,14 +19,14 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let camera = options.camera.unwrap_or_else(|| View::default().camera(frost.mesh().into(), SQUARE_PAGE));
     let step = frost.local_step();
-    let seen = |index: usize| {
-        let position = frost.vertex(index).position();
+    let seen = |position: Vec3| {
         let pixel = camera.project(position).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmple(camera.size).all())?;
         let to_eye = camera.ray(pixel).origin - position;
         let sight = Ray::new(position + to_eye.normalize_or_zero() * 0.05 * step, to_eye).ok()?;
         frost.figure().bvh().cast(&sight).is_none_or(|hit| hit.t > 1.0).then_some(pixel)
     };
-    let pixels: Vec<Option<Vec2>> = (0..frost.vertex_count()).into_par_iter().map(seen).collect();
+    let pixels: Vec<Option<Vec2>> =
+        (0..frost.vertex_count()).into_par_iter().map(|index| seen(frost.vertex(index).position())).collect();
 
     let [width, height] = camera.size.to_array();
     let spaces = r#"xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
@@ -60,6 +60,19 @@ pub(super) fn write(
             if open.is_some() {
                 writeln!(out, r#""/>"#)?;
             }
+        }
+        writeln!(out, "</g>")?;
+    }
+    if frost.laid_down().is_some() {
+        writeln!(out, r##"<g id="deposits" inkscape:groupmode="layer" inkscape:label="deposits" stroke="#173a66">"##)?;
+        for (_, piece) in frost.pieces() {
+            let Some((from, to)) = camera.project(piece.ends[0]).zip(seen(piece.ends[1])) else { continue };
+            let wide = piece.widths[0] / camera.pixel_size(camera.depth(piece.ends[1]));
+            writeln!(
+                out,
+                r#"<path stroke-width="{wide:.3}" d="M{:.2} {:.2} {:.2} {:.2}"/>"#,
+                from.x, from.y, to.x, to.y
+            )?;
         }
         writeln!(out, "</g>")?;
     }

@@ -2,10 +2,11 @@
 
 use crate::base::random::Random;
 use crate::base::text::{excerpt, listed};
+use crate::frost::habitat::Habitat;
 use crate::frost::{Face, Settings, Sides};
 use crate::geometry::Ray;
 use crate::mesh::Surface;
-use crate::{Error, Mesh, Result};
+use crate::{Error, Mesh, Progress, Result};
 use glam::Vec3;
 
 /// In steps. Frost stays out from under a part that is left bare and lies this close over it, as a label does.
@@ -19,6 +20,8 @@ pub(in crate::frost) struct Ground {
     /// The running total of the chosen triangles' areas. Empty if all are.
     areas: Vec<f64>,
     outside_only: bool,
+    /// If ferns follow exposure.
+    pub habitat: Option<Habitat>,
 }
 
 impl Mesh {
@@ -64,12 +67,13 @@ fn among(mesh: &Mesh, names: &[String]) -> Result<Vec<bool>> {
 }
 
 impl Ground {
-    pub fn new(mesh: &Mesh, settings: &Settings) -> Result<Self> {
+    pub fn new(mesh: &Mesh, settings: &Settings, progress: &Progress) -> Result<Self> {
         let mut ground = Self {
             mesh: mesh.clone(),
             is_left_out: Vec::new(),
             areas: Vec::new(),
             outside_only: settings.outside_only,
+            habitat: Habitat::new(mesh, settings, progress)?,
         };
         if !settings.only.is_empty() || !settings.except.is_empty() {
             let pairs = among(mesh, &settings.only)?.into_iter().zip(among(mesh, &settings.except)?);

@@ -8,14 +8,17 @@
 //! points lie on the surface, and its segments do not cross.
 
 mod attributes;
+mod deposit;
 mod direct;
 mod face;
 mod ground;
 mod grow;
+mod habitat;
 mod locks;
 mod pacing;
 mod settings;
 mod shapes;
+mod size;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -31,6 +34,7 @@ pub(crate) use attributes::lineage::Lineage;
 pub(crate) use attributes::nearness::{Nearness, Shortlist};
 pub(crate) use attributes::rime::Sliver;
 pub(crate) use attributes::veil::Veil;
+pub(crate) use deposit::{DROP_HEIGHT, Deposits, LAYER_MELTING, Layer, Life, Piece, Shape};
 pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
@@ -41,7 +45,8 @@ pub(crate) use grow::replay::{Replay, Step};
 pub(crate) use locks::Crystal;
 pub(crate) use pacing::count_at;
 pub use settings::{Advance, Preset, Settings, Start};
-pub use shapes::{Anchor, Needle};
+pub use shapes::{Anchor, Deposit, Form, Needle};
+pub(crate) use size::Basis;
 pub(crate) use view::{Foothold, Vertex};
 
 /// No point or branch.
@@ -71,6 +76,10 @@ pub struct Frost {
     melting: Option<attributes::melt::Melting>,
     /// Where the points are in a pose, if it has been given one.
     riding: Option<Arc<attributes::riding::Riding>>,
+    /// Hoar, rime, icicles and drops, once the ferns have grown, if the settings ask for any.
+    deposits: Option<Arc<Deposits>>,
+    /// The moment that those are shown at, from 0 to 1.
+    playhead: f32,
 }
 
 /// One point of the frost, in the mesh file's own coordinates and units.
@@ -168,12 +177,44 @@ impl Frost {
         settings.check_ranges()?;
         progress.begin("Growing")?;
         // Inside the pool, each of the many small parallel steps starts without waking a thread from outside.
-        rayon::scope(|_| grow::sizing::grow(mesh, settings, known_step, progress, watch))
+        let ferns = settings.without_deposits();
+        let mut frost = rayon::scope(|_| grow::sizing::grow(mesh, &ferns, known_step, progress, watch))?;
+        frost.settings = settings.clone();
+        if settings.has_deposits() && !mesh.surface().is_tile {
+            if !settings.is_retimed() {
+                watch(&frost);
+            }
+            progress.begin("Freezing")?;
+            frost.deposits = Some(Arc::new(rayon::scope(|_| Deposits::grow(&frost, progress))?));
+        }
+        Ok(frost)
+    }
+
+    /// With no points yet.
+    fn bare(ground: &Arc<Ground>, settings: &Settings, step: f32) -> Self {
+        Self {
+            mesh: ground.mesh().clone(),
+            settings: settings.clone(),
+            ground: Arc::clone(ground),
+            laid: HashMap::new(),
+            planned: HashMap::new(),
+            scattered: Vec::new(),
+            nodes: Vec::new(),
+            branches: Vec::new(),
+            step,
+            full_count: 0,
+            thickness: Vec::new(),
+            melting: None,
+            riding: None,
+            deposits: None,
+            playhead: 1.0,
+        }
     }
 
     /// The frost as it is at `progress`, from 0 to 1. Births and widths stay those of the finished frost.
     #[must_use]
     pub fn until(mut self, progress: f32) -> Self {
+        self.playhead = self.playhead.min(progress);
         self.nodes.truncate(count_at(progress, self.full_count));
         // A nucleus is born together with its first segment.
         self.nodes.pop_if(|last| last.parent == NONE);
@@ -181,12 +222,12 @@ impl Frost {
         self
     }
 
-    /// Every point, parents before children.
+    /// Every point of the ferns, parents before children.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + '_ {
         self.vertices().map(Vertex::to_point)
     }
 
-    /// The number of segments: one for each point that has a parent.
+    /// The number of the ferns' segments: one for each point that has a parent.
     pub fn segment_count(&self) -> usize {
         self.vertices().filter(|vertex| vertex.parent().is_some()).count()
     }
@@ -211,13 +252,16 @@ impl Frost {
         f64::from(self.step) * self.mesh.frame().unit
     }
 
-    /// A fingerprint of the points and how they are joined.
+    /// A fingerprint of the points and how they are joined, and of the deposits.
     pub fn hash(&self) -> u64 {
         let mut hash = Fingerprint::default();
         for node in &self.nodes {
             let [x, y, z] = node.position.to_array().map(|coordinate| u64::from(coordinate.to_bits()));
             hash.add((x << 32) | y);
             hash.add((z << 32) | u64::from(node.parent));
+        }
+        if let Some(deposits) = &self.deposits {
+            deposits.add_to(&mut hash, self.playhead);
         }
         hash.0
     }

@@ -15,7 +15,11 @@ pub(crate) fn count_at(progress: f32, total: usize) -> usize {
 
 /// The inverse of [`count_at`].
 pub(in crate::frost) fn birth(index: usize, total: usize) -> f32 {
-    let share = (index as f64 / total as f64).min(1.0);
+    eased((index as f64 / total as f64).min(1.0))
+}
+
+/// When this share of the frost is there.
+pub(in crate::frost) fn eased(share: f64) -> f32 {
     if share < 0.5 { (share / 2.0).sqrt() as f32 } else { (1.0 - ((1.0 - share) / 2.0).sqrt()) as f32 }
 }
 

@@ -8,12 +8,25 @@ use crate::base::choice::choice;
 use crate::base::params::{Table, settings, unknown_key};
 use glam::Vec3;
 
+/// In millimetres.
+const USUAL_CRYSTAL: f32 = 3.0;
+
 choice! {
     /// A named pattern: a starting point for [`Settings`].
     #[derive(Default)]
     pub enum Preset {
-        /// Curling fronds that fork, with barbed side branches.
+        /// A freezing night: ferns lead, and hoar builds on them and on the model's rims.
         #[default]
+        Winter = "winter",
+        /// A still, clear night: grains and tufts, most where the air is open.
+        Hoar = "hoar",
+        /// Freezing fog in a wind: feathers on the windward side.
+        Rime = "rime",
+        /// Meltwater that ran off and froze.
+        Icicles = "icicles",
+        /// A cold drink: mist, drops and their tracks, with patches of frost.
+        Chilled = "chilled",
+        /// Curling fronds that fork, with barbed side branches.
         Fern = "fern",
         /// Plumes of fine, close side branches.
         Feather = "feather",
@@ -21,17 +34,13 @@ choice! {
         Stars = "stars",
         /// Straight arms with mirrored side branches that never fork.
         Classic = "classic",
-        /// Short, dense fronds under a fur of needles that stand off the surface.
-        Hoar = "hoar",
         /// Broad, close plumes that fuse into plates, in sizes that drift.
         Plumes = "plumes",
         /// A crowd of small crystals.
         Flurry = "flurry",
         /// Long, straight blades that fork at narrow angles.
         Blades = "blades",
-        /// A thick, patchy crust of short fronds under a dense fur.
-        Rime = "rime",
-    }
+        }
 }
 
 choice! {
@@ -61,28 +70,60 @@ choice! {
 settings! {
     /// Everything that decides the frost on a given mesh. Start from [`Settings::preset`] or the default.
     pub struct Settings {
-        /// How many segments the finished frost has, to about a fifth. More gives finer frost.
+        /// How many segments the ferns have, to about a fifth. As many crystals and drops are kept one by one. More gives finer frost.
         segments: u32 = ("", "Detail", Count(100.0, 50_000_000.0)),
-        /// At 1 frost reaches the whole surface. Less leaves bare glass between the fronds.
-        coverage: f32 = ("", "Coverage", Number(0.05, 1.0)),
-        /// The length of a full frond, as a share of the square root of the model's area.
-        frond_size: f32 = ("", "Frond size", Scale(0.02, 2.0)),
-        /// How far a stem turns over its whole length, in degrees.
-        curl: f32 = ("", "Curl", Number(0.0, 360.0)),
-        /// How much the size and density of the crystals drift over the surface. At 0 they are even.
-        drift: f32 = ("", "Drift", Number(0.0, 1.0)),
         /// The same seed always gives the same frost.
         seed: u32 = ("", "Seed", Count(0.0, 4_294_967_295.0)),
+        /// The model's longest side, in metres. At 0 it is the file's own, or 0.25 if the file has no units or is under 1 cm or over 30 m long.
+        real_size: f32 = ("Size", "Size in metres", Number(0.0, 1000.0)),
+        /// Grains and tufts of hoar, most on rims and where the sky is open.
+        hoar_amount: f32 = ("Weather", "Hoar", Number(0.0, 3.0)),
+        /// Feathers of rime, on the side that faces the wind.
+        rime_amount: f32 = ("Weather", "Rime", Number(0.0, 3.0)),
+        /// How long icicles grow, and how wet the surface is above them.
+        icicle_amount: f32 = ("Weather", "Icicles", Number(0.0, 4.0)),
+        /// Mist, and drops of water.
+        drop_amount: f32 = ("Weather", "Drops", Number(0.0, 2.0)),
+        /// The thickness of a shell of clear ice, in millimetres.
+        glaze_mm: f32 = ("Weather", "Glaze, mm", Number(0.0, 30.0)),
+        /// The length of a well-fed crystal of hoar or rime, in millimetres.
+        crystal_mm: f32 = ("Weather", "Crystal, mm", Scale(0.2, 50.0)),
+        /// How much of the surface hoar and rime leave out, in patches.
+        patchiness: f32 = ("Weather", "Patchiness", Number(0.0, 1.0)),
+        /// The share of the drops that have frozen. Among hoar, all have.
+        frozen_drops: f32 = ("Weather", "Frozen drops", Number(0.0, 1.0)),
+        /// Whether ferns grow: flat fronds that creep over the surface.
+        ferns: bool = ("Ferns", "Ferns", Switch),
+        /// At 1 ferns reach the whole surface. Less leaves bare glass between the fronds.
+        coverage: f32 = ("Ferns", "Coverage", Number(0.05, 1.0)),
+        /// The length of a full frond, as a share of the square root of the model's area.
+        frond_size: f32 = ("Ferns", "Frond size", Scale(0.02, 2.0)),
+        /// Over 0, a full frond is no longer than this many millimetres, unless it would have too few segments to look like one.
+        fern_mm: f32 = ("Ferns", "At most, mm", Number(0.0, 1000.0)),
+        /// How much ferns keep to where the sky is open, and stay small on what is not glass or polished metal.
+        fern_exposure: f32 = ("Ferns", "By exposure", Number(0.0, 1.0)),
+        /// How far a stem turns over its whole length, in degrees.
+        curl: f32 = ("Ferns", "Curl", Number(0.0, 360.0)),
+        /// How much the size and density of the fronds drift over the surface. At 0 they are even.
+        drift: f32 = ("Ferns", "Drift", Number(0.0, 1.0)),
+        /// Later fronds lie over earlier ones, and shade the model only away from the light. At 0 each has an even outline.
+        layering: f32 = ("Ferns", "Layering", Number(0.0, 1.0)),
+        /// Over 0, a grey mask thins the fronds out and leaves them whole, and they feather this far past its edges.
+        feathering: f32 = ("Ferns", "Feathering", Number(0.0, 1.0)),
         /// Where growth begins: at scattered nuclei, or along the borders, the ridges or the bottom.
         start: Start = ("Start", "Start from", Choice(Start::NAMES)),
         /// Front sweeps over the surface from where growth begins. Free lets fronds spring up anywhere.
         advance: Advance = ("Start", "Advance", Choice(Advance::NAMES)),
+/// From the bottom, growth begins on every leg, however near together they stand.
+every_foot: bool = ("Start", "Every foot", Switch),
         /// No frost on faces that cannot be seen from outside the model, such as the inside of a closed bottle.
         outside_only: bool = ("Parts", "Outside only", Switch),
         /// How many nuclei are scattered over the surface.
         nuclei: u32 = ("Nuclei", "Count", Count(0.0, 2000.0)),
         /// Gaps that remain get smaller nuclei of their own. Without them, neither coverage nor detail is held.
         fill_gaps: bool = ("Nuclei", "Fill gaps", Switch),
+/// The gaps that are left shrink with the fronds, so that small ones keep their coverage.
+close_gaps: bool = ("Nuclei", "Close gaps", Switch),
         /// The share of the nuclei that grow from the start. The rest sleep until frost comes near.
         awake: f32 = ("Nuclei", "Awake at first", Number(0.0, 1.0)),
         /// How near frost must come to wake a nucleus, as a share of the model's diagonal.
@@ -119,16 +160,16 @@ settings! {
         moat: f32 = ("Pace and spacing", "Moat", Number(0.0, 5.0)),
         /// Grows again until the count is near `segments`. Format 1 projects with strokes have this off, to keep their frost.
         settle_step: bool = ("Pace and spacing", "Hold the detail", Switch),
-        /// The wind that fronds lean into, along X.
-        wind_x: f32 = ("Wind and hoar", "Wind X", Number(-1.0, 1.0)),
-        /// The wind that fronds lean into, along Y.
-        wind_y: f32 = ("Wind and hoar", "Wind Y", Number(-1.0, 1.0)),
-        /// The wind that fronds lean into, along Z.
-        wind_z: f32 = ("Wind and hoar", "Wind Z", Number(-1.0, 1.0)),
-        /// The share of the frost's points that carry a needle, which stands off the surface.
-        hoar: f32 = ("Wind and hoar", "Needles", Number(0.0, 1.0)),
+        /// Where the wind comes from, along X. Fronds lean into it, and rime grows toward it.
+        wind_x: f32 = ("Wind", "Wind X", Number(-1.0, 1.0)),
+        /// Where the wind comes from, along Y.
+        wind_y: f32 = ("Wind", "Wind Y", Number(-1.0, 1.0)),
+        /// Where the wind comes from, along Z.
+        wind_z: f32 = ("Wind", "Wind Z", Number(-1.0, 1.0)),
+        /// The share of the ferns' points that carry a plain needle, as projects of formats 1 and 2 may have. For hoar, see `hoar_amount`.
+        hoar: f32 = ("Needles", "Needles", Number(0.0, 1.0)),
         /// The usual length of a needle, as a share of the square root of the model's area.
-        hoar_length: f32 = ("Wind and hoar", "Needle length", Scale(0.002, 0.1)),
+        hoar_length: f32 = ("Needles", "Needle length", Scale(0.002, 0.1)),
     } and {
         pub(crate) strokes: Vec<Stroke>,
         pub(crate) masks: Vec<Mask>,
@@ -136,8 +177,15 @@ settings! {
         pub only: Vec<String>,
         /// Those that never do.
         pub except: Vec<String>,
-        /// Where the bottom is. It is set only while that matters, so that turning the view regrows nothing.
+        /// Which way is up. It is set only while that matters, so that turning the view regrows nothing.
         pub(crate) z_up: bool,
+    }
+}
+
+impl Preset {
+    /// Whether it is of things that stand outside, which then are not glass and have the sky over them.
+    pub(crate) fn is_outdoors(self) -> bool {
+        matches!(self, Self::Winter | Self::Hoar | Self::Rime | Self::Icicles)
     }
 }
 
@@ -151,6 +199,22 @@ impl Settings {
     /// The settings of a preset, with seed 1.
     pub fn preset(preset: Preset) -> Self {
         let fern = Self {
+            real_size: 0.0,
+            hoar_amount: 0.0,
+            rime_amount: 0.0,
+            icicle_amount: 0.0,
+            drop_amount: 0.0,
+            glaze_mm: 0.0,
+            crystal_mm: USUAL_CRYSTAL,
+            patchiness: 0.0,
+            frozen_drops: 0.0,
+            ferns: true,
+            fern_mm: 0.0,
+            fern_exposure: 0.0,
+            layering: 0.0,
+            feathering: 0.0,
+            every_foot: false,
+            close_gaps: false,
             start: Start::Scattered,
             fill_gaps: true,
             settle_step: true,
@@ -191,7 +255,31 @@ impl Settings {
             stop_radius: 0.7,
             moat: 3.2,
         };
+        let outdoors = Self {
+            fern_mm: 110.0,
+            fern_exposure: 1.0,
+            layering: 1.0,
+            feathering: 0.6,
+            every_foot: true,
+            close_gaps: true,
+            drift: 0.35,
+            coverage: 0.88,
+            curl: 100.0,
+            nuclei: 30,
+            missing_arms: 0.5,
+            moat: 1.6,
+            gap: 3.0,
+            ferns: false,
+            ..fern.clone()
+        };
         match preset {
+            Preset::Winter => Self { ferns: true, hoar_amount: 0.85, ..outdoors },
+            Preset::Hoar => Self { hoar_amount: 1.0, ..outdoors },
+            Preset::Rime => Self { rime_amount: 1.0, crystal_mm: 5.0, ..outdoors },
+            Preset::Icicles => Self { icicle_amount: 1.0, ..outdoors },
+            Preset::Chilled => {
+                Self { drop_amount: 1.0, hoar_amount: 0.6, crystal_mm: 1.6, patchiness: 0.8, ..outdoors }
+            }
             Preset::Fern => fern,
             Preset::Feather => Self {
                 moat: 3.6,
@@ -224,18 +312,6 @@ impl Settings {
                 forks: 0.0,
                 mirrored: true,
                 irregularity: 0.0,
-                ..fern
-            },
-            Preset::Hoar => Self {
-                coverage: 0.84,
-                frond_size: 0.16,
-                curl: 60.0,
-                nuclei: 40,
-                arms: 4,
-                angle: 52.0,
-                spread: 0.22,
-                forks: 2.0,
-                hoar: 0.5,
                 ..fern
             },
             Preset::Plumes => Self {
@@ -278,25 +354,6 @@ impl Settings {
                 irregularity: 1.0,
                 ..fern
             },
-            Preset::Rime => Self {
-                drift: 0.8,
-                coverage: 0.9,
-                frond_size: 0.11,
-                curl: 50.0,
-                nuclei: 80,
-                awake: 0.08,
-                arms: 5,
-                missing_arms: 0.4,
-                angle: 48.0,
-                gap: 2.6,
-                spread: 0.26,
-                forks: 2.0,
-                moat: 1.2,
-                irregularity: 0.9,
-                hoar: 0.6,
-                hoar_length: 0.02,
-                ..fern
-            },
             Preset::Classic => Self {
                 coverage: 0.85,
                 frond_size: 0.3,
@@ -324,13 +381,51 @@ impl Settings {
     /// All that decides the length of a step. Strokes, masks and a front leave it alone: clearing half of the model must
     /// not make the frost on the other half finer.
     pub(crate) fn undirected(&self) -> Self {
-        let (only, except) = (self.only.clone(), self.except.clone());
-        Self { strokes: Vec::new(), masks: Vec::new(), advance: Advance::Free, only, except, ..*self }
+        Self { advance: Advance::Free, ..self.without_strokes() }.without_deposits()
+    }
+
+    fn without_strokes(&self) -> Self {
+        Self { strokes: Vec::new(), masks: Vec::new(), only: self.only.clone(), except: self.except.clone(), ..*self }
+    }
+
+    /// All that decides the ferns.
+    pub(super) fn without_deposits(&self) -> Self {
+        Self {
+            hoar_amount: 0.0,
+            rime_amount: 0.0,
+            icicle_amount: 0.0,
+            drop_amount: 0.0,
+            glaze_mm: 0.0,
+            crystal_mm: USUAL_CRYSTAL,
+            patchiness: 0.0,
+            frozen_drops: 0.0,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn has_deposits(&self) -> bool {
+        [self.hoar_amount, self.rime_amount, self.icicle_amount, self.drop_amount, self.glaze_mm]
+            .iter()
+            .any(|&amount| amount > 0.0)
+    }
+
+    /// Whether the model's size in metres changes the frost.
+    pub(crate) fn is_true_to_size(&self) -> bool {
+        self.has_deposits() || (self.ferns && self.fern_mm > 0.0)
+    }
+
+    /// Whether it changes the frost which way is up.
+    pub(crate) fn feels_gravity(&self) -> bool {
+        self.start == Start::Bottom || self.has_deposits() || self.fern_exposure > 0.0
+    }
+
+    pub(crate) fn up(&self) -> Vec3 {
+        if self.z_up { Vec3::Z } else { Vec3::Y }
     }
 
     /// The same pattern and start, without what belongs to one mesh.
     pub(crate) fn for_another_mesh(&self) -> Self {
-        Self { only: Vec::new(), except: Vec::new(), advance: self.advance, ..self.undirected() }
+        Self { only: Vec::new(), except: Vec::new(), real_size: 0.0, ..self.without_strokes() }
     }
 
     /// Whether neither `only` nor `except` leaves out the material or the object of this name.

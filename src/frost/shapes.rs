@@ -1,7 +1,7 @@
-//! The frost's curves, needles and anchors for other programs, in the mesh file's own coordinates and numbering.
+//! The frost's curves, deposits, needles and anchors for other programs, in the mesh file's own coordinates and numbering.
 
 use super::view::{self, Vertex};
-use super::{Frost, Point};
+use super::{Frost, Piece, Point, Shape};
 use glam::{DVec3, Vec2, Vec3};
 
 /// Where a point of frost is fixed to the mesh. A program that bends the mesh can move the frost by it.
@@ -16,7 +16,7 @@ pub struct Anchor {
     pub uv: Vec2,
 }
 
-/// One needle of hoar, which stands off the surface.
+/// One plain needle, which stands off the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Needle {
@@ -32,10 +32,65 @@ pub struct Needle {
     pub anchor: Anchor,
 }
 
+/// What a [`Deposit`] is a piece of. Its number is the `form` of a PLY file, where 0 is a fern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// A column of hoar, or a barb of rime.
+    Crystal = 1,
+    /// One length of an icicle.
+    Icicle = 2,
+    /// From the middle of its contact to its top. Its width is that of the contact.
+    Drop = 3,
+    /// One of the balls whose union is a thick glaze, from its middle to its top.
+    Glaze = 4,
+}
+
+/// One straight piece of what stands off the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Deposit {
+    /// What it is a piece of.
+    pub form: Form,
+    /// On the surface, or on another piece.
+    pub start: DVec3,
+    /// Its other end.
+    pub end: DVec3,
+    /// At each end.
+    pub widths: [f32; 2],
+    /// When it appears, from 0 to 1.
+    pub birth: f32,
+    /// Of the place that it stands on or hangs from.
+    pub anchor: Anchor,
+}
+
+impl Piece {
+    pub fn form(&self) -> Form {
+        match self.shape {
+            Shape::Column | Shape::Barb => Form::Crystal,
+            Shape::Ring => Form::Icicle,
+            Shape::Drop | Shape::FrozenDrop => Form::Drop,
+            Shape::Glaze => Form::Glaze,
+        }
+    }
+}
+
 impl Vertex<'_> {
     pub fn file_anchor(self) -> Anchor {
-        let view::Foothold { triangle, weights } = self.anchor();
-        let surface = self.frost().mesh().surface();
+        self.frost().file_anchor(self.anchor())
+    }
+}
+
+impl Frost {
+    /// Of the piece with this place among them all.
+    pub(crate) fn piece_anchor(&self, index: usize) -> view::Foothold {
+        let pieces = self.deposits.as_ref().map_or(&[][..], |deposits| &deposits.pieces);
+        let triangle = pieces[index].face.triangle();
+        view::Foothold { triangle, weights: self.mesh().surface().weights(triangle, pieces[index].ends[0]) }
+    }
+
+    pub(crate) fn file_anchor(&self, view::Foothold { triangle, weights }: view::Foothold) -> Anchor {
+        let surface = self.mesh().surface();
         let numbering = &surface.host.numbering;
         let [a, b, c] = surface.uvs.get(triangle as usize).copied().unwrap_or_default();
         let uv = a * weights.x + b * weights.y + c * weights.z;
@@ -45,9 +100,20 @@ impl Vertex<'_> {
             uv: if uv.is_finite() { uv } else { Vec2::ZERO },
         }
     }
-}
 
-impl Frost {
+    /// The crystals, icicles and drops that are kept one by one, as large as they have grown.
+    pub fn deposits(&self) -> impl Iterator<Item = Deposit> + '_ {
+        let frame = self.mesh().frame();
+        self.pieces().map(move |(index, piece)| Deposit {
+            form: piece.form(),
+            start: frame.source(piece.ends[0]),
+            end: frame.source(piece.ends[1]),
+            widths: piece.widths.map(|width| width * frame.unit as f32),
+            birth: piece.life.birth,
+            anchor: self.file_anchor(self.piece_anchor(index)),
+        })
+    }
+
     /// One polyline a branch, or more where a branch has melted through. Each starts at a point of its parent.
     pub fn polylines(&self) -> Vec<Vec<Point>> {
         let curves = self.curves();

@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec3};
 use std::path::Path;
 
 choice! {
-    /// An embedded model. Each has UVs that do not overlap.
+    /// An embedded model, in metres. The first four have UVs that do not overlap.
     #[derive(Default)]
     pub enum Model {
         /// A round vase on a foot.
@@ -20,6 +20,10 @@ choice! {
         Pane = "pane",
         /// A green glass bottle with a paper label and a foil cap.
         Bottle = "bottle",
+        /// A twig of a wild rose, with toothed leaves and hips.
+        Twig = "twig",
+        /// An iron lantern with four panes and a candle.
+        Lantern = "lantern",
     }
 }
 
@@ -31,16 +35,17 @@ impl Mesh {
             Model::Goblet => include_bytes!("../../assets/goblet.obj"),
             Model::Pane => include_bytes!("../../assets/pane.obj"),
             Model::Bottle => include_bytes!("../../assets/bottle.obj"),
+            Model::Twig => include_bytes!("../../assets/twig.obj"),
+            Model::Lantern => include_bytes!("../../assets/lantern.obj"),
         };
         let progress = Progress::default();
         read::bytes(text, Path::new("embedded.obj"), &progress)
+            .map(read::in_metres)
             .and_then(|mut soup| {
-                if model == Model::Bottle {
-                    // Its materials are defined here, and in no library.
-                    soup.warnings.retain(|warning| !warning.contains("no library defines"));
-                    for (material, finished) in soup.host.materials.iter_mut().zip(bottle_materials()) {
-                        *material = Material { name: std::mem::take(&mut material.name), ..finished };
-                    }
+                // Their materials are defined here, and in no library.
+                soup.warnings.retain(|warning| !warning.contains("no library defines"));
+                for (material, finished) in soup.host.materials.iter_mut().zip(materials_of(model)) {
+                    *material = Material { name: std::mem::take(&mut material.name), ..finished };
                 }
                 Self::repair(soup, &progress)
             })
@@ -51,7 +56,21 @@ impl Mesh {
 /// The corners of the label among the bottle's UVs, with V running downward.
 const LABEL: [Vec2; 2] = [Vec2::new(0.37750, 0.58054), Vec2::new(0.62250, 0.76820)];
 
-/// In the order that its file first uses them.
+/// In the order that its file first uses them. The twig and the lantern have their colours on their vertices.
+fn materials_of(model: Model) -> Vec<Material> {
+    let painted = |roughness| Material { roughness, ..Material::default() };
+    match model {
+        Model::Vase | Model::Goblet | Model::Pane => Vec::new(),
+        Model::Bottle => bottle_materials(),
+        Model::Twig => vec![painted(0.7), painted(0.5), painted(0.2)],
+        Model::Lantern => {
+            let glass = Material { transmission: 1.0, ..painted(0.02) };
+            let flame = Material { emission: Vec3::new(260.0, 120.0, 28.0), ..painted(1.0) };
+            vec![painted(0.45), glass, painted(0.4), flame]
+        }
+    }
+}
+
 fn bottle_materials() -> Vec<Material> {
     let plain = Material { takes_corner_colours: false, ..Material::default() };
     let glass = Material {

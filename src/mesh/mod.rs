@@ -1,8 +1,9 @@
 //! Triangle meshes: read, repaired and indexed, ready to grow on.
 
 mod builtin;
-mod exposure;
+pub(crate) mod exposure;
 pub(crate) mod host;
+mod outside;
 mod rays;
 mod read;
 mod repair;
@@ -121,6 +122,7 @@ pub(crate) struct Surface {
     corner_normals: OnceLock<Vec<[Vec3; 3]>>,
     /// For the backs of the triangles, and their fronts.
     exposed: [OnceLock<Vec<bool>>; 2],
+    exposures: exposure::Kept,
 }
 
 impl Mesh {

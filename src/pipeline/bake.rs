@@ -3,7 +3,7 @@
 use super::Pipeline;
 use crate::bake::{self, BakedFrost, Baker, Plan, Uvs};
 use crate::scene::Moment;
-use crate::scene::look::Material;
+use crate::scene::look::{Look, Material, Style};
 use crate::{Frost, Maps, Progress, Result};
 use std::path::Path;
 use std::time::Instant;
@@ -66,9 +66,10 @@ impl Pipeline {
             plan.map_err(|error| if self.origin.is_some() { error.in_file(self.scene.source.path()) } else { error })?;
         progress.note(&plan.reason);
         if look.surface == Material::Auto && !mesh.surface().has_look() {
-            progress.note(
-                "the model has no look of its own, so it is written as glass; --set surface=own keeps its material",
-            );
+            let surface = Look { style: Style::Ice, ..look.clone() }.surface_of(mesh).name();
+            progress.note(format!(
+                "the model has no look of its own, so it is written as {surface}; --set surface=own keeps its material"
+            ));
         }
         progress.warn_of_all(&plan.warnings());
         Ok(plan)

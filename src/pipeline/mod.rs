@@ -133,6 +133,11 @@ impl Pipeline {
         if let Some(frost) = self.cache.frost(&self.scene.growth) {
             return Ok(Arc::clone(frost));
         }
+        if let Some(assumption) = self.scene.growth.true_size(&self.mesh).assumption()
+            && self.scene.growth.is_true_to_size()
+        {
+            progress.note(assumption);
+        }
         let start = Instant::now();
         let frost = Arc::new(self.grow(progress)?);
         self.report.growing = start.elapsed();

@@ -4,10 +4,12 @@
 //! issues three commands a chunk, and never looks at a segment.
 
 use super::pipeline::{compute, compute_pass};
+use super::records::Records;
 use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
 use super::{Gpu, Shot, Update};
-use crate::frost::{Sides, count_at};
+use crate::frost::{Deposits, Sides, count_at};
 use crate::scene::look::Style;
+use std::sync::Arc;
 
 /// The segments that one workgroup of `raster/cull.wgsl` covers.
 const WORKGROUP: usize = 64 * 32;
@@ -20,9 +22,11 @@ pub(super) struct FrostState {
     pub sides: Sides,
     /// What its segments were made for.
     pub style: Style,
+    pub layering: f32,
 }
 
-const NO_FROST: FrostState = FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines };
+const NO_FROST: FrostState =
+    FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines, layering: 0.0 };
 
 /// The two steps of `raster/cull.wgsl`: mark, then gather.
 pub(super) type Culling = [wgpu::ComputePipeline; 2];
@@ -39,6 +43,18 @@ pub(super) struct GpuFrost {
     /// Needles, then grains.
     rime: Store,
     needles: usize,
+    crystals: Store,
+    clear: Store,
+    /// For ice. With a millimetre, in local units.
+    pub deposits: Option<(Arc<Deposits>, f32)>,
+}
+
+/// What stands off the surface, by the way that it is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Standing {
+    Needles,
+    Crystals,
+    Clear,
 }
 
 fn part<'a>(store: &'a Store, most: usize, shot: &Shot) -> Part<'a> {
@@ -56,6 +72,9 @@ impl GpuFrost {
             segments: Store::default(),
             rime: Store::default(),
             needles: 0,
+            crystals: Store::default(),
+            clear: Store::default(),
+            deposits: None,
         }
     }
 
@@ -63,10 +82,17 @@ impl GpuFrost {
         self.state = NO_FROST;
         self.segments = Store::default();
         self.rime = Store::default();
+        (self.crystals, self.clear, self.deposits) = Default::default();
     }
 
     pub fn update(&mut self, gpu: &Gpu, update: &Update) {
-        self.state = FrostState { step: update.step, total: update.total, sides: update.sides, style: update.style };
+        let Update { step, total, sides, style, layering, .. } = *update;
+        self.state = FrostState { step, total, sides, style, layering };
+        let none = Records::default();
+        let deposits = update.deposits.as_ref();
+        self.crystals.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.crystals));
+        self.clear.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.clear));
+        self.deposits = deposits.map(|records| (Arc::clone(&records.deposits), records.mm));
         self.needles = update.needles;
         self.segments.write(gpu, &self.layouts, update.first, &update.lines);
         self.rime.write(gpu, &self.layouts, 0, &update.rime);
@@ -76,8 +102,12 @@ impl GpuFrost {
         part(&self.segments, count_at(shot.playhead, self.state.total), shot)
     }
 
-    pub fn needles(&self, shot: &Shot) -> Part<'_> {
-        part(&self.rime, self.needles, shot)
+    pub fn standing(&self, kind: Standing, shot: &Shot) -> Part<'_> {
+        match kind {
+            Standing::Needles => part(&self.rime, self.needles, shot),
+            Standing::Crystals => part(&self.crystals, usize::MAX, shot),
+            Standing::Clear => part(&self.clear, usize::MAX, shot),
+        }
     }
 
     pub fn needles_and_grains(&self, shot: &Shot) -> Part<'_> {
@@ -86,7 +116,7 @@ impl GpuFrost {
 
     /// Every chunk, with how many segments it holds.
     pub fn chunks(&self) -> impl Iterator<Item = (&Chunk, usize)> {
-        self.segments.prefix(usize::MAX).chain(self.rime.prefix(usize::MAX))
+        [&self.segments, &self.rime, &self.crystals, &self.clear].into_iter().flat_map(|store| store.prefix(usize::MAX))
     }
 
     /// `module` is `raster/cull.wgsl` with an `is_visible`.

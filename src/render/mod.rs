@@ -1,5 +1,6 @@
 //! Draws a scene into a texture with wgpu. The window and the picture files share this one path.
 
+mod deposits;
 mod formats;
 mod frost;
 mod gpu;
@@ -10,6 +11,7 @@ mod options;
 mod picture;
 mod pipeline;
 mod preview;
+mod records;
 mod riding;
 mod segments;
 mod shaders;
@@ -122,6 +124,7 @@ impl Renderer {
         if let Some(veil) = &update.veil {
             self.ice.set_veil(&self.gpu, veil);
         }
+        self.ice.set_layers(&self.gpu, update.deposits.as_ref().map(|records| &records.table[..]));
         self.revision += 1;
     }
 

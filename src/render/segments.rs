@@ -1,60 +1,15 @@
 //! Turns frost into the records that the shaders read, a piece at a time as it grows. No GPU is needed here.
 
-use crate::frost::{Foothold, Lineage, Sides, Sliver, Veil, Vertex};
+use super::deposits::{self, DepositRecords};
+use super::records::{Anchors, GRAIN, NEEDLE, Records, Segment, Taper, pack_direction, share};
+use crate::frost::{Lineage, Sides, Sliver, Veil, Vertex};
 use crate::scene::ice::USUAL_PACE;
 use crate::scene::look::Style;
 use crate::{Frost, Mesh, Progress, Result, Settings};
-use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// How long a needle or a grain takes to extend, as a share of the timeline.
 const SLIVER_EXTENSION: f32 = 0.08;
-
-/// In place of a level.
-pub(super) const GRAIN: u16 = 8;
-pub(super) const NEEDLE: u16 = 9;
-
-/// Mirrors `Segment` in `lib/segment.wgsl`. There is one for each point; a nucleus has one of no length.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Segment {
-    start: [f32; 3],
-    offset: [i16; 3],
-    level: u16,
-    normal: u32,
-    arrival: u32,
-    /// A grain's or a needle's birth; for a line, how many segments of its branch come before it.
-    birth: u16,
-    frond: u16,
-}
-
-/// Mirrors `Anchors` in `raster/pose.wgsl`: where a segment's start and end are fixed to the surface.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Anchors {
-    weights: [[f32; 2]; 2],
-    triangles: [u32; 2],
-}
-
-impl Anchors {
-    fn new(ends: [Foothold; 2]) -> Self {
-        Self { weights: ends.map(|end| [end.weights.y, end.weights.z]), triangles: ends.map(|end| end.triangle) }
-    }
-}
-
-/// What is sent of some segments. The last two lists may be empty.
-#[derive(Default)]
-pub(super) struct Records {
-    pub segments: Vec<Segment>,
-    /// For the last so many of all that have been sent.
-    pub tapers: Vec<Taper>,
-    /// One for each segment, if the model has a clip.
-    pub anchors: Vec<Anchors>,
-}
-
-/// What depends on the future of a segment's branch: the steps still to come, the time until the next, its death, and its
-/// thickness in 4096ths. Mirrors `Taper` in `lib/segment.wgsl`.
-pub(super) type Taper = [u16; 4];
 
 /// News of the frost for the GPU.
 pub(crate) struct Update {
@@ -67,6 +22,9 @@ pub(crate) struct Update {
     pub(super) needles: usize,
     /// For ice, it comes with the last update, in place of the grains.
     pub(super) veil: Option<Veil>,
+    /// So do these. As lines they are among the needles.
+    pub(super) deposits: Option<DepositRecords>,
+    pub(super) layering: f32,
     pub(super) style: Style,
     pub(super) sides: Sides,
     pub(super) step: f32,
@@ -109,8 +67,10 @@ impl Streamer {
         send: impl Fn(Update) + Sync,
     ) -> Result<Frost> {
         let frost = Frost::grow_watched(mesh, settings, known_step, progress, &mut |frost| send(self.news(frost)))?;
-        // The lines need not wait for the haze.
-        send(self.news(&frost));
+        // The lines need not wait for the haze. With deposits they have been sent, or wait for those.
+        if frost.laid_down().is_none() {
+            send(self.news(&frost));
+        }
         let last = self.finish(&frost, progress);
         progress.check()?;
         send(last);
@@ -143,6 +103,8 @@ impl Streamer {
             rime: Records::default(),
             needles: 0,
             veil: None,
+            deposits: None,
+            layering: frost.settings().layering,
             sides: frost.settings().sides,
             step: frost.local_step(),
             total: frost.full_count().max(self.sent),
@@ -159,7 +121,8 @@ impl Streamer {
         };
         let ((grains, veil), (tapers, needles)) = rayon::join(haze, || (true_tapers(frost, &deaths), frost.needles()));
         let slivers = needles.iter().map(|needle| (needle, NEEDLE)).chain(grains.iter().map(|grain| (grain, GRAIN)));
-        let mut rime = Records::default();
+        let mut rime = if self.style == Style::Lines { deposits::needles(frost) } else { Records::default() };
+        let needle_count = rime.segments.len() + needles.len();
         for ((sliver, kind), index) in slivers.zip(0..) {
             let step = frost.local_step();
             let death = Sliver::death_on(deaths[sliver.point as usize]);
@@ -168,11 +131,12 @@ impl Streamer {
             rime.tapers.push([in_4096ths(sliver.width / step), share(SLIVER_EXTENSION), share(death), thickness]);
             if can_move(frost) {
                 let weights = frost.mesh().surface().weights(sliver.triangle, sliver.ends[0]);
-                rime.anchors.push(Anchors::new([Foothold { triangle: sliver.triangle, weights }; 2]));
+                rime.anchors.push(Anchors::over(sliver.triangle, (weights, 0.0)));
             }
         }
+        let deposits = (self.style == Style::Ice).then(|| DepositRecords::of(frost)).flatten();
         let news = self.news(frost);
-        Update { lines: Records { tapers, ..news.lines }, rime, veil, needles: needles.len(), ..news }
+        Update { lines: Records { tapers, ..news.lines }, rime, veil, needles: needle_count, deposits, ..news }
     }
 }
 
@@ -191,10 +155,6 @@ fn true_tapers(frost: &Frost, deaths: &[f32]) -> Vec<Taper> {
 
 fn can_move(frost: &Frost) -> bool {
     !frost.mesh().rig().clips.is_empty()
-}
-
-fn share(of_timeline: f32) -> u16 {
-    (of_timeline * 65535.0) as u16
 }
 
 fn in_4096ths(number: f32) -> u16 {
@@ -226,21 +186,10 @@ fn segment(end: Vertex, step: f32, lineages: &[Lineage]) -> Segment {
 
 fn sliver_record(sliver: &Sliver, kind: u16, index: u32, step: f32) -> Segment {
     let offset = (sliver.ends[1] - sliver.ends[0]) / step;
-    let sixteenths = (offset.length() * 16.0).ceil().clamp(1.0, 4095.0);
     Segment {
-        start: sliver.ends[0].to_array(),
-        offset: (offset * (16.0 * 32767.0 / sixteenths)).to_array().map(|part| part as i16),
-        level: kind | ((sixteenths as u16) << 4),
-        normal: pack_direction(sliver.normal),
         arrival: pack_direction(offset),
-        birth: share(sliver.birth),
-        frond: (index.wrapping_mul(0x9e37_79b9) >> 16) as u16,
-    }
-}
 
-/// A direction as a point of the unfolded octahedron, 16 bits an axis.
-pub(super) fn pack_direction(direction: Vec3) -> u32 {
-    let point = direction / direction.abs().element_sum();
-    let flat = if point.z >= 0.0 { point.xy() } else { (Vec2::ONE - point.yx().abs()) * point.xy().signum() };
-    bytemuck::cast((flat * 32767.0).to_array().map(|part| part as i16))
+        frond: (index.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+        ..Segment::apart(sliver.ends[0], offset, kind, sliver.normal, sliver.birth)
+    }
 }

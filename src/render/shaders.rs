@@ -4,9 +4,11 @@
 //! that Rust shares with the shaders need no import: those that a shader names are declared in front of it.
 
 use super::pipeline::block::Field;
-use super::{Gpu, Map, ice, segments, store, uniforms};
+use super::{Gpu, Map, deposits, ice, records, store, uniforms};
 use crate::base::constants::{Language, constants};
+use crate::mesh::exposure::LATTICE;
 use crate::mesh::host::Slot;
+use crate::scene::deposited::DEPOSITED;
 use crate::scene::ice::ICE;
 use crate::scene::look::Material;
 use crate::scene::tone::TONE;
@@ -23,13 +25,18 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "lib/coat",
     "lib/coated",
     "lib/colour",
+    "lib/deposited",
     "lib/dew",
+    "lib/facet",
     "lib/frame",
     "lib/grain",
     "lib/ice",
+    "lib/lattice",
+    "lib/layer",
     "lib/maps",
     "lib/maths",
     "lib/packing",
+    "lib/piece",
     "lib/random",
     "lib/segment",
     "lib/sky",
@@ -44,14 +51,17 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "raster/chunk",
     "raster/cull",
     "raster/ice/blades",
+    "raster/ice/clear",
+    "raster/ice/crystals",
     "raster/ice/decal",
+    "raster/ice/facets",
     "raster/ice/gbuffer",
     "raster/ice/halos",
-    "raster/ice/hoar",
     "raster/ice/host",
     "raster/ice/host_light",
     "raster/ice/ice_light",
     "raster/ice/layer",
+    "raster/ice/needles",
     "raster/ice/rest",
     "raster/ice/shade",
     "raster/ice/visible",
@@ -68,6 +78,7 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "trace/bounce",
     "trace/bvh",
     "trace/copy_map",
+    "trace/facets",
     "trace/frost",
     "trace/ground",
     "trace/lay",
@@ -76,6 +87,7 @@ pub(super) const FILES: &[(&str, &str)] = files!(
     "trace/material",
     "trace/media",
     "trace/path",
+    "trace/pieces",
     "trace/sequence",
     "trace/sight",
     "trace/sight_line",
@@ -88,8 +100,8 @@ pub(super) const FILES: &[(&str, &str)] = files!(
 constants! { NUMBERING:
     CHUNK: u32 = store::CHUNK as u32;
     /// In place of a level.
-    GRAIN: u32 = segments::GRAIN as u32;
-    NEEDLE: u32 = segments::NEEDLE as u32;
+    GRAIN: u32 = records::GRAIN as u32;
+    NEEDLE: u32 = records::NEEDLE as u32;
     /// Of `Frame::material`.
     METAL: u32 = Material::Metal as u32;
     GLAZE: u32 = Material::Glaze as u32;
@@ -138,7 +150,8 @@ fn expand(text: &str, imported: &mut Vec<String>, source: &mut String) {
 pub(super) fn assemble(text: &str) -> String {
     let mut source = String::new();
     expand(text, &mut Vec::new(), &mut source);
-    Language::Wgsl.declare([ICE, TONE, NUMBERING, ice::trace::TRACING].into_iter().flatten(), &source) + &source
+    let tables = [ICE, DEPOSITED, TONE, NUMBERING, LATTICE, deposits::DEPOSITS, ice::trace::TRACING];
+    Language::Wgsl.declare(tables.into_iter().flatten(), &source) + &source
 }
 
 impl Gpu {

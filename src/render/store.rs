@@ -2,8 +2,8 @@
 
 use super::Gpu;
 use super::pipeline::{READ_ONLY, UNIFORM, UniformBuffer, WRITABLE, block};
+use super::records::{Anchors, Records, Segment, Taper};
 use super::riding::GpuStrain;
-use super::segments::{Anchors, Records, Segment, Taper};
 use wgpu::{BindGroup, Buffer, BufferUsages, ShaderStages};
 
 pub(super) const CHUNK: usize = 1 << 17;
@@ -28,7 +28,7 @@ impl Layouts {
             culling: gpu.group_layout(
                 "chunk to cull",
                 ShaderStages::COMPUTE,
-                &[READ_ONLY, UNIFORM, WRITABLE, WRITABLE, WRITABLE],
+                &[READ_ONLY, UNIFORM, WRITABLE, WRITABLE, WRITABLE, READ_ONLY],
             ),
             drawing: gpu.group_layout("chunk to draw", ShaderStages::VERTEX, &[READ_ONLY; 5]),
             posing: gpu.group_layout(
@@ -81,7 +81,10 @@ impl Chunk {
         };
         let bindings = |seen: &Buffer, strains: &Buffer| {
             let written = [&masks, &visible, &draw].map(Buffer::as_entire_binding);
-            let culled = [seen.as_entire_binding(), range.binding()].into_iter().chain(written);
+            let culled = [seen.as_entire_binding(), range.binding()]
+                .into_iter()
+                .chain(written)
+                .chain([tapers.as_entire_binding()]);
             Bindings {
                 draw: draw.clone(),
                 culling: gpu.group("chunk to cull", &layouts.culling, culled),

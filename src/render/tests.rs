@@ -49,9 +49,9 @@ fn block_difference(a: &Picture, b: &Picture, side: usize) -> f32 {
 #[test]
 fn the_shaders_are_valid_translate_for_every_system_and_their_structs_match_ours() {
     let sizes = [
-        ("Segment", size_of::<segments::Segment>()),
-        ("Taper", size_of::<segments::Taper>()),
-        ("Anchors", size_of::<segments::Anchors>()),
+        ("Segment", size_of::<records::Segment>()),
+        ("Taper", size_of::<records::Taper>()),
+        ("Anchors", size_of::<records::Anchors>()),
         ("Strain", size_of::<riding::GpuStrain>()),
         ("Path", ice::trace::PATH_BYTES),
         ("Line", ice::trace::LINE_BYTES),

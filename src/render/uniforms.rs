@@ -161,7 +161,11 @@ impl Uniforms {
             front: look.front,
             exposure: look.exposure,
             see_through: if model.is_some_and(|model| model.is_sheet) { SHEET_CLEARNESS } else { 0.0 },
-            material: model.map_or(Material::Glass, |model| look.surface_of(&model.mesh)) as u32,
+            material: match model.map_or(Material::Glass, |model| look.surface_of(&model.mesh)) {
+                // Lines have no matt surface.
+                Material::Slate => Material::Glaze,
+                surface => surface,
+            } as u32,
             transparent: 0,
             supersample: 1,
             aspect: camera.size.x / camera.size.y,

@@ -95,6 +95,8 @@ constants! { ICE:
     ROOF_SLOPES: Vec2 = vec2(0.3, 0.85);
     /// At a `thickness` of 1. A broader blade lies flat, under the ribs.
     TALLEST_BLADE: f32 = 1.2;
+    /// At a `layering` of 1: how much higher the last blade counts as than the first, where they overlap.
+    LAYER_RISE: f32 = 2.0;
     /// The lowest and highest that the layer of blades records.
     PLATE_HEIGHTS: Vec2 = vec2(-1.0, 2.0);
     /// It is made of rows of small crystals: how many a step, and how far toward the tip they lean for each step outward.

@@ -10,8 +10,10 @@ use glam::Vec3;
 /// The `background` that leaves the backdrop to the environment.
 const USUAL_BACKGROUND: u32 = 0x18222f;
 
+/// The share of the light that white slate gives back.
+const SLATE: f32 = 0.075;
 /// The built-in environments.
-pub(crate) const SKIES: &[&str] = &["auto", "studio", "sun", "clear", "wood", "street", "room", "moon"];
+pub(crate) const SKIES: &[&str] = &["auto", "morning", "studio", "sun", "clear", "wood", "street", "room", "moon"];
 pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr"];
 pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr"];
 
@@ -36,6 +38,7 @@ choice! {
         Metal = "metal",
         Glaze = "glaze",
         Own = "own",
+Slate = "slate",
     }
 }
 
@@ -60,9 +63,9 @@ settings! {
     pub(crate) struct Look {
         /// Ice is a layer that bends and scatters the light of the world. Lines are a glowing drawing.
         style: Style = ("", "Style", Choice(Style::NAMES)),
-        /// What the model is made of. Auto is its own materials if it has any to speak of and the style is ice, and otherwise glass.
+        /// What the model is made of. Auto is its own materials if it has any to speak of and the style is ice. Otherwise it is glass, or slate for a solid under winter, hoar, rime or icicles.
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
-        /// Ice only: the world that lights it. Auto follows `lighting`. A file is an equirectangular picture.
+        /// Ice only: the world that lights it. Auto follows `lighting`, and is morning under winter, hoar, rime or icicles. A file is an equirectangular picture.
         environment: String = ("", "Environment", File { names: SKIES, extensions: SKY_EXTENSIONS }),
         /// Ice only: traced light has shadows, reflections and refraction. Fast light is the picture that shows while the view moves.
         light: Light = ("", "Light", Choice(Light::NAMES)),
@@ -84,7 +87,7 @@ settings! {
         front: f32 = ("Ice", "Young front", Number(0.0, 3.0)),
         /// Ice takes a faint cast of this. Fine lines take all of it.
         frost_color: u32 = ("Ice", "Frost", Colour),
-        /// The tint of the glass, metal or glaze.
+        /// The tint of the glass, metal, glaze or slate.
         surface_color: u32 = ("Tint, backdrop and floor", "Tint", Colour),
         /// Ice only: what is behind the model. Auto is the environment, until `background` is changed.
         backdrop: Backdrop = ("Tint, backdrop and floor", "Backdrop", Choice(Backdrop::NAMES)),
@@ -112,6 +115,11 @@ settings! {
         warmth: f32 = ("Light and colour", "Warmth", Number(-1.0, 1.0)),
         /// Ice only: the strength of all colours.
         saturation: f32 = ("Light and colour", "Saturation", Number(0.0, 2.0)),
+        /// Ice only: colours the model by how exposed it is to hoar or rime. Blue is sheltered, green is open ground, and red is a rim.
+        show_exposure: bool = ("Exposure", "Show exposure", Switch),
+    } and {
+        /// Whether the preset is. It is set only in a moment's look.
+        pub is_outdoors: bool,
     }
 }
 
@@ -145,6 +153,8 @@ impl Default for Look {
             glow: 1.0,
             warmth: 0.0,
             saturation: 1.0,
+            show_exposure: false,
+            is_outdoors: false,
         }
     }
 }
@@ -156,6 +166,7 @@ pub(crate) fn stand_in(surface: Material, tint: Vec3) -> host::Material {
         // The tint is what a deep piece of it would look like, and a wall is thin.
         Material::Glass => host::Material { colour: tint.powf(0.15), roughness: 0.02, transmission: 1.0, ..plain },
         Material::Metal => host::Material { colour: 0.62 * tint.powf(0.3), roughness: 0.2, metallic: 1.0, ..plain },
+        Material::Slate => host::Material { colour: SLATE * tint.powf(0.25), roughness: 0.62, ..plain },
         _ => host::Material { colour: 0.9 * tint, roughness: 0.07, ..plain },
     }
 }
@@ -185,13 +196,16 @@ impl Look {
     pub fn surface_of(&self, mesh: &Mesh) -> Material {
         match self.surface {
             Material::Auto if self.style == Style::Ice && mesh.surface().has_look() => Material::Own,
+            Material::Auto if self.style == Style::Ice && self.is_outdoors && !mesh.surface().is_sheet() => {
+                Material::Slate
+            }
             Material::Auto => Material::Glass,
             chosen => chosen,
         }
     }
 
     pub fn is_traced(&self) -> bool {
-        self.style == Style::Ice && self.light == Light::Traced
+        self.style == Style::Ice && self.light == Light::Traced && !self.show_exposure
     }
 
     pub fn has_plain_backdrop(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The recipe for a picture: which mesh, how frost grows on it, and how it is shown.
 
 pub(crate) mod camera;
+pub(crate) mod deposited;
 pub(crate) mod gallery;
 pub(crate) mod ice;
 pub(crate) mod keys;
@@ -17,7 +18,7 @@ use crate::base::params::{Table, unknown_key};
 use crate::mesh::Source;
 use crate::scene::camera::{Up, View};
 use crate::scene::look::Look;
-use crate::{Mesh, Preset, Result, Settings, Start};
+use crate::{Mesh, Preset, Result, Settings};
 use keys::Keys;
 pub(crate) use moment::Moment;
 pub(crate) use output::{
@@ -68,6 +69,7 @@ impl Scene {
     /// Takes a preset's pattern, and keeps the choices that are not part of a pattern.
     pub fn choose(&mut self, preset: Preset) {
         let Settings {
+            real_size,
             seed,
             segments,
             sides,
@@ -84,6 +86,7 @@ impl Scene {
         let Settings { strokes, masks, only, except, .. } = std::mem::take(&mut self.growth);
         self.preset = preset;
         self.growth = Settings {
+            real_size,
             seed,
             segments,
             sides,
@@ -103,9 +106,14 @@ impl Scene {
         };
     }
 
-    /// Tells growth where the bottom is.
+    /// Its look, with what that leaves to the preset.
+    pub fn staged_look(&self) -> Look {
+        Look { is_outdoors: self.preset.is_outdoors(), ..self.look.clone() }
+    }
+
+    /// Tells growth which way is up.
     pub fn follow_up_axis(&mut self) {
-        self.growth.z_up = self.view.up == Up::Z && self.growth.start == Start::Bottom;
+        self.growth.z_up = self.view.up == Up::Z && self.growth.feels_gravity();
     }
 
     /// Whether the two differ in nothing but where a free camera is, which is not worth an undo step.

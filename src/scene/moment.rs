@@ -44,7 +44,7 @@ impl Moment {
 impl Scene {
     /// Its own settings, without its keys.
     fn unkeyed(&self, progress: f32) -> Moment {
-        Moment { view: self.view.clone(), is_free: false, look: self.look.clone(), progress, elapsed: 0.0 }
+        Moment { view: self.view.clone(), is_free: false, look: self.staged_look(), progress, elapsed: 0.0 }
     }
 
     /// With its keys. Where growth has none, it runs from the first frame to the last.

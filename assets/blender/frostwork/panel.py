@@ -28,7 +28,7 @@ def draw_settings(layout: bpy.types.UILayout, host: bpy.types.Object) -> None:
     row.prop_search(host.frostwork, "mask", host, "vertex_groups")
     row.prop(host.frostwork, "invert_mask", text="", icon="ARROW_LEFTRIGHT")
     for fold, names in folds.items():
-        header, body = layout.panel(f"frostwork_{fold}", default_closed=True)
+        header, body = layout.panel(f"frostwork_{fold}", default_closed=fold != "Weather")
         header.label(text=fold)
         for name in names if body else []:
             body.prop(host.frostwork, name)

@@ -14,6 +14,8 @@ from . import ice, properties
 from .program import Refusal
 
 MESH = "mesh.obj"
+# In metres.
+LIKELY_SIZES = (0.01, 30.0)
 MOST_UV_MAPS = 8
 PICTURES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp", "TARGA": ".tga", "BMP": ".bmp"}
 
@@ -27,6 +29,13 @@ def read(items: Any, name: str, width: int, kind: type = np.float32) -> NDArray[
 def scale_of(host: bpy.types.Object) -> NDArray[Any]:
     """Frost grows on the mesh as the object stretches it, so that crystals keep their shape."""
     return np.array([max(abs(part), 1e-12) for part in host.matrix_world.to_scale()])
+
+
+def size_of(host: bpy.types.Object) -> float:
+    """The longest side in metres, which an OBJ cannot say. It is 0 if that is unlikely, and is then left to Frostwork."""
+    longest = (np.ptp(read(host.data.vertices, "co", 3), axis=0) * scale_of(host)).max()
+    metres = float(f"{longest * bpy.context.scene.unit_settings.scale_length:.4g}")
+    return metres if LIKELY_SIZES[0] <= metres <= LIKELY_SIZES[1] else 0.0
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -141,7 +150,10 @@ def write_project(host: bpy.types.Object, path: Path) -> None:
         lines.append(f"[{table}]")
         for setting in properties.settings:
             if setting["table"] == table:
-                lines.append(f"{setting['key']} = {json.dumps(properties.value_of(frost, setting))}")
+                value = properties.value_of(frost, setting)
+                if setting["key"] == "real_size" and value == 0:
+                    value = size_of(host)
+                lines.append(f"{setting['key']} = {json.dumps(value)}")
     lines.append('surface = "own"')
     upward = host.matrix_world.to_quaternion().to_matrix()[2]
     lines += ["[view]", f'up = "{"y" if upward[1] > abs(upward[2]) else "z"}"']

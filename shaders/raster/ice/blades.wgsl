@@ -25,7 +25,7 @@ struct Fragment {
     @location(1) @interpolate(flat) along: vec4f,
     @location(2) @interpolate(flat) across: vec4f,
     @location(3) @interpolate(flat) tilt: vec4f,
-    // Its footprint, as bits; its shares; and its branch.
+    // Its footprint, as bits; its shares; and its branch, under its birth.
     @location(4) @interpolate(flat) rest: vec3u,
 }
 
@@ -55,7 +55,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Fragment {
         vec4f(blade.along, blade.half_widths.x),
         vec4f(blade.across, blade.half_widths.y),
         vec4f(blade.tilt, blade.behind),
-        vec3u(bitcast<u32>(footprint), pack4x8unorm(blade.shares), blade.branch),
+        vec3u(bitcast<u32>(footprint), pack4x8unorm(blade.shares), blade.branch | pack2x16unorm(vec2f(0.0, birth_of(index, frame.total)))),
     );
 }
 
@@ -75,7 +75,7 @@ fn fragment(in: Fragment) -> Layer {
     blade.half_widths = vec2f(in.along.w, in.across.w);
     blade.behind = in.tilt.w;
     blade.shares = unpack4x8unorm(in.rest.y);
-    blade.branch = in.rest.z;
+    blade.branch = in.rest.z & 0xffffu;
 
     let depth = depth_at(depths, vec2u(in.clip.xy));
     let footprint = bitcast<f32>(in.rest.x);
@@ -83,5 +83,6 @@ fn fragment(in: Fragment) -> Layer {
     if depth == 0.0 || plate.height < -SKIRT - 0.5 * footprint {
         discard;
     }
-    return Layer(pack_plate(plate), 0.5 + RANK_RANGE * plate.height / (RANK_KNEE + abs(plate.height)));
+    let rank = plate.height + select(0.0, LAYER_RISE * ice.layering * unpack2x16unorm(in.rest.z).y, plate.height > 0.0);
+    return Layer(pack_plate(plate), 0.5 + RANK_RANGE * rank / (RANK_KNEE + abs(rank)));
 }

@@ -39,6 +39,10 @@ const LOST_FLASH_BLUR: f32 = 5.0;
 const MEAN_FLASH: f32 = 0.04;
 const FLASHES_LOST: f32 = 0.5;
 
+// Sparkles: the level of the sky that they show, how many times its mean is too dull for one, and the share that they mirror.
+const SPARKLE_LEVEL: f32 = 2.5;
+const DULL_SKY: f32 = 5.0;
+const SPARKLE_SHINE: f32 = 0.25;
 // For the frost layer: the most of the light through a facet that counts as turned aside, and the slopes over which it does.
 const TURNED_ASIDE: f32 = 0.6;
 const TURNING_SLOPES = vec2f(0.1, 0.9);
@@ -94,6 +98,14 @@ fn ice_parts(host: Host, view: vec3f, coat: Coat) -> IceParts {
     parts.back = light_from_behind(host, view, coat) * tint * parts.scattered * parts.backlit;
     parts.mirrored = reflect(view, mirror);
     parts.glint = sky(parts.mirrored, FLASH_LEVEL + LOST_FLASH_BLUR * coat.lost) * shine * (1.0 - mean_flash);
+    if HAS_DEPOSITS && HAS_GRAIN {
+        // A facet of hoar shows only if it looks at something far brighter than the rest of the sky.
+        let mirrored = reflect(view, coat.sparkle);
+        let sparkle = max(sky(mirrored, SPARKLE_LEVEL) - DULL_SKY * ice.harmonics[0], vec3f()) * SPARKLE_SHINE * frame.glints;
+        let is_sparkling = dot(coat.sparkle, view) < 0.0 && largest(sparkle) > 0.0;
+        parts.mirrored = select(parts.mirrored, mirrored, is_sparkling);
+        parts.glint += select(vec3f(), sparkle, is_sparkling);
+    }
     return parts;
 }
 

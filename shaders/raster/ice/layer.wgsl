@@ -1,6 +1,6 @@
 // Reads back what the earlier passes found at a pixel.
 
-#import lib/coat
+#import lib/deposited
 #import lib/world
 #import raster/ice/gbuffer
 
@@ -61,7 +61,7 @@ fn rest_at(sight: Sight) -> Rest {
 }
 
 fn site_of(sight: Sight) -> Site {
-    var site = site_on(sight.host, rest_at(sight), footprint_at(sight.point) / sqrt(max(sight.facing, WIDEST_FOOTPRINT_FACING)));
+    var site = site_on(sight.host, rest_at(sight), sight.facing, footprint_at(sight.point) / sqrt(max(sight.facing, WIDEST_FOOTPRINT_FACING)));
     site.plate = unpack_plate(textureLoad(plates, vec2u(sight.pixel), 0).xy);
     site.plate.slope = carried(site.rest, site.plate.slope);
     site.density = FAR_WALL_DENSITY * smoothstep(PLATE_HEIGHTS.x, FAR_WALL_DENSE_HEIGHT, site.plate.height);

@@ -2,6 +2,8 @@
 
 #import raster/ice/ice_light
 
+override SHOWS_EXPOSURE: bool = false;
+
 // The ice as a layer to lay over the model, multiplied by its alpha.
 fn frost_alone(sight: Sight, coat: Coat, over: vec3f, passed: f32, under: vec3f) -> vec4f {
     let straight = straight_through(sight.host, coat, passed);
@@ -16,7 +18,10 @@ fn frost_alone(sight: Sight, coat: Coat, over: vec3f, passed: f32, under: vec3f)
 @fragment
 fn shade(in: Corner) -> @location(0) vec4f {
     let sight = sight_at(in.clip.xy);
-    let coat = coat_at(site_of(sight), key_light());
+    if SHOWS_EXPOSURE {
+        return vec4f(stored(exposure_tint(site_of(sight)) * (0.5 + 0.5 * sight.facing) / ice.grade), 1.0);
+    }
+    let coat = whole_coat(site_of(sight), key_light());
     let under = host_light(sight, coat);
     let parts = ice_parts(sight.host, sight.view, coat);
     let over = parts.front + parts.back + parts.glint + parts.passed * under;

@@ -37,6 +37,8 @@ struct Blade {
     own: u32,
     births: [f32; 2],
     death: f32,
+    /// How much higher it counts as, where it overlaps another.
+    rise: f32,
 }
 
 /// The highest blade over a point, and how much frost is near.
@@ -44,6 +46,8 @@ struct Blade {
 pub(crate) struct Plate {
     /// Below 0 it is the distance to the blade's edge.
     pub height: f32,
+    /// That, with its blade's rise.
+    rank: f32,
     pub slope: Vec3,
     pub body: f32,
     /// Its birth and its death, unless no blade is near.
@@ -136,6 +140,7 @@ impl Blade {
             // A side branch starts long after the point that it leaves.
             births: [if behind > 0.0 { start.birth() } else { end.birth() }, end.birth()],
             death,
+            rise: LAYER_RISE * frost.settings().layering * end.birth(),
         };
         Some((start.position() / frost.local_step(), blade))
     }
@@ -155,7 +160,7 @@ impl Blade {
         let past = along - share * self.length;
         let half_width = self.half_widths[0].lerp(self.half_widths[1], share).max(SMALL);
         let distance = Vec3::new(past, across, over).length();
-        if half_width * (1.0 + TOOTH_DEPTH) - distance < plate.height {
+        if half_width * (1.0 + TOOTH_DEPTH) - distance + self.rise < plate.rank {
             return;
         }
         let side = across.signum();
@@ -170,7 +175,8 @@ impl Blade {
         // A broad root lies flat, under the ribs.
         let height =
             (rim - distance) * if rim > distance { (TALLEST_BLADE * thickness / half_width).min(1.0) } else { 1.0 };
-        if height <= plate.height {
+        let rank = if height > 0.0 { height + self.rise } else { height };
+        if rank <= plate.rank {
             return;
         }
         let away = (self.along * past + self.across * across) / distance.max(SMALL);
@@ -179,7 +185,7 @@ impl Blade {
             (self.along - self.across * side) * if phase > TOOTH_RISE { FLANK_SLOPES.y } else { FLANK_SLOPES.x };
         let root = ramp(ROOT_WIDTHS, half_width / thickness);
         let facet = (flank + CRYSTAL_TILT * crystal.truncate()) * detail * (1.0 - ROOT_SMOOTHING * root);
-        plate.height = height;
+        (plate.height, plate.rank) = (height, rank);
         plate.slope = roof + facet + self.tilts[0] + self.tilts[1] * resolved(RIB_SIZE, footprint);
         plate.body = self.body.lerp(self.body.max(ROOT_BODY), root);
         plate.life = Some([self.births[0].lerp(self.births[1], share), self.death]);
@@ -230,7 +236,7 @@ impl Blades {
         if nearby.center.is_none_or(|center| center.distance_squared(point) > SLACK * SLACK) {
             self.search(point, nearby);
         }
-        let mut plate = Plate { height: -SKIRT - 0.5 * footprint, ..Plate::default() };
+        let mut plate = Plate { height: -SKIRT - 0.5 * footprint, rank: -SKIRT - 0.5 * footprint, ..Plate::default() };
         for &(start, reach_squared, number) in &nearby.found {
             let squared = start.distance_squared(point);
             let blade = &self.all[number as usize];

@@ -4,6 +4,7 @@
 mod blades;
 mod chance;
 mod coat;
+mod deposited;
 mod dew;
 mod thaw;
 
@@ -16,6 +17,7 @@ use crate::{Frost, Sides};
 pub(crate) use blades::Plate;
 use blades::{Blades, Nearby};
 pub(super) use chance::{SMALL, ramp};
+use deposited::Deposited;
 use dew::Mist;
 use glam::Vec3;
 
@@ -35,6 +37,7 @@ pub(crate) struct Sampler<'a> {
     nearness: Option<Nearness<'a>>,
     blades: Blades,
     pub veil: Veil,
+    deposited: Option<Box<Deposited<'a>>>,
 }
 
 /// What is kept from one texel to the next.
@@ -62,12 +65,20 @@ impl<'a> Sampler<'a> {
         let deaths: Vec<f32> = whole.vertices().map(|vertex| vertex.death()).collect();
         let blades = || Blades::new(whole, frost.vertex_count(), playhead, look.thickness);
         let (blades, veil) = rayon::join(blades, || whole.veil(&deaths));
-        Self { frost, look, playhead, nearness: Nearness::new(frost), blades, veil }
+        Self {
+            frost,
+            look,
+            playhead,
+            nearness: Nearness::new(frost),
+            blades,
+            veil,
+            deposited: Deposited::new(frost, look).map(Box::new),
+        }
     }
 
     /// In local units.
     pub fn tallest(&self) -> f32 {
-        TALLEST * self.frost.local_step()
+        (TALLEST * self.frost.local_step()).max(self.deposited.as_deref().map_or(0.0, Deposited::tallest))
     }
 
     pub(super) fn sample(&self, patch: &Patch, weights: Vec3, memory: &mut Memory) -> Texel {
@@ -82,7 +93,8 @@ impl<'a> Sampler<'a> {
             tangents: patch.tangents(normal),
             footprint: FOOTPRINT * patch.texel() / self.frost.local_step(),
         };
-        self.texel_at(&spot, memory)
+        let ferns = self.texel_at(&spot, memory);
+        self.deposited.as_ref().map_or(ferns, |deposited| deposited.lay_over(ferns, &spot, self.tallest()))
     }
 
     pub fn plate_at(&self, spot: &Spot, memory: &mut Memory) -> Plate {
@@ -109,7 +121,7 @@ impl<'a> Sampler<'a> {
         Texel {
             arrival,
             death: (death * 65_535.0).round() as u16,
-            height: (height / TALLEST * 65_535.0) as u16,
+            height: (height * (self.frost.local_step() / self.tallest()) * 65_535.0) as u16,
             mask: byte(frozen.max(coat.water)),
             haze: byte(mist(strata.dew)),
             tilt: Texel::tilt_of(SLOPE_LEAN * coat.cover * coat.slope, spot.tangents),

@@ -4,11 +4,11 @@ mod materials;
 mod primitive;
 mod rig;
 
-use super::ExportOptions;
 use super::glb::Glb;
-use crate::Mesh;
+use super::{ExportOptions, Kept, solids};
 use crate::mesh::host::Material;
 use crate::scene::Scene;
+use crate::{Frost, Mesh};
 use glam::{DVec3, Vec2};
 use materials::Materials;
 pub(crate) use primitive::{corner_tint, tangent_of};
@@ -28,6 +28,8 @@ pub(crate) struct Model<'a> {
     /// In the file's order.
     triangles: Vec<u32>,
     options: ExportOptions,
+    /// Its icicles and rim crystals go into the GLB too.
+    frost: Option<&'a Frost>,
 }
 
 impl<'a> Model<'a> {
@@ -40,12 +42,16 @@ impl<'a> Model<'a> {
         let texcoord = uv_sets.iter().position(|own| *own == baked).unwrap_or(needed);
         uv_sets.extend((texcoord == needed).then_some(baked));
         let triangles = surface.host.numbering.in_file_order();
-        Self { mesh, materials, uv_sets, texcoord, triangles, options: ExportOptions::for_scene(scene) }
+        Self { mesh, materials, uv_sets, texcoord, triangles, options: ExportOptions::for_scene(scene), frost: None }
     }
 
     /// For materials whose textures have been baked.
     pub fn painted_in_baked_uvs(self) -> Self {
         Self { uv_sets: vec![self.uv_sets[self.texcoord]], texcoord: 0, ..self }
+    }
+
+    pub fn with_deposits_of(self, frost: Option<&'a Frost>) -> Self {
+        Self { frost, ..self }
     }
 
     pub fn only(&self, triangles: &[u32]) -> Self {
@@ -126,6 +132,9 @@ impl<'a> Model<'a> {
             self.add_objects(&mut file, root, &mut materials);
         } else {
             self.add_rig(&mut file, root, &mut materials);
+        }
+        if let Some(frost) = self.frost {
+            solids::add_to_glb(&mut file, frost, Kept::BesideMaps, &self.options);
         }
         file.write(out)
     }

@@ -3,6 +3,7 @@
 use super::{pair, triple};
 use crate::base::files::{self, Draft};
 use crate::export::ExportOptions;
+use crate::export::solids::ICE_INDEX;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot};
 use crate::scene::look::Look;
 use crate::{Error, Frost, Progress, Result};
@@ -127,11 +128,25 @@ impl Network<'_> {
 pub(super) fn write_ice(look: &Look, out: &mut impl Write) -> io::Result<()> {
     let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", triple(0.92 * look.ice_tint()))];
     for (input, value) in
-        [("roughness", 0.35), ("ior", 1.31), ("opacity", 0.8), ("clearcoat", 1.0), ("clearcoatRoughness", 0.08)]
+        [("roughness", 0.35), ("ior", ICE_INDEX), ("opacity", 0.8), ("clearcoat", 1.0), ("clearcoatRoughness", 0.08)]
     {
         inputs.push(format!("float inputs:{input} = {value}"));
     }
     Network { name: "Ice", shaders: Vec::new(), inputs }.write(out)
+}
+
+/// For crystals, and for icicles and drops.
+pub(super) fn write_deposits(look: &Look, out: &mut impl Write) -> io::Result<()> {
+    for (name, colour, roughness, opacity) in
+        [("WhiteIce", look.ice_tint(), 0.3, 1.0), ("ClearIce", Vec3::ONE, 0.04, 0.0)]
+    {
+        let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", triple(colour))];
+        for (input, value) in [("roughness", roughness), ("ior", ICE_INDEX), ("opacity", opacity)] {
+            inputs.push(format!("float inputs:{input} = {value}"));
+        }
+        Network { name, shaders: Vec::new(), inputs }.write(out)?;
+    }
+    Ok(())
 }
 
 /// Without one `tint` for all of it, the mesh has a display colour.

@@ -1,12 +1,13 @@
-//! USD as text: the frost as linear curves of ice, and hoar needles as an object of their own.
+//! USD as text: the frost as linear curves of ice, with its needles and its deposits as objects of their own.
 
 mod camera;
 mod materials;
 mod model;
+mod solids;
 
 use super::{ExportOptions, needs_double, pace};
 use crate::geometry::Aabb;
-use crate::{Frost, Progress};
+use crate::{Anchor, Frost, Progress};
 use glam::{DVec3, Vec2, Vec3};
 pub(super) use materials::{Textures, save_with_textures};
 use std::fmt::Display;
@@ -85,6 +86,7 @@ pub(super) fn write(
         begin(out, "Hoar", needles.iter().map(|_| 2), ends, frost, options, progress)?;
         writeln!(out, "    }}")?;
     }
+    solids::write(frost, options, origin, out, progress)?;
     materials::write_ice(&options.look, out)?;
     if options.with_model {
         model::write(frost.figure(), &options.look, textures, origin, out, progress)?;
@@ -131,20 +133,18 @@ fn begin(
     array(out, "float[] widths", vertices.clone().map(|vertex| vertex.width), "vertex", progress)?;
     if options.anchors {
         let anchors: Vec<_> = vertices.clone().map(|vertex| frost.vertex(vertex.point).file_anchor()).collect();
-        array(out, "int[] primvars:triangle", anchors.iter().map(|anchor| anchor.triangle), "vertex", progress)?;
-        array(
-            out,
-            "float3[] primvars:weights",
-            anchors.iter().map(|anchor| triple(anchor.weights)),
-            "vertex",
-            progress,
-        )?;
-        array(out, "texCoord2f[] primvars:st", anchors.iter().map(|anchor| pair(anchor.uv)), "vertex", progress)?;
+        write_anchors(&anchors, out, progress)?;
     }
     if frost.has_deaths() {
         array(out, "float[] primvars:death", vertices.clone().map(|vertex| vertex.death), "vertex", progress)?;
     }
     array(out, "float[] primvars:birth", vertices.map(|vertex| vertex.birth), "vertex", progress)
+}
+
+fn write_anchors(anchors: &[Anchor], out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+    array(out, "int[] primvars:triangle", anchors.iter().map(|anchor| anchor.triangle), "vertex", progress)?;
+    array(out, "float3[] primvars:weights", anchors.iter().map(|anchor| triple(anchor.weights)), "vertex", progress)?;
+    array(out, "texCoord2f[] primvars:st", anchors.iter().map(|anchor| pair(anchor.uv)), "vertex", progress)
 }
 
 fn array(

@@ -3,7 +3,7 @@
 use crate::base::noise::noise;
 use crate::frost::direct::mask::{Controls, Masks};
 use crate::frost::grow::front::Front;
-use crate::frost::{Frost, NONE, Node, Stroke};
+use crate::frost::{Face, Frost, NONE, Node, Stroke};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -45,14 +45,7 @@ impl Frost {
 
     /// By point of the finished frost: the value of `melt` at which it is gone. They are spread evenly.
     pub(crate) fn deaths(&self) -> Vec<f32> {
-        let surface = self.mesh.surface();
-        let across = self.ground.area().sqrt();
-        let masks = Masks::new(surface, &self.settings.masks);
-        let touch =
-            |stroke: &Stroke| if let Stroke::Melt { at } = stroke { Some(surface.nearest(*at)?.1) } else { None };
-        let touches: Vec<Vec3> = self.settings.strokes.iter().filter_map(touch).collect();
-        let warmth = Front::new(&self.ground, surface.bounds(), &touches);
-
+        let warmth = Warmth::new(self);
         // The steps to the furthest tip that grew from each point stand for the ice that has gathered on it.
         let mut to_tip = vec![0u32; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev().filter(|(_, node)| node.parent != NONE) {
@@ -60,25 +53,51 @@ impl Frost {
         }
         let longest = libm::logf(2.0 + to_tip.iter().copied().max().unwrap_or(0) as f32);
         let endurance = |(index, node): (usize, &Node)| {
-            let mut directed = masks.time(Controls::Melt, node.position, node.face);
-            if let Some(warmth) = &warmth {
-                directed += warmth.distance(surface.home(node.position)) / warmth.furthest;
-            }
             libm::logf(1.0 + to_tip[index] as f32) / longest
-                + WARM_PATCHES
-                    * noise(
-                        surface.noise_place(node.position) * (PATCHES_ACROSS / across) + 0.37,
-                        self.settings.seed ^ 0x5eed,
-                    )
+                + warmth.patches(node.position)
                 + THICKNESS_DOUBLING * libm::log2f(self.vertex(index).thickness())
-                + DIRECTED * directed
+                + warmth.directed(node.position, node.face)
         };
-        ranked(self.nodes.par_iter().enumerate().map(endurance).collect())
+        ranked(self.nodes.par_iter().enumerate().map(endurance).collect(), [FIRST, LAST])
     }
 }
 
-/// From [`FIRST`] for the least to [`LAST`] for the greatest, by the share of the others that each is over.
-fn ranked(mut values: Vec<f32>) -> Vec<f32> {
+/// What a place does to how long its ice lasts.
+pub(in crate::frost) struct Warmth<'a> {
+    frost: &'a Frost,
+    masks: Masks<'a>,
+    /// From the places that the user has touched.
+    touched: Option<Front>,
+}
+
+impl<'a> Warmth<'a> {
+    pub fn new(frost: &'a Frost) -> Self {
+        let surface = frost.mesh.surface();
+        let touch =
+            |stroke: &Stroke| if let Stroke::Melt { at } = stroke { Some(surface.nearest(*at)?.1) } else { None };
+        let touches: Vec<Vec3> = frost.settings.strokes.iter().filter_map(touch).collect();
+        let touched = Front::new(&frost.ground, surface.bounds(), &touches);
+        Self { frost, masks: Masks::new(surface, &frost.settings.masks), touched }
+    }
+
+    pub fn patches(&self, point: Vec3) -> f32 {
+        let Frost { mesh, ground, settings, .. } = self.frost;
+        let place = mesh.surface().noise_place(point) * (PATCHES_ACROSS / ground.area().sqrt());
+        WARM_PATCHES * noise(place + 0.37, settings.seed ^ 0x5eed)
+    }
+
+    /// By the masks and the touches.
+    pub fn directed(&self, point: Vec3, face: Face) -> f32 {
+        let mut directed = self.masks.time(Controls::Melt, point, face);
+        if let Some(touched) = &self.touched {
+            directed += touched.distance(self.frost.mesh.surface().home(point)) / touched.furthest;
+        }
+        DIRECTED * directed
+    }
+}
+
+/// From `first` for the least to `last` for the greatest, by the share of the others that each is over.
+pub(in crate::frost) fn ranked(mut values: Vec<f32>, [first, last]: [f32; 2]) -> Vec<f32> {
     let least = values.iter().copied().fold(f32::MAX, f32::min);
     let greatest = values.iter().copied().fold(f32::MIN, f32::max);
     let place = |value: f32| (value - least) / (greatest - least).max(1e-6) * (BINS as f32 - 0.01);
@@ -90,7 +109,7 @@ fn ranked(mut values: Vec<f32>) -> Vec<f32> {
     for value in &mut values {
         let bin = place(*value) as usize;
         let rank = below[bin] as f32 + (below[bin + 1] - below[bin]) as f32 * place(*value).fract();
-        *value = FIRST + (LAST - FIRST) * rank / below[BINS] as f32;
+        *value = first + (last - first) * rank / below[BINS] as f32;
     }
     values
 }

@@ -102,9 +102,13 @@ impl<'a> Paint<'a> {
         dabs.tree.insert(at, dab);
     }
 
+    pub fn effect_at(&self, point: Vec3, face: Face) -> Effect {
+        self.effect(point, face, OWN_FACE)
+    }
+
     /// What a wait is multiplied by here; `None` where frost never grows.
     pub fn slowness(&self, point: Vec3, face: Face) -> Option<f32> {
-        match self.effect(point, face, OWN_FACE) {
+        match self.effect_at(point, face) {
             Effect::Never => None,
             Effect::Slower => Some(self.usual * PACE_FACTOR),
             Effect::Faster => Some(1.0),

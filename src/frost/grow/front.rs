@@ -186,7 +186,7 @@ mod tests {
             [0, 2, 4, 8].into_iter().flat_map(|at| [[at, at + 1, at + 3], [at, at + 3, at + 2]]).collect();
         let mesh = Mesh::from_triangles(&positions, &triangles).unwrap();
         let frame = mesh.frame();
-        let ground = Ground::new(&mesh, &Settings::default()).unwrap();
+        let ground = Ground::new(&mesh, &Settings::preset(crate::Preset::Fern), &crate::Progress::default()).unwrap();
         let front = Front::new(&ground, mesh.surface().bounds(), &[frame.local(dvec3(0.0, 0.0, 0.5))]).unwrap();
         for (place, distance) in [(dvec3(3.0, 0.0, 0.5), 3.0), (dvec3(0.0, 1.0, 0.5), 9.0), (dvec3(6.0, 0.0, 0.5), 6.0)]
         {

@@ -86,19 +86,11 @@ impl<'a> Growth<'a> {
         let (surface, room) = (mesh.surface(), expected + expected / 4);
         let mut nuclei = Nuclei::scatter(surface, rules);
         let mut frost = Frost {
-            mesh: mesh.clone(),
-            settings: rules.settings.clone(),
             scattered: nuclei.all[..nuclei.scattered].iter().map(|nucleus| nucleus.position).collect(),
             nodes: Vec::with_capacity(room),
             branches: Vec::with_capacity(room / 2),
-            step: rules.step,
             full_count: expected,
-            ground: rules.ground.clone(),
-            laid: Default::default(),
-            planned: Default::default(),
-            thickness: Vec::new(),
-            melting: None,
-            riding: None,
+            ..Frost::bare(rules.ground, rules.settings, rules.step)
         };
         let (walker, paint) = (Walker::new(surface, rules.step, rules.settings.sides), rules.settings.paint(mesh));
         let mut proximity = ProximityIndex::new(surface.bounds(), rules);
@@ -194,6 +186,7 @@ impl<'a> Growth<'a> {
     fn wake(&mut self, index: u32, delay: f32) {
         let nucleus = self.nuclei.all[index as usize];
         if self.nuclei.wake(index)
+            && self.rules.allows(nucleus.position, nucleus.face)
             && let Some(slowness) = self.slowness(nucleus.position, nucleus.face)
         {
             let is_swept =
@@ -212,9 +205,6 @@ impl<'a> Growth<'a> {
 
     #[inline]
     fn slowness(&self, point: Vec3, face: Face) -> Option<f32> {
-        if !self.rules.allows(point, face) {
-            return None;
-        }
         self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, face))
     }
 
@@ -280,6 +270,9 @@ impl<'a> Growth<'a> {
     fn step(&self, tip: &mut Tip, aim: &Aim, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
         let (rules, &Aim { tip: index, landing, claim, limit }) = (self.rules, aim);
 
+        if !tip.may_reach(&landing, rules) {
+            return Err(Stop::Painted);
+        }
         let slowness = self.slowness(landing.point, landing.face).ok_or(Stop::Painted)?;
         let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
         let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };

@@ -156,7 +156,7 @@ impl<'a> Nuclei<'a> {
             let (sine, cosine) = libm::sincosf(bearing as f32 * std::f32::consts::TAU / BEARINGS as f32);
             let way = ahead * cosine + left * sine;
             let place = nucleus.position + way * (steps * self.rules.step);
-            (way, self.rules.masks.is_open(place, nucleus.face, self.rules.step, self.rules.settings.seed))
+            (way, self.rules.is_open(place, nucleus.face))
         })
     }
 
@@ -186,7 +186,7 @@ impl<'a> Nuclei<'a> {
             position,
             face,
             normal: face.normal(self.surface),
-            reach: reach * self.rules.scale_at(position, face),
+            reach: reach * self.rules.scale_at(position, face) * self.rules.thriving(position, face),
             fan: None,
             random,
             awake: false,

@@ -21,6 +21,15 @@ const WIDEST_DRIFT: f32 = 2.6;
 
 /// Under a size mask, a stem stops once it is this many times as long as a frond should be where it is.
 const OVERGROWN: f32 = 1.3;
+/// The `frond_size` whose gaps `close_gaps` keeps in proportion for smaller fronds.
+const USUAL_FROND: f32 = 0.38;
+/// In steps: the shortest that `fern_mm` makes a frond.
+const SHORTEST_SIZED: f32 = 24.0;
+/// The vigour below which no frond starts, and the share of its size that one has with none.
+const LEAST_VIGOUR: f32 = 0.1;
+const FEEBLEST: f32 = 0.6;
+/// As a share of a frond: the radius of the bare patches that are left where there is no vigour.
+const THINNING: f32 = 0.22;
 
 pub(in crate::frost) struct Rules<'a> {
     pub settings: &'a Settings,
@@ -41,6 +50,8 @@ pub(in crate::frost) struct Rules<'a> {
     pub wind: Vec3,
     /// A bare patch with a radius of more than this many steps gets a nucleus of its own.
     pub widest_gap: f32,
+    /// Whether ferns thin out gradually anywhere: with exposure, or under a feathered mask.
+    pub fades: bool,
 }
 
 impl<'a> Rules<'a> {
@@ -48,13 +59,20 @@ impl<'a> Rules<'a> {
         let (coverage, bare) = (settings.coverage, 1.0 - settings.coverage);
         let sparse = (coverage / USUAL_COVERAGE).min(1.0);
         let across = ground.area().sqrt() / step;
-        let frond = (settings.frond_size * across * sparse.sqrt()).clamp(6.0, 30_000.0);
+        let mut frond = settings.frond_size * across * sparse.sqrt();
+        if settings.fern_mm > 0.0 {
+            frond = frond.min((settings.fern_mm * settings.true_size(ground.mesh()).mm / step).max(SHORTEST_SIZED));
+        }
+        let frond = frond.clamp(6.0, 30_000.0);
+        let gapped = if settings.close_gaps { across.min(frond / USUAL_FROND) } else { across };
+        let masks = Masks::new(surface, &settings.masks);
         // The odds of being covered: side branches have no limit at all at full coverage.
         let odds = coverage / bare.max(1e-6) * (1.0 - USUAL_COVERAGE) / USUAL_COVERAGE;
         Self {
             settings,
             ground,
-            masks: Masks::new(surface, &settings.masks),
+            fades: ground.habitat.is_some() || (settings.feathering > 0.0 && masks.has(Controls::Where)),
+            masks,
             step,
             area: covered_area(ground, settings),
             frond,
@@ -63,17 +81,53 @@ impl<'a> Rules<'a> {
             stop_radius: settings.stop_radius * step,
             moat_radius: settings.moat * (bare / 0.2).min(1.0) * step,
             wake_radius: settings.wake_radius * surface.bounds().size().length(),
-            widest_gap: TIGHTEST_GAP + 0.075 * across * bare / (sparse * sparse.sqrt()),
+            widest_gap: TIGHTEST_GAP + 0.075 * gapped * bare / (sparse * sparse.sqrt()),
         }
     }
 }
 
 impl Rules<'_> {
-    /// Whether the chosen parts and the masks let frost be here.
+    /// Whether the chosen parts, the masks and the exposure let a frond start here.
     #[inline]
     pub fn allows(&self, position: Vec3, face: Face) -> bool {
-        (self.ground.is_whole() || self.ground.has_room(position, face, self.step))
-            && (!self.masks.has(Controls::Where) || self.masks.is_open(position, face, self.step, self.settings.seed))
+        self.has_room(position, face)
+            && self.is_open(position, face)
+            && (!self.fades || self.vigour(position, face) > LEAST_VIGOUR)
+    }
+
+    /// Whether the chosen parts let frost be here.
+    #[inline]
+    pub fn has_room(&self, position: Vec3, face: Face) -> bool {
+        self.ground.is_whole() || self.ground.has_room(position, face, self.step)
+    }
+
+    /// Whether the masks do.
+    #[inline]
+    pub fn is_open(&self, position: Vec3, face: Face) -> bool {
+        if !self.masks.has(Controls::Where) {
+            return true;
+        }
+        if self.settings.feathering > 0.0 {
+            return !self.masks.is_black(position, face);
+        }
+        self.masks.is_open(position, face, self.step, self.settings.seed)
+    }
+
+    /// How well ferns do at a place, from 0 to 1.
+    pub fn vigour(&self, position: Vec3, face: Face) -> f32 {
+        let surface = self.ground.mesh().surface();
+        let cover = if self.settings.feathering > 0.0 { self.masks.cover(position, face) } else { 1.0 };
+        cover * self.ground.habitat.as_ref().map_or(1.0, |habitat| habitat.vigour(surface, position, face))
+    }
+
+    /// What the size of a frond is multiplied by for what it grows on.
+    fn footing(&self, face: Face) -> f32 {
+        self.ground.habitat.as_ref().map_or(1.0, |habitat| habitat.size(self.ground.mesh().surface(), face))
+    }
+
+    /// The same for how well a frond does that starts here.
+    pub fn thriving(&self, position: Vec3, face: Face) -> f32 {
+        if self.fades { FEEBLEST + (1.0 - FEEBLEST) * self.vigour(position, face) } else { 1.0 }
     }
 
     /// Whether a stem of so many steps has come to where a mask wants smaller crystals.
@@ -87,7 +141,7 @@ impl Rules<'_> {
     /// How large crystals are at a place, beside the usual. Exactly 1 without drift or a mask.
     #[inline]
     pub fn scale_at(&self, position: Vec3, face: Face) -> f32 {
-        let drift = self.drift_at(position);
+        let drift = self.drift_at(position) * self.footing(face);
         if self.masks.has(Controls::Size) { drift * self.masks.size(position, face) } else { drift }
     }
 
@@ -95,7 +149,12 @@ impl Rules<'_> {
     pub fn patch_radius(&self, gap: f32, position: Vec3, face: Face) -> f32 {
         let size =
             if self.masks.has(Controls::Size) { self.masks.size(position, face).max(TIGHTEST_GAP / gap) } else { 1.0 };
-        gap * self.step * size
+        if !self.fades {
+            return gap * self.step * size;
+        }
+        // The less vigour there is, the further apart fronds start.
+        let radius = gap * self.step * size * self.footing(face).max(TIGHTEST_GAP / gap);
+        radius + (1.0 - self.vigour(position, face)) * THINNING * self.frond * self.footing(face) * self.step
     }
 
     #[inline]

@@ -29,7 +29,11 @@ pub(in crate::frost) fn grow(
     watch: &mut dyn FnMut(&Frost),
 ) -> Result<Frost> {
     Masks::check(mesh.surface(), &settings.masks)?;
-    let ground = &Arc::new(Ground::new(mesh, settings)?);
+    let ground = &Arc::new(Ground::new(mesh, settings, progress)?);
+    if !settings.ferns {
+        // Other things are measured in steps too.
+        return Ok(Frost::bare(ground, settings, first_guess(ground, settings, settings.segments as usize)));
+    }
     let plain = Settings { fill_gaps: true, ..settings.undirected() };
     let step = if let Some(step) = known_step.filter(|step| (SHORTEST_STEP..LONGEST_STEP).contains(step)) {
         step
@@ -99,7 +103,12 @@ impl Frost {
     pub(crate) fn shortfall(&self) -> Option<String> {
         let wanted = self.settings.segments as usize;
         let is_near = self.segment_count().abs_diff(wanted) * 10 <= wanted * 3;
-        if is_near || self.settings.is_directed() || !self.settings.fill_gaps {
+        if is_near
+            || self.settings.is_directed()
+            || !self.settings.fill_gaps
+            || !self.settings.ferns
+            || self.settings.fern_exposure > 0.0
+        {
             return None;
         }
         let got = counted(self.segment_count(), "segment");
@@ -113,11 +122,13 @@ impl Frost {
     }
 }
 
+fn first_guess(ground: &Ground, settings: &Settings, wanted: usize) -> f32 {
+    (0.6 * settings.coverage * covered_area(ground, settings) / wanted as f32).sqrt().max(SHORTEST_STEP)
+}
+
 fn predict(ground: &Arc<Ground>, settings: &Settings, wanted: usize, progress: &Progress) -> Result<f32> {
     if wanted <= SMALLEST_TRIAL {
-        return Ok((0.6 * settings.coverage * covered_area(ground, settings) / wanted as f32)
-            .sqrt()
-            .max(SHORTEST_STEP));
+        return Ok(first_guess(ground, settings, wanted));
     }
     let trial = (wanted / TRIAL_SHARE).max(SMALLEST_TRIAL);
     let step = predict(ground, settings, trial, progress)?;

@@ -6,11 +6,16 @@ use crate::frost::{Face, Sides, Start, Stroke};
 use crate::mesh::{NO_NEIGHBOUR, Surface};
 use crate::spatial::Octree;
 use glam::Vec3;
-use std::ops::ControlFlow::Break;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// As shares of a full frond: the distance between nuclei along a feature, and along a scratch.
 const FEATURE_SPACING: f32 = 0.33;
 const SCRATCH_SPACING: f32 = 0.13;
+/// The places that are tried for the bottom.
+const SAMPLES: usize = 8000;
+/// A foot is within this share of the model's height from its bottom, and has nothing lower within this many spacings of those places.
+const FOOT_HEIGHT: f32 = 0.12;
+const FOOT_REACH: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(in crate::frost) struct Origin {
@@ -62,10 +67,13 @@ pub(in crate::frost) fn origins(surface: &Surface, rules: &Rules) -> Vec<Origin>
             .filter(|found| !found.is_empty())
             .unwrap_or_else(|| along_edges(surface, gap, true)),
         Start::Ridges => along_edges(surface, gap, true),
-        Start::Bottom => at_bottom(surface, rules, if rules.settings.z_up { Vec3::Z } else { Vec3::Y }, &mut random),
+        Start::Bottom => at_bottom(surface, rules, rules.settings.up(), &mut random),
     };
     found.sort_by_cached_key(|_| random.bits());
     origins.extend(thinned(surface, found.into_iter(), gap));
+    if rules.settings.start == Start::Bottom && rules.settings.every_foot {
+        add_feet(surface, rules, &mut origins, &mut random);
+    }
     origins
 }
 
@@ -118,9 +126,8 @@ fn along_edges(surface: &Surface, spacing: f32, ridges: bool) -> Vec<Origin> {
     chosen.flat_map(points).collect()
 }
 
-/// The lowest part of the surface that is not an underside, with fronds that set off upward.
-fn at_bottom(surface: &Surface, rules: &Rules, up: Vec3, random: &mut Random) -> Vec<Origin> {
-    const SAMPLES: usize = 8000;
+/// Places all over the surface where frost may grow, with fronds that set off upward.
+fn climbers(rules: &Rules, up: Vec3, random: &mut Random) -> Vec<Origin> {
     let sample = |index: usize| rules.ground.sample((index as f64 + 0.5) / SAMPLES as f64, random);
     let mut found: Vec<Origin> = (0..SAMPLES)
         .map(sample)
@@ -129,6 +136,37 @@ fn at_bottom(surface: &Surface, rules: &Rules, up: Vec3, random: &mut Random) ->
     found.retain(|origin| {
         rules.allows(origin.position, Face::new(origin.triangle, rules.settings.sides != Sides::Back))
     });
+    found
+}
+
+/// Adds the lowest place of each leg that has no origin yet.
+fn add_feet(surface: &Surface, rules: &Rules, origins: &mut Vec<Origin>, random: &mut Random) {
+    let (up, bounds) = (rules.settings.up(), surface.bounds());
+    let mut places = climbers(rules, up, random);
+    places.retain(|place| (place.position - bounds.min).dot(up) < FOOT_HEIGHT * bounds.size().dot(up));
+    places.sort_by(|a, b| a.position.dot(up).total_cmp(&b.position.dot(up)));
+    let reach = FOOT_REACH * (rules.ground.area() / SAMPLES as f32).sqrt();
+    // By place: the lowest one of its leg, and whether that leg has an origin.
+    let (mut feet, mut has_origin) = (Vec::new(), vec![false; places.len()]);
+    let mut lower = Octree::new(bounds, 2.0 * reach);
+    for (index, place) in places.iter().enumerate() {
+        let mut foot = index;
+        let _ = lower.within::<()>(place.position, reach, |_, other: usize| {
+            foot = foot.min(feet[other]);
+            Continue(())
+        });
+        feet.push(foot);
+        lower.insert(place.position, index);
+        has_origin[foot] |= origins.iter().any(|origin| origin.position.distance(place.position) < reach / 2.0);
+    }
+    origins.extend(
+        (0..places.len()).filter(|&index| feet[index] == index && !has_origin[index]).map(|index| places[index]),
+    );
+}
+
+/// The lowest part of the surface that is not an underside.
+fn at_bottom(surface: &Surface, rules: &Rules, up: Vec3, random: &mut Random) -> Vec<Origin> {
+    let mut found = climbers(rules, up, random);
     let count = found.len().div_ceil(30).min(SAMPLES / 30);
     let is_underside = |origin: &Origin| surface.normals[origin.triangle as usize].dot(up) < -0.9;
     found.sort_by(|a, b| is_underside(a).cmp(&is_underside(b)).then(a.position.dot(up).total_cmp(&b.position.dot(up))));

@@ -22,6 +22,11 @@ const PLAIN_LENGTH: f32 = 24.0;
 /// Stems at least this many steps long keep the full moat.
 const FULL_MOAT_LENGTH: f32 = 70.0;
 
+/// With full feathering: the most steps that a tip goes on past the edge of a mask.
+const OVERSHOOT: f32 = 6.0;
+/// Each stem stops where the vigour falls under a share of this that is its own.
+const MOST_NEEDED: f32 = 0.3;
+
 #[derive(Clone, Copy)]
 pub(in crate::frost) struct Tip {
     pub position: Vec3,
@@ -205,6 +210,20 @@ impl Tip {
         let outline = leaf(f32::from(self.attached), parent);
         // The square root keeps small fronds bushy, where a share of their length would come to less than a step.
         (self.size * (rules.spread * outline + if self.level == 1 { 0.45 } else { 0.6 } * outline.sqrt())).min(60_000.0)
+    }
+
+    /// Whether the parts, the masks and the exposure let it step to a place. Where those fade, only stems stop, each at a place of
+    /// its own, so that the fronds which are left are whole.
+    #[inline]
+    pub fn may_reach(&self, &Landing { point, face, .. }: &Landing, rules: &Rules) -> bool {
+        if !rules.fades {
+            return rules.allows(point, face);
+        }
+        let lot = Random::new(self.attached.into(), u64::from(self.frond.0) << 8 | u64::from(self.level)).unit();
+        let behind = point - self.heading * (OVERSHOOT * rules.settings.feathering * lot * lot * rules.step);
+        rules.has_room(point, face)
+            && (rules.is_open(point, face) || rules.is_open(behind, face))
+            && (self.level > 0 || rules.vigour(point, face).max(rules.vigour(behind, face)) > MOST_NEEDED * lot)
     }
 
     #[inline]

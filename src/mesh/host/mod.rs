@@ -22,6 +22,8 @@ pub(crate) fn pack_normal(normal: Vec3) -> PackedNormal {
 /// Each list by triangle may be empty, if the file has nothing for it.
 #[derive(Default)]
 pub(crate) struct Host {
+    /// Whether its format says that its coordinates are metres.
+    pub is_in_metres: bool,
     pub materials: Vec<Material>,
     /// By triangle: an index into `materials`, or past its end for none.
     pub material_of: Vec<u32>,

@@ -43,17 +43,22 @@ pub(super) fn bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<So
     sniff::refuse(bytes, &extension)?;
     let head = encoding::narrowed(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
     match (text::words(&head).next().unwrap_or_default(), extension.as_str()) {
-        _ if fbx::is_fbx(&head) => fbx::read(bytes, folder, progress),
-        ([b'g', b'l', b't', b'f', ..], _) | (_, "gltf" | "glb") => gltf::read(bytes, folder, progress),
+        _ if fbx::is_fbx(&head) => fbx::read(bytes, folder, progress).map(in_metres),
+        ([b'g', b'l', b't', b'f', ..], _) | (_, "gltf" | "glb") => gltf::read(bytes, folder, progress).map(in_metres),
         (b"ply", _) | (_, "ply") => ply::read(bytes, progress),
         (b"solid", _) | (_, "stl") => stl::read(bytes, progress),
-        (_, "fbx") => fbx::read(bytes, folder, progress),
+        (_, "fbx") => fbx::read(bytes, folder, progress).map(in_metres),
         (_, "obj") => obj::read(bytes, folder, progress),
         _ => obj::read(bytes, folder, progress).map_err(|cause| match cause {
             Error::Cancelled => cause,
             _ => Error::invalid("not a mesh format that Frostwork reads; export it as OBJ, STL, PLY, glTF, GLB or FBX"),
         }),
     }
+}
+
+pub(super) fn in_metres(mut soup: Soup) -> Soup {
+    soup.host.is_in_metres = true;
+    soup
 }
 
 /// A colour from sRGB channels of 0 to 1.

@@ -50,6 +50,7 @@ impl Mesh {
         let mut uvs = gather(&soup.uvs, &order);
         let mut colours = gather(&soup.colours, &order);
         let mut host = Host {
+            is_in_metres: soup.host.is_in_metres,
             spares: spares::among_dropped(&soup, &kept.faces),
             colours_are_painted: soup.host.colours_are_painted,
             painted: gather(&soup.host.painted, &order),
@@ -133,6 +134,7 @@ impl Mesh {
             patch_count: sides.patch_count,
             corner_normals: OnceLock::new(),
             exposed: Default::default(),
+            exposures: Default::default(),
             is_tile: false,
             radius: reach(Vec3::ONE),
             girths: [reach(Vec3::new(1.0, 0.0, 1.0)), reach(Vec3::new(1.0, 1.0, 0.0))],

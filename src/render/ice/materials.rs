@@ -64,7 +64,7 @@ pub(super) struct Materials {
     stand_ins: Vec<GpuMaterial>,
 }
 
-const STAND_INS: [Surface; 3] = [Surface::Glass, Surface::Metal, Surface::Glaze];
+const STAND_INS: [Surface; 4] = [Surface::Glass, Surface::Metal, Surface::Glaze, Surface::Slate];
 
 /// The opacity below which it has a hole.
 pub(super) fn cutoff_of(material: &Material) -> f32 {

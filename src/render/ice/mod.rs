@@ -1,7 +1,7 @@
 //! `style=ice`: frost as a layer of ice on a real surface, in the light of a world.
 //!
 //! One sample of the picture is drawn in four steps: the model's materials, the blades of ice over them, the shading of
-//! each pixel, and the hoar. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
+//! each pixel, and what stands off the surface. Behind glass, the far wall is drawn first in the same way, at half the size. Samples are
 //! then averaged, each from another point of the pixel and of the lens, and tone-mapped. With traced light, `trace` takes the
 //! place of the shading and of the far wall.
 
@@ -11,6 +11,7 @@ mod blades;
 mod floor;
 mod host;
 mod materials;
+mod pieces;
 mod plate;
 mod range;
 mod shade;
@@ -43,6 +44,7 @@ pub(super) struct Ice {
     host: host::HostPass,
     materials: materials::Materials,
     blades: blades::BladePass,
+    pieces: pieces::PiecePass,
     shade: shade::ShadePass,
     tone_map: tone_map::ToneMapPass,
     world: world::GpuWorld,
@@ -104,6 +106,9 @@ struct Features {
     is_frost_only: bool,
     is_melting: bool,
     is_posed: bool,
+    has_ferns: bool,
+    has_deposits: bool,
+    shows_exposure: bool,
 }
 
 /// All that the passes of one layer share.
@@ -127,7 +132,7 @@ impl Stage<'_> {
         [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, self.rests()]
     }
 
-    /// Draws the nearest surface, with the blades and the halos over it. Returns where that is, for the hoar.
+    /// Draws the nearest surface, with the blades and the halos over it. Returns where that is, for the pieces.
     fn draw_nearest(&self, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
         let Renderer { gpu, ice, .. } = self.renderer;
         ice.host.draw(encoder, self, None);
@@ -159,6 +164,7 @@ impl Ice {
             host: host::HostPass::new(gpu),
             materials: materials::Materials::new(gpu),
             blades: blades::BladePass::new(gpu),
+            pieces: pieces::PiecePass::default(),
             shade: shade::ShadePass::new(gpu),
             tone_map: tone_map::ToneMapPass::new(gpu),
             world: world::GpuWorld::new(gpu),
@@ -184,6 +190,10 @@ impl Ice {
     pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
         self.world.set_veil(gpu, veil);
     }
+
+    pub fn set_layers(&mut self, gpu: &Gpu, table: Option<&[[u32; 4]]>) {
+        self.world.set_layers(gpu, table);
+    }
 }
 
 impl Renderer {
@@ -203,6 +213,9 @@ impl Renderer {
             is_frost_only: sample.is_frost_only,
             is_melting: shot.look.melt > 0.0,
             is_posed: shot.pose.is_some(),
+            has_ferns: self.frost.deposits.is_none() || self.frost.state.total > 0,
+            has_deposits: self.frost.deposits.is_some(),
+            shows_exposure: shot.look.show_exposure && self.frost.deposits.is_some(),
         }
     }
 
@@ -259,7 +272,7 @@ impl Renderer {
 
         let distances = stage.draw_nearest(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
-        ice.blades.draw_hoar(&mut encoder, &stage, &distances, &world);
+        ice.pieces.draw(&mut encoder, &stage, &distances, &world);
         ice.tone_map.accumulate(&mut encoder, &stage, targets, sample);
         gpu.queue.submit([encoder.finish()]);
     }
@@ -286,7 +299,7 @@ impl Renderer {
         let stage = self.stage(shot, targets, sample, Some(film));
         let mut encoder = gpu.encoder("first hits");
         let distances = stage.draw_nearest(&mut encoder);
-        ice.blades.draw_hoar(&mut encoder, &stage, &distances, &ice.world.group(gpu, None, shot, false));
+        ice.pieces.draw(&mut encoder, &stage, &distances, &ice.world.group(gpu, None, shot, false));
         gpu.flush(&mut encoder);
 
         let tracer = ice.tracer.get_or_init(|| trace::Tracer::new(gpu));

@@ -66,6 +66,9 @@ impl ShadePass {
                 ("IS_POSED", features.is_posed),
                 ("IS_FROST_ONLY", features.is_frost_only),
                 ("IS_MELTING", features.is_melting),
+                ("HAS_FERNS", features.has_ferns),
+                ("HAS_DEPOSITS", features.has_deposits),
+                ("SHOWS_EXPOSURE", features.shows_exposure),
             ];
             Recipe {
                 fragment: Some((entry.0, LIGHT)),

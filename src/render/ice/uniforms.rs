@@ -87,6 +87,12 @@ block! {
         corner: Vec2,
         /// The share that this sample has of the running mean.
         weight: f32,
+        layering: f32,
+        /// In local units: a millimetre, a well-fed crystal, and a cell of the exposure's lattice.
+        millimetre: f32,
+        crystal: f32,
+        lattice_cell: f32,
+        lattice_buckets: u32,
     }
 }
 
@@ -152,6 +158,8 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         true => [-2.0, if sees_backs || has_inner_parts { 2.0 } else { HORIZON }],
     };
 
+    let deposits = renderer.frost.deposits.as_ref();
+    let lattice = deposits.map(|(deposits, _)| &deposits.exposure.lattice);
     let ice = IceUniforms {
         to_sky: Mat4::from_mat3(from_sky.transpose() * camera.axes),
         harmonics: world.harmonics,
@@ -192,6 +200,11 @@ pub(super) fn write(stage: &Stage, region: Region, sample: Sample) {
         halo_stride: if shot.culls { halo_stride.min(1e4) as u32 } else { 1 },
         corner: region.corner,
         weight: 1.0 / (sample.index + 1) as f32,
+        layering: frost.layering,
+        millimetre: deposits.map_or(1.0, |(_, mm)| *mm),
+        crystal: deposits.map_or(1.0, |(deposits, _)| deposits.crystal),
+        lattice_cell: lattice.map_or(1.0, |lattice| lattice.cell),
+        lattice_buckets: lattice.map_or(1, |lattice| lattice.buckets.len() as u32),
     };
     stage.uniforms.frame.write(&renderer.gpu, &frame);
     stage.uniforms.ice.write(&renderer.gpu, &ice);

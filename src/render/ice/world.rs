@@ -1,4 +1,4 @@
-//! The textures that `lib/world.wgsl` reads: the sky, the backdrop, the floor's shadow and the veil.
+//! The textures that `lib/world.wgsl` reads: the sky, the backdrop, the floor's shadow, the veil and the deposits' layers.
 
 use super::floor::{self, Plane};
 use super::plate::{GpuPlate, PAGES};
@@ -6,8 +6,9 @@ use crate::frost::Veil;
 use crate::mesh::{Figure, Mesh, Pose};
 use crate::render::Gpu;
 use crate::render::Shot;
+use crate::render::deposits::LAYERS_WIDTH;
 use crate::render::formats::LIGHT;
-use crate::render::pipeline::{SAMPLER, TEXTURE, smooth_sampler};
+use crate::render::pipeline::{PACKED_TEXTURE, SAMPLER, TEXTURE, smooth_sampler};
 use crate::scene::sky::{Panorama, World};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use half::f16;
@@ -41,6 +42,7 @@ pub(super) struct GpuWorld {
     /// The light, the backdrop and the soft backdrop.
     skies: [TextureView; 3],
     veil: TextureView,
+    layers: TextureView,
     /// The last that was wanted.
     shadow: RefCell<Option<(Stand, TextureView)>>,
 }
@@ -72,12 +74,18 @@ fn no_veil(gpu: &Gpu) -> TextureView {
     gpu.filled_texture("no veil", UVec3::new(1, 1, 2), 1, TextureFormat::Rg8Unorm, &[0; 4])
 }
 
+fn layers(gpu: &Gpu, table: &[[u32; 4]]) -> TextureView {
+    let width = LAYERS_WIDTH.min(table.len() as u32);
+    let size = UVec3::new(width, table.len() as u32 / width, 1);
+    gpu.filled_texture("deposits' layers", size, 1, TextureFormat::Rgba32Uint, bytemuck::cast_slice(table))
+}
+
 impl GpuWorld {
     /// All is dark until a world is set.
     pub fn new(gpu: &Gpu) -> Self {
         let light = Arc::new(vec![Panorama { size: UVec2::ONE, texels: vec![Vec3::ZERO] }]);
         let dark = upload(gpu, "no sky", &light, 1.0);
-        let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME, PAGES];
+        let types = [SAMPLER, SAMPLER, TEXTURE, TEXTURE, TEXTURE, TEXTURE, VOLUME, PAGES, PACKED_TEXTURE];
         let sampler = |around| gpu.device.create_sampler(&smooth_sampler("world", [around, AddressMode::ClampToEdge]));
         Self {
             layout: gpu.group_layout(
@@ -97,6 +105,7 @@ impl GpuWorld {
             samplers: [AddressMode::Repeat, AddressMode::ClampToEdge].map(sampler),
             skies: [dark.clone(), dark.clone(), dark],
             veil: no_veil(gpu),
+            layers: layers(gpu, &[[0; 4]]),
             shadow: RefCell::default(),
         }
     }
@@ -124,6 +133,10 @@ impl GpuWorld {
         self.veil_size = veil.size.as_vec3() * veil.cell;
     }
 
+    pub fn set_layers(&mut self, gpu: &Gpu, table: Option<&[[u32; 4]]>) {
+        self.layers = layers(gpu, table.unwrap_or(&[[0; 4]]));
+    }
+
     pub fn forget_model(&mut self, gpu: &Gpu) {
         self.veil = no_veil(gpu);
         self.shadow.take();
@@ -146,8 +159,12 @@ impl GpuWorld {
     /// `standing` is the model, if it stands on a floor.
     pub fn group(&self, gpu: &Gpu, standing: Option<&Mesh>, shot: &Shot, is_hurried: bool) -> wgpu::BindGroup {
         let shadow = standing.map(|mesh| self.shadow(gpu, mesh, shot, is_hurried));
-        let textures =
-            self.skies.iter().chain([shadow.as_ref().unwrap_or(&self.skies[2]), &self.veil, &self.plate.pages]);
+        let textures = self.skies.iter().chain([
+            shadow.as_ref().unwrap_or(&self.skies[2]),
+            &self.veil,
+            &self.plate.pages,
+            &self.layers,
+        ]);
         let resources =
             self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));
         gpu.group("world", &self.layout, resources)

@@ -9,7 +9,7 @@ mod solids;
 mod targets;
 
 use super::formats::LIGHT;
-use super::frost::{Culling, GpuFrost};
+use super::frost::{Culling, GpuFrost, Standing};
 use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, UniformBuffer, bind};
 use super::uniforms::{Region, Uniforms};
 use super::{Gpu, Map, PictureOptions, Preview, Renderer, Shot};
@@ -108,7 +108,11 @@ impl Renderer {
         let mut shown = Vec::new();
         if shot.map == Map::Off && shot.playhead > 0.0 {
             shown = frost.born_by(shot);
-            shown.extend(if shot.look.haze > 0.0 { frost.needles_and_grains(shot) } else { frost.needles(shot) });
+            shown.extend(if shot.look.haze > 0.0 {
+                frost.needles_and_grains(shot)
+            } else {
+                frost.standing(Standing::Needles, shot)
+            });
         }
         frost.cull(&mut encoder, &lines.culling, &lines.group, None, &shown);
         let layer =

@@ -3,8 +3,8 @@
 mod posing;
 
 use super::Gpu;
+use super::records::pack_direction;
 use super::riding::Rider;
-use super::segments::pack_direction;
 use super::textures::Textures;
 use crate::Mesh;
 use crate::mesh::Surface;

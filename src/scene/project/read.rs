@@ -11,7 +11,7 @@ use crate::mesh::Source;
 use crate::scene::Scene;
 use crate::scene::camera::Fit;
 use crate::scene::look::{Look, Material, Style};
-use crate::{Error, Result};
+use crate::{Error, Preset, Result};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_spanned::Spanned;
@@ -73,8 +73,14 @@ impl Project {
         let (mut stored, comments) = text.stored()?;
         let source = text.source(Named { mesh: stored.mesh.take(), model: stored.model.take() }, folder)?;
         let mut scene = Scene { source, ..Scene::default() };
+        if stored.format <= 2 {
+            scene.choose(Preset::Fern);
+        }
         if let Some(preset) = &stored.preset {
             scene.choose(text.named(preset)?);
+        }
+        if stored.format <= 2 {
+            keep_the_earlier_preset(&mut scene)?;
         }
         for stroke in std::mem::take(&mut stored.strokes) {
             scene.growth.strokes.push(text.stroke(stroke)?);
@@ -114,6 +120,23 @@ fn text_of(path: &Path) -> Result<String> {
     let bytes = files::read(path, LARGEST_FILE)?;
     let text = decode(&bytes).map_err(|error| error.in_file(path))?;
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// In formats 1 and 2, `hoar` and `rime` were ferns with needles.
+fn keep_the_earlier_preset(scene: &mut Scene) -> Result<()> {
+    let changes = match scene.preset {
+        Preset::Hoar => "coverage=0.84 frond_size=0.16 curl=60 nuclei=40 arms=4 angle=52 spread=0.22 forks=2 hoar=0.5",
+        Preset::Rime => {
+            "drift=0.8 coverage=0.9 frond_size=0.11 curl=50 nuclei=80 awake=0.08 arms=5 missing_arms=0.4 angle=48 gap=2.6 \
+             spread=0.26 forks=2 moat=1.2 irregularity=0.9 hoar=0.6 hoar_length=0.02"
+        }
+        _ => return Ok(()),
+    };
+    scene.choose(Preset::Fern);
+    changes
+        .split(' ')
+        .filter_map(|change| change.split_once('='))
+        .try_for_each(|(key, value)| scene.growth.set(key, value))
 }
 
 /// Says outright what format 1 took for granted.

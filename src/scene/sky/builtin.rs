@@ -11,6 +11,7 @@ type Sky = Box<dyn Fn(Vec3) -> Vec3 + Sync>;
 
 pub(super) fn named(name: &str) -> Option<Sky> {
     Some(match name {
+        "morning" => Box::new(morning),
         "studio" => Box::new(studio),
         "sun" => Box::new(sun),
         "clear" => Box::new(clear),
@@ -106,6 +107,22 @@ fn clear(way: Vec3) -> Vec3 {
     let land = trees.lerp(snow, ramp(-14.0, -34.0, at.y));
     land.lerp(sky, ramp(treetops - 1.5, treetops + 1.5, at.y))
         + vec3(15_500.0, 13_800.0, 11_500.0) * glow(way, sun, 0.5)
+}
+
+/// A garden after a freezing night, with the first sun coming low through the trees from the side.
+fn morning(way: Vec3) -> Vec3 {
+    let (at, sun) = (angles(way), toward(-72.0, 21.0));
+    let horizon = vec3(0.95, 1.0, 1.15).lerp(vec3(2.2, 1.6, 1.0), glow(way, sun, 38.0));
+    let sky = horizon.lerp(vec3(0.62, 0.82, 1.25), ramp(8.0, 50.0, at.y)) + vec3(3.0, 2.2, 1.2) * glow(way, sun, 7.0);
+    let openness = ramp(-6.0, 34.0, at.y) + 0.4 * (around(way, 2.2, 61) - 0.5);
+    let gaps = ramp(0.47, 0.58, clouds(way * 11.0, 62) - 0.36 + 0.72 * openness);
+    let leaves = vec3(0.012, 0.02, 0.02).lerp(vec3(0.05, 0.072, 0.07), ramp(0.35, 0.7, clouds(way * 5.5, 65)));
+    let sunlit =
+        ramp(0.54, 0.78, clouds(way * vec3(8.0, 11.0, 8.0), 68)) * (0.3 + glow(way, toward(-45.0, -4.0), 30.0));
+    let frosted = ramp(0.38, 0.72, clouds(way * vec3(5.0, 10.0, 5.0), 71));
+    let ground = vec3(0.03, 0.038, 0.05).lerp(vec3(0.11, 0.145, 0.2), frosted) * (1.0 + ramp(-25.0, -60.0, at.y));
+    let land = leaves.lerp(ground, ramp(-5.0, -20.0, at.y)) + vec3(0.3, 0.17, 0.07) * sunlit;
+    land.lerp(sky, gaps) + vec3(3000.0, 2250.0, 1400.0) * glow(way, sun, 0.7)
 }
 
 /// Firs under an overcast sky, with gaps in the branches and snow in patches.

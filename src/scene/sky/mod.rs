@@ -58,6 +58,7 @@ pub(crate) struct World {
 impl WorldRecipe {
     pub fn of(look: &Look) -> Self {
         let environment = match (look.environment.as_str(), look.lighting) {
+            ("auto", Lighting::Studio) if look.is_outdoors => "morning",
             ("auto", Lighting::Studio) => "studio",
             ("auto", Lighting::Moon) => "moon",
             ("auto", Lighting::Dawn) => "sun",

@@ -28,8 +28,15 @@ pub struct MeshHit {
 impl TriangleBvh {
     /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
+        self.cast_within(ray, f32::MAX)
+    }
+
+    /// The same, up to a `reach` in lengths of the ray's direction.
+    #[inline]
+    pub(crate) fn cast_within(&self, ray: &Ray, reach: f32) -> Option<MeshHit> {
         self.traverse(
             ray,
+            reach,
             |_| {},
             #[inline(always)]
             |leaf, best| Sheared::new(ray).test(leaf, best),
@@ -55,7 +62,7 @@ impl TriangleBvh {
                 best.t = -1.0;
             }
         };
-        self.traverse(ray, |_| {}, any_hit).is_some()
+        self.traverse(ray, f32::MAX, |_| {}, any_hit).is_some()
     }
 
     /// The nearest hit, by a chosen triangle test and on chosen sides. Slower than [`TriangleBvh::cast`].
@@ -68,6 +75,7 @@ impl TriangleBvh {
         let mut count = 0;
         self.traverse(
             ray,
+            f32::MAX,
             |_| {},
             |leaf, _| count += leaf.all().filter(|&(_, corners)| ray.crosses_triangle(corners)).count(),
         );
@@ -83,7 +91,7 @@ impl TriangleBvh {
         mut opened: impl FnMut(Aabb),
     ) -> Option<MeshHit> {
         let enter = |at: u32| opened(self.bounds_of(at));
-        self.traverse(ray, enter, |leaf, best| {
+        self.traverse(ray, f32::MAX, enter, |leaf, best| {
             for (triangle, corners) in leaf.all() {
                 if let Some(hit) = ray.hit_triangle(corners, method, faces).filter(|hit| hit.t < best.t) {
                     *best = MeshHit { triangle, t: hit.t, weights: hit.weights.into(), front: hit.front };
@@ -110,11 +118,17 @@ impl TriangleBvh {
 
     /// Offers `test` each leaf that the ray may reach before the best hit so far, nearest first.
     #[inline]
-    fn traverse(&self, ray: &Ray, enter: impl FnMut(u32), test: impl FnMut(&Leaf, &mut MeshHit)) -> Option<MeshHit> {
+    fn traverse(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        enter: impl FnMut(u32),
+        test: impl FnMut(&Leaf, &mut MeshHit),
+    ) -> Option<MeshHit> {
         dispatch!(Level::new(), simd => if self.is_shallow() {
-            self.traverse_with::<_, SHORT_STACK>(simd, ray, enter, test)
+            self.traverse_with::<_, SHORT_STACK>(simd, ray, reach, enter, test)
         } else {
-            self.traverse_with::<_, STACK>(simd, ray, enter, test)
+            self.traverse_with::<_, STACK>(simd, ray, reach, enter, test)
         })
     }
 
@@ -124,6 +138,7 @@ impl TriangleBvh {
         &self,
         simd: S,
         ray: &Ray,
+        reach: f32,
         mut enter: impl FnMut(u32),
         mut test: impl FnMut(&Leaf, &mut MeshHit),
     ) -> Option<MeshHit> {
@@ -135,7 +150,7 @@ impl TriangleBvh {
         let [near_origin, far_origin] = [origin + pad, origin - pad];
         let is_backward = direction.is_negative_bitmask() as usize;
 
-        let mut best = NO_HIT;
+        let mut best = MeshHit { t: reach, ..NO_HIT };
         let (mut stack, mut depth) = ([(0, 0.0f32); ROOM], 0);
         let mut at = self.root;
         loop {

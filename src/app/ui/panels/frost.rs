@@ -8,7 +8,7 @@ use crate::base::params::Table;
 use crate::base::text::counted;
 use crate::frost::Stroke;
 use crate::{Preset, Settings};
-use egui::Ui;
+use egui::{CollapsingHeader, Ui};
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     let scene = app.scene();
@@ -32,6 +32,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     if let Some(index) = fields::grid(ui, Preset::NAMES, 5, Some(scene.preset as usize), tooltip) {
         out.send(Edit::Choose(Preset::ALL[index]));
     }
+    super::model::true_size(ui, app, out);
     for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
         ui.horizontal(|ui| {
             out.send_all(fields::field(ui, &scene.growth, param).map(Edit::Set));
@@ -45,7 +46,19 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     ui.separator();
     fields::settings(ui, &scene.growth, "Start", out);
     ui.separator();
-    for name in fields::folded::<Settings>().filter(|name| !["Start", "Parts"].contains(name)) {
-        egui::CollapsingHeader::new(name).show_unindented(ui, |ui| fields::settings(ui, &scene.growth, name, out));
+    let growth = &scene.growth;
+    // What the preset is chiefly made of is open.
+    let weather = CollapsingHeader::new("Weather").id_salt(scene.preset.name()).default_open(growth.has_deposits());
+    weather.show_unindented(ui, |ui| {
+        fields::settings(ui, growth, "Weather", out);
+        ui.add_enabled_ui(growth.has_deposits(), |ui| fields::settings(ui, &scene.look, "Exposure", out));
+    });
+    let ferns =
+        CollapsingHeader::new("Ferns").id_salt(("ferns", scene.preset.name())).default_open(!growth.has_deposits());
+    ferns.show_unindented(ui, |ui| fields::settings(ui, growth, "Ferns", out));
+    for name in
+        fields::folded::<Settings>().filter(|name| !["Size", "Weather", "Ferns", "Start", "Parts"].contains(name))
+    {
+        CollapsingHeader::new(name).show_unindented(ui, |ui| fields::settings(ui, growth, name, out));
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     }
     keyed::group(ui, app, out, look, "");
     ui.separator();
-    for name in fields::folded::<Look>().filter(|name| *name != "Melt") {
+    for name in fields::folded::<Look>().filter(|name| !["Melt", "Exposure"].contains(name)) {
         CollapsingHeader::new(name).show_unindented(ui, |ui| keyed::group(ui, app, out, look, name));
     }
     CollapsingHeader::new("Lens").show_unindented(ui, |ui| keyed::group(ui, app, out, view, "Lens"));

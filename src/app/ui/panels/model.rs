@@ -5,8 +5,9 @@ use crate::app::document::{Event, Intent};
 use crate::app::model::commands::{Commands, Direct, Edit, File, Play, Show};
 use crate::app::model::tools::Tool;
 use crate::app::model::{App, Purpose};
-use crate::base::params::{Change, Kind, Table};
+use crate::base::params::{Change, Field, Kind, Table};
 use crate::base::text::{capitalised, counted};
+use crate::frost::Basis;
 use crate::mesh::Source;
 use crate::scene::camera::View;
 use crate::scene::{NONE, Output};
@@ -15,14 +16,43 @@ use egui::{CollapsingHeader, RichText, Ui};
 
 /// In points. A longer list of parts scrolls.
 const TALLEST_LIST: f32 = 230.0;
+/// In metres.
+const SIZES: Kind = Kind::Scale(0.005, 1000.0);
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     if fields::wide_button(ui, "Examples…", "Finished scenes to start from (G)") {
         out.send(Show::Gallery(true));
     }
     model(ui, app, out);
+    true_size(ui, app, out);
     ui.separator();
     parts(ui, app, out);
+}
+
+/// The model's size in metres, and where that came from.
+pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let Some(mesh) = &app.loader.mesh else { return };
+    let size = app.scene().growth.true_size(mesh);
+    let tooltip =
+        "The model's longest side, in metres. Crystals, icicles and drops take their size from it\n\n--set real_size=…";
+    let mut metres = size.metres.to_number();
+    let mut is_touched = false;
+    fields::row(ui, "Size, m", tooltip, |ui| is_touched = fields::edit(ui, &mut metres, SIZES, tooltip));
+    if is_touched {
+        out.send(Edit::Set(Change::Number("real_size", metres)));
+    }
+    match size.basis {
+        Basis::File => {}
+        Basis::Setting => {
+            if ui.small_button("Back to the file's size").clicked() {
+                out.send(Edit::Set(Change::Number("real_size", 0.0)));
+            }
+        }
+        Basis::NoUnits => _ = ui.small("Assumed, since the file has no units."),
+        Basis::Unlikely(metres) => {
+            _ = ui.small(format!("Assumed. The file says {} m, which may be the wrong unit.", metres as f32))
+        }
+    }
 }
 
 fn parts(ui: &mut Ui, app: &App, out: &mut Commands) {
@@ -77,7 +107,7 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
         out.send(File::Ask(Purpose::Open));
     }
     let current = Model::ALL.iter().position(|&model| app.scene().source == Source::Embedded(model));
-    if let Some(index) = pick(ui, Model::NAMES, current, "A built-in model") {
+    if let Some(index) = fields::grid(ui, Model::NAMES, 3, current, "A built-in model") {
         out.send(Event::Intend(Intent::Open(Source::Embedded(Model::ALL[index]))));
     }
     if let (Some(mesh), Source::File(path)) = (&app.loader.mesh, &app.scene().source) {

@@ -202,6 +202,10 @@ impl<'a> Masks<'a> {
         added.unwrap_or(1.0) * left
     }
 
+    pub fn is_black(&self, point: Vec3, face: Face) -> bool {
+        self.cover(point, face) <= NEARLY
+    }
+
     /// Whether frost may grow here. On grey it may in patches, which take about that share of the surface.
     pub fn is_open(&self, point: Vec3, face: Face, step: f32, seed: u32) -> bool {
         let cover = self.cover(point, face);

@@ -19,7 +19,7 @@ const TABLES: [BindingType; 10] =
 /// Three queues, the paths, the sums, the guides and the lines.
 const STATE: [BindingType; 7] = [READ_ONLY, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE];
 /// What an adapter must allow one shader, with the world's.
-pub(super) const TEXTURES_NEEDED: u32 = 18;
+pub(super) const TEXTURES_NEEDED: u32 = 19;
 pub(super) const BUFFERS_NEEDED: u32 = 8;
 
 /// A shader and its entry point.
@@ -39,6 +39,7 @@ pub(super) struct Variant {
     pub features: Features,
     pub needs: Needs,
     pub has_frost: bool,
+    pub has_pieces: bool,
 }
 
 /// All that the bands of a picture share.
@@ -120,10 +121,13 @@ impl Kernels {
 
     fn pipeline(&self, stage: &Stage, entry: Entry, variant: Variant) -> ComputePipeline {
         self.pipelines.get((entry, variant), || {
-            let Variant { features, needs, has_frost } = variant;
+            let Variant { features, needs, has_frost, has_pieces } = variant;
             let gpu = &stage.renderer.gpu;
             let mut switches = vec![
                 ("HAS_FROST", has_frost),
+                ("HAS_FERNS", features.has_ferns),
+                ("HAS_DEPOSITS", features.has_deposits),
+                ("HAS_PIECES", has_pieces),
                 // Beads of melt water are large enough to be seen in a mirror.
                 ("HAS_GRAIN", entry == AT_MODEL || (entry == BEYOND_MODEL && features.is_melting)),
                 ("HAS_LAMPS", needs.has_lamps),

@@ -11,6 +11,7 @@ mod kernels;
 mod lamps;
 mod maps;
 mod materials;
+mod pieces;
 mod scene;
 mod sky;
 mod tables;
@@ -93,15 +94,18 @@ impl Tracer {
         let sky = self.sky.get_or_init(|| sky::SkyTables::new(gpu, &world.light[0], world.sky_unit));
         let mut model = self.model.borrow_mut();
         let model = model.get_or_insert_with(|| scene::ModelTables::new(stage, mesh));
-        model.follow(gpu, mesh, shot);
-        let has_frost = shot.playhead > 0.0 && renderer.frost.state.total > 0;
+        model.follow(stage, mesh);
+        let has_ferns = shot.playhead > 0.0 && renderer.frost.state.total > 0;
+        let has_frost = has_ferns || (shot.playhead > 0.0 && stage.features.has_deposits);
+        let pieces = model.shape.pieces.filter(|_| has_frost);
+        let [piece_root, first_piece] = pieces.unwrap_or_default();
         let mut frost = self.frost.borrow_mut();
         frost.take_if(|map| !map.suits(stage));
-        if has_frost && frost.is_none() {
+        if has_ferns && frost.is_none() {
             *frost = Some(self.mapper.get_or_init(|| frost_map::FrostMapper::new(stage)).map(stage)?);
         }
 
-        // Without frost its map is never read, and any buffer will do.
+        // Without ferns their map is never read, and any buffer will do.
         let no_frost = gpu.buffer("no frost", wgpu::BufferUsages::STORAGE, size_of::<u32>());
         let tables = [
             self.uniforms.binding(),
@@ -115,7 +119,12 @@ impl Tracer {
             TextureView(&self.gloss),
             frost.as_ref().map_or(&no_frost, |map| &map.words).as_entire_binding(),
         ];
-        let variant = kernels::Variant { features: stage.features, needs: model.materials.needs, has_frost };
+        let variant = kernels::Variant {
+            features: stage.features,
+            needs: model.materials.needs,
+            has_frost,
+            has_pieces: pieces.is_some(),
+        };
         let bound = self.kernels.bind(stage, film, variant, world.group(gpu, None, shot, false), tables);
         let uniforms = TraceUniforms {
             width: stage.layer.size.x,
@@ -125,6 +134,8 @@ impl Tracer {
             triangle_texels: model.shape.triangle_texels,
             first_lamp: model.shape.first_lamp,
             lamp_count: model.shape.lamp_count,
+            piece_root,
+            first_piece,
             last_material: model.materials.last,
             map_side: model.maps.side as f32,
             frost_texel: frost.as_ref().map_or(1.0, |map| map.texel),

@@ -3,8 +3,9 @@
 use super::maps::Maps;
 use super::materials::MaterialTable;
 use super::tables::{self, DEEPEST_TREE, LAMP_TEXELS, TABLE_WIDTH};
-use super::{lamps, tree, triangles};
+use super::{lamps, pieces, tree, triangles};
 use crate::Mesh;
+use crate::frost::Deposits;
 use crate::mesh::{Figure, Pose};
 use crate::render::ice::Stage;
 use crate::render::{Gpu, Shot};
@@ -18,6 +19,9 @@ const MOST_TRIANGLES: u64 = 7_000_000;
 
 pub(super) struct Shape {
     pose: Option<Arc<Pose>>,
+    deposits: Option<Arc<Deposits>>,
+    /// As [`pieces::append`] gives them.
+    pub pieces: Option<[u32; 2]>,
     pub tree: TextureView,
     pub first_leaf: u32,
     pub triangles: TextureView,
@@ -47,14 +51,22 @@ pub(super) fn obstacle(gpu: &Gpu, mesh: &Mesh) -> Option<String> {
         .then(|| format!("the model has more than the {most} triangles that can be traced"))
 }
 
+fn deposits_of<'a>(stage: &'a Stage) -> Option<&'a Arc<Deposits>> {
+    stage.renderer.frost.deposits.as_ref().map(|(deposits, _)| deposits)
+}
+
 impl Shape {
-    fn new(gpu: &Gpu, mesh: &Mesh, shot: &Shot, brightness: &[f32]) -> Self {
+    fn new(stage: &Stage, mesh: &Mesh, brightness: &[f32]) -> Self {
+        let (gpu, shot, deposits) = (&stage.renderer.gpu, stage.shot, deposits_of(stage).cloned());
         let figure = Figure { mesh, pose: shot.pose.as_deref() };
-        let (tree, first_leaf) = tree::table(figure.bvh());
+        let (mut tree, first_leaf) = tree::table(figure.bvh());
+        let pieces = deposits.as_ref().and_then(|deposits| pieces::append(deposits, figure.pose, &mut tree));
         let tree = tables::upload(gpu, "traced tree", tree);
         let table = triangles::table(figure, brightness);
         Self {
             pose: shot.pose.clone(),
+            deposits,
+            pieces,
             tree,
             first_leaf,
             triangles: tables::upload(gpu, "traced triangles", table.texels),
@@ -86,7 +98,7 @@ impl ModelTables {
         let brightness = lamps::brightness(mesh.surface());
         let maps = Maps::new(gpu, &mesh.surface().host, &renderer.ice.materials.textures);
         Self {
-            shape: Shape::new(gpu, mesh, shot, &brightness),
+            shape: Shape::new(stage, mesh, &brightness),
             finish: finish_of(shot, mesh),
             materials: material_table(gpu, mesh, shot, &maps),
             brightness,
@@ -94,10 +106,13 @@ impl ModelTables {
         }
     }
 
-    /// Makes again what a new pose or look has changed.
-    pub fn follow(&mut self, gpu: &Gpu, mesh: &Mesh, shot: &Shot) {
-        if self.shape.pose != shot.pose {
-            self.shape = Shape::new(gpu, mesh, shot, &self.brightness);
+    /// Makes again what a new pose, frost or look has changed.
+    pub fn follow(&mut self, stage: &Stage, mesh: &Mesh) {
+        let (gpu, shot) = (&stage.renderer.gpu, stage.shot);
+        if self.shape.pose != shot.pose
+            || self.shape.deposits.as_ref().map(Arc::as_ptr) != deposits_of(stage).map(Arc::as_ptr)
+        {
+            self.shape = Shape::new(stage, mesh, &self.brightness);
         }
         if self.finish != finish_of(shot, mesh) {
             self.finish = finish_of(shot, mesh);

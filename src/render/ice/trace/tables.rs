@@ -18,6 +18,7 @@ constants! { TRACING:
 
     NODE_TEXELS: u32 = 5;
     LEAF_TEXELS: u32 = 9;
+    PIECE_TEXELS: u32 = 10;
     /// Added to a node's first child.
     ARE_LEAVES: u32 = 1 << 31;
     /// In nodes.
@@ -72,6 +73,9 @@ block! {
         pub triangle_texels: u32,
         pub first_lamp: u32,
         pub lamp_count: u32,
+        /// Of the tree of crystals and icicles: its first node, and the texel that its leaves start at.
+        pub piece_root: u32,
+        pub first_piece: u32,
         pub last_material: u32,
         /// Of each of the materials' maps, in texels.
         pub map_side: f32,

@@ -5,8 +5,8 @@ use super::tables::{Texel, UV_TEXEL, numbers, vector_and};
 use crate::base::colour::to_linear;
 use crate::mesh::Figure;
 use crate::render::model::uv_sets;
+use crate::render::records::pack_direction;
 use crate::render::riding::pack_rotation;
-use crate::render::segments::pack_direction;
 use glam::{Quat, Vec2, Vec3};
 use rayon::prelude::*;
 

@@ -1,4 +1,4 @@
-// Hoar: each needle becomes a tuft of short, feathery blades, which stand off the surface and catch light from behind.
+// Each plain needle of a fern becomes a tuft of short, feathery blades, which stand off the surface and catch light from behind.
 
 #import lib/packing
 #import lib/sky
@@ -132,13 +132,13 @@ fn fragment(in: Feather) -> @location(0) vec4f {
     return vec4f(stored(light_of(in)), 1.0);
 }
 
-// In place of the model's depth and host, as `trace/sight.wgsl` reads them. A depth below 0 says that it is hoar.
-struct TracedHoar {
+// In place of the model's depth and host, as `trace/sight.wgsl` reads them. A depth below 0 says that it stands off the surface.
+struct TracedNeedle {
     @location(0) depth: u32,
     @location(1) light: vec4u,
 }
 
 @fragment
-fn for_tracing(in: Feather) -> TracedHoar {
-    return TracedHoar(bitcast<u32>(-in.normal.w), vec4u(bitcast<vec3u>(light_of(in)), pack_normal(in.normal.xyz)));
+fn for_tracing(in: Feather) -> TracedNeedle {
+    return TracedNeedle(bitcast<u32>(-in.normal.w), vec4u(bitcast<vec3u>(light_of(in)), pack_normal(in.normal.xyz) | (NEEDLE << 24u)));
 }

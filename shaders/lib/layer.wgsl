@@ -1,0 +1,48 @@
+// The deposits that are too fine to be kept piece by piece, at a point. src/frost/deposit/layer.rs has the same rules.
+
+#import lib/grain
+#import lib/lattice
+
+struct Deposit {
+    // Optical depths: of the grains, and of the crystals that are also drawn one by one.
+    grains: f32,
+    crystals: f32,
+    glaze: f32,
+    mist: f32,
+    exposure: f32,
+    // From 0 to 1, as it nears its death.
+    wet: f32,
+}
+
+// `probe` counts from 1. src/render/deposits.rs packs the words.
+fn add_probe(sum: ptr<function, Deposit>, probe: u32, weight: f32) {
+    let words = layer_words(ice.lattice_buckets + max(probe, 1u) - 1u);
+    let depths = unpack2x16float(words.x);
+    let shares = unpack4x8unorm(words.y);
+    let span = unpack2x16unorm(words.z);
+    let fate = unpack2x16unorm(words.w);
+    let left = saturate((fate.y - frame.melt) / clamp(fate.y, TINY, LAYER_MELTING));
+    let share = saturate((frame.playhead - span.x) / max(span.y - span.x, TINY)) * left;
+    (*sum).grains += weight * depths.x * share;
+    (*sum).crystals += weight * depths.y * share * share;
+    (*sum).glaze += weight * shares.x * share;
+    (*sum).mist += weight * shares.y * sqrt(share) * f32(fate.x == 1.0 || frame.playhead < fate.x);
+    (*sum).exposure += weight * shares.z * MOST_EXPOSURE;
+    (*sum).wet += weight * (1.0 - left);
+}
+
+// Where rays see it, the nearest probe will do.
+fn deposit_at(local: vec3f, normal: vec3f) -> Deposit {
+    let square = square_at(local, normal);
+    var sum: Deposit;
+    var total = TINY;
+    for (var tap = 0u; tap < select(1u, 4u, HAS_GRAIN); tap++) {
+        let corner = select(vec2u(square.within + 0.5), vec2u(tap & 1u, tap >> 1u), HAS_GRAIN);
+        let probe = probe_at(square.first + square.across * corner.x + square.along * corner.y, square.way);
+        let shares = 1.0 - abs(square.within - vec2f(corner));
+        let weight = shares.x * shares.y * f32(probe != 0u);
+        add_probe(&sum, probe, weight);
+        total += weight;
+    }
+    return Deposit(sum.grains / total, sum.crystals / total, sum.glaze / total, sum.mist / total, sum.exposure / total, sum.wet / total);
+}

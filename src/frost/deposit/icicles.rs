@@ -1,0 +1,217 @@
+//! Icicles, after Gagnon and Paquette (2011): water runs down the surface, gathers where it drips, and freezes there.
+
+use super::layer::Layer;
+use super::piece::{Life, Piece, Shape};
+use super::weather::{Spot, Stream, Weather, deviate};
+use crate::base::random::Random;
+use crate::spatial::Octree;
+use glam::{FloatExt, Vec3};
+use rayon::prelude::*;
+use std::f32::consts::TAU;
+use std::ops::ControlFlow::Break;
+
+/// One probe in this many may let water go.
+const SOURCE_STRIDE: usize = 12;
+/// In spacings of the probes: a trickle's step. It takes at most this many, and halves one this many times before it stops.
+const STEP: f32 = 2.0;
+const MOST_STEPS: usize = 600;
+const HALVINGS: u32 = 4;
+/// Beside the slope: how much a trickle keeps its heading, and wanders.
+const INERTIA: f32 = 0.05;
+const WANDERING: f32 = 0.02;
+/// As a share of a step: a rise that still counts as level.
+const LEVEL: f32 = 1e-3;
+/// The cosine to straight down from which water may drip at a step, and the chance of that under a ceiling.
+const OVERHANG: f32 = 0.45;
+const DRIPPING: f32 = 0.6;
+/// Water that stops on a face that looks up by more than this cosine makes a pool.
+const POOL: f32 = 0.5;
+/// In millimetres, and in spacings of the probes: the least that icicles are apart. Then how many times that it may be.
+const APART_MM: f32 = 9.0;
+const APART: f32 = 2.5;
+const FURTHEST_APART: f32 = 2.2;
+/// In millimetres: the usual length under a catchment of this area. It goes by the cube root of the area.
+const USUAL_LENGTH: f32 = 42.0;
+const USUAL_CATCHMENT: f32 = 1000.0;
+const LENGTH_SPREAD: f32 = 0.6;
+/// As a share of the model's longest side.
+const LONGEST: f32 = 0.5;
+/// In millimetres: the shortest, the width of a tip, and what a root has more for each of its length.
+const SHORTEST: f32 = 3.0;
+const TIP_WIDTH: f32 = 1.3;
+const TAPER: f32 = 0.085;
+/// How many widths a root has more where it joins the model, and in how many of those widths that halves.
+const FLARE: f32 = 0.55;
+const FLARE_LENGTH: f32 = 0.6;
+/// Ripples: how many millimetres apart, their height as a share of the width, and how much their phase wavers in radians.
+const RIPPLE: f32 = 10.0;
+const RIPPLE_HEIGHT: f32 = 0.09;
+const RIPPLE_WAVERING: f32 = 2.5;
+const RINGS_A_RIPPLE: f32 = 5.0;
+const FEWEST_RINGS: usize = 4;
+const MOST_RINGS: usize = 400;
+/// In its own width: how far it strays from plumb. Then the tangent of its lean away from a full wind.
+const CROOKEDNESS: f32 = 0.22;
+const WIND_LEAN: f32 = 0.2;
+/// The share of a place's time within which its icicle begins.
+const STARTING: f32 = 0.3;
+/// The least share of its place's endurance that a tip has.
+const TIP_ENDURANCE: f32 = 0.5;
+/// The glaze that open sky leaves, and what each trickle adds.
+const OPEN_GLAZE: f32 = 0.35;
+const TRICKLE_GLAZE: f32 = 0.3;
+
+/// Where water drips.
+struct Drip {
+    spot: Spot,
+    /// The area that feeds it.
+    catchment: f32,
+}
+
+impl Weather<'_> {
+    /// Adds at most about `budget` pieces, and the glaze above them to the layers.
+    pub fn hang_icicles(&self, budget: f32, pieces: &mut Vec<Piece>, layers: &mut [Layer]) {
+        let trickle = |index: usize| {
+            let (probe, mut random) = (&self.exposure.probes[index], self.random(Stream::Water, index));
+            let is_source = random.below(SOURCE_STRIDE) == 0 && random.unit() < probe.sky * probe.sky;
+            (is_source && self.progress.check().is_ok()).then(|| self.run_off(probe.into(), &mut random))?
+        };
+        let trickles: Vec<(Spot, Vec<usize>)> = (0..layers.len()).into_par_iter().filter_map(trickle).collect();
+        for (layer, probe) in layers.iter_mut().zip(&self.exposure.probes) {
+            layer.glaze = OPEN_GLAZE * probe.sky;
+        }
+        for &probe in trickles.iter().flat_map(|trickle| &trickle.1) {
+            layers[probe].glaze += TRICKLE_GLAZE;
+        }
+        for (layer, allowance) in layers.iter_mut().zip(&self.allowances) {
+            layer.glaze = (layer.glaze * self.settings.icicle_amount).min(1.0) * allowance.amount.min(1.0);
+        }
+        let mut icicles = Vec::new();
+        for (index, drip) in self.gather(trickles.into_iter().map(|trickle| trickle.0).collect()).iter().enumerate() {
+            let mut random = self.random(Stream::Icicles, index);
+            icicles
+                .extend(self.length_under(drip, &mut random).map(|(probe, length)| (drip.spot, probe, length, random)));
+        }
+        let ring = (RIPPLE / RINGS_A_RIPPLE * self.mm).max(icicles.iter().map(|icicle| icicle.2).sum::<f32>() / budget);
+        for (spot, probe, length, mut random) in icicles {
+            let rings = ((length / ring) as usize).clamp(FEWEST_RINGS, MOST_RINGS);
+            self.add_icicle(spot, self.allowances[probe].life, (length, rings), &mut random, pieces);
+        }
+    }
+
+    /// Where water from a place drips, with the probes that it wets on its way. `None` if it makes a pool.
+    fn run_off(&self, mut at: Spot, random: &mut Random) -> Option<(Spot, Vec<usize>)> {
+        let whole = STEP * self.exposure.spacing();
+        let (mut heading, mut step, mut wetted) = (random.direction(), whole, Vec::new());
+        for _ in 0..MOST_STEPS {
+            let normal = at.face.normal(self.surface);
+            let hanging = -normal.dot(self.up);
+            if random.unit() < DRIPPING * (hanging - OVERHANG) / (1.0 - OVERHANG) {
+                return Some((at, wetted));
+            }
+            let pull = -self.up + heading * INERTIA + random.direction() * WANDERING;
+            let landing = self.step(at, pull, step);
+            match landing.filter(|landing| (landing.point - at.point).dot(self.up) < LEVEL * step) {
+                Some(landing) => {
+                    heading = (landing.point - at.point).normalize_or(heading);
+                    at = Spot { point: landing.point, face: landing.face };
+                    wetted.extend(self.probe_near(at));
+                    if landing.last {
+                        return Some((at, wetted));
+                    }
+                    step = whole.min(2.0 * step);
+                }
+                None if step * (1 << HALVINGS) as f32 > whole => step /= 2.0,
+                None => return (landing.is_none() || -hanging < POOL).then_some((at, wetted)),
+            }
+        }
+        None
+    }
+
+    /// Joins each drip to a lower one that is near.
+    fn gather(&self, mut spots: Vec<Spot>) -> Vec<Drip> {
+        spots.sort_by(|a, b| a.point.dot(self.up).total_cmp(&b.point.dot(self.up)));
+        let apart = (APART_MM * self.mm).max(APART * self.exposure.spacing());
+        let mut tree = Octree::new(self.surface.bounds(), 2.0 * FURTHEST_APART * apart);
+        let mut drips: Vec<Drip> = Vec::new();
+        let mut random = self.random(Stream::Icicles, usize::MAX);
+        let catchment = SOURCE_STRIDE as f32 * self.probe_area();
+        for spot in spots {
+            let is_near = |at: Vec3, (index, reach): (usize, f32)| {
+                if at.distance(spot.point) < reach { Break(index) } else { std::ops::ControlFlow::Continue(()) }
+            };
+            if let Break(index) = tree.within(spot.point, FURTHEST_APART * apart, is_near) {
+                drips[index].catchment += catchment;
+            } else {
+                tree.insert(spot.point, (drips.len(), apart * 1.0.lerp(FURTHEST_APART, random.unit() * random.unit())));
+                drips.push(Drip { spot, catchment });
+            }
+        }
+        drips
+    }
+
+    fn plumb(&self) -> Vec3 {
+        (-self.up - self.settings.wind().reject_from_normalized(self.up) * WIND_LEAN).normalize()
+    }
+
+    /// With the probe that it hangs from. `None` if it has no room, or is not wanted.
+    fn length_under(&self, drip: &Drip, random: &mut Random) -> Option<(usize, f32)> {
+        let probe = self.probe_near(drip.spot).filter(|_| self.cover(drip.spot) > 0.0)?;
+        let allowance = self.allowances[probe];
+        let fed = libm::cbrtf(drip.catchment / (self.mm * self.mm) / USUAL_CATCHMENT);
+        let usual = USUAL_LENGTH * self.mm * fed * self.settings.icicle_amount * allowance.amount * allowance.size;
+        let longest = LONGEST * self.surface.bounds().size().max_element();
+        let length = (usual * libm::expf(LENGTH_SPREAD * deviate(random))).min(longest * 0.5.lerp(1.0, random.unit()));
+        // A drip is just short of its edge, so the way down is tried from a little beside it.
+        let beside = drip.spot.point + drip.spot.face.normal(self.surface) * (TIP_WIDTH * self.mm);
+        let length = self.room(beside, self.plumb(), length);
+        (length > SHORTEST * self.mm).then_some((probe, length))
+    }
+
+    fn add_icicle(
+        &self,
+        spot: Spot,
+        place: Life,
+        (length, rings): (f32, usize),
+        random: &mut Random,
+        pieces: &mut Vec<Piece>,
+    ) {
+        let (plumb, normal) = (self.plumb(), self.normal(spot));
+        let root = TAPER * length * libm::expf(0.2 * deviate(random));
+        let (phase, begins) = (TAU * random.unit(), place.birth.lerp(place.ripe, STARTING * random.unit()));
+        let ripple = RIPPLE * self.mm;
+        // Too few rings would turn the ripples into noise.
+        let rippling = if length / rings as f32 <= ripple / 3.0 { RIPPLE_HEIGHT } else { 0.0 };
+        let section = |ring: usize| {
+            let share = ring as f32 / rings as f32;
+            let on_plumb = spot.point + plumb * (share * length);
+            let swing = |shift: Vec3| self.swing(on_plumb + shift, 2.0 * ripple, Stream::Icicles);
+            let wave = libm::sinf(phase + TAU * share * length / ripple + RIPPLE_WAVERING * swing(Vec3::ZERO));
+            let flare = FLARE * libm::exp2f(-share * length / (FLARE_LENGTH * root));
+            let width =
+                (TIP_WIDTH * self.mm + root * (1.0 - share + flare)) * (1.0 + rippling * (wave + swing(Vec3::Y)));
+            let stray = Vec3::new(swing(Vec3::X), swing(-Vec3::X), swing(Vec3::Z)).reject_from_normalized(plumb);
+            (on_plumb + stray * (CROOKEDNESS * width * (4.0 * share).min(1.0)), width)
+        };
+        let mut above = section(0);
+        for ring in 0..rings {
+            let (below, share) = (section(ring + 1), ring as f32 / rings as f32);
+            let life = Life {
+                birth: begins.lerp(place.ripe, share),
+                death: place.death * 1.0.lerp(TIP_ENDURANCE, share),
+                ..place
+            };
+            let (ends, widths) = ([above.0, below.0], [above.1, below.1]);
+            pieces.push(Piece {
+                shape: Shape::Ring,
+                ends,
+                widths,
+                face: spot.face,
+                normal,
+                parent: (ring > 0).into(),
+                life,
+            });
+            above = below;
+        }
+    }
+}

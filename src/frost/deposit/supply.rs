@@ -1,0 +1,86 @@
+//! How well each probe is fed with hoar, and with rime. A supply of 1 grows crystals of their full length.
+
+use super::weather::{Stream, Weather};
+use crate::frost::habitat::smooth_materials;
+use crate::mesh::exposure::Probe;
+use glam::{FloatExt, Vec3};
+use rayon::prelude::*;
+
+/// Of open ground, at an amount of 1.
+const OPEN_HOAR: f32 = 0.6;
+/// The most open that air counts as, and the powers of it that hoar and rime go by. A high one is what makes the rims.
+const MOST_AIR: f32 = 1.5;
+const HOAR_POWER: f32 = 3.5;
+const RIME_POWER: f32 = 1.5;
+/// The share of its hoar that a place has with no sky, and the power of the sky that the rest goes by.
+const SKYLESS: f32 = 0.08;
+const SKY_POWER: f32 = 1.3;
+/// In reaches of the exposure: the widths of broad and fine unevenness. Then their depths, as natural logarithms.
+const UNEVEN_WIDTHS: [f32; 2] = [12.0, 2.5];
+const UNEVEN_DEPTHS: [f32; 2] = [0.35, 0.25];
+/// How many patches lie across the model, and how sharp their edges are.
+const PATCHES_ACROSS: f32 = 5.0;
+const PATCH_SHARPNESS: f32 = 2.5;
+/// Where ferns have glass to themselves: the share of its hoar that is left, and the air over which a rim has it all again.
+const ON_GLASS: f32 = 0.12;
+const GLASS_RIM: [f32; 2] = [1.05, 1.3];
+/// Where the wind is from while none is set. The first is its share upward.
+const USUAL_WIND: Vec3 = Vec3::new(0.15, -0.9, 0.4);
+
+/// By probe.
+pub(super) struct Supply {
+    pub fed: Vec<f32>,
+    /// The same from the exposure alone, beside open ground's.
+    pub exposures: Vec<f32>,
+}
+
+impl Weather<'_> {
+    /// The way that rime grows.
+    pub fn wind(&self) -> Vec3 {
+        let forward = Vec3::X.cross(self.up);
+        let usual = self.up * USUAL_WIND.x + Vec3::X * USUAL_WIND.y + forward * USUAL_WIND.z;
+        self.settings.wind().normalize_or(usual.normalize())
+    }
+
+    fn unevenness(&self, point: Vec3, stream: Stream) -> f32 {
+        let swing = |scale: usize| {
+            UNEVEN_DEPTHS[scale] * self.swing(point, UNEVEN_WIDTHS[scale] * self.exposure.reach(), stream)
+        };
+        let mut share = libm::expf(swing(0) + swing(1));
+        if self.settings.patchiness > 0.0 {
+            let patch = self.swing(point, self.surface.area().sqrt() / PATCHES_ACROSS, stream) + swing(1);
+            share *= (PATCH_SHARPNESS * (patch + 1.0 - 1.2 * self.settings.patchiness)).clamp(0.0, 1.0);
+        }
+        share
+    }
+
+    pub fn hoar_supply(&self) -> Supply {
+        let is_smooth = smooth_materials(self.surface);
+        let feed = |(index, probe): (usize, &Probe)| {
+            let cold = SKYLESS * probe.escape.sqrt() + (1.0 - SKYLESS) * libm::powf(probe.sky, SKY_POWER);
+            let exposure = libm::powf(probe.air.min(MOST_AIR), HOAR_POWER) * cold;
+            let mut amount = OPEN_HOAR * self.settings.hoar_amount * self.allowances[index].amount;
+            if self.settings.ferns && is_smooth[self.surface.material_of(probe.triangle)] {
+                amount *= ON_GLASS.lerp(1.0, f32::inverse_lerp(GLASS_RIM[0], GLASS_RIM[1], probe.air).clamp(0.0, 1.0));
+            }
+            (
+                if amount > 0.0 { amount * exposure * self.unevenness(probe.position, Stream::Hoar) } else { 0.0 },
+                exposure,
+            )
+        };
+        let (fed, exposures) = self.exposure.probes.par_iter().enumerate().map(feed).unzip();
+        Supply { fed, exposures }
+    }
+
+    pub fn rime_supply(&self) -> Supply {
+        let toward = self.wind();
+        let feed = |(index, probe): (usize, &Probe)| {
+            let wind = probe.wind(self.surface, toward, self.exposure.reach(), &mut self.random(Stream::Wind, index));
+            let exposure = libm::powf(probe.air.min(MOST_AIR), RIME_POWER) * wind;
+            let amount = self.settings.rime_amount * self.allowances[index].amount;
+            (amount * exposure * self.unevenness(probe.position, Stream::Rime), exposure)
+        };
+        let (fed, exposures) = self.exposure.probes.par_iter().enumerate().map(feed).unzip();
+        Supply { fed, exposures }
+    }
+}

@@ -1,0 +1,58 @@
+//! How large a model is in metres, which crystals, icicles and drops take their size from.
+
+use super::Settings;
+use crate::Mesh;
+
+/// In metres: the longest side of a model that does not say, or that says what cannot be.
+const USUAL_SIZE: f32 = 0.25;
+/// A file that is smaller or larger than this is more likely in the wrong unit.
+const LIKELY_SIZES: std::ops::RangeInclusive<f64> = 0.01..=30.0;
+
+/// A model's longest side, and where that came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TrueSize {
+    pub metres: f32,
+    pub basis: Basis,
+    /// A millimetre, in local units.
+    pub mm: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Basis {
+    Setting,
+    File,
+    NoUnits,
+    /// The file's own size, in metres.
+    Unlikely(f64),
+}
+
+impl Settings {
+    pub(crate) fn true_size(&self, mesh: &Mesh) -> TrueSize {
+        let in_file = mesh.info().bounds.size().max_element();
+        let (metres, basis) = if self.real_size > 0.0 {
+            (self.real_size, Basis::Setting)
+        } else if !mesh.surface().host.is_in_metres {
+            (USUAL_SIZE, Basis::NoUnits)
+        } else if LIKELY_SIZES.contains(&in_file) {
+            (in_file as f32, Basis::File)
+        } else {
+            (USUAL_SIZE, Basis::Unlikely(in_file))
+        };
+        // Nothing is smaller than a millimetre, which keeps every length finite.
+        TrueSize { metres, basis, mm: mesh.surface().bounds().size().max_element() / (1000.0 * metres).max(1.0) }
+    }
+}
+
+impl TrueSize {
+    /// What was assumed, if anything was.
+    pub fn assumption(&self) -> Option<String> {
+        let why = match self.basis {
+            Basis::Setting | Basis::File => return None,
+            Basis::NoUnits => "the model's file has no units".into(),
+            Basis::Unlikely(metres) => {
+                format!("the model's file makes it {} m long, which may be the wrong unit", metres as f32)
+            }
+        };
+        Some(format!("{why}, so it is taken to be {} m long; `real_size` sets that", self.metres))
+    }
+}
