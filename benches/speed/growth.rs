@@ -5,13 +5,13 @@ use crate::inputs::{Inputs, Triangles};
 use crate::timing::{alone, best, faster, in_own_process, longer, race, with_threads};
 use frostwork::geometry::{Circle, segment_distance};
 use frostwork::glam::{Mat3, Vec3};
-use frostwork::{Frost, Mesh, Point, Settings};
+use frostwork::{Frost, Mesh, Point, Preset, Settings};
 use kiddo::{KdTree, SquaredEuclidean};
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::TriMesh;
 
 pub fn grow(mesh: &Mesh, segments: u32) -> frostwork::Result<Frost> {
-    let mut settings = Settings::default();
+    let mut settings = Settings::preset(Preset::Fern);
     settings.segments = segments;
     Frost::grow(mesh, &settings)
 }
@@ -19,7 +19,7 @@ pub fn grow(mesh: &Mesh, segments: u32) -> frostwork::Result<Frost> {
 pub fn run(inputs: &Inputs) -> Outcome {
     let mesh = inputs.mesh.repaired()?;
     let time = |threads: usize, mesh: &Mesh, segments: u32| with_threads(threads, || best(5, || grow(mesh, segments)));
-    alone("The default growth, 2 threads", time(2, &mesh, Settings::default().segments));
+    alone("The preset `fern`, 2 threads", time(2, &mesh, Settings::default().segments));
     let (frost, two) = (grow(&mesh, 1_000_000)?, time(2, &mesh, 1_000_000));
     let (points, peer) = (
         frost.points().collect::<Vec<_>>(),
@@ -59,7 +59,7 @@ fn replay(points: &[Point], step: f32, mesh: &Triangles, peer: &TriMesh) -> usiz
     let turn = Mat3::from_axis_angle(Vec3::new(0.6, 0.64, 0.48), 0.7);
     let mut last = vec![0; points.len()];
     points.iter().enumerate().for_each(|(index, point)| last[point.branch as usize] = index);
-    let settings = Settings::default();
+    let settings = Settings::preset(Preset::Fern);
     let moat = settings.moat * ((1.0 - settings.coverage) / 0.2).min(1.0);
     for (index, point) in points.iter().enumerate() {
         let Some(parent) = point.parent.map(|parent| &points[parent]) else { continue };

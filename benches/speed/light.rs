@@ -18,22 +18,15 @@ fn obj(mesh: &Triangles) -> Result<String, std::fmt::Error> {
 
 pub fn run(inputs: &Inputs) -> Outcome {
     let (program, folder) = (program::build()?, tempfile::tempdir()?);
-    let seconds = |arguments: &str| {
-        let render = |more: &[&str]| {
-            let mut command = Command::new(&program);
-            command.current_dir(&folder).args(["render", "-o", "a.png"]).args(arguments.split(' ')).args(more);
-            assert!(command.output().is_ok_and(|output| output.status.success()), "{arguments} was not drawn");
-        };
-        // The driver keeps the shaders that this compiles.
-        render(&["--samples", "1"]);
-        timing::best(1, || render(&[]))
-    };
-    timing::longer("The default 1080p still", seconds("vase"), "`light=fast`", seconds("vase --set light=fast"));
+    let seconds = |arguments: &str| program::render_time(&program, folder.path(), arguments);
+    let fast = seconds("vase --preset fern --set light=fast");
+    timing::longer("A 1080p still of ferns", seconds("vase --preset fern"), "`light=fast`", fast);
+    timing::longer("The default 1080p still", seconds("vase"), "Ferns with `light=fast`", fast);
 
     let dense = inputs.mesh.split().split();
     std::fs::write(folder.path().join("few.obj"), obj(&inputs.mesh)?)?;
     std::fs::write(folder.path().join("many.obj"), obj(&dense)?)?;
-    let [many, few] = ["many", "few"].map(|name| seconds(&format!("{name}.obj --set surface=glaze")));
+    let [many, few] = ["many", "few"].map(|name| seconds(&format!("{name}.obj --preset fern --set surface=glaze")));
     let peer = format!("On {}", inputs.mesh.triangles.len());
     timing::longer(&format!("A 1080p still of {} triangles", dense.triangles.len()), many, &peer, few);
 

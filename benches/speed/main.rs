@@ -15,14 +15,16 @@ mod rays;
 mod rooms;
 mod solids;
 mod timing;
+mod weather;
 
 use inputs::Inputs;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 type Section = fn(&Inputs) -> Outcome;
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("growth", growth::run),
+    ("weather", weather::run),
     ("rays", rays::run),
     ("boxes", boxes::run),
     ("solids", solids::run),

@@ -3,7 +3,7 @@
 use crate::Outcome;
 use crate::inputs::Inputs;
 use crate::timing;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// Builds the program as a user would, and returns where it is.
@@ -19,15 +19,30 @@ pub fn build() -> Result<PathBuf, Box<dyn std::error::Error>> {
     Err("the program could not be built".into())
 }
 
+/// The seconds of a whole `render` command, in `folder`.
+pub fn render_time(program: &Path, folder: &Path, arguments: &str) -> f64 {
+    let render = |arguments: &str| {
+        let mut command = Command::new(program);
+        command.current_dir(folder).args(["render", "-o", "a.png"]).args(arguments.split(' '));
+        assert!(command.output().is_ok_and(|output| output.status.success()), "{arguments} was not drawn");
+    };
+    // The driver keeps the shaders that this compiles.
+    render(&format!("{} --samples 1", arguments.split(" --samples").next().unwrap_or_default()));
+    timing::best(1, || render(arguments))
+}
+
 /// The whole command, growth included.
 pub fn bake(_: &Inputs) -> Outcome {
     let (program, folder) = (build()?, tempfile::tempdir()?);
     let run = |style: &str| {
         let mut command = Command::new(&program);
-        let output = command.args(["bake", "vase", "--size", "4096", "--set", style, "-o"]).arg(folder.path()).output();
+        let output = command
+            .args(["bake", "vase", "--preset", "fern", "--size", "4096", "--set", style, "-o"])
+            .arg(folder.path())
+            .output();
         assert!(output.is_ok_and(|output| output.status.success()), "{} did not bake", program.display());
     };
-    timing::alone("Grow, bake and write the default frost at 4096, as lines", timing::best(3, || run("style=lines")));
+    timing::alone("Grow, bake and write ferns at 4096, as lines", timing::best(3, || run("style=lines")));
     timing::alone("The same, as ice", timing::best(2, || run("style=ice")));
     Ok(())
 }
@@ -35,8 +50,10 @@ pub fn bake(_: &Inputs) -> Outcome {
 pub fn frames(inputs: &Inputs) -> Outcome {
     let program = build()?;
     for segments in ["150000", "1000000", "10000000"] {
-        let output =
-            Command::new(&program).args(["frame-time", "--segments", segments]).arg(&inputs.mesh_path).output()?;
+        let output = Command::new(&program)
+            .args(["frame-time", "--preset", "fern", "--segments", segments])
+            .arg(&inputs.mesh_path)
+            .output()?;
         let found: serde_json::Value =
             serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr))?;
         let number = |key: &str| found[key].as_f64().unwrap_or(f64::NAN);

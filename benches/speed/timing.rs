@@ -64,7 +64,7 @@ pub fn in_own_process(runs: usize, job: &str, file: &Path) -> Result<[f64; 3], B
     Ok(fastest)
 }
 
-/// `job` is `load`, or a number of segments to grow.
+/// `job` is `load`, a number of segments to grow, or `hoar=` and a size in metres.
 pub fn be_alone(job: &str, file: &str) -> Outcome {
     let start = Instant::now();
     let mesh = frostwork::Mesh::load(file)?;
@@ -73,6 +73,11 @@ pub fn be_alone(job: &str, file: &str) -> Outcome {
         let start = Instant::now();
         let frost = with_threads(2, || crate::growth::grow(&mesh, segments))?;
         (seconds, count) = (start.elapsed().as_secs_f64(), frost.segment_count());
+    }
+    if let Some(size) = job.strip_prefix("hoar=") {
+        let (start, settings) = (Instant::now(), crate::weather::hoar(size.parse()?));
+        let frost = with_threads(2, || frostwork::Frost::grow(&mesh, &settings))?;
+        (seconds, count) = (start.elapsed().as_secs_f64(), frost.deposits().count());
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak =

@@ -25,6 +25,7 @@ const SPARKLE_TILT: f32 = 3.0;
 const MIST_WETNESS: f32 = 0.25;
 const GLAZE_SHADE: f32 = 0.25;
 // The tints of no exposure, of open ground's, and of the most.
+
 const SHELTERED = vec3f(0.01, 0.03, 0.25);
 const OPEN_GROUND = vec3f(0.1, 0.55, 0.2);
 const RIM = vec3f(0.9, 0.08, 0.02);
@@ -47,7 +48,7 @@ fn laid_over(under: Coat, over: Coat) -> Coat {
 fn glaze_of(site: Site, glaze: f32) -> Coat {
     let place = site.rest.local * (GLAZE_LUMP_RATE / ice.millimetre);
     let seen = grain_seen(ice.millimetre / (GLAZE_LUMP_RATE * frame.step), site.footprint);
-    let lumps = carried(site.rest, turn(vec3f(swell(place), swell(place.yzx), swell(place.zxy))));
+    let lumps = carried(site.rest, turn(lumps_of(place)));
     var coat = BARE;
     coat.cover = ramp(GLAZING, glaze);
     coat.slope = along_surface(lumps, site.normal) * GLAZE_SLOPE * seen;
@@ -111,18 +112,29 @@ fn sparkle_at(site: Site, cover: f32) -> vec3f {
 
 // `key` is as for `coat_at`.
 fn whole_coat(site: Site, key: vec3f) -> Coat {
+        var deposit: Deposit;
+    if HAS_DEPOSITS {
+        deposit = deposit_at(site.rest.local, site.outward);
+    }
     var coat = BARE;
     if HAS_FERNS {
-        coat = coat_at(site, key);
+        var narrowed = site;
+        narrowed.plate.height -= YIELDING_HEIGHT * deposit.yielding;
+        narrowed.cell.y *= 1.0 - deposit.yielding;
+        coat = coat_at(narrowed, key);
     }
     if !HAS_DEPOSITS {
         return coat;
     }
-    let deposit = deposit_at(site.rest.local, site.outward);
+    let ferns = coat.cover * saturate(coat.depth);
+    let kept = mix(1.0, YIELDING_COVER * sqrt(saturate(deposit.exposure)), deposit.yielding);
+    coat.cover *= kept;
+    coat.unshaded = mix(1.0, coat.unshaded, kept);
+
     let size = GRAIN_CELL * ice.crystal / frame.step;
     var grain = grain_at(site.rest.local, size);
     grain.offset = along_surface(carried(site.rest, grain.offset), site.normal);
-    let grains = grains_of(site, deposit, coat.cover * saturate(coat.depth), grain, site.footprint / size);
+    let grains = grains_of(site, deposit, ferns, grain, site.footprint / size);
     coat = laid_over(laid_over(laid_over(coat, glaze_of(site, deposit.glaze)), fog_of(deposit.mist, grain, site.footprint / size)), grains);
     if HAS_GRAIN {
         coat.sparkle = sparkle_at(site, grains.cover * (1.0 - deposit.wet));

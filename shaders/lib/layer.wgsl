@@ -10,6 +10,8 @@ struct Deposit {
     glaze: f32,
     mist: f32,
     exposure: f32,
+            // How far the ferns give way to hoar.
+    yielding: f32,
     // From 0 to 1, as it nears its death.
     wet: f32,
 }
@@ -28,6 +30,7 @@ fn add_probe(sum: ptr<function, Deposit>, probe: u32, weight: f32) {
     (*sum).glaze += weight * shares.x * share;
     (*sum).mist += weight * shares.y * sqrt(share) * f32(fate.x == 1.0 || frame.playhead < fate.x);
     (*sum).exposure += weight * shares.z * MOST_EXPOSURE;
+        (*sum).yielding += weight * shares.w;
     (*sum).wet += weight * (1.0 - left);
 }
 
@@ -44,5 +47,5 @@ fn deposit_at(local: vec3f, normal: vec3f) -> Deposit {
         add_probe(&sum, probe, weight);
         total += weight;
     }
-    return Deposit(sum.grains / total, sum.crystals / total, sum.glaze / total, sum.mist / total, sum.exposure / total, sum.wet / total);
+    return Deposit(sum.grains / total, sum.crystals / total, sum.glaze / total, sum.mist / total, sum.exposure / total, sum.yielding / total, sum.wet / total);
 }

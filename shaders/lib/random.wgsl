@@ -20,3 +20,11 @@ fn swell(place: vec3f) -> f32 {
     let bent = place + SWELL_BEND * sin(place.yzx * SWELL_BEND_RATES + SWELL_BEND_PHASES);
     return dot(sin(bent * SWELL_RATES + bent.zxy * SWELL_CROSS_RATE), vec3f(SWELL_HEIGHT));
 }
+
+// A slope that swells every way, with a broader swell that bends it out of its rows.
+fn lumps_of(place: vec3f) -> vec3f {
+    let far = place * LUMP_BROADENING;
+    let broad = vec3f(swell(far), swell(far.yzx), swell(far.zxy));
+    let bent = place + 4.0 * broad;
+    return 0.5 * vec3f(swell(bent), swell(bent.yzx), swell(bent.zxy)) + broad;
+}

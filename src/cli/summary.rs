@@ -18,13 +18,23 @@ pub(super) fn print_summary(frost: &Frost, report: &Report, json: bool) -> Resul
         drops += usize::from(piece.shape.is_drop());
     }
     if !json {
-        let forms = [(crystals, "crystal"), (icicles, "icicle"), (drops, "drop")].into_iter().filter(|form| form.0 > 0);
-        let deposits: String = forms.map(|(count, name)| format!(", {}", counted(count, name))).collect();
+        let mut counts = Vec::new();
+        if frost.settings().ferns {
+            let ferns = [
+                (frost.segment_count(), "segment"),
+                (frost.branch_count(), "branch"),
+                (frost.nucleus_count(), "nucleus"),
+            ];
+            counts.extend(ferns.map(|(count, name)| counted(count, name)));
+        }
+        for (count, name) in [(crystals, "crystal"), (icicles, "icicle"), (drops, "drop")] {
+            if count > 0 || (counts.is_empty() && icicles + drops == 0) {
+                counts.push(counted(count, name));
+            }
+        }
         return print(&format!(
-            "{}, {}, {}{deposits}; step {:.3e}; hash {hash}; loaded in {load_seconds:.2} s, grown in {grow_seconds:.2} s",
-            counted(frost.segment_count(), "segment"),
-            counted(frost.branch_count(), "branch"),
-            counted(frost.nucleus_count(), "nucleus"),
+            "{}; step {:.3e}; hash {hash}; loaded in {load_seconds:.2} s, grown in {grow_seconds:.2} s",
+            counts.join(", "),
             frost.step(),
         ));
     }

@@ -1,4 +1,4 @@
-//! Deposits as triangles: prisms for crystals, tubes for icicles and caps for drops.
+//! Deposits as triangles: prisms for crystals, tubes for icicles, caps for drops and a shell for a thick glaze.
 
 use super::glb::Glb;
 use super::{ExportOptions, needs_double};
@@ -120,6 +120,17 @@ impl Solid {
         }
     }
 
+    /// Each piece reaches from a corner of one of the model's triangles out to the shell.
+    fn add_shell(&mut self, pieces: [Piece; 3]) {
+        let first = self.corners.len() as u32;
+        for (Piece { ends, normal, life, face, .. }, weights) in pieces.into_iter().zip(Vec3::AXES) {
+            let foothold = Foothold { triangle: face.triangle(), weights };
+            self.corners.push(Corner { position: ends[1], normal, birth: life.birth, death: life.death, foothold });
+        }
+        let order = if pieces[0].face.is_front() { [0, 1, 2] } else { [0, 2, 1] };
+        self.triangles.push(order.map(|corner| first + corner));
+    }
+
     fn add_drop(&mut self, piece: &Piece, foothold: Foothold, [sides, rings]: [usize; 2]) {
         let contact = 2.0 * DROP_HEIGHT.atan();
         let ball = piece.widths[0] / 2.0 / contact.sin();
@@ -150,11 +161,12 @@ pub(super) fn solids(frost: &Frost, kept: Kept) -> Vec<Solid> {
             icicles.add_ring(&piece, foothold, pieces.peek().is_none_or(|(_, next)| next.parent == 0));
         }
     }
-    let mut grains = Solid::new("Grains", false);
+    let [mut grains, mut glaze] = [Solid::new("Grains", false), Solid::new("Glaze", true)];
     if kept == Kept::All {
         frost.each_grain(|grain, foothold| grains.add_crystal(&grain, foothold));
+        frost.each_glazed(|pieces| glaze.add_shell(pieces));
     }
-    [crystals, grains, icicles, drops].into_iter().filter(|solid| !solid.triangles.is_empty()).collect()
+    [crystals, grains, icicles, drops, glaze].into_iter().filter(|solid| !solid.triangles.is_empty()).collect()
 }
 
 fn material(file: &mut Glb, is_clear: bool) -> Value {

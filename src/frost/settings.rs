@@ -256,7 +256,7 @@ impl Settings {
             moat: 3.2,
         };
         let outdoors = Self {
-            fern_mm: 110.0,
+            fern_mm: 140.0,
             fern_exposure: 1.0,
             layering: 1.0,
             feathering: 0.6,
@@ -273,8 +273,8 @@ impl Settings {
             ..fern.clone()
         };
         match preset {
-            Preset::Winter => Self { ferns: true, hoar_amount: 0.85, ..outdoors },
-            Preset::Hoar => Self { hoar_amount: 1.0, ..outdoors },
+            Preset::Winter => Self { ferns: true, hoar_amount: 0.75, ..outdoors },
+            Preset::Hoar => Self { hoar_amount: 0.9, ..outdoors },
             Preset::Rime => Self { rime_amount: 1.0, crystal_mm: 5.0, ..outdoors },
             Preset::Icicles => Self { icicle_amount: 1.0, ..outdoors },
             Preset::Chilled => {

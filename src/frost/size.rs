@@ -50,7 +50,8 @@ impl TrueSize {
             Basis::Setting | Basis::File => return None,
             Basis::NoUnits => "the model's file has no units".into(),
             Basis::Unlikely(metres) => {
-                format!("the model's file makes it {} m long, which may be the wrong unit", metres as f32)
+                let rounded: f64 = format!("{metres:.2e}").parse().unwrap_or(metres);
+                format!("the model's file makes it {rounded} m long, which may be the wrong unit")
             }
         };
         Some(format!("{why}, so it is taken to be {} m long; `real_size` sets that", self.metres))

@@ -4,7 +4,7 @@ use crate::mesh::Surface;
 use glam::{dvec2, dvec3};
 
 fn on_pane(strokes: Vec<Stroke>, changes: &[(&str, &str)]) -> Frost {
-    let mut settings = Settings { segments: 12_000, strokes, ..Settings::default() };
+    let mut settings = Settings { segments: 12_000, strokes, ..Settings::ferns() };
     changes.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
     Frost::grow(&Mesh::embedded(Model::Pane), &settings).unwrap()
 }
@@ -20,7 +20,7 @@ fn brush(effect: Effect, x: f64) -> Stroke {
 
 #[test]
 fn a_growth_that_is_cancelled_on_its_way_goes_no_further() {
-    let settings = Settings { segments: 200_000, ..Settings::default() };
+    let settings = Settings { segments: 200_000, ..Settings::ferns() };
     let progress = Progress::default();
     let mut sizes = Vec::new();
     let grown = Frost::grow_watched(&Mesh::embedded(Model::Pane), &settings, None, &progress, &mut |frost| {
@@ -140,7 +140,7 @@ fn no_haze_forms_on_a_sheet_just_under_a_lassoed_one() {
     let settings = Settings {
         segments: 10_000,
         strokes: vec![Stroke::Lasso { pose: None, lens, outline, open: false }],
-        ..Settings::default()
+        ..Settings::ferns()
     };
     let grains = Frost::grow(&mesh, &settings).unwrap().grains(&crate::Progress::default());
     let is_inside = |grain: &&Sliver| (mesh.frame().source(grain.ends[0]) - 0.5).truncate().abs().max_element() < 0.29;
@@ -165,7 +165,7 @@ fn the_frost_does_not_depend_on_the_shape_of_the_bvh() {
     // Both strokes lie on the pane's diagonal, where its two triangles tie.
     let scratch = Stroke::Scratch { points: vec![dvec3(-0.2, 0.05, 0.0), dvec3(0.2, 0.45, 0.0)] };
     let strokes = vec![Stroke::Nucleus { at: dvec3(0.0, 0.25, 0.0) }, scratch];
-    let settings = Settings { segments: 6000, sides: Sides::Both, strokes, ..Settings::default() };
+    let settings = Settings { segments: 6000, sides: Sides::Both, strokes, ..Settings::ferns() };
     let dirty = || Mesh::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1/meshes/dirty.obj")).unwrap();
     for (usual, mut other) in [(dirty(), dirty()), (Mesh::embedded(Model::Pane), Mesh::embedded(Model::Pane))] {
         Surface::rebuild_bvh(&mut other);
@@ -176,7 +176,7 @@ fn the_frost_does_not_depend_on_the_shape_of_the_bvh() {
 #[test]
 fn an_anchor_gives_its_point_back() {
     let mesh = Mesh::embedded(Model::Goblet);
-    let frost = Frost::grow(&mesh, &Settings { segments: 3000, ..Settings::default() }).unwrap();
+    let frost = Frost::grow(&mesh, &Settings { segments: 3000, ..Settings::ferns() }).unwrap();
     for vertex in frost.vertices() {
         let anchor = vertex.anchor();
         let [a, b, c] = mesh.surface().corners(anchor.triangle);
@@ -219,4 +219,11 @@ fn the_veil_comes_before_the_frost_and_keeps_out_of_a_brushed_place() {
         assert!(arrival < vertex.birth() && thickness > 0.9);
     }
     assert_eq!(cell_at(Vec3::ZERO)[1], 0.0);
+}
+
+impl Settings {
+    /// What most tests grow.
+    pub(crate) fn ferns() -> Self {
+        Self::preset(Preset::Fern)
+    }
 }

@@ -71,8 +71,8 @@ fn half_floats(numbers: [f32; 2]) -> u32 {
 /// As `lib/layer.wgsl` reads it.
 fn texel(layer: &Layer) -> [u32; 4] {
     let Life { birth, ripe, gone, death } = layer.life;
-    let shares =
-        [layer.glaze, layer.mist, layer.exposure / MOST_EXPOSURE, 0.0].map(|share| (share * 255.0 + 0.5) as u8);
+    let shares = [layer.glaze, layer.mist, layer.exposure / MOST_EXPOSURE, layer.yielding]
+        .map(|share| (share * 255.0 + 0.5) as u8);
     [
         half_floats([layer.grains, layer.crystals]),
         u32::from_le_bytes(shares),

@@ -8,7 +8,7 @@ use glam::Vec2;
 const PLAIN: PictureOptions = PictureOptions::PLAIN;
 
 fn grown(model: Model, segments: u32) -> (Renderer, Frost) {
-    let frost = Frost::grow(&Mesh::embedded(model), &Settings { segments, ..Settings::default() }).unwrap();
+    let frost = Frost::grow(&Mesh::embedded(model), &Settings { segments, ..Settings::ferns() }).unwrap();
     let mut renderer = Renderer::new(Gpu::headless().unwrap());
     renderer.show(&frost, Style::Lines);
     (renderer, frost)
@@ -131,8 +131,7 @@ pub(super) fn compute(shader: &str, body: &str, cases: &[[f32; 4]]) -> Vec<[f32;
 
 #[test]
 fn the_shaders_give_each_point_the_birth_and_width_that_exports_do() {
-    let frost =
-        Frost::grow(&Mesh::embedded(Model::Vase), &Settings { segments: 20_000, ..Settings::default() }).unwrap();
+    let frost = Frost::grow(&Mesh::embedded(Model::Vase), &Settings { segments: 20_000, ..Settings::ferns() }).unwrap();
     let case = |at: crate::frost::Vertex| {
         [at.index() as f32, frost.full_count() as f32, at.steps_ahead().into(), at.level().into()]
     };
@@ -227,7 +226,7 @@ fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
     let (mut renderer, frost) = grown(Model::Vase, 140_000);
     let shot = shot(&frost, &View::default(), 200.0);
     let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::new(Style::Lines), vec![]);
-    let settings = Settings { segments: 140_000, ..Settings::default() };
+    let settings = Settings { segments: 140_000, ..Settings::ferns() };
     Frost::grow_watched(frost.mesh(), &settings, None, &Progress::default(), &mut |part| {
         updates.push(streamer.news(part))
     })

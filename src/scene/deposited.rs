@@ -17,16 +17,20 @@ constants! { DEPOSITED:
     CLUMP_RATE: f32 = 6.0;
     CLUMPING: f32 = 0.6;
     /// The share of their depth that grains have between ferns, and what they gain on one.
-    BETWEEN_FERNS: f32 = 0.55;
-    ON_FERNS: f32 = 1.1;
+    BETWEEN_FERNS: f32 = 0.7;
+    ON_FERNS: f32 = 0.6;
+    /// Where ferns give way to hoar: how much lower their blades are, in steps, and the share of their cover that they keep
+    /// on open ground. In shelter they fade to nothing.
+    YIELDING_HEIGHT: f32 = 0.2;
+    YIELDING_COVER: f32 = 0.9;
     /// A crystal is drawn while features of this many times its length can be made out.
     CRYSTAL_SIGHT: f32 = 1.2;
     /// Mist: the dew that a full one is as thick as, and its depth.
     MIST_THICKNESS: f32 = 0.9;
-    FOG_DEPTH: f32 = 0.2;
+    FOG_DEPTH: f32 = 0.15;
     /// A film of glaze: the amounts over which it forms, its depth, and its lumps' rate in radians a millimetre and their slope.
     GLAZING: Vec2 = vec2(0.1, 0.5);
     GLAZE_DEPTH: f32 = 0.05;
     GLAZE_LUMP_RATE: f32 = 0.55;
-    GLAZE_SLOPE: f32 = 0.17;
+    GLAZE_SLOPE: f32 = 0.15;
 }

@@ -25,11 +25,15 @@ macro_rules! example {
 /// The window opens on the first.
 pub(crate) const EXAMPLES: &[Example] = &[
     example!("sunrise", "Sunrise"),
+    example!("hoar", "Hoar on a rose"),
+    example!("winter", "Winter lantern"),
+    example!("rime", "Rime"),
+    example!("icicles", "Freezing rain"),
+    example!("chilled", "Cold drink"),
     example!("night-window", "Night window"),
     example!("cider", "Ice cider"),
     example!("vase", "Vase in the wood"),
     example!("glaze", "Red glaze"),
-    example!("rime", "Rime"),
     example!("flurry", "Flurry"),
     example!("macro", "Close-up"),
     example!("advert", "Shot: advert"),

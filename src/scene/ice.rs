@@ -21,7 +21,9 @@ constants! { ICE:
     /// Each wave's rate along its own axis and across it, and its height.
     SWELL_RATES: Vec3 = vec3(1.0, 1.21, 0.87);
     SWELL_CROSS_RATE: f32 = 0.63;
-    SWELL_HEIGHT: f32 = 0.4;
+        SWELL_HEIGHT: f32 = 0.4;
+    /// The rate of the broad swell in lumps of ice, beside the fine one's.
+    LUMP_BROADENING: f32 = 0.37;
     /// In radians a model radius: how fast the dampness of the air changes from place to place.
     CLIMATE_RATE: f32 = 5.5;
     /// The footprints over which a feature fades into its mean, as shares of its size.

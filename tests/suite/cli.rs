@@ -5,7 +5,20 @@ use std::process::{Command, Output};
 
 pub const TETRAHEDRON: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
+/// Most tests are of ferns, so a run that grows frost and names neither a preset nor a project is given `--preset fern`.
 pub fn program(folder: &Path, args: &str) -> Command {
+    let mut command = as_typed(folder, args);
+    let words: Vec<&str> = args.split_whitespace().collect();
+    let grows_none = ["info", "add-on", "place", "navmesh", "query", "settings", "help"];
+    let is_project = |pair: &[&str]| pair[1].ends_with(".frost") && pair[0] != "-o";
+    let opens_project = [&[""], &words[..]].concat().windows(2).any(is_project);
+    if !(opens_project || words.contains(&"--preset") || words.first().is_some_and(|word| grows_none.contains(word))) {
+        command.args(["--preset", "fern"]);
+    }
+    command
+}
+
+pub fn as_typed(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_frostwork"));
     command.args(args.split_whitespace()).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
@@ -66,7 +79,7 @@ fn ply_and_obj_hold_the_frost_of_the_summary_with_its_detail() {
         header.contains(&format!("element vertex {}\nproperty double x", segments + nuclei))
             && header.contains(&format!("element edge {segments}\n"))
     );
-    let (vertices, edges) = body.split_at((segments + nuclei) * 49);
+    let (vertices, edges) = body.split_at((segments + nuclei) * 50);
     assert_eq!(edges.len(), segments * 8);
 
     let obj = fs::read_to_string(path.join("f.OBJ")).unwrap();
@@ -75,7 +88,7 @@ fn ply_and_obj_hold_the_frost_of_the_summary_with_its_detail() {
         (rows("l ").count(), rows("l ").map(|row| row.split(' ').count() - 1).sum::<usize>()),
         (branches, segments)
     );
-    for (vertex, row) in vertices.chunks(49).zip(rows("v ")) {
+    for (vertex, row) in vertices.chunks(50).zip(rows("v ")) {
         let [x, y, z] = [0, 8, 16].map(|at| f64::from_le_bytes(vertex[at..at + 8].try_into().unwrap()));
         assert!(z == 7.0 && x >= 4e6 - 1e-6 && x - 4e6 + y <= 1.0 + 1e-6);
         assert!((row.split(' ').next().unwrap().parse::<f64>().unwrap() - x).abs() < 1e-5);
@@ -121,7 +134,7 @@ fn bad_input_is_named_and_nothing_is_written() {
         ("grow --set coverage=7 -o out.ply", "coverage must be a number from 0.05 to 1, not `7`"),
         ("grow --set colour=red -o out.ply", "no setting `colour`"),
         ("grow --set coverage -o out.ply", "key=value"),
-        ("grow --preset oak -o out.ply", "one of fern, feather, stars, classic, hoar"),
+        ("grow --preset oak -o out.ply", "one of winter, hoar, rime, icicles, chilled, fern"),
         ("grow --progress -0.5 -o out.ply", "--progress must be a number from 0 to 1"),
         ("grow --segments 0 -o out.ply", "segments must be a whole number"),
         ("grow --threads 0 -o out.ply", "--threads must be"),

@@ -14,6 +14,7 @@ pub struct Point {
     pub branch: usize,
     pub is_stem: bool,
     pub death: Option<f64>,
+    pub form: u8,
 }
 
 pub struct Exported {
@@ -38,7 +39,7 @@ pub fn exported(folder: &Path, arguments: &str) -> Exported {
     assert!(header.contains("property float x"));
     let has_deaths = header.contains("property uchar level\nproperty float death\n");
     let count: usize = header.lines().find_map(|line| line.strip_prefix("element vertex ")).unwrap().parse().unwrap();
-    let row_length = if has_deaths { 41 } else { 37 };
+    let row_length = if has_deaths { 42 } else { 38 };
     let (vertices, edges) = body.split_at(count * row_length);
     let word = |row: &[u8], at: usize| u32::from_le_bytes(row[at..at + 4].try_into().unwrap());
     let number = |row: &[u8], at: usize| f64::from(f32::from_bits(word(row, at)));
@@ -49,6 +50,7 @@ pub fn exported(folder: &Path, arguments: &str) -> Exported {
         branch: word(row, 32) as usize,
         is_stem: row[36] == 0,
         death: has_deaths.then(|| number(row, 37)),
+        form: row[row_length - 1],
     };
     Exported {
         points: vertices.chunks(row_length).map(point).collect(),

@@ -89,7 +89,7 @@ pub fn judge(shape: &Shape, frost: &Frost) -> f64 {
 }
 
 pub fn settings(segments: u32, changes: &str) -> frostwork::Settings {
-    let mut settings = frostwork::Settings::default();
+    let mut settings = frostwork::Settings::preset(frostwork::Preset::Fern);
     settings.segments = segments;
     changes
         .split_whitespace()

@@ -61,6 +61,9 @@ mod solids;
 #[cfg(feature = "app")]
 mod traced;
 mod traps;
+mod weather;
+#[cfg(feature = "app")]
+mod weather_out;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "app", target_os = "linux"))]

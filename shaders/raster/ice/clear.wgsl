@@ -16,7 +16,7 @@ const CAUSTIC: f32 = 1.5;
 // The depths of what scatters: in clear ice, in an icicle's core of bubbles, and in a frozen drop.
 const CLEAR_DEPTH: f32 = 0.05;
 const CORE_DEPTH: f32 = 0.4;
-const FROZEN_DEPTH: f32 = 0.9;
+const FROZEN_DEPTH: f32 = 0.55;
 // Of the square of the way out from an icicle's axis: where that core ends.
 const CORE = vec2f(0.0, 0.3);
 // The slope of the lumps on clear ice, and how many radians they turn through in a radius.
@@ -96,7 +96,7 @@ fn touch_at(in: Clear) -> Touch {
 
 fn lumps_at(in: Clear, touch: Touch, width: f32) -> vec3f {
     let place = (to_local(touch.point) + in.to_rest) * (LUMP_RATE / width);
-    return turn(vec3f(swell(place), swell(place.yzx), swell(place.zxy))) * LUMP_SLOPE;
+    return turn(lumps_of(place)) * LUMP_SLOPE;
 }
 
 fn milk_at(depth: f32) -> f32 {

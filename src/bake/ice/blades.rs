@@ -47,7 +47,7 @@ pub(crate) struct Plate {
     /// Below 0 it is the distance to the blade's edge.
     pub height: f32,
     /// That, with its blade's rise.
-    rank: f32,
+    pub rank: f32,
     pub slope: Vec3,
     pub body: f32,
     /// Its birth and its death, unless no blade is near.

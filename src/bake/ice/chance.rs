@@ -44,6 +44,13 @@ pub(super) fn swell(place: Vec3) -> f32 {
     SWELL_HEIGHT * (bent * SWELL_RATES + bent.zxy() * SWELL_CROSS_RATE).map(f32::sin).element_sum()
 }
 
+/// A slope that swells every way, with a broader swell that bends it out of its rows.
+pub(super) fn lumps_of(place: Vec3) -> Vec3 {
+    let swells = |place: Vec3| Vec3::new(swell(place), swell(place.yzx()), swell(place.zxy()));
+    let broad = swells(place * LUMP_BROADENING);
+    0.5 * swells(place + 4.0 * broad) + broad
+}
+
 /// Where the air was damper and the ice is thicker, from -1 to 1. `place` is in model radii.
 pub(super) fn climate(place: Vec3) -> f32 {
     swell(place * CLIMATE_RATE)

@@ -1,7 +1,7 @@
 //! Deposits at one point: glaze, mist, drops and the grains of hoar. It follows `lib/deposited.wgsl`, seen from straight above.
 
 use super::Spot;
-use super::chance::{Grain, TINY, grain_at, ramp, resolved, swell};
+use super::chance::{Grain, TINY, grain_at, lumps_of, ramp, resolved, swell};
 use super::dew::Mist;
 use crate::Frost;
 use crate::bake::texel::{Texel, byte};
@@ -10,7 +10,7 @@ use crate::scene::deposited::*;
 use crate::scene::ice::{COARSE_GRAIN, EXTINCTION, SLOPE_LEAN};
 use crate::scene::look::Look;
 use crate::spatial::Octree;
-use glam::{FloatExt, Vec3, Vec3Swizzles};
+use glam::{FloatExt, Vec3};
 use std::f32::consts::PI;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -59,10 +59,13 @@ impl<'a> Deposited<'a> {
         (DROP_HEIGHT * self.widest).max(GRAIN_HEIGHT * GRAIN_CELL * self.deposits.crystal)
     }
 
-    /// Lays them over a texel of ferns, whose white in the height map is `tallest`.
-    pub fn lay_over(&self, mut texel: Texel, spot: &Spot, tallest: f32) -> Texel {
+    pub fn layer_at(&self, spot: &Spot) -> Layer {
         let side = spot.normal * spot.normal.dot(spot.outward).signum();
-        let layer = self.deposits.layer_at(spot.point, side, self.frost.playhead(), self.frost.melt());
+        self.deposits.layer_at(spot.point, side, self.frost.playhead(), self.frost.melt())
+    }
+
+    /// Lays them over a texel of ferns, whose white in the height map is `tallest`.
+    pub fn lay_over(&self, mut texel: Texel, layer: &Layer, spot: &Spot, tallest: f32) -> Texel {
         let cell = GRAIN_CELL * self.deposits.crystal;
         let footprint = spot.footprint * self.frost.local_step() / cell;
         let mut grain = grain_at(spot.point / cell);
@@ -74,9 +77,10 @@ impl<'a> Deposited<'a> {
             texel.veil = [byte(layer.life.birth), texel.veil[1].max(mist), byte(layer.life.death)];
         }
         let ferns = f32::from(texel.mask) / 255.0 * f32::from(texel.thickness) / 255.0;
+        let kept = 1.0.lerp(YIELDING_COVER * layer.exposure.min(1.0).sqrt(), layer.yielding);
+        texel.mask = (f32::from(texel.mask) * kept).round() as u8;
         let mut slope = slope_of(&texel, spot);
-        for stratum in [Some(self.glaze(&layer, spot)), drop, Some(self.grains(&layer, spot, ferns, &grain, footprint))]
-        {
+        for stratum in [Some(self.glaze(layer, spot)), drop, Some(self.grains(layer, spot, ferns, &grain, footprint))] {
             let Some(Stratum { cover, depth, height, arrival, .. }) = stratum.as_ref().filter(|it| it.cover > 0.0)
             else {
                 continue;
@@ -98,7 +102,7 @@ impl<'a> Deposited<'a> {
     fn glaze(&self, layer: &Layer, spot: &Spot) -> Stratum {
         let place = spot.point * (GLAZE_LUMP_RATE / self.mm);
         let seen = resolved(self.mm / (GLAZE_LUMP_RATE * self.frost.local_step()), spot.footprint);
-        let lumps = Vec3::new(swell(place), swell(place.yzx()), swell(place.zxy())).reject_from_normalized(spot.normal);
+        let lumps = lumps_of(place).reject_from_normalized(spot.normal);
         let arrival = layer.life.birth.midpoint(layer.life.ripe);
         Stratum {
             cover: ramp(GLAZING, layer.glaze),

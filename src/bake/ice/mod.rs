@@ -11,6 +11,7 @@ mod thaw;
 use super::raster::Patch;
 use super::texel::{Texel, byte};
 use crate::frost::{Nearness, Veil};
+use crate::scene::deposited::YIELDING_HEIGHT;
 use crate::scene::ice::{EXTINCTION, FILM_COVER, SLOPE_LEAN};
 use crate::scene::look::Look;
 use crate::{Frost, Sides};
@@ -93,23 +94,26 @@ impl<'a> Sampler<'a> {
             tangents: patch.tangents(normal),
             footprint: FOOTPRINT * patch.texel() / self.frost.local_step(),
         };
-        let ferns = self.texel_at(&spot, memory);
-        self.deposited.as_ref().map_or(ferns, |deposited| deposited.lay_over(ferns, &spot, self.tallest()))
+        let Some(deposited) = &self.deposited else { return self.texel_at(&spot, 0.0, memory) };
+        let layer = deposited.layer_at(&spot);
+        deposited.lay_over(self.texel_at(&spot, layer.yielding, memory), &layer, &spot, self.tallest())
     }
 
     pub fn plate_at(&self, spot: &Spot, memory: &mut Memory) -> Plate {
         self.blades.plate_at(spot.point / self.frost.local_step(), spot.outward, spot.footprint, &mut memory.nearby)
     }
 
-    pub fn texel_at(&self, spot: &Spot, memory: &mut Memory) -> Texel {
+    /// Of the ferns alone, which give way to hoar by `yielding`.
+    pub fn texel_at(&self, spot: &Spot, yielding: f32, memory: &mut Memory) -> Texel {
         let Some(nearness) = &self.nearness else { return Texel::BARE };
-        let plate = self.plate_at(spot, memory);
+        let mut plate = self.plate_at(spot, memory);
+        plate.height -= YIELDING_HEIGHT * yielding;
         let [arrival, death] = plate.life.unwrap_or_else(|| {
             let nearest = nearness.nearest(spot.point, spot.outward, memory.guess);
             memory.guess = nearest.node;
             [nearness.arrival(nearest), self.frost.vertex(nearest.node as usize).death()]
         });
-        let cell = self.veil.at(spot.point);
+        let cell = self.veil.at(spot.point) * Vec3::new(1.0, 1.0 - yielding, 1.0);
         let strata = self.strata_at(spot, &plate, cell);
         let coat = strata.coat(spot, &plate);
         // Mixers give dew one whiteness, so dew that is clearer is baked as less of it.

@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn a_search_that_ends_early_gives_the_haze_of_brute_force() {
         let mesh = Mesh::embedded(Model::Pane);
-        let frost = Frost::grow(&mesh, &Settings { segments: 4000, ..Settings::default() }).unwrap();
+        let frost = Frost::grow(&mesh, &Settings { segments: 4000, ..Settings::ferns() }).unwrap();
         let nearness = Nearness::new(&frost).unwrap();
         let mut random = Random::new(1, 0);
         let (mut hazy, mut ended_early) = (0, 0);

@@ -22,7 +22,7 @@ const WANDERING: f32 = 0.02;
 /// As a share of a step: a rise that still counts as level.
 const LEVEL: f32 = 1e-3;
 /// The cosine to straight down from which water may drip at a step, and the chance of that under a ceiling.
-const OVERHANG: f32 = 0.45;
+const OVERHANG: f32 = 0.55;
 const DRIPPING: f32 = 0.6;
 /// Water that stops on a face that looks up by more than this cosine makes a pool.
 const POOL: f32 = 0.5;
@@ -30,6 +30,9 @@ const POOL: f32 = 0.5;
 const APART_MM: f32 = 9.0;
 const APART: f32 = 2.5;
 const FURTHEST_APART: f32 = 2.2;
+/// A stray trickle or two freeze where they are. An icicle needs this many, or this share of what most water comes down with.
+const FEWEST_TRICKLES: f32 = 4.5;
+const LEAST_SHARE: f32 = 0.1;
 /// In millimetres: the usual length under a catchment of this area. It goes by the cube root of the area.
 const USUAL_LENGTH: f32 = 42.0;
 const USUAL_CATCHMENT: f32 = 1000.0;
@@ -41,8 +44,12 @@ const SHORTEST: f32 = 3.0;
 const TIP_WIDTH: f32 = 1.3;
 const TAPER: f32 = 0.085;
 /// How many widths a root has more where it joins the model, and in how many of those widths that halves.
-const FLARE: f32 = 0.55;
+const FLARE: f32 = 0.3;
 const FLARE_LENGTH: f32 = 0.6;
+/// The lip of glaze between icicles: its width in millimetres. Then, in its radius, how far it sags and how far apart its balls are.
+const LIP_WIDTH: f32 = 3.5;
+const LIP_SAG: f32 = 0.5;
+const LIP_APART: f32 = 0.35;
 /// Ripples: how many millimetres apart, their height as a share of the width, and how much their phase wavers in radians.
 const RIPPLE: f32 = 10.0;
 const RIPPLE_HEIGHT: f32 = 0.09;
@@ -58,14 +65,18 @@ const STARTING: f32 = 0.3;
 /// The least share of its place's endurance that a tip has.
 const TIP_ENDURANCE: f32 = 0.5;
 /// The glaze that open sky leaves, and what each trickle adds.
-const OPEN_GLAZE: f32 = 0.35;
+const OPEN_GLAZE: f32 = 0.7;
 const TRICKLE_GLAZE: f32 = 0.3;
+/// In spacings of the probes: how far up and down a trickle's glaze is smeared, since it steps over some.
+const SMEARS: [f32; 6] = [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5];
 
 /// Where water drips.
 struct Drip {
     spot: Spot,
     /// The area that feeds it.
     catchment: f32,
+    /// Where its trickles came down.
+    outfalls: Vec<Spot>,
 }
 
 impl Weather<'_> {
@@ -77,26 +88,57 @@ impl Weather<'_> {
             (is_source && self.progress.check().is_ok()).then(|| self.run_off(probe.into(), &mut random))?
         };
         let trickles: Vec<(Spot, Vec<usize>)> = (0..layers.len()).into_par_iter().filter_map(trickle).collect();
-        for (layer, probe) in layers.iter_mut().zip(&self.exposure.probes) {
-            layer.glaze = OPEN_GLAZE * probe.sky;
-        }
-        for &probe in trickles.iter().flat_map(|trickle| &trickle.1) {
-            layers[probe].glaze += TRICKLE_GLAZE;
-        }
-        for (layer, allowance) in layers.iter_mut().zip(&self.allowances) {
-            layer.glaze = (layer.glaze * self.settings.icicle_amount).min(1.0) * allowance.amount.min(1.0);
-        }
+        self.lay_trickles(trickles.iter().flat_map(|trickle| &trickle.1), layers);
+        let drips = self.gather(trickles.into_iter().map(|trickle| trickle.0).collect());
         let mut icicles = Vec::new();
-        for (index, drip) in self.gather(trickles.into_iter().map(|trickle| trickle.0).collect()).iter().enumerate() {
+        for (index, drip) in drips.iter().enumerate() {
             let mut random = self.random(Stream::Icicles, index);
-            icicles
-                .extend(self.length_under(drip, &mut random).map(|(probe, length)| (drip.spot, probe, length, random)));
+            icicles.extend(self.length_under(drip, &mut random).map(|(probe, length)| (drip, probe, length, random)));
         }
         let ring = (RIPPLE / RINGS_A_RIPPLE * self.mm).max(icicles.iter().map(|icicle| icicle.2).sum::<f32>() / budget);
-        for (spot, probe, length, mut random) in icicles {
-            let rings = ((length / ring) as usize).clamp(FEWEST_RINGS, MOST_RINGS);
-            self.add_icicle(spot, self.allowances[probe].life, (length, rings), &mut random, pieces);
+        for (drip, probe, length, mut random) in icicles {
+            let (rings, place) =
+                (((length / ring) as usize).clamp(FEWEST_RINGS, MOST_RINGS), self.allowances[probe].life);
+            let first = pieces.len();
+            self.add_icicle(drip.spot, place, (length, rings), &mut random, pieces);
+            self.add_lip(drip, pieces[first], rings, pieces);
         }
+    }
+
+    /// The glaze along an edge, which swells toward the icicle whose first ring is `root`. It has at most `most` balls.
+    fn add_lip(&self, drip: &Drip, root: Piece, most: usize, pieces: &mut Vec<Piece>) {
+        let (width, first) = (root.widths[0], pieces.len());
+        for &spot in drip.outfalls.iter().filter(|&&spot| self.cover(spot) > 0.0) {
+            let swelling = libm::exp2f(-spot.point.distance(drip.spot.point) / width);
+            let radius = 0.5 * (LIP_WIDTH * self.mm).min(width).lerp(width, swelling);
+            let middle = spot.point + self.plumb() * (LIP_SAG * radius);
+            let has_room = pieces[first..].iter().all(|ball| ball.ends[0].distance(middle) > LIP_APART * radius);
+            if has_room && pieces.len() - first < most {
+                let (normal, life) = (self.normal(spot), root.life);
+                let (ends, widths) = ([middle, middle + normal * radius], [2.0 * radius; 2]);
+                pieces.push(Piece { shape: Shape::Glaze, ends, widths, face: spot.face, normal, parent: 0, life });
+            }
+        }
+    }
+
+    /// `wetted` has a probe for each time that a trickle passed it.
+    fn lay_trickles<'a>(&self, wetted: impl Iterator<Item = &'a usize>, layers: &mut [Layer]) {
+        let mut passes = vec![0.0; layers.len()];
+        for &probe in wetted {
+            passes[probe] += 1.0;
+        }
+        layers.par_iter_mut().zip(&self.exposure.probes).zip(&self.allowances).for_each(
+            |((layer, probe), allowance)| {
+                let uphill = self.up.reject_from_normalized(probe.normal).normalize_or_zero() * self.exposure.spacing();
+                let mut glaze = OPEN_GLAZE * probe.sky;
+                for smear in SMEARS {
+                    self.exposure.lattice.blend(probe.position + uphill * smear, probe.normal, |near, weight| {
+                        glaze += TRICKLE_GLAZE * weight * passes[near] / SMEARS.len() as f32;
+                    });
+                }
+                layer.glaze = (glaze * self.settings.icicle_amount).min(1.0) * allowance.amount.min(1.0);
+            },
+        );
     }
 
     /// Where water from a place drips, with the probes that it wets on its way. `None` if it makes a pool.
@@ -142,11 +184,16 @@ impl Weather<'_> {
             };
             if let Break(index) = tree.within(spot.point, FURTHEST_APART * apart, is_near) {
                 drips[index].catchment += catchment;
+                drips[index].outfalls.push(spot);
             } else {
                 tree.insert(spot.point, (drips.len(), apart * 1.0.lerp(FURTHEST_APART, random.unit() * random.unit())));
-                drips.push(Drip { spot, catchment });
+                drips.push(Drip { spot, catchment, outfalls: Vec::new() });
             }
         }
+        let all: f32 = drips.iter().map(|drip| drip.catchment).sum();
+        let usual: f32 = drips.iter().map(|drip| drip.catchment * (drip.catchment / all)).sum();
+        let least = (FEWEST_TRICKLES * catchment).min(LEAST_SHARE * usual);
+        drips.retain(|drip| drip.catchment > least);
         drips
     }
 

@@ -19,6 +19,8 @@ pub(crate) struct Layer {
     pub life: Life,
     /// What the chief form is fed by here. It is 1 on open ground.
     pub exposure: f32,
+    /// From 0 to 1: how far the ferns give way to hoar, as they do on what is rough.
+    pub yielding: f32,
 }
 
 impl Layer {
@@ -29,6 +31,7 @@ impl Layer {
         mist: 0.0,
         life: Life { birth: 0.0, ripe: 1.0, gone: NEVER, death: 0.0 },
         exposure: 0.0,
+        yielding: 0.0,
     };
 
     /// As much as there is at a moment.

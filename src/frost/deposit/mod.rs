@@ -51,6 +51,7 @@ impl Deposits {
         }
         if settings.hoar_amount > 0.0 {
             Tufts { weather: &weather, habit: &HOAR, fed: &hoar.fed }.grow(budget, &mut pieces, &mut layers);
+            weather.share_with_ferns(&hoar.fed, &mut layers);
         }
         if settings.rime_amount > 0.0 {
             let rime = weather.rime_supply();
@@ -82,6 +83,7 @@ impl Deposits {
             sum.glaze += weight * layer.glaze;
             sum.mist += weight * layer.mist;
             sum.exposure += weight * layer.exposure;
+            sum.yielding += weight * layer.yielding;
             sum.life.birth += weight * layer.life.birth;
             sum.life.ripe += weight * layer.life.ripe;
             sum.life.death += weight * layer.life.death;

@@ -1,7 +1,8 @@
 //! How well each probe is fed with hoar, and with rime. A supply of 1 grows crystals of their full length.
 
-use super::weather::{Stream, Weather};
-use crate::frost::habitat::smooth_materials;
+use super::layer::Layer;
+use super::weather::{Spot, Stream, Weather};
+use crate::frost::habitat::{ramp, smooth_materials};
 use crate::mesh::exposure::Probe;
 use glam::{FloatExt, Vec3};
 use rayon::prelude::*;
@@ -24,6 +25,10 @@ const PATCH_SHARPNESS: f32 = 2.5;
 /// Where ferns have glass to themselves: the share of its hoar that is left, and the air over which a rim has it all again.
 const ON_GLASS: f32 = 0.12;
 const GLASS_RIM: [f32; 2] = [1.05, 1.3];
+/// The amount of hoar at which ferns have given way to it.
+const CROWDING: f32 = 0.3;
+/// The optical depth of the grains that stand for ferns which `segments` cannot pay for, at a supply of 1.
+const FERN_DEPTH: f32 = 2.0;
 /// Where the wind is from while none is set. The first is its share upward.
 const USUAL_WIND: Vec3 = Vec3::new(0.15, -0.9, 0.4);
 
@@ -61,7 +66,7 @@ impl Weather<'_> {
             let exposure = libm::powf(probe.air.min(MOST_AIR), HOAR_POWER) * cold;
             let mut amount = OPEN_HOAR * self.settings.hoar_amount * self.allowances[index].amount;
             if self.settings.ferns && is_smooth[self.surface.material_of(probe.triangle)] {
-                amount *= ON_GLASS.lerp(1.0, f32::inverse_lerp(GLASS_RIM[0], GLASS_RIM[1], probe.air).clamp(0.0, 1.0));
+                amount *= ON_GLASS.lerp(1.0, ramp(GLASS_RIM, probe.air));
             }
             (
                 if amount > 0.0 { amount * exposure * self.unevenness(probe.position, Stream::Hoar) } else { 0.0 },
@@ -70,6 +75,18 @@ impl Weather<'_> {
         };
         let (fed, exposures) = self.exposure.probes.par_iter().enumerate().map(feed).unzip();
         Supply { fed, exposures }
+    }
+
+    /// Ferns give way to hoar on what is rough, and those that are not grown for want of segments add to its grains.
+    pub fn share_with_ferns(&self, fed: &[f32], layers: &mut [Layer]) {
+        let Some(habitat) = &self.frost.ground.habitat else { return };
+        let is_smooth = smooth_materials(self.surface);
+        let yielding = self.settings.fern_exposure * (self.settings.hoar_amount / CROWDING).min(1.0);
+        layers.par_iter_mut().zip(&self.exposure.probes).zip(fed).for_each(|((layer, probe), fed)| {
+            let Spot { point, face } = probe.into();
+            layer.grains += FERN_DEPTH * fed * habitat.unpaid(self.surface, point, face);
+            layer.yielding = if is_smooth[self.surface.material_of(probe.triangle)] { 0.0 } else { yielding };
+        });
     }
 
     pub fn rime_supply(&self) -> Supply {

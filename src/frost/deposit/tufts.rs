@@ -67,13 +67,13 @@ pub(super) const RIME: Habit = Habit {
     length: 1.1,
     longest: 3.5,
     spread: 0.3,
-    widths: [0.12, 0.24],
+    widths: [0.17, 0.1],
     leans: [0.25, 0.35, 1.0, 0.12],
     branching_length: 0.3,
-    branches: 4.5,
+    branches: 6.0,
     levels: 1,
-    angles: [12.0, 30.0],
-    grains: 3.0,
+    angles: [14.0, 34.0],
+    grains: 5.0,
 };
 
 /// The supply below which there are no grains, and the power of the rest that they go by.
@@ -100,7 +100,7 @@ const SIDE_ENDURANCE: f32 = 0.88;
 const FRAILEST: f32 = 0.65;
 /// On ferns: the share of the budget, the tufts along a unit of a stem at a supply of 1, and how much better they are fed.
 const FERN_BUDGET: f32 = 0.25;
-const ALONG_FERNS: f32 = 3.0;
+const ALONG_FERNS: f32 = 2.0;
 const FERN_FEEDING: f32 = 1.2;
 /// The pieces that one of those is taken to have.
 const FERN_TUFT: f32 = 2.0;

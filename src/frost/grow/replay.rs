@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_replay_lands_where_the_branch_did() {
-        let settings = Settings { segments: 5000, ..Settings::default() };
+        let settings = Settings { segments: 5000, ..Settings::ferns() };
         let frost = Frost::grow(&Mesh::embedded(Model::Goblet), &settings).unwrap();
         for (branch, curve) in frost.curves().iter().enumerate().take(60) {
             let replay = Replay::new(&frost, branch as u32);

@@ -23,8 +23,8 @@ const WIDEST_DRIFT: f32 = 2.6;
 const OVERGROWN: f32 = 1.3;
 /// The `frond_size` whose gaps `close_gaps` keeps in proportion for smaller fronds.
 const USUAL_FROND: f32 = 0.38;
-/// In steps: the shortest that `fern_mm` makes a frond.
-const SHORTEST_SIZED: f32 = 24.0;
+/// In steps: the shortest that `fern_mm` or a rough surface makes a frond.
+const SHORTEST_SIZED: f32 = 36.0;
 /// The vigour below which no frond starts, and the share of its size that one has with none.
 const LEAST_VIGOUR: f32 = 0.1;
 const FEEBLEST: f32 = 0.6;
@@ -122,7 +122,8 @@ impl Rules<'_> {
 
     /// What the size of a frond is multiplied by for what it grows on.
     fn footing(&self, face: Face) -> f32 {
-        self.ground.habitat.as_ref().map_or(1.0, |habitat| habitat.size(self.ground.mesh().surface(), face))
+        let Some(habitat) = &self.ground.habitat else { return 1.0 };
+        habitat.size(self.ground.mesh().surface(), face).max(SHORTEST_SIZED / self.frond).min(1.0)
     }
 
     /// The same for how well a frond does that starts here.

@@ -6,7 +6,7 @@ use crate::{Model, Settings};
 const SIZE: Vec2 = Vec2::new(900.0, 700.0);
 
 fn with_inputs(test: impl FnOnce(Inputs)) {
-    let (mesh, settings) = (Mesh::embedded(Model::Vase), Settings { segments: 8000, ..Settings::default() });
+    let (mesh, settings) = (Mesh::embedded(Model::Vase), Settings { segments: 8000, ..Settings::ferns() });
     let frost = Arc::new(Frost::grow(&mesh, &settings).unwrap());
     test(Inputs { mesh: &mesh, path: Path::new("vase"), frost: Some(&frost), up: Up::Y });
 }

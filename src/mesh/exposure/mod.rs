@@ -5,6 +5,8 @@
 
 mod lattice;
 mod probe;
+#[cfg(test)]
+mod tests;
 
 use super::{NO_NEIGHBOUR, Surface};
 use crate::{Progress, Result};
@@ -144,6 +146,11 @@ impl Exposure {
 
     pub fn reach(&self) -> f32 {
         self.survey.reach
+    }
+
+    /// Whether a side of a triangle can have probes.
+    pub fn is_probed(&self, surface: &Surface, triangle: u32, is_front: bool) -> bool {
+        is_front || self.survey.has_backs || self.patches.is_sheet[surface.patches[triangle as usize] as usize]
     }
 
     /// Whether a triangle is part of the wall of a solid, so that what sees its back is inside the model.

@@ -114,7 +114,7 @@ impl Case {
 
     fn compare(self) {
         let Self { model, look, playhead, zoom, samples } = self;
-        let whole = Frost::grow(&Mesh::embedded(model), &Settings { segments: 6000, ..Settings::default() }).unwrap();
+        let whole = Frost::grow(&Mesh::embedded(model), &Settings { segments: 6000, ..Settings::ferns() }).unwrap();
         let mut renderer = Renderer::new(Gpu::headless().unwrap());
         renderer.show(&whole, Style::Ice);
         // The shader tilts each crystal in the camera's frame, and a bake has the tilts that are seen from the front.
@@ -134,7 +134,14 @@ impl Case {
             let normal = normal.truncate();
             let tangents = normal.any_orthonormal_pair().into();
             let spot = Spot { point: place.truncate(), normal, outward: normal, tangents, footprint: place.w };
-            let drawn = Plate { height: blade.w, slope: blade.truncate(), body: grain.w, life: None, density: veil.w };
+            let drawn = Plate {
+                height: blade.w,
+                rank: blade.w,
+                slope: blade.truncate(),
+                body: grain.w,
+                life: None,
+                density: veil.w,
+            };
 
             // The layer keeps heights and bodies in steps of 0.012, slopes in steps of 0.004, and the rest in half floats.
             let plate = sampler.plate_at(&spot, &mut memory);
@@ -169,7 +176,7 @@ impl Case {
             }
 
             // What goes into the maps, from the bake's own inputs.
-            let texel = sampler.texel_at(&spot, &mut memory);
+            let texel = sampler.texel_at(&spot, 0.0, &mut memory);
             let [mask, haze, thickness] = [texel.mask, texel.haze, texel.thickness].map(|byte| f32::from(byte) / 255.0);
             texels.numbers("haze", 0.05, haze, mist.w);
             if ours.bead.cover == 0.0 {

@@ -36,7 +36,7 @@ impl Studio {
 }
 
 fn with(segments: u32) -> Settings {
-    Settings { segments, ..Settings::default() }
+    Settings { segments, ..Settings::ferns() }
 }
 
 /// The pane fills the picture.

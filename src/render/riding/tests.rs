@@ -6,8 +6,8 @@ use crate::scene::look::{Look, Material, Style};
 use crate::{Frost, Progress, Settings};
 use glam::{Mat3, Vec2, Vec3};
 
-fn shown(look: &Look, hoar: f32) -> (Renderer, Frost) {
-    let frost = Frost::grow(&doors(), &Settings { segments: 12_000, hoar, ..Settings::default() }).unwrap();
+fn shown(look: &Look, settings: Settings) -> (Renderer, Frost) {
+    let frost = Frost::grow(&doors(), &Settings { segments: 12_000, ..settings }).unwrap();
     let mut renderer = Renderer::new(Gpu::headless().unwrap());
     renderer.light(look, &Progress::default()).unwrap();
     renderer.show(&frost, look.style);
@@ -17,7 +17,7 @@ fn shown(look: &Look, hoar: f32) -> (Renderer, Frost) {
 #[test]
 fn the_gpu_poses_and_tears_each_segment_as_the_exports_do() {
     let look = Look { style: Style::Lines, ..Look::default() };
-    let (renderer, frost) = shown(&look, 0.0);
+    let (renderer, frost) = shown(&look, Settings::ferns());
     let gpu = &renderer.gpu;
     for (clip, time) in [("tumble", 0.7), ("part", 1.0), ("swell", 1.0)] {
         let pose = Some(frost.mesh().pose(clip, time, true).unwrap().into());
@@ -55,8 +55,9 @@ fn ice_is_fixed_to_the_surface_as_it_moves() {
     let texels = [128; 4].repeat(16 * 32);
     std::fs::write(&sky, [b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16 +X 32\n", &texels[..]].concat()).unwrap();
     let look = Look { environment: sky.path().display().to_string(), surface: Material::Glaze, ..Look::default() };
-    for hoar in [0.0, 0.3] {
-        let (renderer, frost) = shown(&look, hoar);
+    let weather = Settings { real_size: 0.1, hoar_amount: 1.5, drop_amount: 0.5, ..Settings::default() };
+    for settings in [Settings::ferns(), Settings { hoar: 0.3, ..Settings::ferns() }, weather] {
+        let (renderer, frost) = shown(&look, settings);
         let mesh = frost.mesh();
         let view = View { zoom: 6.0, ..View::default() };
         let camera = view.camera(mesh.into(), Vec2::splat(160.0));

@@ -47,6 +47,9 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         last_frame(ui, app, out);
 
         let Counts { segments, branches, nuclei } = app.grower.counts;
+        if segments == 0 {
+            return;
+        }
         let shown = grouped(count_at(app.moment().progress, segments));
         let counts = format!("{shown} of {}", counted(segments, "segment"));
         let more = format!("{} from {}", counted(branches, "branch"), counted(nuclei, "nucleus"));
