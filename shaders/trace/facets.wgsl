@@ -3,7 +3,7 @@
 #import lib/facet
 #import trace/sight_line
 
-// A flag of the line: it is inside a drop, which has washed the surface under it.
+// A flag of the line: it is inside a drop or a glaze, which has washed the surface under it.
 const IN_A_DROP: u32 = 4u;
 
 // Returns whether the line goes on.
@@ -35,6 +35,6 @@ fn meet_facet(facet: Facet) -> bool {
     sight_line.way = facet.through;
     sight_line.weight = vec3f(parts.passed);
     // Ice bends the view too far for a backdrop to stand for the world.
-    sight_line.flags = select(TURNED_BACK, IN_A_DROP, is_drop);
+    sight_line.flags = select(TURNED_BACK, IN_A_DROP, is_drop || (facet.shape == GLAZE_BALL && !HAS_FERNS));
     return true;
 }

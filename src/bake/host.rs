@@ -3,7 +3,7 @@
 use super::ice::ramp;
 use crate::base::colour::to_linear;
 use crate::mesh::Surface;
-use crate::mesh::host::{Image, Map, Material, Pixels, Slot, Wrap};
+use crate::mesh::host::{Image, Map, Material, Pixels, Slot};
 use crate::scene::ice::{GREY_BUMP, LEAST_BUMP_RISE, METAL_SPECULARS};
 use glam::{FloatExt, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -33,17 +33,6 @@ pub(super) struct Host<'a> {
 
 fn key_of(image: &Arc<Image>) -> usize {
     Arc::as_ptr(image).addr()
-}
-
-fn wrapped(texel: i64, count: u32, wrap: Wrap) -> u32 {
-    let count = i64::from(count);
-    let there_and_back = texel.rem_euclid(2 * count);
-    let index = match wrap {
-        Wrap::Repeat => texel.rem_euclid(count),
-        Wrap::Clamp => texel.clamp(0, count - 1),
-        Wrap::Mirror => there_and_back.min(2 * count - 1 - there_and_back),
-    };
-    index as u32
 }
 
 impl<'a> Host<'a> {
@@ -77,24 +66,17 @@ impl<'a> Host<'a> {
         Self { surface, materials, pictures, linear: std::array::from_fn(|byte| to_linear(byte as u8)) }
     }
 
-    /// With V running downward.
-    fn corner_uvs(&self, map: &Map, triangle: u32) -> [Vec2; 3] {
-        let set = if map.uses_second_uvs { &self.surface.host.second_uvs } else { &self.surface.uvs };
-        let uvs = set.get(triangle as usize).copied().filter(|uvs| uvs[0].is_finite()).unwrap_or_default();
-        uvs.map(|uv| map.transform.transform_point2(Vec2::new(uv.x, 1.0 - uv.y)))
-    }
-
     fn read(&self, map: Option<&Map>, is_colour: bool, triangle: u32, weights: Vec3) -> Option<Vec4> {
         let map = map?;
         let picture = self.pictures.get(&key_of(&map.image))?;
-        let [a, b, c] = self.corner_uvs(map, triangle);
+        let [a, b, c] = self.surface.map_uvs(map, triangle);
         let size = Vec2::new(picture.width() as f32, picture.height() as f32);
         let place =
             ((a * weights.x + b * weights.y + c * weights.z) * size - 0.5).clamp(Vec2::splat(-1e9), Vec2::splat(1e9));
         let share = if map.is_blocky { place.fract_gl().round() } else { place.fract_gl() };
         let texel = |right: i64, down: i64| {
-            let x = wrapped(place.x.floor() as i64 + right, picture.width(), map.wrap[0]);
-            let y = wrapped(place.y.floor() as i64 + down, picture.height(), map.wrap[1]);
+            let x = map.wrap[0].texel(place.x.floor() as i64 + right, picture.width());
+            let y = map.wrap[1].texel(place.y.floor() as i64 + down, picture.height());
             let [channels @ .., alpha] = picture.get_pixel(x, y).0;
             let value = |byte: u8| if is_colour { self.linear[usize::from(byte)] } else { f32::from(byte) / 255.0 };
             Vec3::from(channels.map(value)).extend(f32::from(alpha) / 255.0)
@@ -110,7 +92,7 @@ impl<'a> Host<'a> {
             return None;
         }
         let (tangent, handedness) =
-            crate::export::tangent_of(self.surface.corners(triangle), self.corner_uvs(map?, triangle), normal);
+            crate::export::tangent_of(self.surface.corners(triangle), self.surface.map_uvs(map?, triangle), normal);
         let lean = tangent * texel.x + normal.cross(tangent) * handedness * texel.y;
         (lean * material.normal_scale + normal * texel.z.max(LEAST_BUMP_RISE)).try_normalize()
     }

@@ -2,6 +2,7 @@
 
 mod builtin;
 pub(crate) mod exposure;
+mod holes;
 pub(crate) mod host;
 mod outside;
 mod rays;
@@ -123,6 +124,7 @@ pub(crate) struct Surface {
     /// For the backs of the triangles, and their fronts.
     exposed: [OnceLock<Vec<bool>>; 2],
     exposures: exposure::Kept,
+    stencils: OnceLock<Vec<Option<holes::Stencil>>>,
 }
 
 impl Mesh {

@@ -5,14 +5,14 @@ use std::process::{Command, Output};
 
 pub const TETRAHEDRON: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
-/// Most tests are of ferns, so a run that grows frost and names neither a preset nor a project is given `--preset fern`.
+/// Most tests are of ferns, so a run with arguments that grows frost and names neither a preset nor a project is given `--preset fern`.
 pub fn program(folder: &Path, args: &str) -> Command {
     let mut command = as_typed(folder, args);
     let words: Vec<&str> = args.split_whitespace().collect();
     let grows_none = ["info", "add-on", "place", "navmesh", "query", "settings", "help"];
     let is_project = |pair: &[&str]| pair[1].ends_with(".frost") && pair[0] != "-o";
     let opens_project = [&[""], &words[..]].concat().windows(2).any(is_project);
-    if !(opens_project || words.contains(&"--preset") || words.first().is_some_and(|word| grows_none.contains(word))) {
+    if !(opens_project || words.contains(&"--preset") || words.first().is_none_or(|word| grows_none.contains(word))) {
         command.args(["--preset", "fern"]);
     }
     command

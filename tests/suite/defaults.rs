@@ -199,7 +199,8 @@ fn progress_is_saved_and_flags_outrank_a_projects_lists() {
 
     let label = hash("bottle --only label");
     for own in ["only = 'glass'", "except = 'label'"] {
-        fs::write(folder.join("b.frost"), format!("format = 3\nmodel = 'bottle'\n[growth]\n{own}")).unwrap();
+        fs::write(folder.join("b.frost"), format!("format = 3\nmodel = 'bottle'\npreset = 'fern'\n[growth]\n{own}"))
+            .unwrap();
         assert_eq!(hash("b.frost --only label"), label, "{own}");
     }
     assert_eq!(hash("b.frost --except glass"), hash("bottle --except glass"));

@@ -48,15 +48,18 @@ fn direct_saves_a_project_with_its_mask_and_stroke() {
 }
 
 #[test]
-fn in_memory_gives_curves_needles_and_pixels_and_writes_no_file() {
+fn in_memory_gives_curves_crystals_and_pixels_and_writes_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path();
     let said = example(path, "in_memory", &[]);
     assert_eq!(fs::read_dir(path).unwrap().count(), 0);
     fs::write(path.join("square.obj"), "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 3 4\n").unwrap();
-    let summary = json(path, "grow square.obj --preset hoar --segments 20000 --json");
+    let summary = json(path, "grow square.obj --preset winter --segments 20000 --json");
     assert_eq!(summary["branches"], number_before(" curves", &said));
-    assert!(number_before(" needles", &said) > 1000 && said.matches("is on triangle").count() == 3, "{said}");
+    assert!(
+        summary["crystals"] == number_before(" crystals", &said) && said.matches("is on triangle").count() == 3,
+        "{said}"
+    );
     // A segment is a ribbon, with at least two corners of its own.
     assert!(number_before(" bytes", &said) > 2 * 12 * summary["segments"].as_u64().unwrap(), "{said}");
     assert!((10..100).contains(&number_before("% of the square", &said)), "{said}");

@@ -2,7 +2,7 @@
 
 use crate::shapes::Shape;
 use frostwork::glam::{DVec3, Vec2, dvec3};
-use frostwork::{Error, Format, Map, Mask, Mesh, Preset, Progress, Project, Stroke};
+use frostwork::{Error, Format, Map, Mask, Mesh, Progress, Project, Stroke};
 
 fn small(mut project: Project) -> Project {
     project.settings_mut().segments = 3000;
@@ -71,7 +71,7 @@ fn anchors_are_in_the_numbering_that_the_mesh_was_given_in() {
     let uvs: Vec<Vec2> = shape.positions.iter().map(|&at| uv_of(at)).collect();
     let mut project =
         small(Project::of_mesh(&Mesh::from_triangles_with_uvs(&shape.positions, &uvs, &shape.triangles).unwrap()));
-    project.choose(Preset::Hoar);
+    project.settings_mut().hoar = 0.5;
     let frost = project.grow().unwrap();
     let roots = frost.hoar().into_iter().map(|needle| (needle.root, needle.anchor));
     let corners: Vec<[DVec3; 3]> = shape.corners().collect();
@@ -83,7 +83,12 @@ fn anchors_are_in_the_numbering_that_the_mesh_was_given_in() {
                 && anchor.uv.distance(uv_of(position)) < 1e-4
         );
     }
-    assert!(frost.hoar().len() > 100);
+    assert!(frost.hoar().len() > 100 && frost.deposits().count() > 100);
+    for deposit in frost.deposits() {
+        let ([a, b, c], weights) = (corners[deposit.anchor.triangle as usize], deposit.anchor.weights.as_dvec3());
+        // A side column stands off its place by less than a crystal, and the ball is taken to be 0.25 m across.
+        assert!(deposit.start.distance(a * weights.x + b * weights.y + c * weights.z) < 0.005 * 6.0 / 0.25);
+    }
     assert_eq!(frost.polylines().iter().map(|line| line.len() - 1).sum::<usize>(), frost.segment_count());
 }
 

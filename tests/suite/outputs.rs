@@ -122,8 +122,8 @@ fn a_program_can_read_the_log_and_the_settings() {
     for setting in catalogue["settings"].as_array().unwrap() {
         flags += &format!(" --set {}={}", setting["key"], setting["default"]).replace('"', "");
     }
-    assert_eq!(json(path, &format!("grow --json{flags}"))["hash"], json(path, "grow --json")["hash"]);
-    assert!(catalogue["presets"]["hoar"]["hoar"].as_f64().unwrap() > 0.0);
+    assert_eq!(json(path, &format!("grow --json{flags}"))["hash"], json(path, "grow --preset winter --json")["hash"]);
+    assert!(catalogue["presets"]["hoar"]["hoar_amount"].as_f64().unwrap() > 0.0);
 }
 
 #[test]

@@ -25,8 +25,10 @@ fn each_form_goes_out_to_ply_glb_and_usd() {
     assert!(ply.edges.iter().all(|&[from, to]| ply.points[from].form == ply.points[to].form));
     let edges = |form: u8| ply.edges.iter().filter(|edge| ply.points[edge[1]].form == form).count();
     let summary = json(folder.path(), &format!("grow {recipe} -o a.glb --json"));
-    assert_eq!([&summary["segments"], &summary["crystals"], &summary["drops"]], [edges(0), edges(1), edges(3)]);
-    assert!(edges(1) > 500 && edges(2) > 100 && edges(3) > 500);
+    assert_eq!([&summary["segments"], &summary["drops"]], [edges(0), edges(3)]);
+    // A column is cut at each joint of a side column.
+    let crystals = summary["crystals"].as_u64().unwrap() as usize;
+    assert!((crystals..2 * crystals).contains(&edges(1)) && edges(2) > 100 && edges(3) > 500);
     let parts = json(folder.path(), "info a.glb --json").to_string();
     json(folder.path(), &format!("grow {recipe} -o a.usda --json"));
     let usd = fs::read_to_string(folder.path().join("a.usda")).unwrap();
@@ -66,10 +68,12 @@ fn a_bake_has_hoar_where_the_sky_is_open_and_its_rims_as_a_mesh() {
         rows.concat() + "f -4/-4 -3/-3 -2/-2 -1/-1\n"
     };
     fs::write(folder.path().join("shelf.obj"), square(0.05, 0.0) + &square(0.0, 0.55)).unwrap();
-    json(folder.path(), "bake shelf.obj --preset hoar --segments 8000 --size 128 -o maps --json");
+    json(folder.path(), "bake shelf.obj --preset hoar --segments 8000 --size 512 -o maps --json");
     let mask = image::open(folder.path().join("maps/mask.png")).unwrap().into_luma8();
-    let mean = |left: u32| (0..400).map(|at| f64::from(mask[(left + at % 20, 54 + at / 20)][0])).sum::<f64>() / 400.0;
-    assert!(mean(19) > 60.0 && mean(89) < 2.0, "{} and {}", mean(19), mean(89));
+    let mean = |left: u32| {
+        (0..400).map(|at| f64::from(mask[(left + 4 * (at % 20), 216 + 4 * (at / 20))][0])).sum::<f64>() / 400.0
+    };
+    assert!(mean(76) > 60.0 && mean(356) < 2.0, "{} and {}", mean(76), mean(356));
     assert!(json(folder.path(), "info maps/deposits.glb --json")["triangles"].as_u64() > Some(1000));
 }
 
@@ -82,4 +86,21 @@ fn every_form_melts_away() {
         let [whole, thawing, gone] = [&whole, &thawing, &gone].map(|summary| summary[form].as_u64().unwrap());
         assert!(whole > thawing && thawing > 0 && gone == 0, "{form}: {whole}, {thawing}, {gone}");
     }
+}
+
+#[test]
+fn a_leaf_that_is_cut_from_a_card_has_its_fringe_on_the_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let is_leaf = |x: u32, y: u32| (f64::from(x) - 299.5).hypot(f64::from(y) - 299.5) < 180.0;
+    let disc = image::GrayImage::from_fn(600, 600, |x, y| image::Luma([255 * u8::from(is_leaf(x, y))]));
+    disc.save(folder.path().join("disc.png")).unwrap();
+    fs::write(folder.path().join("leaf.mtl"), "newmtl leaf\nmap_d disc.png\n").unwrap();
+    let corners = "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nvt 0 0\nvt 0 1\nvt 1 1\nvt 1 0\n";
+    fs::write(folder.path().join("card.obj"), format!("mtllib leaf.mtl\nusemtl leaf\n{corners}f 1/1 2/2 3/3 4/4\n"))
+        .unwrap();
+    let frost = exported(folder.path(), "card.obj --preset hoar --segments 20000 --set real_size=0.1");
+    let feet = |from: f64, to: f64| {
+        frost.count(|at| at.y.abs() < 1e-6 && (from..to).contains(&at.length())) as f64 / (to * to - from * from)
+    };
+    assert!(feet(0.61, 1.5) == 0.0 && feet(0.57, 0.6) > 3.0 * feet(0.0, 0.4) && feet(0.0, 0.4) > 0.0);
 }

@@ -163,7 +163,8 @@ def group_of(host: bpy.types.Object, title: str, white: bpy.types.Material, clea
     length = tree.product(size, tree.vector("LENGTH", way))
     scale = tree.output("ShaderNodeCombineXYZ", {"X": width, "Y": width, "Z": length})
     rotation = tree.output("FunctionNodeAlignRotationToVector", {"Vector": way})
-    joined = tree.node("GeometryNodeJoinGeometry")
+        forms = []
+
     for form, (sides, foot, tip) in CONES.items():
         cone = tree.output(
             "GeometryNodeMeshCone", {"Vertices": sides, "Radius Top": tip, "Radius Bottom": foot, "Depth": 1.0}
@@ -179,7 +180,10 @@ def group_of(host: bpy.types.Object, title: str, white: bpy.types.Material, clea
             "Rotation": rotation,
             "Scale": scale,
         }
-        group.links.new(tree.output("GeometryNodeInstanceOnPoints", shapes), joined.inputs[0])
+        forms.append(tree.output("GeometryNodeInstanceOnPoints", shapes))
+    joined = tree.node("GeometryNodeJoinGeometry")
+    for instances in forms:
+        group.links.new(instances, joined.inputs[0])
     tree.node("NodeGroupOutput", {0: tree.output("GeometryNodeRealizeInstances", {0: joined.outputs[0]})})
     tree.lay_out()
     return group

@@ -14,16 +14,27 @@ const RIM_SHADE: f32 = 0.62;
 // How much of the light a drop gathers on its side away from the lamp.
 const CAUSTIC: f32 = 1.5;
 // The depths of what scatters: in clear ice, in an icicle's core of bubbles, and in a frozen drop.
-const CLEAR_DEPTH: f32 = 0.05;
-const CORE_DEPTH: f32 = 0.4;
+const CLEAR_DEPTH: f32 = 0.12;
+const CORE_DEPTH: f32 = 0.6;
 const FROZEN_DEPTH: f32 = 0.55;
 // Of the square of the way out from an icicle's axis: where that core ends.
 const CORE = vec2f(0.0, 0.3);
 // The slope of the lumps on clear ice, and how many radians they turn through in a radius.
 const LUMP_SLOPE: f32 = 0.14;
 const LUMP_RATE: f32 = 1.3;
+// An icicle's slopes are made steeper, for the light that real ripples pass from one to the next.
+const RIPPLE_GAIN: f32 = 1.8;
 // The cosines from the ground over which a ball of glaze takes the surface's normal for its own.
 const SHELL = vec2f(0.45, 0.85);
+
+// Thick glaze: how much lumpier it is, its depth for each millimetre that the view goes through, and the least cosine of that way.
+const GLAZE_LUMPS: f32 = 1.3;
+const CLOUD_DEPTH: f32 = 0.018;
+const LEAST_DIVE: f32 = 0.3;
+// Veins of bubbles: the swells over which they fade, what they add to the depth, and the millimetres over which a shell has them.
+const VEINS = vec2f(0.0, 0.7);
+const VEIN_DEPTH: f32 = 2.5;
+const VEINED = vec2f(1.5, 4.0);
 
 struct Clear {
     @builtin(position) clip: vec4f,
@@ -106,8 +117,8 @@ fn milk_at(depth: f32) -> f32 {
 // The view goes in at one side, and out at the other.
 fn icicle_facet(in: Clear, touch: Touch) -> Facet {
     let axis = normalize(in.end.xyz - in.start.xyz);
-    let slope = axis * mix(in.profile.x, in.profile.y, touch.along);
-    let lumps = lumps_at(in, touch, 2.0 * ice.millimetre);
+    let slope = axis * RIPPLE_GAIN * mix(in.profile.x, in.profile.y, touch.along);
+    let lumps = RIPPLE_GAIN * lumps_at(in, touch, ice.millimetre);
     let near = normalize(along_surface(touch.normal, axis));
     let normal = toward_ray(normalize(near + slope + lumps), touch.view);
     let inside = refract(touch.view, normal, 1.0 / ICE_INDEX);
@@ -129,8 +140,13 @@ fn drop_facet(in: Clear, touch: Touch) -> Facet {
 
 fn glaze_facet(in: Clear, touch: Touch) -> Facet {
     let shell = mix(touch.normal, in.ground.xyz, ramp(SHELL, dot(touch.normal, in.ground.xyz)));
-    let normal = toward_ray(normalize(shell + lumps_at(in, touch, 4.0 * ice.millimetre)), touch.view);
-    return Facet(GLAZE_BALL, normal, in.ground.xyz, refract(touch.view, normal, 1.0 / ICE_INDEX), milk_at(2.0 * CLEAR_DEPTH), 1.0);
+        let lumps = lumps_at(in, touch, max(touch.radius, 2.0 * ice.millimetre));
+    let normal = toward_ray(normalize(shell + GLAZE_LUMPS * lumps), touch.view);
+    let through = refract(touch.view, normal, 1.0 / ICE_INDEX);
+    let path = touch.radius / (ice.millimetre * max(-dot(through, in.ground.xyz), LEAST_DIVE));
+    let veins = 1.0 - ramp(VEINS, abs(dot(to_local(lumps), vec3f(1.0)) / LUMP_SLOPE));
+    let cloud = CLOUD_DEPTH * path * (1.0 + VEIN_DEPTH * veins * ramp(VEINED, touch.radius / ice.millimetre));
+    return Facet(GLAZE_BALL, normal, in.ground.xyz, through, milk_at(cloud), 1.0);
 }
 
 fn facet_at(in: Clear, touch: Touch) -> Facet {

@@ -154,6 +154,12 @@ impl Weather<'_> {
             let pull = -self.up + heading * INERTIA + random.direction() * WANDERING;
             let landing = self.step(at, pull, step);
             match landing.filter(|landing| (landing.point - at.point).dot(self.up) < LEVEL * step) {
+                Some(landing) if self.is_in_a_hole(Spot { point: landing.point, face: landing.face }) => {
+                    if step * (1 << HALVINGS) as f32 <= whole {
+                        return Some((at, wetted));
+                    }
+                    step /= 2.0;
+                }
                 Some(landing) => {
                     heading = (landing.point - at.point).normalize_or(heading);
                     at = Spot { point: landing.point, face: landing.face };

@@ -194,10 +194,14 @@ impl<'a> Weather<'a> {
     pub fn cover(&self, spot: Spot) -> f32 {
         let is_wrong_side = self.settings.sides == Sides::Back && spot.face.is_front();
         let has_room = self.frost.ground.has_room(spot.point, spot.face, self.exposure.spacing());
-        if is_wrong_side || !has_room || self.effect(spot) == Effect::Never {
+        if is_wrong_side || !has_room || self.is_in_a_hole(spot) || self.effect(spot) == Effect::Never {
             return 0.0;
         }
         self.masks.cover(spot.point, spot.face)
+    }
+
+    pub fn is_in_a_hole(&self, spot: Spot) -> bool {
+        self.surface.is_cut_away(spot.face.triangle(), spot.point)
     }
 
     pub fn random(&self, stream: Stream, index: usize) -> Random {
@@ -243,7 +247,7 @@ impl<'a> Weather<'a> {
     /// How far something can go from a place of the surface before it meets the model. From inside a solid it is 0.
     pub fn room_from(&self, spot: Spot, way: Vec3) -> f32 {
         let origin = spot.point + spot.face.normal(self.surface) * GAP;
-        match self.surface.bvh.cast(&Ray { origin, direction: way }) {
+        match self.surface.cast_past_holes(&Ray { origin, direction: way }, f32::MAX) {
             Some(hit)
                 if spot.face.is_front() && !hit.front && self.exposure.is_closed_at(self.surface, hit.triangle) =>
             {
@@ -256,6 +260,6 @@ impl<'a> Weather<'a> {
 
     /// The same from a point in the air, up to `most`.
     pub fn room(&self, origin: Vec3, way: Vec3, most: f32) -> f32 {
-        self.surface.bvh.cast_within(&Ray { origin, direction: way }, most).map_or(most, |hit| hit.t)
+        self.surface.cast_past_holes(&Ray { origin, direction: way }, most).map_or(most, |hit| hit.t)
     }
 }

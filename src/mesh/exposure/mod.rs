@@ -126,6 +126,7 @@ impl Exposure {
             areas.push(area);
         }
         surface.corner_normals();
+        surface.stencils();
         let probe = |index: usize| {
             progress.check()?;
             let share = (index as f64 + 0.5) / survey.probes as f64;

@@ -75,7 +75,10 @@ impl Probe {
         let normal = surface.facing(triangle, position, is_front);
         let mut probe = Self { position, normal, triangle, is_front, air: 0.0, way: normal, sky: 0.0, escape: 0.0 };
         let face = outward(surface, triangle, is_front);
-        let overhead = surface.bvh.cast(&Ray { origin: position + face * GAP, direction: face });
+        if surface.is_cut_away(triangle, position) {
+            return probe;
+        }
+        let overhead = surface.cast_past_holes(&Ray { origin: position + face * GAP, direction: face }, f32::MAX);
         if is_front && overhead.is_some_and(|hit| !hit.front && patches.is_closed_at(surface, hit.triangle)) {
             return probe;
         }
@@ -90,8 +93,8 @@ impl Probe {
                 Ray { origin: position + face * lift, direction: across * local.x + along * local.y + face * local.z };
             let mut free = 1.0;
             if local.z < 0.0 {
-                free = f32::from(surface.bvh.cast_within(&ray, PAST_THE_RIM * lift / -local.z).is_none());
-            } else if let Some(hit) = surface.bvh.cast(&ray) {
+                free = f32::from(surface.cast_past_holes(&ray, PAST_THE_RIM * lift / -local.z).is_none());
+            } else if let Some(hit) = surface.cast_past_holes(&ray, f32::MAX) {
                 let share = (hit.t / (STILL_AIR * survey.reach)).min(1.0);
                 free = share * share;
             } else {
@@ -121,7 +124,7 @@ impl Probe {
         let mut open = 0.0;
         for _ in 0..WIND_RAYS {
             let ray = Ray { origin, direction: toward + random.direction() * GUSTS };
-            open += f32::from(!surface.bvh.is_blocked(&ray, std::iter::empty()));
+            open += f32::from(surface.cast_past_holes(&ray, f32::MAX).is_none());
         }
         facing * open / WIND_RAYS as f32
     }

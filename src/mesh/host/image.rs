@@ -1,4 +1,4 @@
-//! A texture's picture. Only its header is read with the mesh, since growing and exporting never need its pixels.
+//! A texture's picture. Only its header is read with the mesh, since few jobs need its pixels.
 
 use crate::base::files::{self, Inputs, SideFiles};
 use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};

@@ -151,6 +151,20 @@ pub(crate) enum Wrap {
     Mirror,
 }
 
+impl Wrap {
+    /// Which of `count` texels this one is.
+    pub fn texel(self, texel: i64, count: u32) -> u32 {
+        let count = i64::from(count);
+        let there_and_back = texel.rem_euclid(2 * count);
+        let index = match self {
+            Self::Repeat => texel.rem_euclid(count),
+            Self::Clamp => texel.clamp(0, count - 1),
+            Self::Mirror => there_and_back.min(2 * count - 1 - there_and_back),
+        };
+        index as u32
+    }
+}
+
 impl Default for Material {
     fn default() -> Self {
         Self {

@@ -135,6 +135,7 @@ impl Mesh {
             corner_normals: OnceLock::new(),
             exposed: Default::default(),
             exposures: Default::default(),
+            stencils: Default::default(),
             is_tile: false,
             radius: reach(Vec3::ONE),
             girths: [reach(Vec3::new(1.0, 0.0, 1.0)), reach(Vec3::new(1.0, 1.0, 0.0))],

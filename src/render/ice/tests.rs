@@ -159,15 +159,15 @@ fn autofocus_finds_the_near_side_of_a_solid() {
 
 #[test]
 fn hoar_breaks_the_outline() {
-    let covered = |hoar| {
-        let settings = Settings { segments: 20_000, hoar, ..Settings::preset(Preset::Rime) };
+    let covered = |hoar_amount| {
+        let settings = Settings { segments: 20_000, hoar_amount, crystal_mm: 15.0, ..Settings::preset(Preset::Hoar) };
         let studio = Studio::new(Model::Vase, settings, Look { surface: Material::Metal, ..Look::default() });
         let options = PictureOptions { transparent: true, ..PictureOptions::PLAIN };
         let picture =
             studio.renderer.picture(&studio.shot(&View::default(), 128.0, 1.0), options, &Progress::default());
         picture.unwrap().pixels.iter().map(|pixel| f32::from(pixel[3])).sum::<f32>()
     };
-    let growth = covered(1.0) / covered(0.0);
+    let growth = covered(2.0) / covered(0.0);
     assert!((1.02..1.3).contains(&growth), "{growth}");
 }
 

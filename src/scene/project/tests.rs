@@ -56,7 +56,7 @@ fn a_project_by_hand_needs_only_a_format_and_a_model() {
     for format in 1..=FORMAT {
         let project = parse(&format!("format = {format}\nmodel = 'pane'")).unwrap();
         assert_eq!((project.scene.source, project.record), (Source::Embedded(Model::Pane), None));
-        assert_eq!(project.scene.growth, Default::default());
+        assert_eq!(project.scene.growth, if format < 3 { crate::Settings::ferns() } else { Default::default() });
     }
     assert!(parse("model = 'pane'").unwrap_err().to_string().contains("`format = 3`"));
     assert!(parse("format = 2\nmodel = 'jar'").unwrap_err().to_string().contains("line 2: model must be one of"));

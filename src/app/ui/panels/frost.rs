@@ -56,9 +56,10 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     let ferns =
         CollapsingHeader::new("Ferns").id_salt(("ferns", scene.preset.name())).default_open(!growth.has_deposits());
     ferns.show_unindented(ui, |ui| fields::settings(ui, growth, "Ferns", out));
-    for name in
-        fields::folded::<Settings>().filter(|name| !["Size", "Weather", "Ferns", "Start", "Parts"].contains(name))
-    {
+    // Needles are for the projects that have them.
+    let is_unused = |name: &str| name == "Needles" && growth.hoar == 0.0;
+    let is_elsewhere = |name: &str| ["Size", "Weather", "Ferns", "Start", "Parts"].contains(&name);
+    for name in fields::folded::<Settings>().filter(|name| !is_elsewhere(name) && !is_unused(name)) {
         CollapsingHeader::new(name).show_unindented(ui, |ui| fields::settings(ui, growth, name, out));
     }
 }
