@@ -6,8 +6,11 @@ use crate::timing;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// Builds the program as a user would, and returns where it is.
+/// Builds the program as a user would, and returns where it is. The variable `FROSTWORK` can name one instead.
 pub fn build() -> Result<PathBuf, Box<dyn std::error::Error>> {
+    if let Some(program) = std::env::var_os("FROSTWORK") {
+        return Ok(std::path::absolute(program)?);
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release", "--locked", "--bin", "frostwork", "--message-format=json-render-diagnostics"]);
     let output = cargo.stderr(Stdio::inherit()).output()?;

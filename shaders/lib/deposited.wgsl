@@ -80,7 +80,7 @@ fn grain_rank(grain: Grain) -> f32 {
 
 fn grains_of(site: Site, deposit: Deposit, ferns: f32, grain: Grain, footprint: f32) -> Coat {
     let drawn = grain_seen(CRYSTAL_SIGHT * USUAL_CRYSTAL / GRAIN_CELL, footprint);
-    let clump = swell(site.rest.local * (CLUMP_RATE / ice.crystal)) * grain_seen(PI / (CLUMP_RATE * GRAIN_CELL), footprint);
+    let clump = grain_at(site.rest.local, CLUMP_CELLS * GRAIN_CELL * ice.crystal / frame.step).lots.w * grain_seen(CLUMP_CELLS, footprint);
     let gathered = select(1.0, BETWEEN_FERNS + ON_FERNS * ferns, HAS_FERNS) * (1.0 + CLUMPING * clump) * frame.thickness;
     let depth = deposit.grains * gathered + deposit.crystals * (1.0 - drawn);
     let mean = 1.0 - exp(-depth / pow(max(site.facing, FLATTEST_SIGHT), SLANT_POWER));

@@ -98,8 +98,10 @@ impl Habitat {
             let least =
                 *favours.clone().select_nth_unstable_by(((1.0 - share) * PROBES as f32) as usize, f32::total_cmp).1;
             for (index, favour) in favours.into_iter().enumerate() {
-                unpaid[index] = settings.fern_exposure * (1.0 - ramp([least - PATCH_EDGE, least], favour));
-                vigours[index] *= 1.0 - unpaid[index];
+                let taken = settings.fern_exposure * (1.0 - ramp([least - PATCH_EDGE, least], favour));
+                vigours[index] *= 1.0 - taken;
+                // Even within a patch, coarse ferns lack their twigs.
+                unpaid[index] = taken.max(settings.fern_exposure * (1.0 - share));
             }
         }
         let sizes = is_smooth

@@ -13,9 +13,9 @@ constants! { DEPOSITED:
     GRAIN_DOMING: f32 = 1.3;
     GRAIN_TILT: f32 = 0.8;
     GRAIN_DEPTH: f32 = 2.6;
-    /// Grains come in clumps: their rate in radians a crystal, and the share by which they thicken and thin.
-    CLUMP_RATE: f32 = 6.0;
-    CLUMPING: f32 = 0.6;
+    /// Grains come in clumps: how many cells across, and the range of the share by which they thicken and thin.
+    CLUMP_CELLS: f32 = 3.0;
+    CLUMPING: f32 = 1.0;
     /// The share of their depth that grains have between ferns, and what they gain on one.
     BETWEEN_FERNS: f32 = 0.7;
     ON_FERNS: f32 = 0.6;

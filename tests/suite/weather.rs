@@ -128,6 +128,15 @@ fn icicles_hang_plumb_from_the_eaves_and_stop_at_a_ledge() {
 }
 
 #[test]
+fn icicles_stop_at_the_ground_under_a_house_but_hang_from_a_shelf() {
+    let shelf = || block(dvec3(-0.15, 0.2, -0.15), dvec3(0.15, 0.21, 0.15));
+    let lowest =
+        |shape: Shape| grown(&shape, Preset::Icicles, "").deposits().map(|it| it.end.y).fold(f64::MAX, f64::min);
+    let house = lowest(shelf().with(block(dvec3(-0.14, 0.0, -0.14), dvec3(0.14, 0.205, 0.14))));
+    assert!((-MM..0.17).contains(&house) && lowest(shelf()) < 0.17, "{house}");
+}
+
+#[test]
 fn drops_come_in_all_sizes_and_never_overlap_at_any_moment() {
     let frost = grown(&block(dvec3(0.0, 0.0, -0.005), dvec3(0.04, 0.07, 0.0)), Preset::Chilled, "");
     for progress in [0.3, 0.55, 0.7, 0.85, 1.0] {

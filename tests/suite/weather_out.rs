@@ -104,3 +104,14 @@ fn a_leaf_that_is_cut_from_a_card_has_its_fringe_on_the_cut() {
     };
     assert!(feet(0.61, 1.5) == 0.0 && feet(0.57, 0.6) > 3.0 * feet(0.0, 0.4) && feet(0.0, 0.4) > 0.0);
 }
+
+#[test]
+fn only_a_recipe_with_no_frost_at_all_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let mask = "[[masks]]\ngradient = [[0.0, 0.1, 0.0], [0.0, 0.2, 0.0]]";
+    fs::write(folder.path().join("a.frost"), format!("format = 3\nmodel = 'vase'\npreset = 'hoar'\n{mask}")).unwrap();
+    let said =
+        |more: &str| as_typed(folder.path(), &format!("grow a.frost --segments 1000 {more}")).output().unwrap().stderr;
+    assert_eq!(String::from_utf8_lossy(&said("")), "");
+    assert!(String::from_utf8_lossy(&said("--set hoar_amount=0")).contains("there is no frost"));
+}

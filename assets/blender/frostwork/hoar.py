@@ -115,7 +115,9 @@ def driven(tree: Tree, host: bpy.types.Object, name: str) -> Value:
     return value
 
 
-def group_of(host: bpy.types.Object, title: str, white: bpy.types.Material, clear: bpy.types.Material) -> bpy.types.NodeTree:
+def group_of(
+    host: bpy.types.Object, title: str, white: bpy.types.Material, clear: bpy.types.Material
+) -> bpy.types.NodeTree:
     group = bpy.data.node_groups.new(title, "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
         group.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
@@ -163,8 +165,7 @@ def group_of(host: bpy.types.Object, title: str, white: bpy.types.Material, clea
     length = tree.product(size, tree.vector("LENGTH", way))
     scale = tree.output("ShaderNodeCombineXYZ", {"X": width, "Y": width, "Z": length})
     rotation = tree.output("FunctionNodeAlignRotationToVector", {"Vector": way})
-        forms = []
-
+    forms = []
     for form, (sides, foot, tip) in CONES.items():
         cone = tree.output(
             "GeometryNodeMeshCone", {"Vertices": sides, "Radius Top": tip, "Radius Bottom": foot, "Depth": 1.0}

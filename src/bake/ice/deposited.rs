@@ -1,8 +1,8 @@
 //! Deposits at one point: glaze, mist, drops and the grains of hoar. It follows `lib/deposited.wgsl`, seen from straight above.
 
-use super::Spot;
-use super::chance::{Grain, TINY, grain_at, lumps_of, ramp, resolved, swell};
+use super::chance::{Grain, TINY, grain_at, lumps_of, ramp, resolved};
 use super::dew::Mist;
+use super::{FILM_MASK, Spot};
 use crate::Frost;
 use crate::bake::texel::{Texel, byte};
 use crate::frost::{DROP_HEIGHT, Deposits, Layer, Piece, Shape};
@@ -11,7 +11,7 @@ use crate::scene::ice::{COARSE_GRAIN, EXTINCTION, SLOPE_LEAN};
 use crate::scene::look::Look;
 use crate::spatial::Octree;
 use glam::{FloatExt, Vec3};
-use std::f32::consts::PI;
+
 use std::ops::ControlFlow::{Break, Continue};
 
 /// The share of the kept crystals' depth that is in the maps, since the longest of them go beside those as a mesh.
@@ -87,13 +87,14 @@ impl<'a> Deposited<'a> {
             };
             let [under, white] = [texel.mask, texel.thickness].map(|share| f32::from(share) / 255.0);
             let both = cover + under * (1.0 - cover);
-            let scattered = 1.0 - (-EXTINCTION * depth * self.look.whiteness).exp() * (1.0 - white * under);
+            let own = cover * (1.0 - (-EXTINCTION * depth * self.look.whiteness).exp());
+            let scattered = 1.0 - (1.0 - own) * (1.0 - white * under);
             slope = slope.lerp(SLOPE_LEAN * stratum.as_ref().map_or(Vec3::ZERO, |it| it.slope), *cover);
             if *cover > under {
                 (texel.arrival, texel.death) = (*arrival, (layer.life.death * 65_535.0) as u16);
             }
             texel.height = texel.height.max((cover * height / tallest * 65_535.0) as u16);
-            (texel.mask, texel.thickness) = (byte(both), byte(white.lerp(scattered, cover / both)));
+            (texel.mask, texel.thickness) = (byte(both), byte(scattered / both));
             texel.tilt = Texel::tilt_of(slope, spot.tangents);
         }
         texel
@@ -105,8 +106,8 @@ impl<'a> Deposited<'a> {
         let lumps = lumps_of(place).reject_from_normalized(spot.normal);
         let arrival = layer.life.birth.midpoint(layer.life.ripe);
         Stratum {
-            cover: ramp(GLAZING, layer.glaze),
-            slope: lumps * GLAZE_SLOPE * seen,
+            cover: FILM_MASK * ramp(GLAZING, layer.glaze),
+            slope: lumps * GLAZE_SLOPE * seen / FILM_MASK,
             depth: GLAZE_DEPTH,
             height: 0.0,
             arrival,
@@ -136,8 +137,8 @@ impl<'a> Deposited<'a> {
 
     /// `footprint` is in the size of the grain's cells.
     fn grains(&self, layer: &Layer, spot: &Spot, ferns: f32, grain: &Grain, footprint: f32) -> Stratum {
-        let clump = swell(spot.point * (CLUMP_RATE / self.deposits.crystal))
-            * resolved(PI / (CLUMP_RATE * GRAIN_CELL), footprint);
+        let clump = grain_at(spot.point / (CLUMP_CELLS * GRAIN_CELL * self.deposits.crystal)).lots.w
+            * resolved(CLUMP_CELLS, footprint);
         let among_ferns = if self.frost.full_count() > 0 { BETWEEN_FERNS + ON_FERNS * ferns } else { 1.0 };
         let depth =
             layer.grains * among_ferns * (1.0 + CLUMPING * clump) * self.look.thickness + IN_THE_MAPS * layer.crystals;
@@ -156,7 +157,8 @@ impl<'a> Deposited<'a> {
                 * seen,
             depth: GRAIN_DEPTH,
             height: GRAIN_HEIGHT * GRAIN_CELL * self.deposits.crystal * 0.5.lerp(1.0 - depth_in, seen),
-            arrival: layer.life.birth.lerp(layer.life.ripe, depth_in),
+            // Texels that hold many grains arrive in a random order, so that the layer fades in.
+            arrival: layer.life.birth.lerp(layer.life.ripe, rank.lerp(depth_in, seen)),
         }
     }
 }

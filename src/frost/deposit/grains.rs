@@ -6,15 +6,17 @@ use crate::frost::{Face, Foothold, Frost};
 use glam::FloatExt;
 
 /// As shares of a well-fed crystal: the width of a grain, and the widest that one is made so that fewer cover as much.
-const WIDTHS: [f32; 2] = [0.1, 0.3];
+const WIDTHS: [f32; 2] = [0.1, 0.45];
+/// There is at most one grain for this many `segments`.
+const SEGMENTS_A_GRAIN: f32 = 4.0;
 
 impl Frost {
-    /// Visits at most about `segments` grains, as its moment has them.
+    /// Visits its grains, as its moment has them.
     pub(crate) fn each_grain(&self, mut visit: impl FnMut(Piece, Foothold)) {
         let Some(deposits) = &self.deposits else { return };
         let (surface, spacing) = (self.mesh.surface(), deposits.exposure.spacing());
         let area = deposits.layers.iter().map(|layer| layer.grains.min(2.0) * spacing * spacing).sum::<f32>();
-        let affordable = (area / self.settings.segments as f32).sqrt();
+        let affordable = (area * SEGMENTS_A_GRAIN / self.settings.segments as f32).sqrt();
         let width = affordable.clamp(WIDTHS[0] * deposits.crystal, WIDTHS[1] * deposits.crystal);
         let each = (spacing / width.max(affordable)).powi(2);
         for (index, (probe, layer)) in deposits.exposure.probes.iter().zip(&deposits.layers).enumerate() {

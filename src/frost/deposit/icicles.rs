@@ -50,6 +50,10 @@ const FLARE_LENGTH: f32 = 0.6;
 const LIP_WIDTH: f32 = 3.5;
 const LIP_SAG: f32 = 0.5;
 const LIP_APART: f32 = 0.35;
+/// As shares of the model's height: that of its feet, and of its very bottom. One drip in this many must be above that.
+const FEET: f32 = 0.02;
+const BOTTOM: f32 = 0.15;
+const MOST_AT_THE_BOTTOM: usize = 8;
 /// Ripples: how many millimetres apart, their height as a share of the width, and how much their phase wavers in radians.
 const RIPPLE: f32 = 10.0;
 const RIPPLE_HEIGHT: f32 = 0.09;
@@ -90,10 +94,13 @@ impl Weather<'_> {
         let trickles: Vec<(Spot, Vec<usize>)> = (0..layers.len()).into_par_iter().filter_map(trickle).collect();
         self.lay_trickles(trickles.iter().flat_map(|trickle| &trickle.1), layers);
         let drips = self.gather(trickles.into_iter().map(|trickle| trickle.0).collect());
+        let ground = self.ground_under(&drips);
         let mut icicles = Vec::new();
         for (index, drip) in drips.iter().enumerate() {
             let mut random = self.random(Stream::Icicles, index);
-            icicles.extend(self.length_under(drip, &mut random).map(|(probe, length)| (drip, probe, length, random)));
+            icicles.extend(
+                self.length_under(drip, ground, &mut random).map(|(probe, length)| (drip, probe, length, random)),
+            );
         }
         let ring = (RIPPLE / RINGS_A_RIPPLE * self.mm).max(icicles.iter().map(|icicle| icicle.2).sum::<f32>() / budget);
         for (drip, probe, length, mut random) in icicles {
@@ -203,12 +210,30 @@ impl Weather<'_> {
         drips
     }
 
+    /// The height of the ground that the model stands on. It is far below one that could not stand, such as a twig, and
+    /// below one that drips only at its very bottom, such as a roof or a shelf.
+    fn ground_under(&self, drips: &[Drip]) -> f32 {
+        let heights = self.surface.positions.iter().map(|position| position.dot(self.up));
+        let (lowest, highest) = (heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max));
+        let is_under = |point: Vec3, share: f32| point.dot(self.up) <= lowest.lerp(highest, share);
+        let level = |point: Vec3| point.reject_from_normalized(self.up);
+        let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
+        for &foot in self.surface.positions.iter().filter(|&&position| is_under(position, FEET)) {
+            (low, high) = (low.min(level(foot)), high.max(level(foot)));
+        }
+        let probes = &self.exposure.probes;
+        let middle = level(probes.iter().map(|probe| probe.position).sum::<Vec3>() / probes.len() as f32);
+        let stands = middle.cmpge(low).all() && middle.cmple(high).all();
+        let drips_above = drips.iter().filter(|drip| !is_under(drip.spot.point, BOTTOM)).count();
+        if stands && drips_above * MOST_AT_THE_BOTTOM > drips.len() { lowest } else { f32::MIN }
+    }
+
     fn plumb(&self) -> Vec3 {
         (-self.up - self.settings.wind().reject_from_normalized(self.up) * WIND_LEAN).normalize()
     }
 
     /// With the probe that it hangs from. `None` if it has no room, or is not wanted.
-    fn length_under(&self, drip: &Drip, random: &mut Random) -> Option<(usize, f32)> {
+    fn length_under(&self, drip: &Drip, ground: f32, random: &mut Random) -> Option<(usize, f32)> {
         let probe = self.probe_near(drip.spot).filter(|_| self.cover(drip.spot) > 0.0)?;
         let allowance = self.allowances[probe];
         let fed = libm::cbrtf(drip.catchment / (self.mm * self.mm) / USUAL_CATCHMENT);
@@ -217,7 +242,7 @@ impl Weather<'_> {
         let length = (usual * libm::expf(LENGTH_SPREAD * deviate(random))).min(longest * 0.5.lerp(1.0, random.unit()));
         // A drip is just short of its edge, so the way down is tried from a little beside it.
         let beside = drip.spot.point + drip.spot.face.normal(self.surface) * (TIP_WIDTH * self.mm);
-        let length = self.room(beside, self.plumb(), length);
+        let length = self.room(beside, self.plumb(), length).min(drip.spot.point.dot(self.up) - ground);
         (length > SHORTEST * self.mm).then_some((probe, length))
     }
 

@@ -73,6 +73,10 @@ impl Deposits {
         Ok(Self { pieces, layers, crystal: weather.crystal, exposure: weather.exposure })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty() && self.layers.iter().all(|layer| layer.grains + layer.glaze + layer.mist == 0.0)
+    }
+
     /// The layer at a point of the surface at rest, as a moment has it.
     pub fn layer_at(&self, point: Vec3, normal: Vec3, playhead: f32, melt: f32) -> Layer {
         let mut sum = Layer { life: Life { birth: 0.0, ripe: 0.0, gone: NEVER, death: 0.0 }, ..Layer::BARE };

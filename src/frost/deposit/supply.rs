@@ -9,13 +9,10 @@ use rayon::prelude::*;
 
 /// Of open ground, at an amount of 1.
 const OPEN_HOAR: f32 = 0.6;
-/// The most open that air counts as, and the powers of it that hoar and rime go by. A high one is what makes the rims.
+/// The most open that air counts as.
 const MOST_AIR: f32 = 1.5;
-const HOAR_POWER: f32 = 3.5;
-const RIME_POWER: f32 = 1.5;
-/// The share of its hoar that a place has with no sky, and the power of the sky that the rest goes by.
+/// The share of its hoar that a place has with no sky.
 const SKYLESS: f32 = 0.08;
-const SKY_POWER: f32 = 1.3;
 /// In reaches of the exposure: the widths of broad and fine unevenness. Then their depths, as natural logarithms.
 const UNEVEN_WIDTHS: [f32; 2] = [12.0, 2.5];
 const UNEVEN_DEPTHS: [f32; 2] = [0.35, 0.25];
@@ -27,8 +24,10 @@ const ON_GLASS: f32 = 0.12;
 const GLASS_RIM: [f32; 2] = [1.05, 1.3];
 /// The amount of hoar at which ferns have given way to it.
 const CROWDING: f32 = 0.3;
-/// The optical depth of the grains that stand for ferns which `segments` cannot pay for, at a supply of 1.
-const FERN_DEPTH: f32 = 2.0;
+/// The optical depth of the grains that stand for ferns which `segments` cannot pay for, at a supply of 1; and the supply
+/// below which there would be none.
+const FERN_DEPTH: f32 = 1.8;
+const FERN_SUPPLY: f32 = 0.08;
 /// Where the wind is from while none is set. The first is its share upward.
 const USUAL_WIND: Vec3 = Vec3::new(0.15, -0.9, 0.4);
 
@@ -37,6 +36,11 @@ pub(super) struct Supply {
     pub fed: Vec<f32>,
     /// The same from the exposure alone, beside open ground's.
     pub exposures: Vec<f32>,
+}
+
+/// To the power 1.25. Roots are far quicker than a power that is the same on every machine.
+pub(super) fn steepened(share: f32) -> f32 {
+    share * share.sqrt().sqrt()
 }
 
 impl Weather<'_> {
@@ -62,8 +66,10 @@ impl Weather<'_> {
     pub fn hoar_supply(&self) -> Supply {
         let is_smooth = smooth_materials(self.surface);
         let feed = |(index, probe): (usize, &Probe)| {
-            let cold = SKYLESS * probe.escape.sqrt() + (1.0 - SKYLESS) * libm::powf(probe.sky, SKY_POWER);
-            let exposure = libm::powf(probe.air.min(MOST_AIR), HOAR_POWER) * cold;
+            let cold = SKYLESS * probe.escape.sqrt() + (1.0 - SKYLESS) * steepened(probe.sky);
+            // So high a power, 3.5, is what makes the rims.
+            let air = probe.air.min(MOST_AIR);
+            let exposure = air * air * air * air.sqrt() * cold;
             let mut amount = OPEN_HOAR * self.settings.hoar_amount * self.allowances[index].amount;
             if self.settings.ferns && is_smooth[self.surface.material_of(probe.triangle)] {
                 amount *= ON_GLASS.lerp(1.0, ramp(GLASS_RIM, probe.air));
@@ -84,7 +90,7 @@ impl Weather<'_> {
         let yielding = self.settings.fern_exposure * (self.settings.hoar_amount / CROWDING).min(1.0);
         layers.par_iter_mut().zip(&self.exposure.probes).zip(fed).for_each(|((layer, probe), fed)| {
             let Spot { point, face } = probe.into();
-            layer.grains += FERN_DEPTH * fed * habitat.unpaid(self.surface, point, face);
+            layer.grains += FERN_DEPTH * (fed - FERN_SUPPLY).max(0.0) * habitat.unpaid(self.surface, point, face);
             layer.yielding = if is_smooth[self.surface.material_of(probe.triangle)] { 0.0 } else { yielding };
         });
     }
@@ -93,7 +99,8 @@ impl Weather<'_> {
         let toward = self.wind();
         let feed = |(index, probe): (usize, &Probe)| {
             let wind = probe.wind(self.surface, toward, self.exposure.reach(), &mut self.random(Stream::Wind, index));
-            let exposure = libm::powf(probe.air.min(MOST_AIR), RIME_POWER) * wind;
+            let air = probe.air.min(MOST_AIR);
+            let exposure = air * air.sqrt() * wind;
             let amount = self.settings.rime_amount * self.allowances[index].amount;
             (amount * exposure * self.unevenness(probe.position, Stream::Rime), exposure)
         };

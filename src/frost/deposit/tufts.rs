@@ -5,6 +5,7 @@
 
 use super::layer::Layer;
 use super::piece::{Life, Piece, Shape};
+use super::supply::steepened;
 use super::weather::{Spot, Stream, Weather, deviate, rounded};
 use crate::base::random::Random;
 use crate::frost::Face;
@@ -48,13 +49,13 @@ pub(super) const HOAR: Habit = Habit {
     length: 0.38,
     longest: 1.7,
     spread: 0.38,
-    widths: [0.13, 0.17],
+    widths: [0.135, 0.175],
     leans: [0.8, 2.2, 0.0, 0.7],
     branching_length: 0.2,
     branches: 5.0,
     levels: 2,
     angles: [25.0, 60.0],
-    grains: 0.9,
+    grains: 0.95,
 };
 
 pub(super) const RIME: Habit = Habit {
@@ -76,11 +77,9 @@ pub(super) const RIME: Habit = Habit {
     grains: 5.0,
 };
 
-/// The supply below which there are no grains, and the power of the rest that they go by.
+/// The supply below which there are no grains.
 const LEAST_FED: f32 = 0.05;
-const GRAIN_POWER: f32 = 1.2;
-/// A column's width goes by this power of its length.
-const STOUTNESS: f32 = 0.45;
+/// A column's width goes by the root of its length, and strays from that by this share.
 const WIDTH_SPREAD: f32 = 0.2;
 /// Where on its parent a side column starts, and its length as a share of what is left of that.
 const JOINTS: [f32; 2] = [0.1, 0.85];
@@ -161,10 +160,9 @@ impl Tufts<'_> {
         let kept = |stand: &Stand| (keeping * stand.length * stand.length).min(1.0);
         layers.par_iter_mut().zip(&stands).zip(self.fed).filter(|(_, fed)| **fed > LEAST_FED).for_each(
             |((layer, stand), fed)| {
-                let column =
-                    stand.length * habit.widths[0].midpoint(habit.widths[1]) * libm::powf(stand.length, STOUTNESS);
+                let column = stand.length * habit.widths[0].midpoint(habit.widths[1]) * stand.length.sqrt();
                 let depth = stand.tufts / probe_area * column * (1.0 + SIDE_AREA * (habit.pieces(stand.length) - 1.0));
-                layer.grains += habit.grains * libm::powf(fed - LEAST_FED, GRAIN_POWER) + depth * (1.0 - kept(stand));
+                layer.grains += habit.grains * steepened(fed - LEAST_FED) + depth * (1.0 - kept(stand));
                 layer.crystals += depth * kept(stand);
             },
         );
@@ -264,7 +262,7 @@ impl Tufts<'_> {
         random: &mut Random,
     ) -> Piece {
         let crystal = self.weather.crystal;
-        let stoutness = crystal * libm::powf(length, STOUTNESS) * (1.0 + WIDTH_SPREAD * deviate(random));
+        let stoutness = crystal * length.sqrt() * (1.0 + WIDTH_SPREAD * deviate(random));
         let widths = self.habit.widths.map(|width| width * stoutness);
         Piece {
             shape: self.habit.shape,

@@ -195,7 +195,11 @@ impl crate::Frost {
                 "left out {strokes} far from the mesh; strokes keep their place, so a mesh that has moved leaves them behind"
             ));
         }
-        (self.nodes.is_empty() && self.settings.is_directed())
+        if !self.settings.ferns && !self.settings.has_deposits() {
+            return Some("`ferns` is off and every amount is 0, so there is no frost".into());
+        }
+        let is_bare = self.nodes.is_empty() && self.deposits.as_ref().is_none_or(|deposits| deposits.is_empty());
+        (is_bare && self.settings.is_directed())
             .then(|| "the strokes and masks leave no place for frost to start".into())
     }
 }

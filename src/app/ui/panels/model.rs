@@ -44,7 +44,7 @@ pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
     match size.basis {
         Basis::File => {}
         Basis::Setting => {
-            if ui.small_button("Back to the file's size").clicked() {
+            if ui.small_button("Reset the size").clicked() {
                 out.send(Edit::Set(Change::Number("real_size", 0.0)));
             }
         }
