@@ -34,7 +34,8 @@ Draw = Callable[[int, Path], float]
 def frostwork(program: str, model: str, sky: str) -> Draw:
     settings = {"environment": sky, "backdrop_blur": 0, "glow": 0, "denoise": "false", "surface": "own"}
     settings |= {"yaw": YAW, "pitch": PITCH, "zoom": ZOOM}
-    command = [program, "render", model, "--segments", "100", "--progress", "0", "--size", f"{SIDE}x{SIDE}"]
+    command = [program, "render", model, "--preset", "fern", "--segments", "100", "--progress", "0"]
+    command += ["--size", f"{SIDE}x{SIDE}"]
     for key, value in settings.items():
         command += ["--set", f"{key}={value}"]
 

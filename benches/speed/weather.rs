@@ -6,7 +6,7 @@ use crate::{Outcome, program};
 use frostwork::{Frost, Preset, Settings};
 
 /// In metres: a size at which a model has more than a million crystals.
-const LARGE: f32 = 1.5;
+const LARGE: f32 = 2.0;
 const TRIES: usize = 3;
 /// A sample's time is the difference between renders with these many.
 const SAMPLES: [u32; 2] = [2, 10];

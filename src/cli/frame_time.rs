@@ -44,7 +44,7 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let scene = pipeline.scene.clone();
     let camera = scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
     let playhead = recipe.progress()?.unwrap_or(1.0);
-    let pose = scene.output.pose(frost.mesh(), 0.0, None)?;
+    let pose = scene.output.pose(frost.mesh(), scene.output.time.into(), None)?;
     let shot = |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..scene.staged_look() }, playhead);
 
     renderer.show(&frost, Style::Lines);

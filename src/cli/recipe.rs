@@ -170,7 +170,7 @@ impl Recipe {
         let mut moment = frame.map_or_else(|| usual(project), |frame| scene.at(frame));
         moment.progress = progress.unwrap_or(moment.progress);
         if self.time.is_some() && frame.is_none() {
-            moment.elapsed = 0.0;
+            moment.time = scene.output.time.into();
         }
         Ok(moment)
     }

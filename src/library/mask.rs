@@ -1,7 +1,7 @@
 //! Masks, as a program makes them.
 
 use crate::base::params::Kind;
-use crate::frost::mask::{self, Lettering, MOST_MASKS, Plane, Source, Stencil, USUAL_WEIGHT};
+use crate::frost::mask::{self, Lettering, MOST_MASKS, Plane, Source, Spread, Stencil, USUAL_WEIGHT};
 use crate::{Controls, Error, Result, Settings};
 use glam::DVec3;
 use std::path::Path;
@@ -28,7 +28,12 @@ impl Mask {
 
     /// From black at one point to white at another, in the mesh file's coordinates.
     pub fn gradient(black: DVec3, white: DVec3) -> Self {
-        Self::of(Source::Gradient([black, white]))
+        Self::of(Source::Gradient([black, white], Spread::Linear))
+    }
+
+    /// From black at a point to white on the sphere about it that passes through another.
+    pub fn radial(black: DVec3, white: DVec3) -> Self {
+        Self::of(Source::Gradient([black, white], Spread::Radial))
     }
 
     /// What its greys decide.
@@ -60,8 +65,8 @@ impl Settings {
         }
         Kind::Number(0.0, 1.0).parse("softness", &mask.softness.to_string())?;
         mask.plane.as_ref().map(Plane::check).transpose()?;
-        if let Source::Gradient(ends) = mask.source {
-            Source::gradient(ends)?;
+        if let Source::Gradient(ends, spread) = mask.source {
+            Source::gradient(ends, spread)?;
         }
         self.masks.push(mask);
         Ok(())

@@ -10,6 +10,9 @@ use crate::{Frost, Progress, Result};
 use glam::UVec2;
 use std::sync::Arc;
 
+/// While the shutter is open. Each holds a copy of the model's vertices.
+const MOST_POSES: u32 = 32;
+
 /// A renderer that remembers what it holds, so that each frame loads only what has changed.
 pub(crate) struct FrameRenderer {
     renderer: Renderer,
@@ -56,9 +59,22 @@ impl FrameRenderer {
     ) -> Result<Picture> {
         self.prepare(pipeline, &moment.look, size, progress)?;
         let (scene, mesh) = (&pipeline.scene, pipeline.mesh());
-        let pose = scene.output.pose(mesh, moment.elapsed, None)?;
-        let camera = scene.camera(&moment, mesh, pose.as_deref(), size.as_vec2());
-        self.renderer.picture(&Shot::of(mesh, pose, camera, moment.look, moment.progress), options, progress)
+        let shot_of = |moment: Moment, last: Option<&Shot>| -> Result<Shot> {
+            let pose = scene.output.pose(mesh, moment.time, last.and_then(|last| last.pose.as_ref()))?;
+            let camera = scene.camera(&moment, mesh, pose.as_deref(), size.as_vec2());
+            Ok(Shot::of(mesh, pose, camera, moment.look, moment.progress))
+        };
+        let shot = shot_of(moment.clone(), None)?;
+        if scene.output.shutter == 0.0 || moment.look.style == Style::Lines {
+            return self.renderer.picture(&shot, options, progress);
+        }
+        let count = options.sample_count(&shot).min(if shot.pose.is_some() { MOST_POSES } else { u32::MAX });
+        let mut instants = Vec::new();
+        for instant in 0..count {
+            let share = (f64::from(instant) + 0.5) / f64::from(count);
+            instants.push(shot_of(scene.within_shutter(&moment, share), instants.last())?);
+        }
+        self.renderer.moving_picture(&instants, options, progress)
     }
 
     /// Writes a picture, a clip or numbered frames.

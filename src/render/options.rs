@@ -42,7 +42,7 @@ impl PictureOptions {
         }
     }
 
-    pub(super) fn sample_count(self, shot: &Shot) -> u32 {
+    pub fn sample_count(self, shot: &Shot) -> u32 {
         let for_pixel = 4 * self.supersample * self.supersample;
         self.samples.unwrap_or(if shot.camera.lens_radius > 0.0 { 3 * for_pixel } else { for_pixel })
     }

@@ -64,6 +64,12 @@ fn glow_source(shot: &Shot, longest: f32) -> UVec2 {
 impl Renderer {
     /// Draws a picture of the size that the shot's camera has.
     pub fn picture(&self, shot: &Shot, options: PictureOptions, progress: &Progress) -> Result<Picture> {
+        self.moving_picture(std::slice::from_ref(shot), options, progress)
+    }
+
+    /// The same, with the samples of ice shared among the instants of one shot, which are in the order of time.
+    pub fn moving_picture(&self, instants: &[Shot], options: PictureOptions, progress: &Progress) -> Result<Picture> {
+        let shot = &instants[instants.len() / 2];
         let (size, longest) = (shot.camera.size.as_uvec2(), self.gpu.largest_texture());
         let tile = match shot.look.style {
             Style::Ice => {
@@ -77,7 +83,10 @@ impl Renderer {
                 tile_size(size, (BUDGET - glow) / each, longest / options.supersample)
             }
         };
-        self.picture_in_tiles(shot, options, tile, progress)
+        match shot.look.style {
+            Style::Ice => self.picture_of_ice(instants, options, tile, progress),
+            Style::Lines => self.picture_of_lines(shot, options, tile, progress),
+        }
     }
 
     fn quality(&self, options: PictureOptions) -> Quality {
@@ -85,6 +94,7 @@ impl Renderer {
         Quality { multisample: options.supersample == 1 || !self.gpu.is_software(), supersample: options.supersample }
     }
 
+    #[cfg(test)]
     pub(super) fn picture_in_tiles(
         &self,
         shot: &Shot,
@@ -93,7 +103,7 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<Picture> {
         match shot.look.style {
-            Style::Ice => self.picture_of_ice(shot, options, tile, progress),
+            Style::Ice => self.picture_of_ice(std::slice::from_ref(shot), options, tile, progress),
             Style::Lines => self.picture_of_lines(shot, options, tile, progress),
         }
     }
@@ -124,14 +134,16 @@ impl Renderer {
 
     fn picture_of_ice(
         &self,
-        shot: &Shot,
+        instants: &[Shot],
         options: PictureOptions,
         tile: UVec2,
         progress: &Progress,
     ) -> Result<Picture> {
+        let shot = &instants[instants.len() / 2];
         let size = shot.camera.size.as_uvec2();
         let is_traced = self.traces(&shot.look);
-        let draw = |targets: &ice::Targets, index, of, corner| {
+        let draw = |targets: &ice::Targets, index: u32, of: u32, corner| {
+            let shot = &instants[(2 * index + 1) as usize * instants.len() / (2 * of) as usize];
             let sample = Sample {
                 index,
                 of,

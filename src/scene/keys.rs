@@ -1,13 +1,16 @@
-//! Keys: values at frames, for growth and for any number of the look or the view, and how they are blended between.
+//! Keys: values at frames, for growth, the animation and any number of the look or the view, and how they are blended between.
 
 use super::camera::View;
 use super::look::Look;
+use super::output::Output;
 use crate::base::choice::choice;
 use crate::base::params::{Kind, Table};
 use std::collections::BTreeMap;
 
 /// The channel for how far the frost has grown.
 pub(crate) const PROGRESS: &str = "progress";
+/// The channel for the moment of the model's animation.
+pub(crate) const TIME: &str = "time";
 
 choice! {
     /// How a value goes on from a key to the next.
@@ -45,7 +48,8 @@ impl Channel {
         }
         let help = "How far the frost has grown. Without keys it runs from the first frame to the last; a change here sets one.";
         let progress = Self { key: PROGRESS, label: "Growth", help, kind: Kind::Number(0.0, 1.0) };
-        [progress].into_iter().chain(of::<Look>()).chain(of::<View>())
+        let time = of::<Output>().filter(|channel| channel.key == TIME).map(|time| Self { label: "Time", ..time });
+        [progress].into_iter().chain(time).chain(of::<Look>()).chain(of::<View>())
     }
 
     pub fn named(key: &str) -> Option<Self> {
@@ -95,12 +99,24 @@ impl Keys {
 
     /// Before its first key and after its last, a channel holds.
     pub fn values_at(&self, frame: f64) -> impl Iterator<Item = (&'static str, f64)> + '_ {
+        self.0.iter().map(move |(&channel, keys)| (channel, blend(keys, frame, is_scale(channel))))
+    }
+
+    /// How far each channel moves from a frame to a part of a frame before or after it. A cut is no movement.
+    pub fn movements(&self, frame: f64, offset: f64) -> impl Iterator<Item = (&'static str, f64)> + '_ {
+        let other = (frame + offset).max(0.0);
         self.0.iter().map(move |(&channel, keys)| {
-            // A zoom from 1 to 4 should pass 2 half-way.
-            let is_scale = Channel::named(channel).is_some_and(|channel| matches!(channel.kind, Kind::Scale(..)));
-            (channel, blend(keys, frame, is_scale))
+            let is_held =
+                keys.range(..=frame.min(other) as u32).next_back().is_some_and(|(_, key)| key.ease == Ease::Hold);
+            let at = |frame: f64| blend(keys, frame, is_scale(channel));
+            (channel, if is_held { 0.0 } else { at(other) - at(frame) })
         })
     }
+}
+
+/// A zoom from 1 to 4 should pass 2 half-way.
+fn is_scale(channel: &str) -> bool {
+    Channel::named(channel).is_some_and(|channel| matches!(channel.kind, Kind::Scale(..)))
 }
 
 fn blend(keys: &BTreeMap<u32, Key>, frame: f64, is_scale: bool) -> f64 {

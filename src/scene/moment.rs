@@ -1,7 +1,7 @@
 //! What a scene shows at one frame. The window, pictures, clips and exports all take it from here.
 
 use super::camera::{Camera, View};
-use super::keys::{Ease, Key, PROGRESS};
+use super::keys::{Ease, Key, PROGRESS, TIME};
 use super::look::Look;
 use super::{Motion, Scene};
 use crate::base::params::Table;
@@ -18,8 +18,10 @@ pub(crate) struct Moment {
     pub look: Look,
     /// How far the frost has grown, from 0 to 1.
     pub progress: f32,
-    /// The seconds since the first frame.
-    pub elapsed: f64,
+    /// It need not be whole.
+    pub frame: f64,
+    /// Of the animation, in seconds. It may be past the end of the clip.
+    pub time: f64,
 }
 
 fn assign(look: &mut Look, view: &mut View, channel: &str, value: f64) {
@@ -36,25 +38,24 @@ impl Moment {
         match (Look::param(channel), View::param(channel)) {
             (Some(param), _) => (param.get)(&self.look),
             (_, Some(param)) => (param.get)(&self.view),
+            _ if channel == TIME => self.time,
             _ => self.progress.into(),
         }
     }
 }
 
 impl Scene {
-    /// Its own settings, without its keys.
-    fn unkeyed(&self, progress: f32) -> Moment {
-        Moment { view: self.view.clone(), is_free: false, look: self.staged_look(), progress, elapsed: 0.0 }
-    }
-
     /// With its keys. Where growth has none, it runs from the first frame to the last.
     fn keyed_at(&self, frame: f64) -> Moment {
-        let mut moment = self.unkeyed(self.output.share_at(frame));
-        moment.elapsed = (frame - f64::from(self.output.first_frame)).max(0.0) / f64::from(self.output.fps);
+        let (progress, time) = (self.output.share_at(frame), self.output.time_at(frame));
+        let mut moment =
+            Moment { view: self.view.clone(), is_free: false, look: self.staged_look(), progress, frame, time };
         for (channel, value) in self.keys.values_at(frame) {
             assign(&mut moment.look, &mut moment.view, channel, value);
             if channel == PROGRESS {
                 moment.progress = value as f32;
+            } else if channel == TIME {
+                moment.time = value;
             }
         }
         moment.progress *= self.output.grows_to;
@@ -94,9 +95,11 @@ impl Scene {
     /// What curves and bakes hold if no frame is named: all the frost, which they can grow and melt themselves, in the look
     /// that the keys give it at its fullest.
     pub fn finished(&self) -> Moment {
-        let mut moment =
-            Moment { progress: self.output.grows_to, elapsed: 0.0, ..self.keyed_at(self.fullest_frame().into()) };
+        let mut moment = Moment { progress: self.output.grows_to, ..self.keyed_at(self.fullest_frame().into()) };
         moment.look.melt = self.look.melt;
+        if !self.keys.has(TIME) {
+            moment.time = self.output.time.into();
+        }
         moment
     }
 
@@ -114,10 +117,32 @@ impl Scene {
         moment
     }
 
-    /// Keys a value at a frame. Growth's first key comes with one of none at the start.
+    /// The camera and the pose of a moment at a share of the time for which its shutter is open. Its look and its growth stay.
+    pub fn within_shutter(&self, moment: &Moment, share: f64) -> Moment {
+        let output = &self.output;
+        let offset = (share - 0.5) * f64::from(output.shutter);
+        let mut moved = moment.clone();
+        if !self.keys.has(TIME) {
+            moved.time += output.time_at(moment.frame + offset) - output.time_at(moment.frame);
+        }
+        for (channel, movement) in self.keys.movements(moment.frame, offset) {
+            if let Some(param) = View::param(channel).filter(|_| !moment.is_free) {
+                (param.set)(&mut moved.view, moment.number(channel) + movement);
+            } else if channel == TIME {
+                moved.time += movement;
+            }
+        }
+        if output.motion != Motion::Growth && !moment.is_free {
+            moved.view.yaw += 360.0 * offset as f32 / output.frame_count() as f32;
+        }
+        moved
+    }
+
+    /// Keys a value at a frame. The first key of growth or of time comes with one at the start, so that it still gets there.
     pub fn key(&mut self, channel: &'static str, frame: u32, value: f64) {
-        if channel == PROGRESS && !self.keys.has(PROGRESS) && frame > self.output.first_frame {
-            self.keys.insert(PROGRESS, self.output.first_frame, Key { value: 0.0, ease: Ease::Linear });
+        if [PROGRESS, TIME].contains(&channel) && !self.keys.has(channel) && frame > self.output.first_frame {
+            let value = if channel == TIME { self.output.time.into() } else { 0.0 };
+            self.keys.insert(channel, self.output.first_frame, Key { value, ease: Ease::Linear });
         }
         let value = if channel == PROGRESS { (value / f64::from(self.output.grows_to)).min(1.0) } else { value };
         // Growth is eased already.
@@ -130,6 +155,8 @@ impl Scene {
     pub fn change(&mut self, channel: &'static str, frame: u32, value: f64) {
         if self.keys.has(channel) || channel == PROGRESS {
             self.key(channel, frame, value);
+        } else if channel == TIME {
+            self.output.time = value as f32;
         } else {
             assign(&mut self.look, &mut self.view, channel, value);
         }
@@ -155,7 +182,7 @@ impl Scene {
             return camera;
         };
         let in_file = &mesh.surface().host.cameras[number];
-        let playing = self.output.clip_at(mesh, moment.elapsed).ok().flatten();
+        let playing = self.output.clip_at(mesh, moment.time).ok().flatten();
         let placement =
             playing.map_or(in_file.placement, |(clip, seconds)| mesh.camera_placement(number, clip, seconds));
         camera.through(in_file, placement, mesh.frame())
@@ -163,7 +190,7 @@ impl Scene {
 
     /// The finished frost as a moment has it: grown so far, melted so far, and posed.
     pub fn frost_at(&self, mut frost: Frost, moment: &Moment) -> Result<Frost> {
-        let pose: Option<Arc<Pose>> = self.output.pose(frost.mesh(), moment.elapsed, None)?;
+        let pose: Option<Arc<Pose>> = self.output.pose(frost.mesh(), moment.time, None)?;
         if moment.look.melt > 0.0 || self.output.death {
             frost = frost.melted(moment.look.melt);
         }

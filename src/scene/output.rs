@@ -73,7 +73,7 @@ settings! {
         grows_to: f32 = ("Clip", "Grows to", Number(0.0, 1.0)),
         /// The model's clip that plays under the frost, by its name or its number from 0; or none, for the rest pose.
         animation: String = ("", "Animation", Text),
-        /// The moment of the animation that a picture or an export shows, and that a clip starts at, in seconds.
+        /// The moment of the animation that a picture or an export shows, and that a clip starts at, in seconds. Its keys outrank `animation_speed`.
         time: f32 = ("Animation", "Start at", Number(0.0, 3600.0)),
         /// How fast the animation plays. At 0 it holds one pose.
         animation_speed: f32 = ("Animation", "Speed", Number(0.0, 4.0)),
@@ -95,6 +95,8 @@ settings! {
         transparent: bool = ("Layer", "Transparent", Switch),
         /// Ice only: samples a pixel. At 0 it is 16, or 48 with an aperture.
         samples: u32 = ("Samples", "Samples", Count(0.0, 4096.0)),
+                /// Ice only: the share of a frame for which the shutter is open, centred on the frame. It blurs a moving camera or model.
+        shutter: f32 = ("Shutter", "Motion blur", Number(0.0, 1.0)),
         /// What the window writes a picture as. EXR holds linear light, before the filmic curve.
         picture_format: PictureFormat = ("Picture", "Format", Choice(PictureFormat::NAMES)),
         /// What the window writes a clip as: H.264, ProRes 4444, GIF, or numbered frames.
@@ -132,6 +134,7 @@ impl Default for Output {
             layer: Layer::All,
             transparent: false,
             samples: 0,
+            shutter: 0.0,
             picture_format: PictureFormat::Png,
             clip_format: ClipFormat::Mp4,
             bit_depth: BitDepth::Eight,
@@ -194,15 +197,20 @@ impl Output {
         mesh.clip_named(&self.animation).map(Some)
     }
 
-    /// The clip that plays, if any does, and the moment of it that comes so many seconds after the first frame.
-    pub fn clip_at(&self, mesh: &Mesh, elapsed: f64) -> Result<Option<(usize, f64)>> {
-        let played = f64::from(self.time) + elapsed * f64::from(self.animation_speed);
+    /// The seconds of the animation at a frame, unless `time` has keys.
+    pub fn time_at(&self, frame: f64) -> f64 {
+        let elapsed = (frame - f64::from(self.first_frame)).max(0.0) / f64::from(self.fps);
+        f64::from(self.time) + elapsed * f64::from(self.animation_speed)
+    }
+
+    /// The clip that plays, if any does, and the moment of it that comes after so many seconds of play.
+    pub fn clip_at(&self, mesh: &Mesh, played: f64) -> Result<Option<(usize, f64)>> {
         Ok(self.clip_of(mesh)?.map(|clip| (clip, mesh.time_in(clip, played, self.animation_loops))))
     }
 
-    /// The model so many seconds after the first frame, or `None` if it is at rest. `last` is used again if it is that pose.
-    pub fn pose(&self, mesh: &Mesh, elapsed: f64, last: Option<&Arc<Pose>>) -> Result<Option<Arc<Pose>>> {
-        let Some((clip, seconds)) = self.clip_at(mesh, elapsed)? else { return Ok(None) };
+    /// The model after so many seconds of play, or `None` if it is at rest. `last` is used again if it is that pose.
+    pub fn pose(&self, mesh: &Mesh, played: f64, last: Option<&Arc<Pose>>) -> Result<Option<Arc<Pose>>> {
+        let Some((clip, seconds)) = self.clip_at(mesh, played)? else { return Ok(None) };
         let same = last.filter(|last| last.mesh().is(mesh) && last.clip == clip && last.seconds == seconds);
         Ok(Some(same.cloned().unwrap_or_else(|| Pose::new(mesh, clip, seconds).into())))
     }

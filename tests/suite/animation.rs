@@ -69,6 +69,27 @@ fn a_project_keeps_its_clip_and_a_rendered_clip_plays_it() {
 }
 
 #[test]
+fn keys_of_time_slow_a_clip_to_a_halt_unless_a_flag_names_the_time() {
+    let folder = rigged();
+    let folder = folder.path();
+    let keys = "[[keys]]\nframe = 1\nease = 'linear'\nprogress = 1.0\ntime = 0.0\n[[keys]]\nframe = 11\ntime = 0.8\n";
+    let output = "[output]\nanimation = 'Lean'\nanimation_speed = 3.0\n";
+    fs::write(folder.join("a.frost"), format!("format = 3\nmesh = 'box.glb'\npreset = 'fern'\n{output}{keys}"))
+        .unwrap();
+    json(folder, "grow a.frost --segments 3000 -o b.frost --json");
+    let rest = points(folder, "box.glb");
+    for (flags, time) in [("--frame 6", 0.4), ("--frame 11", 0.8), ("--frame 200", 0.8), ("", 0.8), ("--time 0.3", 0.3)]
+    {
+        let posed = points(folder, &format!("b.frost {flags}"));
+        assert_eq!(posed.len(), rest.len());
+        assert!(
+            rest.iter().zip(posed).all(|(&at, after)| after.distance(at + DVec3::X * at.y * time) < 1e-4),
+            "{flags}"
+        );
+    }
+}
+
+#[test]
 fn a_lasso_clears_what_it_enclosed_in_its_pose() {
     let folder = rigged();
     let lens = "lens = { eye = [0.0, 0.0, 9.0], right = [1.0, 0.0, 0.0], up = [0.0, 1.0, 0.0], orthographic = true }";

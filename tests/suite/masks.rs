@@ -168,3 +168,30 @@ fn a_bad_mask_or_key_is_refused_by_its_file_and_key() {
     }
     assert!(!path.join("out.ply").exists());
 }
+
+#[test]
+fn radial_height_and_exposure_masks_follow_their_formulas_and_outlast_saving() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path();
+    // A floor, and a low roof over the half of it past X = 0.5.
+    let floor = "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n";
+    fs::write(path.join("porch.obj"), format!("{floor}v .5 .03 0\nv .5 .03 1\nv 1 .03 1\nv 1 .03 0\nf 5 6 7 8\n"))
+        .unwrap();
+    let masked = |model: &str, mask: &str| {
+        let frost = grown(path, &format!("{model}\n[growth]\nsegments = 6000\n[[masks]]\n{mask}"), "");
+        json(path, "grow shot.frost -o again.frost --json");
+        assert_eq!(json(path, "grow again.frost --strict --json")["hash"], frost.hash);
+        frost
+    };
+    let middle = dvec3(0.0, 0.25, 0.0);
+    let frost = masked("model = 'pane'", "radial = [[0.0, 0.25, 0.0], [0.0, 0.6, 0.0]]\ncontrols = 'when'");
+    let births =
+        [0.05, 0.15, 0.25].map(|ring| frost.mean(|at| (at.distance(middle) - ring).abs() < 0.02, |it| it.birth));
+    assert!(births[0] + 0.1 < births[1] && births[1] + 0.1 < births[2], "{births:?}");
+    let frost = masked("model = 'pane'", "height = 'y'\ncontrols = 'when'");
+    let births = [0.05, 0.25, 0.45].map(|height| frost.mean(|at| (at.y - height).abs() < 0.02, |it| it.birth));
+    assert!(births[0] < 0.3 && (births[1] - 0.5).abs() < 0.1 && births[2] > 0.7, "{births:?}");
+    let frost = masked("mesh = 'porch.obj'", "exposure = 'y'");
+    let on_floor = |x: f64| frost.count(|at| at.y < 0.01 && (at.x - x).abs() < 0.08 && (at.z - 0.5).abs() < 0.25);
+    assert!(on_floor(0.2) > 100 && on_floor(0.75) * 20 < on_floor(0.2), "{} {}", on_floor(0.2), on_floor(0.75));
+}

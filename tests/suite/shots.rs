@@ -146,3 +146,31 @@ fn an_mp4_of_odd_sides_is_tagged_srgb_and_has_no_black_edge() {
         assert!(grey[inner] > 60 && grey[edge].abs_diff(grey[inner]) < 10);
     }
 }
+
+#[test]
+fn an_open_shutter_spreads_an_edge_over_the_way_that_it_moves_but_not_over_a_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let alphas = |ease: &str, flags: &str| {
+        let key = |frame: u32, pivot: f64| format!("[[keys]]\nframe = {frame}\nease = '{ease}'\npivot_x = {pivot:?}\n");
+        let project =
+            format!("format = 3\nmodel = 'pane'\npreset = 'fern'\n{}{}{}", key(1, -0.2), key(2, 0.0), key(3, 0.2));
+        fs::write(folder.path().join("a.frost"), project).unwrap();
+        let look =
+            "--set surface=glaze --set yaw=0 --set pitch=0 --set zoom=0.6 --set glow=0 --set light=fast --transparent";
+        let pixels =
+            picture(folder.path(), &format!("a.frost --segments 500 --size 128x96 --samples 32 {look} {flags} --json"));
+        pixels.chunks(4).skip(48 * 128).take(128).map(|pixel| f64::from(pixel[3]) / 255.0).collect::<Vec<f64>>()
+    };
+    let middle =
+        |row: &[f64]| (0..).zip(row).map(|(x, alpha)| f64::from(x) * alpha).sum::<f64>() / row.iter().sum::<f64>();
+    let sharp = alphas("linear", "--frame 2");
+    let speed = (middle(&alphas("linear", "--frame 3")) - middle(&sharp)).abs();
+    let blurred = alphas("linear", "--frame 2 --set shutter=1");
+    // Over a ramp, the mean of alpha × (1 − alpha) is a sixth. There are two.
+    let ramp = 3.0 * blurred.iter().map(|alpha| alpha * (1.0 - alpha)).sum::<f64>();
+    assert!(
+        speed > 4.0 && (ramp - speed).abs() < 0.7 && (middle(&blurred) - middle(&sharp)).abs() < 0.2,
+        "{ramp} {speed}"
+    );
+    assert_eq!(alphas("hold", "--frame 2 --set shutter=1"), sharp);
+}

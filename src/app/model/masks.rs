@@ -4,7 +4,10 @@ use super::panels::Stage;
 use super::state::App;
 use super::tools::Item;
 use super::tools::masks::{plane_facing, upward};
-use crate::frost::mask::{Channel, Controls, Lettering, MOST_MASKS, Mask, Plane, Source, Stencil, USUAL_WEIGHT};
+use crate::frost::mask::{
+    Axis, Channel, Controls, Lettering, MOST_MASKS, Mask, Plane, Source, Spread, Stencil, USUAL_WEIGHT,
+};
+use crate::scene::camera::Up;
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -16,6 +19,10 @@ const BRUSH_SOFTNESS: f32 = 0.5;
 pub(in crate::app) enum NewMask {
     Text,
     Gradient,
+    Radial,
+    Height,
+    Exposure,
+
     Painted,
     VertexColours,
 }
@@ -24,12 +31,19 @@ impl App {
     pub(super) fn add_new_mask(&mut self, kind: NewMask) {
         let (Some(mesh), Some(camera)) = (self.mesh(), self.camera()) else { return };
         let deciding_where = |source| Mask::new(source, Controls::Where);
+        let up = if self.scene().view.up == Up::Z { Axis::Z } else { Axis::Y };
         let mask = match kind {
             NewMask::Text => Lettering::shape(FIRST_TEXT, "", USUAL_WEIGHT).map(Source::Text).map(deciding_where),
             NewMask::Gradient => {
                 let [bottom, top] = upward(&camera, mesh);
-                Ok(Mask::new(Source::Gradient([top, top.midpoint(bottom)]), Controls::Size))
+                Ok(Mask::new(Source::Gradient([top, top.midpoint(bottom)], Spread::Linear), Controls::Size))
             }
+            NewMask::Radial => {
+                let [bottom, top] = upward(&camera, mesh);
+                Ok(Mask::new(Source::Gradient([top.midpoint(bottom), top], Spread::Radial), Controls::When))
+            }
+            NewMask::Height => Ok(deciding_where(Source::Height(up))),
+            NewMask::Exposure => Ok(Mask { invert: true, ..Mask::new(Source::Exposure(up), Controls::When) }),
             NewMask::Painted => {
                 Ok(Mask { softness: BRUSH_SOFTNESS, invert: true, ..deciding_where(Source::Brush(Vec::new())) })
             }

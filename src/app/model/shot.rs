@@ -93,7 +93,7 @@ impl App {
     /// Poses the model for the playhead. A clip that it does not have leaves it at rest, and the panel says so.
     pub(super) fn follow_animation(&mut self) {
         let output = &self.document.scene.output;
-        let pose = |mesh| output.pose(mesh, self.moment().elapsed, self.pose.as_ref()).ok().flatten();
+        let pose = |mesh| output.pose(mesh, self.moment().time, self.pose.as_ref()).ok().flatten();
         self.pose = self.loader.mesh.as_ref().and_then(pose);
     }
 }

@@ -9,6 +9,7 @@ mod grains;
 mod icicles;
 mod layer;
 mod piece;
+mod run_off;
 mod supply;
 mod tufts;
 mod weather;

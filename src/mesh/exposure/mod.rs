@@ -22,8 +22,8 @@ pub(crate) const MOST_PROBES: usize = 120_000;
 const SHEET_BORDER: f32 = 8.0;
 /// In spacings of the probes: the narrowest rim that they can follow.
 const NARROWEST_RIM: f32 = 1.2;
-/// A mesh keeps those of its ferns and of its deposits.
-const MOST_KEPT: usize = 2;
+/// A mesh keeps those of its ferns, of its deposits, and of masks along each axis.
+const MOST_KEPT: usize = 5;
 
 /// What an exposure is asked for.
 #[derive(Clone, Copy, Debug)]

@@ -28,7 +28,7 @@ pub(super) fn read(text: Text, tables: &[Spanned<Section>]) -> Result<Keys> {
             let at = value.span().start;
             let Some(channel) = Channel::named(name) else {
                 let why = if Scene::table_of(name).is_some() { "cannot be keyed" } else { "is not a setting" };
-                let advice = "a key takes `progress`, and the numbers of [look] and [view]";
+                let advice = "a key takes `progress`, `time`, and the numbers of [look] and [view]";
                 return Err(text.fault(at, format!("`{}` {why}; {advice}", excerpt(name.as_bytes()))));
             };
             if keys.insert(channel.key, frame, Key { value: number(name, channel.kind)?, ease }).is_some() {

@@ -4,7 +4,7 @@ use super::strings::{portable_path, quoted};
 use super::text::Text;
 use crate::base::params::Kind;
 use crate::frost::mask::{
-    Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, USUAL_WEIGHT, is_usable,
+    Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, Spread, USUAL_WEIGHT, is_usable,
 };
 use crate::{Error, Result};
 use glam::{DVec3, DVec4};
@@ -30,6 +30,9 @@ pub(super) struct StoredMask {
     outline_of: Option<String>,
     vertex_color: Option<Spanned<String>>,
     gradient: Option<Spanned<[DVec3; 2]>>,
+    radial: Option<Spanned<[DVec3; 2]>>,
+    height: Option<Spanned<String>>,
+    exposure: Option<Spanned<String>>,
     dabs: Option<Spanned<Vec<DVec4>>>,
     controls: Option<Spanned<String>>,
     #[serde(default)]
@@ -56,6 +59,15 @@ fn share(text: Text, key: &str, value: Option<&Spanned<f64>>, otherwise: f32) ->
     Ok(read.map_err(|cause| text.fault(value.span().start, cause))? as f32)
 }
 
+fn brush(text: Text, dabs: &Spanned<Vec<DVec4>>) -> Result<Source> {
+    let is_sound = |dab: &DVec4| is_usable(dab.truncate()) && dab.w > 0.0 && dab.w < LARGEST_NUMBER;
+    if dabs.get_ref().len() > MOST_DABS || !dabs.get_ref().iter().all(is_sound) {
+        let cause = format!("dabs: each is a finite point and a radius over 0, and there are at most {MOST_DABS}");
+        return Err(text.fault(dabs.span().start, cause));
+    }
+    Ok(Source::Brush(dabs.get_ref().clone()))
+}
+
 impl StoredMask {
     fn read(&self, text: Text, start: usize, folder: &Path, pictures: &mut Pictures) -> Result<Mask> {
         if let Some(plane) = &self.plane {
@@ -73,33 +85,33 @@ impl StoredMask {
     }
 
     fn source(&self, text: Text, start: usize, folder: &Path, pictures: &mut Pictures) -> Result<Source> {
-        match (&self.image, &self.text, &self.vertex_color, &self.gradient, &self.dabs) {
-            (Some(name), None, None, None, None) => {
-                let picture = pictures.entry(folder.join(name.get_ref()));
-                Ok(picture.or_insert_with_key(|path| Source::picture(path.clone())).clone())
-            }
-            (None, Some(words), None, None, None) => self.lettering(text, words, folder).map(Source::Text),
-            (None, None, Some(channel), None, None) => {
-                let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");
-                channel.get_ref().parse().map(Source::VertexColour).map_err(wrong)
-            }
-            (None, None, None, Some(ends), None) => {
-                Source::gradient(*ends.get_ref()).map_err(|cause| text.fault(ends.span().start, cause))
-            }
-            (None, None, None, None, Some(dabs)) => {
-                let is_sound = |dab: &DVec4| is_usable(dab.truncate()) && dab.w > 0.0 && dab.w < LARGEST_NUMBER;
-                if dabs.get_ref().len() > MOST_DABS || !dabs.get_ref().iter().all(is_sound) {
-                    let cause =
-                        format!("dabs: each is a finite point and a radius over 0, and there are at most {MOST_DABS}");
-                    return Err(text.fault(dabs.span().start, cause));
-                }
-                Ok(Source::Brush(dabs.get_ref().clone()))
-            }
-            _ => {
-                Err(text
-                    .fault(start, "a mask needs just one of `image`, `text`, `vertex_color`, `gradient` and `dabs`"))
+        let axis = |key: &str, name: &Spanned<String>| {
+            let cause = format!("{key} takes the axis that is up: one of x, y, z");
+            name.get_ref().parse().map_err(|_| text.fault(name.span().start, cause))
+        };
+        let mut sources = Vec::new();
+        if let Some(name) = &self.image {
+            let picture = pictures.entry(folder.join(name.get_ref()));
+            sources.push(Ok(picture.or_insert_with_key(|path| Source::picture(path.clone())).clone()));
+        }
+        sources.extend(self.text.as_ref().map(|words| self.lettering(text, words, folder).map(Source::Text)));
+        if let Some(channel) = &self.vertex_color {
+            let wrong = |_| text.fault(channel.span().start, "vertex_color must be one of r, g, b, a");
+            sources.push(channel.get_ref().parse().map(Source::VertexColour).map_err(wrong));
+        }
+        for (ends, spread) in [(&self.gradient, Spread::Linear), (&self.radial, Spread::Radial)] {
+            if let Some(ends) = ends {
+                sources.push(
+                    Source::gradient(*ends.get_ref(), spread).map_err(|cause| text.fault(ends.span().start, cause)),
+                );
             }
         }
+        sources.extend(self.height.as_ref().map(|name| axis("height", name).map(Source::Height)));
+        sources.extend(self.exposure.as_ref().map(|name| axis("exposure", name).map(Source::Exposure)));
+        sources.extend(self.dabs.as_ref().map(|dabs| brush(text, dabs)));
+        let keys = "`image`, `text`, `vertex_color`, `gradient`, `radial`, `height`, `exposure` and `dabs`";
+        let only = sources.pop().filter(|_| sources.is_empty());
+        only.unwrap_or_else(|| Err(text.fault(start, format!("a mask needs just one of {keys}"))))
     }
 
     fn lettering(&self, text: Text, words: &Spanned<String>, folder: &Path) -> Result<Lettering> {
@@ -140,7 +152,9 @@ pub(super) fn write(mask: &Mask, folder: &Path) -> Result<String> {
             last = vec![("outline_of", quoted(&Lettering::fingerprint(text, font))), ("outline", quoted(outline))];
         }
         Source::VertexColour(channel) => lines.push(("vertex_color", quoted(channel.name()))),
-        Source::Gradient(ends) => lines.push(("gradient", format!("[{}]", ends.map(point).join(", ")))),
+        Source::Gradient(ends, spread) => lines.push((spread.key(), format!("[{}]", ends.map(point).join(", ")))),
+        Source::Height(up) => lines.push(("height", quoted(up.name()))),
+        Source::Exposure(up) => lines.push(("exposure", quoted(up.name()))),
         Source::Brush(dabs) => {
             last.push(("dabs", format!("{:?}", dabs.iter().map(DVec4::to_array).collect::<Vec<_>>())))
         }

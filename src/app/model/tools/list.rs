@@ -2,7 +2,7 @@
 
 use crate::base::text::{counted, excerpt};
 use crate::frost::Stroke;
-use crate::frost::mask::{Mask, Source};
+use crate::frost::mask::{Mask, Source, Spread};
 use crate::{Mesh, Settings};
 
 /// What a row stands for.
@@ -60,7 +60,10 @@ fn mask_title(mask: &Mask) -> String {
         Source::Picture { path, .. } => excerpt(path.file_name().unwrap_or_default().as_encoded_bytes()),
         Source::Text(lettering) => format!("“{}”", excerpt(lettering.text.replace('\n', " ").as_bytes())),
         Source::VertexColour(_) => "Vertex colours".into(),
-        Source::Gradient(_) => "Gradient".into(),
+        Source::Gradient(_, Spread::Linear) => "Gradient".into(),
+        Source::Gradient(_, Spread::Radial) => "Radial".into(),
+        Source::Height(_) => "Height".into(),
+        Source::Exposure(_) => "Exposure".into(),
         Source::Brush(_) => "Painted mask".into(),
     };
     format!("{source}  ·  {}", if mask.fault().is_some() { "to relink" } else { mask.controls.name() })

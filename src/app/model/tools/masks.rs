@@ -99,7 +99,7 @@ fn on_plane(plane: Plane, pixel: Vec2, sight: &Sight) -> Option<DVec3> {
 fn grip(mask: &Mask, pixel: Vec2, sight: &Sight) -> Option<Grip> {
     match (&mask.source, mask.plane) {
         (Source::Brush(_), _) => sight.under(pixel).map(|_| Grip::Paint),
-        (Source::Gradient(ends), _) => {
+        (Source::Gradient(ends, _), _) => {
             Some(ends.iter().position(|&end| sight.is_at(end, pixel)).map_or(Grip::NewGradient, Grip::End))
         }
         (Source::Picture { .. } | Source::Text(_), Some(plane)) => {
@@ -162,11 +162,11 @@ impl Tools {
                 (Grip::Plane { part, before, from }, _) if has_moved => {
                     mask.plane = on_plane(before, now, sight).map(|to| dragged(part, before, from, to)).or(mask.plane);
                 }
-                (Grip::End(end), Source::Gradient(ends)) if has_moved && !sight.is_at(ends[1 - end], now) => {
+                (Grip::End(end), Source::Gradient(ends, _)) if has_moved && !sight.is_at(ends[1 - end], now) => {
                     let frame = sight.mesh.frame();
                     ends[end] = frame.source(sight.camera.beside(now, frame.local(ends[end])));
                 }
-                (Grip::NewGradient, Source::Gradient(ends)) if has_moved => {
+                (Grip::NewGradient, Source::Gradient(ends, _)) if has_moved => {
                     *ends = [pressed, now].map(|pixel| sight.in_space(pixel))
                 }
                 (Grip::Paint, Source::Brush(dabs)) => {
@@ -185,7 +185,7 @@ impl Tools {
         let is_hot = |place: DVec3| pointer.at.is_some_and(|pixel| sight.is_at(place, pixel));
         match (&mask.source, mask.plane) {
             (Source::Brush(_), _) => self.show_brush(pointer, sight, Ink::YELLOW, draw),
-            (&Source::Gradient(ends), _) => {
+            (&Source::Gradient(ends, _), _) => {
                 draw.line(ends, Ink::YELLOW, 2.0);
                 let [black, white] = mask.controls.ends();
                 for (end, meaning) in ends.into_iter().zip(if mask.invert { [white, black] } else { [black, white] }) {
@@ -208,7 +208,7 @@ impl Tools {
 pub(in crate::app) fn hint(mask: &Mask) -> &'static str {
     match mask.source {
         Source::Brush(_) => "Drag on the model to paint the mask",
-        Source::Gradient(_) => "Drag across the view for a new gradient, or drag its ends",
+        Source::Gradient(..) => "Drag across the view for a new gradient, or drag its ends",
         Source::Picture { .. } | Source::Text(_) if mask.plane.is_some() => {
             "Drag the frame to move it, a corner to scale it, and the top knob to turn it"
         }

@@ -100,6 +100,7 @@ fn picture_options(ui: &mut Ui, app: &App, out: &mut Commands, tab: Tab) {
     settings(ui, output, "Layer", out);
     if scene.look.style == Style::Ice {
         samples(ui, output, out);
+        settings(ui, output, "Shutter", out);
     }
     choices(ui, app, out, scene.look.style.name());
     if tab == Tab::Clip {

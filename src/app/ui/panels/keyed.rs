@@ -32,10 +32,16 @@ pub(super) fn group<S: Table>(ui: &mut Ui, app: &App, out: &mut Commands, values
 }
 
 pub(super) fn number(ui: &mut Ui, app: &App, out: &mut Commands, key: &str) {
-    let Some(Channel { key, label, help, kind }) = Channel::named(key) else { return };
+    if let Some(channel) = Channel::named(key) {
+        number_at(ui, app, out, channel, app.moment().number(key));
+    }
+}
+
+/// `before` is the value that it shows.
+pub(super) fn number_at(ui: &mut Ui, app: &App, out: &mut Commands, channel: Channel, before: f64) {
+    let Channel { key, label, help, kind } = channel;
     let tooltip = format!("{help}\n\n{key}");
     let frame = app.frame();
-    let before = app.moment().number(key);
     let mut value = before;
     let scene = app.scene();
     let is_on_a_key = scene.keys.get(key, frame).is_some();

@@ -5,7 +5,7 @@ use crate::app::model::commands::{Commands, Direct, File};
 use crate::app::model::{App, FIRST_TEXT, NewMask, Purpose};
 use crate::base::params::Kind;
 use crate::base::text::capitalised;
-use crate::frost::mask::{Channel, Controls, Lettering, Mask, Source};
+use crate::frost::mask::{Axis, Channel, Controls, Lettering, Mask, Source};
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Button, Ui};
@@ -20,11 +20,16 @@ pub(super) fn menu(ui: &mut Ui, app: &App, out: &mut Commands) {
         start_typing(ui.ctx());
         out.send(Direct::AddMask(NewMask::Text));
     }
-    if ui.button("Gradient").clicked() {
-        out.send(Direct::AddMask(NewMask::Gradient));
-    }
-    if ui.button("Painted").clicked() {
-        out.send(Direct::AddMask(NewMask::Painted));
+    for (label, kind) in [
+        ("Gradient", NewMask::Gradient),
+        ("Radial", NewMask::Radial),
+        ("Height", NewMask::Height),
+        ("Exposure", NewMask::Exposure),
+        ("Painted", NewMask::Painted),
+    ] {
+        if ui.button(label).clicked() {
+            out.send(Direct::AddMask(kind));
+        }
     }
     let colours = ui.add_enabled(!mesh.surface().vertex_colours().is_empty(), Button::new("Vertex colours"));
     if colours.on_disabled_hover_text("This model has no vertex colours").clicked() {
@@ -55,7 +60,8 @@ pub(super) fn editor(ui: &mut Ui, app: &App, out: &mut Commands, index: usize) {
         }
         Source::VertexColour(channel) => choice(ui, "Channel", channel, Channel::NAMES, Channel::ALL),
         Source::Brush(_) => brush(ui, app, out, ["", "Masks"]),
-        Source::Gradient(_) => {}
+        Source::Height(up) | Source::Exposure(up) => choice(ui, "Up", up, Axis::NAMES, Axis::ALL),
+        Source::Gradient(..) => {}
     }
     choice(ui, "Controls", &mut mask.controls, Controls::NAMES, Controls::ALL);
     fields::row(ui, "Invert", "Swaps black and white", |ui| {
@@ -63,7 +69,7 @@ pub(super) fn editor(ui: &mut Ui, app: &App, out: &mut Commands, index: usize) {
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::CheckBox, true, "Invert the mask"));
         ui.weak(format!("Tinted: {}", mask.controls.ends()[usize::from(!mask.invert)]));
     });
-    if !matches!(mask.source, Source::Gradient(_) | Source::VertexColour(_)) {
+    if matches!(mask.source, Source::Picture { .. } | Source::Text(_) | Source::Brush(_)) {
         share(ui, "Softness", "Blurs its edges", &mut mask.softness);
     }
     if mask.stencil().is_some() {

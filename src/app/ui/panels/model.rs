@@ -10,6 +10,7 @@ use crate::base::text::{capitalised, counted};
 use crate::frost::Basis;
 use crate::mesh::Source;
 use crate::scene::camera::View;
+use crate::scene::keys::{Channel, TIME};
 use crate::scene::{NONE, Output};
 use crate::{Mesh, Model};
 use egui::{CollapsingHeader, RichText, Ui};
@@ -130,7 +131,7 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
         }
         out.send_all(fields::field(ui, &app.scene().view, &View::PARAMS[0]).map(Edit::Set));
         if !app.demos.is_open {
-            animation(ui, mesh, &app.scene().output, out);
+            animation(ui, app, mesh, &app.scene().output, out);
         }
         if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
         {
@@ -140,7 +141,7 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
 }
 
 /// The list of the model's clips, if it has any.
-fn animation(ui: &mut Ui, mesh: &Mesh, output: &Output, out: &mut Commands) {
+fn animation(ui: &mut Ui, app: &App, mesh: &Mesh, output: &Output, out: &mut Commands) {
     let clips = &mesh.rig().clips;
     let current = output.clip_of(mesh);
     if clips.is_empty() && current.is_ok() {
@@ -169,14 +170,20 @@ fn animation(ui: &mut Ui, mesh: &Mesh, output: &Output, out: &mut Commands) {
     if let Err(error) = current {
         ui.colored_label(ui.visuals().warn_fg_color, capitalised(&error.to_string()));
     } else if let Some(number) = playing {
-        let tooltip = "The moment of the clip that the first frame shows, in seconds\n\n--time SECONDS";
-        let mut time = f64::from(output.time);
-        let range = Kind::Number(0.0, clips[number].duration.max(time));
-        fields::row(ui, "Start at", tooltip, |ui| _ = fields::edit(ui, &mut time, range, tooltip));
-        if time != f64::from(output.time) {
-            out.send(Edit::Set(Change::Number("time", time)));
+        let is_keyed = app.scene().keys.has(TIME);
+        let (label, time) = if is_keyed { ("Time", app.moment().time) } else { ("Start at", output.time.into()) };
+        // Keys may take a clip through several of its loops.
+        let longest = clips[number].duration.max(if is_keyed { output.duration.into() } else { 0.0 });
+        if let Some(channel) = Channel::named(TIME) {
+            super::keyed::number_at(
+                ui,
+                app,
+                out,
+                Channel { label, kind: Kind::Number(0.0, longest.max(time)), ..channel },
+                time,
+            );
         }
-        for param in Output::PARAMS.iter().filter(|param| param.group == "Animation" && param.key != "time") {
+        for param in Output::PARAMS.iter().filter(|param| param.group == "Animation" && param.key != TIME) {
             out.send_all(fields::field(ui, output, param).map(Edit::Set));
         }
     }

@@ -46,6 +46,22 @@ choice! {
     }
 }
 
+choice! {
+    /// Of the mesh's file.
+    pub(crate) enum Axis {
+        X = "x",
+        Y = "y",
+        Z = "z",
+    }
+}
+
+/// How the grey of a gradient spreads from its first point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spread {
+    Linear,
+    Radial,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mask {
     pub source: Source,
@@ -70,7 +86,11 @@ pub(crate) enum Source {
     Text(Lettering),
     VertexColour(Channel),
     /// Black at the first point and white at the second, in the mesh file's coordinates.
-    Gradient([DVec3; 2]),
+    Gradient([DVec3; 2], Spread),
+    /// Black at the model's bottom and white at its top, with this axis up.
+    Height(Axis),
+    /// Black in shelter and white under open sky, with this axis up.
+    Exposure(Axis),
     /// White within these spheres: each a centre, and then a radius.
     Brush(Vec<DVec4>),
 }
@@ -110,11 +130,21 @@ impl Source {
         Self::Picture { path, stencil }
     }
 
-    pub fn gradient([from, to]: [DVec3; 2]) -> Result<Self> {
+    pub fn gradient([from, to]: [DVec3; 2], spread: Spread) -> Result<Self> {
         if !is_usable(from) || !is_usable(to) || from == to {
-            return Err(Error::invalid("gradient: it needs two finite points that differ"));
+            return Err(Error::invalid(format!("{}: it needs two finite points that differ", spread.key())));
         }
-        Ok(Self::Gradient([from, to]))
+        Ok(Self::Gradient([from, to], spread))
+    }
+}
+
+impl Spread {
+    /// In a project.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Linear => "gradient",
+            Self::Radial => "radial",
+        }
     }
 }
 
@@ -182,7 +212,14 @@ impl Mask {
         );
         match &self.source {
             Source::VertexColour(channel) => fingerprint.add_text(channel.name()),
-            Source::Gradient(ends) => numbers.extend(ends.iter().flat_map(|end| end.to_array())),
+            Source::Gradient(ends, spread) => {
+                numbers.extend(ends.iter().flat_map(|end| end.to_array()));
+                if *spread == Spread::Radial {
+                    fingerprint.add_text(spread.key());
+                }
+            }
+            Source::Height(up) => fingerprint.add_text(&format!("height {}", up.name())),
+            Source::Exposure(up) => fingerprint.add_text(&format!("exposure {}", up.name())),
             Source::Brush(dabs) => numbers.extend(dabs.iter().flat_map(|dab| dab.to_array())),
             Source::Picture { .. } | Source::Text(_) => fingerprint.add(self.stencil().map_or(0, Stencil::fingerprint)),
         }

@@ -1,13 +1,15 @@
 //! What the masks say about each place of a surface. Places are in the mesh's local coordinates.
 
-use super::{Controls, Mask, Source, Stencil};
+use super::{Controls, Mask, Source, Spread, Stencil};
 use crate::base::noise::noise;
 use crate::frost::Face;
 use crate::mesh::Surface;
+use crate::mesh::exposure::{Exposure, Survey};
 use crate::spatial::Octree;
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 use glam::{Vec2, Vec3};
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
 
 /// The blur of a picture at a softness of 1, as a share of its shorter side.
 const SOFTEST: f32 = 0.25;
@@ -24,6 +26,8 @@ const PATCH: f32 = 7.0;
 const NEARLY: f32 = 0.04;
 /// In local units. No model is wider.
 const WIDEST_DAB: f64 = 4.0;
+/// For a mask from exposure.
+const PROBES: usize = 24_000;
 
 /// One mask, made ready for a surface.
 pub(crate) struct Reading<'a> {
@@ -44,6 +48,11 @@ enum Shape<'a> {
         start: Vec3,
         slope: Vec3,
     },
+    Radial {
+        middle: Vec3,
+        radius: f32,
+    },
+    Exposure(Arc<Exposure>),
     Brush {
         radii: Octree<f32>,
         widest: f32,
@@ -69,7 +78,19 @@ impl<'a> Reading<'a> {
                 ));
             }
             (Source::VertexColour(channel), _) => Shape::VertexColour(*channel as usize),
-            (&Source::Gradient([start, end]), _) => {
+            (&Source::Gradient([middle, rim], Spread::Radial), _) => {
+                Shape::Radial { middle: frame.local(middle), radius: (middle.distance(rim) / frame.unit) as f32 }
+            }
+            (&Source::Height(up), _) => {
+                let bounds = surface.bounds();
+                let height = bounds.size()[up as usize].max(f32::EPSILON);
+                Shape::Gradient { start: bounds.min, slope: Vec3::AXES[up as usize] / height }
+            }
+            (&Source::Exposure(up), _) => {
+                let survey = Survey { probes: PROBES, reach: 0.0, up: Vec3::AXES[up as usize], has_backs: false };
+                Shape::Exposure(surface.exposure(survey, &Progress::default())?)
+            }
+            (&Source::Gradient([start, end], Spread::Linear), _) => {
                 let along = (end - start) / frame.unit;
                 Shape::Gradient { start: frame.local(start), slope: (along / along.length_squared()).as_vec3() }
             }
@@ -108,6 +129,15 @@ impl<'a> Reading<'a> {
                 Vec3::from(corners).dot(surface.free_weights(triangle, point))
             }
             Shape::Gradient { start, slope } => slope.dot(point - start),
+            Shape::Radial { middle, radius } => middle.distance(point) / radius,
+            Shape::Exposure(exposure) => {
+                let is_front = normal.dot(surface.normals[triangle as usize]) >= 0.0;
+                let mut open = 0.0;
+                exposure.lattice.blend(point, surface.facing(triangle, point, is_front), |probe, weight| {
+                    open += weight * exposure.probes[probe].sky * exposure.probes[probe].air;
+                });
+                open
+            }
             Shape::Brush { radii, widest } => {
                 let mut most: f32 = 0.0;
                 let _ = radii.within(point, *widest, |center, radius| {
