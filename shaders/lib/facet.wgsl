@@ -9,9 +9,13 @@ const GROUND_SHARE: f32 = 0.7;
 // The share of its light that comes from behind: deep in the fur, and how much more at the outline.
 const FUR_BACKLIGHT: f32 = 0.1;
 const FRINGE_BACKLIGHT: f32 = 0.42;
+// Ice scatters mostly forward. So as the sky behind it goes over these multiples of the light in front, more of its light comes
+// from behind: this much of the rest in the fur, and at the outline.
+const AGAINST_THE_LIGHT = vec2f(0.9, 2.0);
+const GLOWS = vec2f(0.35, 0.8);
 // How far its facet turns that light, and the share of it that is diffuse.
-const FRINGE_TURN: f32 = 0.45;
-const FRINGE_DIFFUSE: f32 = 0.45;
+const FRINGE_TURN: f32 = 0.55;
+const FRINGE_DIFFUSE: f32 = 0.2;
 // The share that a crystal's facet mirrors, with what comes back from inside it; and the level of the sky that it shows.
 const CRYSTAL_SHINE: f32 = 0.07;
 const SHARP_LEVEL: f32 = 1.5;
@@ -60,7 +64,10 @@ struct FacetParts {
 fn facet_parts(facet: Facet, view: vec3f) -> FacetParts {
     let is_crystal = facet.shape <= BARB;
     let outline = 1.0 - saturate(-dot(facet.ground, view));
-    let backlit = FUR_BACKLIGHT + FRINGE_BACKLIGHT * select(1.0, outline * outline, is_crystal || facet.shape == FROZEN_DROP);
+        let against = ramp(AGAINST_THE_LIGHT, largest(sky(view, LAST_LEVEL)) / max(largest(irradiance(-view)), DARKNESS));
+    let in_the_fur = FUR_BACKLIGHT + FRINGE_BACKLIGHT * select(1.0, outline * outline, is_crystal || facet.shape == FROZEN_DROP);
+    let backlit = mix(in_the_fur, 1.0, against * mix(GLOWS.x, GLOWS.y, outline));
+
     let grazing = mix(CLEAR_SHINE, 1.0, fresnel(-dot(view, facet.normal)));
     let shine = min(select(grazing, CRYSTAL_SHINE * frame.glints, is_crystal), MOST_SHINE);
     let scattered = (1.0 - shine) * facet.milk * select(1.0, facet.shade, is_crystal) * ice_tint();
