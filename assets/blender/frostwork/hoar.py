@@ -99,7 +99,12 @@ def clear_material(title: str) -> bpy.types.Material:
     material = ice.plain_material(title)
     material.node_tree.nodes.clear()
     tree = Tree(material.node_tree)
-    clear = {"Base Color": (1, 1, 1, 1), "Roughness": 0.08, "IOR": ice.ICE_IOR, "Transmission Weight": 0.9}
+    clear: dict[str | int, Value] = {
+        "Base Color": (1, 1, 1, 1),
+        "Roughness": 0.08,
+        "IOR": ice.ICE_IOR,
+        "Transmission Weight": 0.9,
+    }
     tree.node("ShaderNodeOutputMaterial", {"Surface": tree.output("ShaderNodeBsdfPrincipled", clear)})
     tree.lay_out()
     return material
@@ -156,7 +161,7 @@ def group_of(
     )
 
     death = tree.math("MAXIMUM", attribute("death", "FLOAT"), 0.001)
-    span = {"From Min": attribute("birth", "FLOAT"), "From Max": attribute("ripe", "FLOAT")}
+    span: dict[str | int, Value] = {"From Min": attribute("birth", "FLOAT"), "From Max": attribute("ripe", "FLOAT")}
     grown = tree.output("ShaderNodeMapRange", {"Value": driven(tree, host, keys.GROWTH), **span})
     size = tree.product(
         grown, tree.minus(1.0, tree.smoothstep(tree.before(death, MELTING), death, driven(tree, host, keys.MELT)))
