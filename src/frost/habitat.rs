@@ -97,7 +97,10 @@ impl Habitat {
             let favours: Vec<f32> = exposure.probes.iter().zip(&vigours).map(favour).collect();
             let least =
                 *favours.clone().select_nth_unstable_by(((1.0 - share) * PROBES as f32) as usize, f32::total_cmp).1;
-            for (index, favour) in favours.into_iter().enumerate() {
+            // Glass has little hoar to stand in for its ferns, so it keeps them all.
+            for (index, favour) in
+                favours.into_iter().enumerate().filter(|&(index, _)| !is_on_glass(&exposure.probes[index]))
+            {
                 let taken = settings.fern_exposure * (1.0 - ramp([least - PATCH_EDGE, least], favour));
                 vigours[index] *= 1.0 - taken;
                 // Even within a patch, coarse ferns lack their twigs.

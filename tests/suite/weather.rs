@@ -193,3 +193,10 @@ fn small_ferns_keep_their_coverage_where_gaps_are_closed() {
     let [open, closed] = ["false", "true"].map(|is| share(&format!("segments=40000 frond_size=0.02 close_gaps={is}")));
     assert!(closed > 0.97 && open < closed, "{open} {closed}");
 }
+
+#[test]
+fn a_shop_window_has_ferns_all_over() {
+    let frost = grown(&Shape::sheet(1).moved(|point| point * 3.0), Preset::Winter, "");
+    let cells = frost.points().map(|point| (point.position.xy() * 1.999).as_ivec2());
+    assert_eq!(cells.collect::<std::collections::HashSet<_>>().len(), 36);
+}
