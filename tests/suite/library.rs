@@ -2,7 +2,7 @@
 
 use crate::shapes::Shape;
 use frostwork::glam::{DVec3, Vec2, dvec3};
-use frostwork::{Error, Format, Map, Mask, Mesh, Progress, Project, Stroke};
+use frostwork::{Error, Format, Map, Mask, Mesh, Preset, Progress, Project, Stroke};
 
 fn small(mut project: Project) -> Project {
     project.settings_mut().segments = 3000;
@@ -14,6 +14,7 @@ fn strokes_and_masks_direct_the_frost_and_outlast_saving() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.frost");
     let mut project = small(Project::new("pane").unwrap());
+    project.choose(Preset::Fern);
     let plain = project.grow().unwrap().hash();
     let middle = dvec3(0.0, 0.25, 0.0);
     project.settings_mut().add_stroke(Stroke::never(&[middle], 0.1)).unwrap();
@@ -95,6 +96,7 @@ fn anchors_are_in_the_numbering_that_the_mesh_was_given_in() {
 #[test]
 fn baked_pixels_are_under_the_frost_by_the_uvs_that_come_with_them() {
     let mut project = small(Project::of_mesh(&Shape::ball(6).mesh()));
+    project.choose(Preset::Fern);
     let maps = project.bake(512).unwrap();
     let [mask, arrival] = [Map::Mask, Map::Arrival].map(|map| maps.pixels(map).unwrap());
     let frost = project.grow().unwrap();
