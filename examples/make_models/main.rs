@@ -3,6 +3,7 @@
 mod label;
 mod lantern;
 mod shapes;
+mod table;
 mod twig;
 
 use glam::DVec2;
@@ -171,6 +172,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(assets.join("bottle.obj"), lathe("A bottle", BOTTLE, 96, bottle_material)?)?;
     std::fs::write(assets.join("twig.obj"), twig::draw())?;
     std::fs::write(assets.join("lantern.obj"), lantern::draw())?;
+    std::fs::write(assets.join("table.obj"), table::draw())?;
     label::draw().save(assets.join("label.png"))?;
     Ok(std::fs::write(assets.join("pane.obj"), PANE)?)
 }

@@ -51,6 +51,7 @@ fn floor_cover(point: vec3f) -> f32 {
 }
 
 struct Floor {
+    point: vec3f,
     cover: f32,
     shade: f32,
 }
@@ -65,7 +66,7 @@ fn floor_along(origin: vec3f, way: vec3f) -> Floor {
     let open = 1.0 - dot(textureSampleLevel(shadow, clamped, place, 0.0), ice.shadow_weights);
     let hidden = (1.0 - open * sqrt(open)) * (1.0 - ramp(SHADOW_FADING, out));
     // A backplate has a floor of its own, which takes only the shadow.
-    return Floor(select(is_hit * floor_cover(point), 0.0, HAS_PLATE), is_hit * hidden);
+    return Floor(point, select(is_hit * floor_cover(point), 0.0, HAS_PLATE), is_hit * hidden);
 }
 
 fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
@@ -74,9 +75,12 @@ fn with_floor(seen: vec3f, origin: vec3f, way: vec3f) -> vec3f {
     }
     let floor = floor_along(origin, way);
     let grazing = 1.0 - saturate(-dot(normalize(way), ice.floor_normal));
+    let beside = lit_point;
+    light_at_point(floor.point);
     let lit = ice.floor_colour * irradiance(ice.floor_normal);
     let gloss = FLOOR_REFLECTANCE + max(1.0 - FLOOR_DULLING * ice.floor_roughness, 0.0) * fresnel(1.0 - grazing);
     let glossy = mix(lit, mirrored(reflect(normalize(way), ice.floor_normal), ice.floor_roughness), saturate(gloss));
+    lit_point = beside;
     return mix(seen, mix(mix(lit, seen, FLOOR_SHEEN * grazing * grazing * grazing), glossy, ice.floor_gloss), floor.cover) * (1.0 - floor.shade);
 }
 

@@ -68,7 +68,7 @@ fn blade_of(segment: Segment, fate: Taper, index: u32, footprint: f32, longest_r
     let usual = frame.thickness * sqrt(sqrt(thickness_of(fate)) * left_of(fate)) * full_half_width(level_of(segment));
     let scale = usual * mix(UNRIPE_WIDTH, 1.0, ripeness) * varied(WIDTH_SPREAD, chances);
     // A frond is one crystal, so all of it leans one way; but a long one bends as it goes.
-    let bending = sin(local.yzx * (BENDING_RATE / ice.radius) + frond.zxy * BENDING_PHASE);
+    let bending = sin(local.yzx * (BENDING_RATE / own().radius) + frond.zxy * BENDING_PHASE);
     let gathered = thickness_of(fate) * mix(UNRIPE_BODY, 1.0, ripeness) * varied(BODY_SPREAD, chances);
     let body = gathered * mix(TIP_BODY, 1.0, taper_at(BODY_TIP_RATE * ahead));
     let youth = (1.0 - settled) * exp2(-age * YOUTH_DECAY);

@@ -115,11 +115,12 @@ fn site_on(host: Host, rest: Rest, facing: f32, footprint: f32) -> Site {
     site.normal = host.normal;
     site.facing = facing;
     // Deposits on the outside of glass show from within.
-    let side = select(1.0, -1.0, !host.is_front && host.transmission > 0.0 && ice.sides.x > 0.0);
-    site.outward = side * to_local(select(host.normal, host.normal * rest.turn, IS_POSED));
-    site.cell = textureSampleLevel(veil, clamped, (rest.local - ice.veil_origin) * ice.veil_scale, 0.0).rgb;
+    let side = select(1.0, -1.0, !host.is_front && host.transmission > 0.0 && own().sides.x > 0.0);
+    site.outward = side * to_own(select(host.normal, host.normal * rest.turn, IS_POSED));
+    let cell = clamp((rest.local - own().veil_origin) * own().veil_scale, vec3f(0.5), own().veil_size - 0.5) + own().veil_corner;
+    site.cell = textureSampleLevel(veil, clamped, cell / vec3f(textureDimensions(veil)), 0.0).rgb;
     site.footprint = footprint;
-    site.is_frosted = select(ice.sides.y, ice.sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
+    site.is_frosted = select(own().sides.y, own().sides.x, host.is_front) > 0.0 || host.transmission > 0.0 || host.opacity < 1.0;
     return site;
 }
 
@@ -148,7 +149,7 @@ fn strata_at(site: Site) -> Strata {
     strata.film = FILM_COVER * ramp(FILM_DENSITIES, site.density);
 
     let coarse_slope = COARSE_GRAIN_SLOPE * coarse.lots.xyz * coarse_seen * (1.0 - WET_GRAIN_LOSS * thaw.wet);
-    strata.grain = carried(site.rest, turn(FINE_GRAIN_SLOPE * fine.lots.xyz * fine_seen + coarse_slope));
+    strata.grain = carried(site.rest, own_turn(FINE_GRAIN_SLOPE * fine.lots.xyz * fine_seen + coarse_slope));
     strata.coarse = Grain(along_surface(carried(site.rest, coarse.offset), site.normal), coarse.lots);
     strata.dew = dew_at(site.rest.local, site.cell, site.density) * thaw.dew;
     strata.mist = mist_of(strata.dew, strata.coarse.offset, coarse.lots.w, site.footprint);
@@ -165,7 +166,7 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
     let mist_share = strata.mist.cover / max(strata.mist.cover + strata.film, TINY);
     let film_slope = GRAIN_BETWEEN * strata.grain;
     let under_slope = mix(film_slope, (strata.mist.slope + film_slope) * coarse_seen, mist_share);
-    let shown = f32(site.is_frosted && frame.playhead > 0.0);
+    let shown = f32(site.is_frosted && own().playhead > 0.0);
 
     var coat: Coat;
     coat.cover = (strata.blade + under) * shown;
@@ -173,12 +174,12 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
     coat.depth = ice.whiteness * mix(FILM_DEPTH + MIST_DEPTH * mist_share, strata.blade_depth, blade_share);
     coat.depth *= 1.0 + YOUNG_DEPTH * site.plate.youth * frame.front;
     let openness = GROOVE_OPENNESS + RIDGE_OPENNESS * smoothstep(0.0, OPEN_HEIGHT, strata.height);
-    coat.openness = mix(1.0, mix(mix(MEAN_OPENNESS, openness, blades_seen), 1.0, LAYERED_OPENNESS * ice.layering), blade_share);
+    coat.openness = mix(1.0, mix(mix(MEAN_OPENNESS, openness, blades_seen), 1.0, LAYERED_OPENNESS * own().layering), blade_share);
     coat.lost = 1.0 - 0.5 * (coarse_seen + blades_seen);
 
     // A blade shades the model on its side away from the light.
     let near_edge = ramp(SHADOW_HEIGHTS, site.plate.height) * blades_seen;
-    let lee = saturate(EVEN_LEE * (1.0 - ice.layering) - LEE_GAIN * dot(site.plate.slope, key));
+    let lee = saturate(EVEN_LEE * (1.0 - own().layering) - LEE_GAIN * dot(site.plate.slope, key));
     let shade = COVER_SHADE * strata.mean_cover + EDGE_SHADE * near_edge * lee;
     coat.unshaded = 1.0 - f32(site.is_frosted) * shade * (1.0 - GIVEN_BACK * strata.blade);
 
@@ -186,7 +187,7 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
     let flashes = FLASHES * (1.0 + YOUNG_FLASHES * site.plate.youth * frame.front);
     let is_mirror = fract(FLASH_LOTTERY.x * lots.x + FLASH_LOTTERY.y * lots.y) < flashes;
     coat.flash = f32(is_mirror && length(strata.coarse.offset) < FLASH_RADIUS) * grain_seen(FLASH_SIZE, site.footprint);
-    coat.flash_tilt = carried(site.rest, turn(lots.yzx)) * FLASH_TILT;
+    coat.flash_tilt = carried(site.rest, own_turn(lots.yzx)) * FLASH_TILT;
     if IS_MELTING {
         let bead = bead_at(site.rest, site.normal, site.footprint, strata.thaw);
         coat = thawed(coat, strata.thaw.wet, Bead(bead.cover * shown * f32(HAS_GRAIN), bead.slope), key);
@@ -195,22 +196,29 @@ fn coat_at(site: Site, key: vec3f) -> Coat {
 }
 
 fn thawed(frozen: Coat, wet: f32, bead: Bead, key: vec3f) -> Coat {
+    var coat = frozen;
+    coat.depth *= 1.0 - WET_CLEARING * wet;
+    coat.unshaded *= 1.0 - WET_SHADE * wet * frozen.cover;
+    coat.flash *= 1.0 - wet;
+    coat.wet = WET_SMOOTHNESS * wet;
     // Ice that is still there stands over the water.
-    let water = bead.cover * (1.0 - frozen.cover * (1.0 - wet));
-    let share = water / max(max(water, frozen.cover), TINY);
+    return under_water(coat, bead, bead.cover * (1.0 - frozen.cover * (1.0 - wet)), key);
+}
+
+// `water` is the share of the pixel in which the bead shows.
+fn under_water(under: Coat, bead: Bead, water: f32, key: vec3f) -> Coat {
+    let share = water / max(max(water, under.cover), TINY);
     let steepness = dot(bead.slope, bead.slope) / (BEAD_STEEPNESS * BEAD_STEEPNESS);
     // A bead's rim is dark, and it gathers light on its side away from the lamp.
     let bead_openness = 1.0 - BEAD_RIM_SHADE * saturate(steepness * steepness);
     let caustic = clamp(UNDER_BEAD - CAUSTIC_GAIN * dot(bead.slope, key), CAUSTICS.x, CAUSTICS.y);
-
-    var coat = frozen;
-    coat.cover = max(frozen.cover, water);
-    coat.slope = mix(frozen.slope, bead.slope, share);
-    coat.depth = mix(frozen.depth * (1.0 - WET_CLEARING * wet), WATER_DEPTH, share);
-    coat.openness = mix(frozen.openness, bead_openness, share);
-    coat.unshaded = mix(frozen.unshaded * (1.0 - WET_SHADE * wet * frozen.cover), caustic, share);
+    var coat = under;
+    coat.cover = max(under.cover, water);
+    coat.slope = mix(under.slope, bead.slope, share);
+    coat.depth = mix(under.depth, WATER_DEPTH, share);
+    coat.openness = mix(under.openness, bead_openness, share);
+    coat.unshaded = mix(under.unshaded, caustic, share);
     coat.lost *= 1.0 - WATER_SHARPENING * share;
-    coat.flash *= 1.0 - wet;
-    coat.wet = mix(WET_SMOOTHNESS * wet, 1.0, share);
+    coat.wet = mix(under.wet, 1.0, share);
     return coat;
 }

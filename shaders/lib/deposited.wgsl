@@ -2,6 +2,7 @@
 
 #import lib/coat
 #import lib/layer
+#import lib/melt_water
 
 // What the frost has.
 override HAS_FERNS: bool = true;
@@ -24,6 +25,9 @@ const SPARKLE_TILT: f32 = 3.0;
 // How like water mist is, and the share of the model's light that glaze takes.
 const MIST_WETNESS: f32 = 0.25;
 const GLAZE_SHADE: f32 = 0.25;
+// The depths of deposits over which they leave water as they melt; and in model radii, the spacing of the mist that stays.
+const WATERY_DEPTHS = vec2f(0.02, 0.3);
+const MIST_SPACING: f32 = 0.004;
 // The tints of no exposure, of open ground's, and of the most.
 
 const SHELTERED = vec3f(0.01, 0.03, 0.25);
@@ -46,9 +50,9 @@ fn laid_over(under: Coat, over: Coat) -> Coat {
 }
 
 fn glaze_of(site: Site, glaze: f32) -> Coat {
-    let place = site.rest.local * (GLAZE_LUMP_RATE / ice.millimetre);
-    let seen = grain_seen(ice.millimetre / (GLAZE_LUMP_RATE * frame.step), site.footprint);
-    let lumps = carried(site.rest, turn(lumps_of(place)));
+    let place = site.rest.local * (GLAZE_LUMP_RATE / own().millimetre);
+    let seen = grain_seen(own().millimetre / (GLAZE_LUMP_RATE * own().step), site.footprint);
+    let lumps = carried(site.rest, own_turn(lumps_of(place)));
     var coat = BARE;
     coat.cover = ramp(GLAZING, glaze);
     coat.slope = along_surface(lumps, site.normal) * GLAZE_SLOPE * seen;
@@ -80,8 +84,8 @@ fn grain_rank(grain: Grain) -> f32 {
 
 fn grains_of(site: Site, deposit: Deposit, ferns: f32, grain: Grain, footprint: f32) -> Coat {
     let drawn = grain_seen(CRYSTAL_SIGHT * USUAL_CRYSTAL / GRAIN_CELL, footprint);
-    let clump = grain_at(site.rest.local, CLUMP_CELLS * GRAIN_CELL * ice.crystal / frame.step).lots.w * grain_seen(CLUMP_CELLS, footprint);
-    let gathered = select(1.0, BETWEEN_FERNS + ON_FERNS * ferns, HAS_FERNS) * (1.0 + CLUMPING * clump) * frame.thickness;
+    let clump = grain_at(site.rest.local, CLUMP_CELLS * GRAIN_CELL * own().crystal / own().step).lots.w * grain_seen(CLUMP_CELLS, footprint);
+    let gathered = select(1.0, BETWEEN_FERNS + ON_FERNS * ferns, HAS_FERNS && own().has_ferns != 0u) * (1.0 + CLUMPING * clump) * frame.thickness;
     let depth = deposit.grains * gathered + deposit.crystals * (1.0 - drawn);
     let mean = 1.0 - exp(-depth / pow(max(site.facing, FLATTEST_SIGHT), SLANT_POWER));
     let seen = grain_seen(1.0, footprint);
@@ -89,7 +93,7 @@ fn grains_of(site: Site, deposit: Deposit, ferns: f32, grain: Grain, footprint: 
     let edge = min(GRAIN_BLUR, mean);
     var coat = BARE;
     coat.cover = mix(mean, saturate((mean - rank) / max(edge, TINY) + 0.5), seen);
-    coat.slope = (GRAIN_DOMING * grain.offset + along_surface(carried(site.rest, turn(grain.lots.xyz)), site.normal) * GRAIN_TILT) * seen;
+    coat.slope = (GRAIN_DOMING * grain.offset + along_surface(carried(site.rest, own_turn(grain.lots.xyz)), site.normal) * GRAIN_TILT) * seen;
     coat.depth = GRAIN_DEPTH * ice.whiteness * (1.0 - WET_CLEARING * deposit.wet);
     coat.openness = mix(GRAIN_OPENNESS.x, GRAIN_OPENNESS.y, mix(0.5, saturate(rank / max(mean, TINY)), seen));
     coat.unshaded = 1.0 - GRAIN_SHADE * mean;
@@ -101,21 +105,16 @@ fn grains_of(site: Site, deposit: Deposit, ferns: f32, grain: Grain, footprint: 
 // The way that the largest facet about a point faces, as long as it is bright; or zero. From afar the cells double, a few at
 // a time, so that there is as much sparkle at any distance and none of it swims.
 fn sparkle_at(site: Site, cover: f32) -> vec3f {
-    let finest = GRAIN_CELL * ice.crystal;
-    let doublings = max(log2(SPARKLE_PIXELS * site.footprint * frame.step / (ice.footprint * finest)), 0.0);
+    let finest = GRAIN_CELL * own().crystal;
+    let doublings = max(log2(SPARKLE_PIXELS * site.footprint * own().step / (ice.footprint * finest)), 0.0);
     let place = GRAIN_SKEW * site.rest.local / (finest * exp2(floor(doublings)));
     let coarse = hash_cell(vec3i(floor(0.5 * place)));
     let lots = random(select(hash_cell(vec3i(floor(place))), coarse, random(~coarse).x < fract(doublings)));
-    let tilt = carried(site.rest, turn(lots.xyz - 0.5)) * SPARKLE_TILT;
+    let tilt = carried(site.rest, own_turn(lots.xyz - 0.5)) * SPARKLE_TILT;
     return normalize(site.normal + tilt) * f32(lots.w < SPARKLES * cover);
 }
 
-// `key` is as for `coat_at`.
-fn whole_coat(site: Site, key: vec3f) -> Coat {
-        var deposit: Deposit;
-    if HAS_DEPOSITS {
-        deposit = deposit_at(site.rest.local, site.outward);
-    }
+fn frozen_coat(site: Site, deposit: Deposit, key: vec3f) -> Coat {
     var coat = BARE;
     if HAS_FERNS {
         var narrowed = site;
@@ -131,13 +130,47 @@ fn whole_coat(site: Site, key: vec3f) -> Coat {
     coat.cover *= kept;
     coat.unshaded = mix(1.0, coat.unshaded, kept);
 
-    let size = GRAIN_CELL * ice.crystal / frame.step;
+    let size = GRAIN_CELL * own().crystal / own().step;
     var grain = grain_at(site.rest.local, size);
     grain.offset = along_surface(carried(site.rest, grain.offset), site.normal);
     let grains = grains_of(site, deposit, ferns, grain, site.footprint / size);
     coat = laid_over(laid_over(laid_over(coat, glaze_of(site, deposit.glaze)), fog_of(deposit.mist, grain, site.footprint / size)), grains);
     if HAS_GRAIN {
         coat.sparkle = sparkle_at(site, grains.cover * (1.0 - deposit.wet));
+    }
+    return coat;
+}
+
+// The mist that stays where ice was, the beads that deposits leave, and the runs.
+fn with_melt_water(frozen: Coat, site: Site, deposit: Deposit, key: vec3f) -> Coat {
+    let is_of_deposits = HAS_DEPOSITS && (!HAS_FERNS || own().has_ferns == 0u || deposit.yielding > 0.5);
+    let cell = select(site.cell, vec3f(0.0, FROSTED_VEILS.y * ramp(WATERY_DEPTHS, deposit.unmelted), deposit.death), is_of_deposits);
+    let thaw = thaw_of(cell);
+    let had_ice = ramp(FROSTED_VEILS, cell.y) * f32(site.is_frosted && own().playhead > cell.x);
+    let run = run_at(site.rest, site.normal, site.footprint, clamp(cell.z, USUAL_DEATHS.x, USUAL_DEATHS.y), had_ice);
+    var grain = grain_at(site.rest.local, MIST_SPACING * own().radius / own().step);
+    grain.offset = along_surface(carried(site.rest, grain.offset), site.normal);
+    var coat = laid_over(fog_of(ice.melt_mist * had_ice * thaw.wet, grain, site.footprint * own().step / (MIST_SPACING * own().radius)), frozen);
+    coat.unshaded = frozen.unshaded;
+    coat.sparkle = frozen.sparkle;
+    coat.flash = frozen.flash;
+    coat.flash_tilt = frozen.flash_tilt;
+    coat.cover *= 1.0 - run.cleared;
+    let bead = bead_at(site.rest, site.normal, site.footprint, thaw);
+    let beaded = bead.cover * f32((is_of_deposits || ice.melt_mist > 0.0) && site.is_frosted) * (1.0 - run.cleared) * (1.0 - frozen.cover * (1.0 - frozen.wet));
+    let water = Bead(max(beaded, run.water.cover) * f32(HAS_GRAIN), select(bead.slope, run.water.slope, run.water.cover > 0.0));
+    return under_water(coat, water, water.cover, key);
+}
+
+// `key` is as for `coat_at`.
+fn whole_coat(site: Site, key: vec3f) -> Coat {
+    var deposit: Deposit;
+    if HAS_DEPOSITS {
+        deposit = deposit_at(site.rest.local, site.outward);
+    }
+    let coat = frozen_coat(site, deposit, key);
+    if IS_MELTING {
+        return with_melt_water(coat, site, deposit, key);
     }
     return coat;
 }

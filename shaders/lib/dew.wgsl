@@ -8,12 +8,12 @@ const WIDE_MOAT_DENSITIES = vec2f(0.15, 0.8);
 
 // How thick the dew is, from 0 to about 1. `cell` is the veil's, and `density` the frost's.
 fn dew_at(local: vec3f, cell: vec3f, density: f32) -> f32 {
-    let broad = swell(local * (BROAD_PATCH_RATE / ice.radius) + BROAD_PATCH_PHASE);
-    let patches = broad + FINE_PATCH_WEIGHT * swell(local.zxy * (FINE_PATCH_RATE / ice.radius));
-    let begun = smoothstep(0.0, DEW_FORMING, frame.playhead * (1.0 + PATCH_HASTE * patches) - cell.x);
+    let broad = swell(local * (BROAD_PATCH_RATE / own().radius) + BROAD_PATCH_PHASE);
+    let patches = broad + FINE_PATCH_WEIGHT * swell(local.zxy * (FINE_PATCH_RATE / own().radius));
+    let begun = smoothstep(0.0, DEW_FORMING, own().playhead * (1.0 + PATCH_HASTE * patches) - cell.x);
     let formed = begun * ramp(DEWY_VEILS, cell.y + PATCH_THICKENING * patches * cell.y);
     // Growing frost draws the damp from beside it, which leaves a bare moat.
-    let moat = mix(ramp(MOAT_DENSITIES, density), ramp(WIDE_MOAT_DENSITIES, density), ramp(WIDE_HALOS, ice.halo_radius));
+    let moat = mix(ramp(MOAT_DENSITIES, density), ramp(WIDE_MOAT_DENSITIES, density), ramp(WIDE_HALOS, own().halo_radius));
     return frame.haze * formed * max(MEAN_DEW + CLIMATE_DEW * climate(local) + PATCH_DEW * patches, LEAST_DEW) * (1.0 - moat);
 }
 

@@ -23,7 +23,7 @@ fn grain_at(local: vec3f, size: f32) -> Grain {
     if !HAS_GRAIN {
         return Grain();
     }
-    let place = GRAIN_SKEW * local / (size * frame.step);
+    let place = GRAIN_SKEW * local / (size * own().step);
     let first = floor(place);
     var nearest = vec4f(0.0, 0.0, 0.0, FURTHER_THAN_ANY);
     var seed = 0u;
@@ -35,5 +35,5 @@ fn grain_at(local: vec3f, size: f32) -> Grain {
         nearest = select(nearest, vec4f(offset, dot(offset, offset)), is_nearer);
         seed = select(seed, bits, is_nearer);
     }
-    return Grain(turn(nearest.xyz * GRAIN_SKEW), random(seed) - 0.5);
+    return Grain(own_turn(nearest.xyz * GRAIN_SKEW), random(seed) - 0.5);
 }

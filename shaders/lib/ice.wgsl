@@ -10,10 +10,52 @@
 // Whether the model is in a pose. The ice is then worked out where each point lies at rest, and turned into the pose.
 override IS_POSED: bool = false;
 
+// Whether the frame is that of a whole scene, as it is for the tracer. The raster draws each object in a frame of its own.
+override IS_SCENE: bool = false;
+// In a scene, the object that was last met.
+var<private> met: Own;
+
+// Of the object whose ice is being worked out.
+fn own() -> Own {
+    if IS_SCENE {
+        return met;
+    }
+    return ice.own;
+}
+
+// A direction from that object's frame to the camera's, and back.
+fn own_turn(direction: vec3f) -> vec3f {
+    if IS_SCENE {
+        return turn(rotate(met.rotation, direction));
+    }
+    return turn(direction);
+}
+
+fn to_own(direction: vec3f) -> vec3f {
+    if IS_SCENE {
+        return rotate_back(met.rotation, to_local(direction));
+    }
+    return to_local(direction);
+}
+
+// From the frame's own coordinates to that object's.
+fn own_point(point: vec3f) -> vec3f {
+    if IS_SCENE {
+        return rotate_back(met.rotation, point - met.origin) / met.scale;
+    }
+    return point;
+}
+
 // Where a point of the model is at rest, in the mesh's frame; and how the pose has turned it, in the camera's.
 struct Rest {
     local: vec3f,
     turn: mat3x3f,
+}
+
+const UNTURNED = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+
+fn is_own_posed() -> bool {
+    return IS_POSED && (!IS_SCENE || met.is_posed != 0u);
 }
 
 // The model at one point.
@@ -45,8 +87,8 @@ struct Plate {
 
 // A rotation in the mesh's frame, as the `turn` of a `Rest`.
 fn turn_of(rotation: vec4f) -> mat3x3f {
-    let x_axis = turn(rotate(rotation, to_local(vec3f(1.0, 0.0, 0.0))));
-    let y_axis = turn(rotate(rotation, to_local(vec3f(0.0, 1.0, 0.0))));
+    let x_axis = own_turn(rotate(rotation, to_own(vec3f(1.0, 0.0, 0.0))));
+    let y_axis = own_turn(rotate(rotation, to_own(vec3f(0.0, 1.0, 0.0))));
     return mat3x3f(x_axis, y_axis, cross(x_axis, y_axis));
 }
 
@@ -61,7 +103,7 @@ fn carried(rest: Rest, direction: vec3f) -> vec3f {
 // In steps: detail finer than this would shimmer at a point, and is replaced by its mean.
 fn footprint_at(point: vec3f) -> f32 {
     let blur = ice.lens_radius * abs(point.z / ice.focus + 1.0);
-    return ice.footprint * (abs(pixel_size(point)) + blur) / frame.step;
+    return ice.footprint * (abs(pixel_size(point)) + blur) / (own().step * own().scale);
 }
 
 // 1 where features this many steps across can be seen, and 0 where they cannot.
@@ -71,7 +113,7 @@ fn resolved(size: f32, footprint: f32) -> f32 {
 
 // Where the air was damper and the ice is thicker, from -1 to 1. `local` is in the mesh's frame.
 fn climate(local: vec3f) -> f32 {
-    return swell(local * (CLIMATE_RATE / ice.radius));
+    return swell(local * (CLIMATE_RATE / own().radius));
 }
 
 // Light as a layer holds it, in half floats.

@@ -35,8 +35,24 @@ fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
+fn rotate_back(rotation: vec4f, vector: vec3f) -> vec3f {
+    return rotate(vec4f(-rotation.xyz, rotation.w), vector);
+}
+
 // Schlick's weight: 0 head on, and 1 at a graze.
 fn fresnel(cosine: f32) -> f32 {
     let rest = 1.0 - saturate(cosine);
     return rest * rest * rest * rest * rest;
+}
+
+// Axes whose third is `normal`, by Duff and others (2017).
+fn axes_about(normal: vec3f) -> mat3x3f {
+    let side = select(-1.0, 1.0, normal.z >= 0.0);
+    let a = -1.0 / (side + normal.z);
+    let b = normal.x * normal.y * a;
+    return mat3x3f(
+        vec3f(1.0 + side * normal.x * normal.x * a, side * b, -side * normal.x),
+        vec3f(b, side + normal.y * normal.y * a, -normal.y),
+        normal,
+    );
 }

@@ -16,6 +16,7 @@ struct Piece {
     ground: vec3f,
     // From 0 to 1, as it melts.
     wet: f32,
+    birth: f32,
 }
 
 // As large as it is now. It has no radius before its birth, after its end, and if it is too small to see.
@@ -33,6 +34,7 @@ fn piece_of(segment: Segment, fate: Taper) -> Piece {
     piece.radii = 0.5 * unpack2x16float(segment.arrival) * frame.step;
     piece.ground = turn(unpack_direction(segment.normal));
     piece.wet = wetness_of(fate);
+    piece.birth = frame.playhead - age;
     let footprint = footprint_at(piece.start) * frame.step;
     if shape == RING {
         piece.radii = max(piece.radii - piece.radii.x * (1.0 - grown * left), vec2f());

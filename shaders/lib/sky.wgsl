@@ -1,6 +1,6 @@
 // The light of the world.
 
-#import lib/ice
+#import lib/emitters
 #import lib/world
 
 // Levels of the light, whose blur is about 0.6° times two to the level.
@@ -44,8 +44,17 @@ fn matt_uv(normal: vec3f) -> vec2f {
     return vec2f(uv.x, (uv.y * (MATT_ROWS - 1.0) + 0.5) / MATT_ROWS);
 }
 
-fn sky(way: vec3f, level: f32) -> vec3f {
+fn sky_alone(way: vec3f, level: f32) -> vec3f {
     return textureSampleLevel(light, around, sky_uv(way), level).rgb * ice.sky_unit;
+}
+
+// With the scene's lamps, as is all that follows.
+fn sky(way: vec3f, level: f32) -> vec3f {
+    return sky_alone(way, level) + emitted_along(way, level);
+}
+
+fn mean_light() -> vec3f {
+    return ice.harmonics[0] + emitted_in_all().mean;
 }
 
 // The light that a white, matt surface gives back.
@@ -54,7 +63,7 @@ fn irradiance(normal: vec3f) -> vec3f {
     let h = ice.harmonics;
     let first = h[1] * n.x + h[2] * n.y + h[3] * n.z;
     let second = h[4] * (n.x * n.y) + h[5] * (n.y * n.z) + h[6] * (n.z * n.x) + h[7] * (3.0 * n.y * n.y - 1.0) + h[8] * (n.x * n.x - n.z * n.z);
-    return max(h[0] + first * FIRST_BAND + second * SECOND_BAND, DARKEST_SIDE * h[0]);
+    return max(h[0] + first * FIRST_BAND + second * SECOND_BAND, DARKEST_SIDE * h[0]) + emitted_onto(normal);
 }
 
 // Toward where most light comes from. It is about 1 long under one lamp, and 0 under an even sky.
@@ -62,7 +71,8 @@ fn key_light() -> vec3f {
     // Under one lamp, the first band is this many times the mean.
     const ONE_LAMP: f32 = 3.0;
     let h = ice.harmonics;
-    return (vec4f(h[1].g, h[2].g, h[3].g, 0.0) * ice.to_sky).xyz / (ONE_LAMP * h[0].g + DARKNESS);
+    let emitted = emitted_in_all();
+    return ((vec4f(h[1].g, h[2].g, h[3].g, 0.0) * ice.to_sky).xyz + emitted.toward) / (ONE_LAMP * (h[0].g + emitted.mean.g) + DARKNESS);
 }
 
 // What a surface of this roughness mirrors.

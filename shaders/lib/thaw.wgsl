@@ -18,12 +18,12 @@ const FROZEN = Thaw(0.0, 1.0, 0.0, 0.0);
 // `cell` is the veil's. Nothing has changed at a `melt` of 0, and nothing is left at 1.
 fn thaw_of(cell: vec3f) -> Thaw {
     let death = clamp(cell.z, USUAL_DEATHS.x, USUAL_DEATHS.y);
-    let had_frost = ramp(FROSTED_VEILS, cell.y) * smoothstep(0.0, FROSTING, frame.playhead - FROSTING_START * cell.x);
+    let had_frost = ramp(FROSTED_VEILS, cell.y) * smoothstep(0.0, FROSTING, own().playhead - FROSTING_START * cell.x);
     return Thaw(
-        smoothstep(max(death - COAT_WETTING.x, 0.0), death - COAT_WETTING.y, frame.melt),
-        1.0 - smoothstep(max(death - DEW_MELTING, 0.0), DEW_LIFE * death, frame.melt),
-        had_frost * smoothstep(max(death - GATHERING.x, 0.0), death + GATHERING.y, frame.melt),
-        saturate((frame.melt - death) / (1.0 - death)),
+        smoothstep(max(death - COAT_WETTING.x, 0.0), death - COAT_WETTING.y, own().melt),
+        1.0 - smoothstep(max(death - DEW_MELTING, 0.0), DEW_LIFE * death, own().melt),
+        had_frost * smoothstep(max(death - GATHERING.x, 0.0), death + GATHERING.y, own().melt),
+        saturate((own().melt - death) / (1.0 - death)),
     );
 }
 
@@ -47,7 +47,7 @@ fn bead_of(offset: vec3f, lots: vec4f, normal: vec3f, footprint: f32, thaw: Thaw
 
 // The large bead at a point, or else the small one.
 fn bead_at(rest: Rest, normal: vec3f, footprint: f32, thaw: Thaw) -> Bead {
-    let sizes = BEAD_SPACINGS * ice.radius / frame.step;
+    let sizes = BEAD_SPACINGS * own().radius / own().step;
     let large_cell = grain_at(rest.local, sizes.x);
     let small_cell = grain_at(rest.local + SMALL_BEAD_SHIFT, sizes.y);
     let large = bead_of(carried(rest, large_cell.offset), large_cell.lots, normal, footprint / sizes.x, thaw);

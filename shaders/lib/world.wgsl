@@ -9,7 +9,7 @@
 @group(2) @binding(4) var soft_backdrop: texture_2d<f32>;
 // How much of each quarter of the sky the model hides from the floor.
 @group(2) @binding(5) var shadow: texture_2d<f32>;
-// When dew begins to form, how thick it becomes, and when the frost there melts.
+// For each object in a block of its own: when dew begins to form, how thick it becomes, and when the frost there melts.
 @group(2) @binding(6) var veil: texture_3d<f32>;
 // The backplate in pages, row by row. Each has a border of one texel from its neighbours.
 @group(2) @binding(7) var plate_pages: texture_2d_array<f32>;

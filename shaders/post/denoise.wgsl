@@ -143,7 +143,10 @@ fn compose(in: Place) -> Composed {
     var alpha = 1.0;
     if IS_TRANSPARENT {
         let caught = gloss_guide.w / count;
-        let open = textureSampleLevel(matt_light, smooth_sampler, matt_uv(ice.floor_normal), 0.0).rgb * ice.sky_unit;
+        let eye = point_at(in.clip.xy, 0.0);
+        let view = -toward_eye(point_at(in.clip.xy, 1.0));
+        light_at_point(eye - view * (dot(eye, ice.floor_normal) + ice.eye_height) / min(dot(view, ice.floor_normal), -TINY));
+        let open = textureSampleLevel(matt_light, smooth_sampler, matt_uv(ice.floor_normal), 0.0).rgb * ice.sky_unit + emitted_onto(ice.floor_normal);
         scattered = max(scattered - caught * matt, vec3f());
         alpha = saturate(direct.a + caught * saturate(1.0 - dot(matt, LUMINANCE) / max(dot(open, LUMINANCE), DARKNESS)));
     }

@@ -28,7 +28,7 @@ fn mark(@builtin(global_invocation_id) id: vec3u) {
 }
 
 var<workgroup> earlier: array<u32, GROUP>;
-var<workgroup> own: array<u32, GROUP>;
+var<workgroup> counts: array<u32, GROUP>;
 
 @compute @workgroup_size(GROUP)
 fn gather(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
@@ -37,11 +37,11 @@ fn gather(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_in
         sum += countOneBits(masks[word]);
     }
     earlier[lane] = sum;
-    own[lane] = countOneBits(masks[id.x]);
+    counts[lane] = countOneBits(masks[id.x]);
     workgroupBarrier();
     var next = 0u;
     for (var other = 0u; other < GROUP; other++) {
-        next += earlier[other] + select(0u, own[other], other < lane);
+        next += earlier[other] + select(0u, counts[other], other < lane);
     }
     for (var mask = masks[id.x]; mask != 0u; mask &= mask - 1u) {
         visible[next] = range.first + id.x * MASK_BITS + firstTrailingBit(mask);

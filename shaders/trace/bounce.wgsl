@@ -1,4 +1,4 @@
-// Takes matt and glossy paths from surface to surface. At each, one beam is drawn from the sky and one from the lamps, and
+// Takes matt and glossy paths from surface to surface. At each, one beam is drawn from the sky and one from each kind of lamp, and
 // these are weighed against the path's own way by the power heuristic.
 //
 // A small sun is never found by chance: after a bounce that drew no beam, the sky is read blurred, with all of its energy.
@@ -22,11 +22,6 @@ const GREATEST_WEIGHT: f32 = 2.0;
 // The purposes that a bounce draws numbers for.
 const PURPOSES: u32 = 8u;
 
-fn power_weight(own: f32, other: f32) -> f32 {
-    let ratio = other / own;
-    return select(0.0, 1.0 / (1.0 + ratio * ratio), own > 0.0);
-}
-
 // The light that a beam would bring if nothing stood in its way.
 fn beam_light(lobe: Lobe, beam: Beam) -> vec3f {
     let scatter = evaluate(lobe, beam.way);
@@ -49,16 +44,18 @@ fn piece_opacity(path: Path) -> f32 {
 fn gather_beams(path: Path, choice: f32, sequence: Sequence, purpose: u32) -> Gathered {
     var gathered: Gathered;
     let lots = draw_lots(sequence, purpose);
-    for (var source = 0u; source <= u32(HAS_LAMPS); source++) {
+    for (var source = 0u; source <= u32(HAS_LAMPS) + u32(HAS_EMITTERS); source++) {
         var beam = sample_sky(choice, lots.xy);
         if HAS_LAMPS && source == 1u {
             beam = sample_lamp(path.origin, choice, draw_pair(sequence, purpose + 1u));
             beam.light *= path.indirect;
+        } else if HAS_EMITTERS && source > 0u {
+            beam = sample_emitter(to_camera(path.origin), choice, draw_pair(sequence, purpose + 1u));
         }
         let light = beam_light(path.lobe, beam);
         gathered.open += select(vec3f(), light, source == 0u);
         // No beam from the sky gets into a solid.
-        if largest(light) > 0.0 && (source == 1u || in_air(path.media)) {
+        if largest(light) > 0.0 && (source > 0u || in_air(path.media)) {
             let lift = path.bulge * saturate(2.0 - 2.0 * dot(beam.way, path.lobe.normal) / GRAZING_LIGHT);
             var arriving = light * unshaded(path.origin + to_local(path.lobe.normal) * lift, beam, lots.zw);
             if HAS_PIECES && piece_opacity(path) * largest(arriving) > 0.0 {
@@ -70,10 +67,13 @@ fn gather_beams(path: Path, choice: f32, sequence: Sequence, purpose: u32) -> Ga
     return gathered;
 }
 
+fn blur_of(path: Path) -> f32 {
+    return select(NARROW_LEVEL, DIFFUSED_LEVEL, (path.flags & DIFFUSED) != 0u);
+}
+
 fn sky_seen(path: Path, way: vec3f) -> vec3f {
-    let blur = select(NARROW_LEVEL, DIFFUSED_LEVEL, (path.flags & DIFFUSED) != 0u);
     let has_beam = path.density > 0.0;
-    let light = sky(way, select(blur, 0.0, has_beam)) * select(1.0, power_weight(path.density, sky_density(way)), has_beam);
+    let light = sky_alone(way, select(blur_of(path), 0.0, has_beam)) * select(1.0, power_weight(path.density, sky_density(way)), has_beam);
     if !HAS_VOLUMES && !HAS_THIN_WALLS {
         return light;
     }
@@ -142,7 +142,7 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     let way = sample_lobe(lobe, draw_pair(sequence, purpose + 3u));
     let chance = evaluate(lobe, way);
     (*path).weight *= select(1.0, chance.gain, lobe.kind <= GLOSS);
-    (*path).flags |= select(0u, TURNED_BACK, lobe.kind <= GLOSS) | select(0u, DIFFUSED, lobe.alpha >= WIDE_ALPHA);
+    (*path).flags |= select(0u, TURNED_BACK, lobe.kind <= GLOSS) | select(0u, DIFFUSED, lobe.alpha >= WIDE_ALPHA) | select(BENT, 0u, lobe.kind == STRAIGHT);
     (*path).density = select(select(0.0, chance.density, draws_beams), (*path).density, lobe.kind == STRAIGHT);
     (*path).travelled = select(0.0, (*path).travelled, lobe.kind == STRAIGHT);
     let from_sky = (*path).weight * sky_seen(*path, way);
@@ -154,6 +154,10 @@ fn advance(path: ptr<function, Path>, sequence: Sequence, purpose: u32, open: pt
     var hit = first_hit((*path).origin, way);
     if HAS_PIECES && lots.z < piece_opacity(*path) {
         hit = nearer_piece((*path).origin, way, hit, false);
+    }
+    if HAS_EMITTERS && ((*path).flags & (TURNED_BACK | BENT)) != 0u {
+        let start = to_camera((*path).origin) - way * (*path).travelled;
+        (*path).light += (*path).weight * emitters_met(start, way, (*path).travelled + vec2f(0.0, hit.distance), (*path).density, blur_of(*path));
     }
     if hit.triangle == NOTHING {
         (*path).light += from_sky;

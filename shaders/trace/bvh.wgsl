@@ -1,4 +1,5 @@
-// Casts a ray through the tree of src/render/trace/tree.rs: eight children a node, and four triangles a leaf.
+// Casts a ray through the tree of src/render/ice/trace/tree.rs: eight children a node, and four triangles a leaf. In a scene the
+// first tree has an object at each leaf, and the ray goes on in that one's own tree and frame.
 
 #import trace/tables
 
@@ -16,6 +17,7 @@ struct Hit {
     triangle: u32,
     // Of its last two corners.
     weights: vec2f,
+    object: u32,
 }
 
 // Some of a node's children, which lie side by side from `first`. `order` has four bits for each, nearest first: 8 and its lane.
@@ -25,7 +27,7 @@ struct Children {
 }
 
 // In a function, it would be cleared for every ray.
-var<private> stack: array<Children, DEEPEST_TREE>;
+var<private> stack: array<Children, DEEPEST_TREE + DEEPEST_SCENE>;
 
 fn bytes_of(word: u32) -> vec4f {
     return vec4f(vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu)));
@@ -105,15 +107,16 @@ fn nearer_hit(leaf: u32, origin: vec3f, direction: vec3f, so_far: Hit) -> Hit {
     found = select(found, vec4f(distances.y, u.y, v.y, 1.0), distances.y < found.x);
     found = select(found, vec4f(distances.z, u.z, v.z, 2.0), distances.z < found.x);
     found = select(found, vec4f(distances.w, u.w, v.w, 3.0), distances.w < found.x);
-    return Hit(found.x, select(4u * leaf + u32(i32(found.w)), so_far.triangle, found.w < 0.0), found.yz);
+    return Hit(found.x, select(4u * leaf + u32(i32(found.w)), so_far.triangle, found.w < 0.0), found.yz, so_far.object);
 }
 
 // Where a ray is on its way through a tree.
 struct Walk {
     nodes: Children,
     leaves: Children,
-    // Of the stack.
+    // Of the stack, and of the part of that which is not its own.
     depth: u32,
+    bottom: u32,
 }
 
 fn inverse_of(direction: vec3f) -> vec3f {
@@ -140,24 +143,93 @@ fn descend(walk: ptr<function, Walk>, origin: vec3f, inverse: vec3f, reach: f32)
 }
 
 fn is_over(walk: Walk) -> bool {
-    return (walk.leaves.order | walk.nodes.order | walk.depth) == 0u;
+    return (walk.leaves.order | walk.nodes.order | (walk.depth - walk.bottom)) == 0u;
 }
 
-// The nearest hit within `reach`; or any, if that will do.
-fn cast_ray(origin: vec3f, way: vec3f, reach: f32, any_will_do: bool) -> Hit {
-    let direction = to_local(way);
-    let inverse = inverse_of(direction);
-    var hit = Hit(reach, NOTHING, vec2f());
-    var walk = Walk(Children(0u, 8u), Children(), 0u);
+// A ray in the frame that it is being followed in.
+struct Tour {
+    origin: vec3f,
+    direction: vec3f,
+    inverse: vec3f,
+    walk: Walk,
+    // Within an object: its number, its scale, and the walk through the scene.
+    is_inside: bool,
+    object: u32,
+    scale: f32,
+    outer: Walk,
+}
+
+fn tour_from(origin: vec3f, direction: vec3f, root: u32) -> Tour {
+    return Tour(origin, direction, inverse_of(direction), Walk(Children(select(root, 0u, IS_SCENE), 8u), Children(), 0u, 0u), !IS_SCENE, 0u, 1.0, Walk());
+}
+
+fn next_leaf(tour: ptr<function, Tour>) -> u32 {
+    let leaves = (*tour).walk.leaves;
+    (*tour).walk.leaves.order >>= 4u;
+    return leaves.first + (leaves.order & 7u);
+}
+
+// From the scene into one of an object's trees. No such tree starts at 0, which stands for none.
+fn enter(tour: ptr<function, Tour>, object: u32, root: u32) {
+    if root != 0u {
+        let place = objects[object].own;
+        let direction = rotate_back(place.rotation, (*tour).direction);
+        let walk = Walk(Children(root, 8u), Children(), (*tour).walk.depth, (*tour).walk.depth);
+        *tour = Tour(rotate_back(place.rotation, (*tour).origin - place.origin) / place.scale, direction, inverse_of(direction), walk, true, object, place.scale, (*tour).walk);
+    }
+}
+
+// Goes back to the scene if it is done with an object. Returns whether it is done with all.
+fn has_ended(tour: ptr<function, Tour>, whole: Tour) -> bool {
+    if IS_SCENE && (*tour).is_inside && is_over((*tour).walk) {
+        let walk = (*tour).outer;
+        *tour = whole;
+        (*tour).walk = walk;
+    }
+    return is_over((*tour).walk);
+}
+
+// The hit so far, in the tour's own units.
+fn within(tour: Tour, hit: Hit) -> Hit {
+    return Hit(min(hit.distance / tour.scale, FAR), hit.triangle, hit.weights, hit.object);
+}
+
+// A hit that was `found` from `within`, if it is nearer.
+fn nearer_of(tour: Tour, hit: Hit, found: Hit) -> Hit {
+    if !IS_SCENE {
+        return found;
+    }
+    if found.distance < within(tour, hit).distance {
+        return Hit(found.distance * tour.scale, found.triangle, found.weights, tour.object);
+    }
+    return hit;
+}
+
+// The nearest hit within `reach`; or any, if that will do. It may be only of the objects that the raster has left out.
+fn cast_among(origin: vec3f, way: vec3f, reach: f32, any_will_do: bool, is_of_undrawn: bool) -> Hit {
+    let whole = tour_from(origin, to_local(way), 0u);
+    var tour = whole;
+    var hit = Hit(reach, NOTHING, vec2f(), 0u);
     loop {
-        descend(&walk, origin, inverse, hit.distance);
+        var walk = tour.walk;
+        descend(&walk, tour.origin, tour.inverse, within(tour, hit).distance);
+        tour.walk = walk;
         if walk.leaves.order != 0u {
-            hit = nearer_hit(walk.leaves.first + (walk.leaves.order & 7u), origin, direction, hit);
-            walk.leaves.order >>= 4u;
+            let leaf = next_leaf(&tour);
+            if !IS_SCENE || tour.is_inside {
+                hit = nearer_of(tour, hit, nearer_hit(leaf, tour.origin, tour.direction, within(tour, hit)));
+            } else {
+                let object = objects[leaf].listed;
+                enter(&tour, object, select(objects[object].root, 0u, is_of_undrawn && objects[object].is_drawn != 0u));
+            }
         }
-        if is_over(walk) || (any_will_do && hit.triangle != NOTHING) {
+        if has_ended(&tour, whole) || (any_will_do && hit.triangle != NOTHING) {
             break;
         }
     }
     return hit;
+}
+
+fn cast_ray(origin: vec3f, way: vec3f, reach: f32, any_will_do: bool) -> Hit {
+    return cast_among(origin, way, reach, any_will_do, false);
 }

@@ -20,21 +20,21 @@ fn meet_facet(facet: Facet) -> bool {
     let behind = parts.back * parts.behind;
     offer_matt(surface, parts.normal, open, 1.0, Media(), parts.front, parts.front);
     offer_matt(surface, view, open_behind, 1.0, Media(), share_for(behind, parts.back, open_behind), parts.back);
-    guide_matt(surface, share_for(parts.front * open + behind, parts.front + parts.back, mix(open_light(facet.ground), ice.harmonics[0], 0.5)));
+    guide_matt(surface, share_for(parts.front * open + behind, parts.front + parts.back, mix(open_light(facet.ground), mean_light(), 0.5)));
     let is_shaded = cast_ray(surface.point, parts.mirrored, FAR, true).triangle != NOTHING;
-    tally.direct = vec4f(held_down(select(parts.glint, min(parts.glint, CLEAR_SHINE * ice.harmonics[0]), is_shaded)), 1.0);
+    tally.direct = vec4f(held_down(select(parts.glint, min(parts.glint, CLEAR_SHINE * mean_light()), is_shaded)), 1.0);
     let is_drop = facet.shape == DROP || facet.shape == FROZEN_DROP;
     if IS_FROST_ONLY && facet.shape != RING {
         tally.direct.a = saturate(1.0 - parts.passed);
         return false;
     }
     if IS_FROST_ONLY || facet.shape <= BARB {
-        tally.direct += vec4f(held_down(parts.passed * sky(facet.through, HALO_LEVEL)), 0.0);
+        tally.direct += vec4f(held_down(parts.passed * sky_alone(facet.through, HALO_LEVEL)), 0.0);
         return false;
     }
     sight_line.way = facet.through;
     sight_line.weight = vec3f(parts.passed);
     // Ice bends the view too far for a backdrop to stand for the world.
-    sight_line.flags = select(TURNED_BACK, IN_A_DROP, is_drop || (facet.shape == GLAZE_BALL && !HAS_FERNS));
+    sight_line.flags = select(TURNED_BACK, IN_A_DROP, is_drop || (facet.shape == GLAZE_BALL && (!HAS_FERNS || own().has_ferns == 0u)));
     return true;
 }

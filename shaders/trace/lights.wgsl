@@ -1,4 +1,4 @@
-// Sampling the sky and the model's lamps, and what stands between them and a point.
+// Sampling the sky, the models' glowing triangles and the scene's lamps, and what stands between them and a point.
 
 #import trace/pieces
 
@@ -17,9 +17,19 @@ struct Beam {
     density: f32,
 }
 
-// What a white, matt surface gives back under the open sky. `irradiance` is its softer likeness.
-fn open_light(normal: vec3f) -> vec3f {
+fn power_weight(own: f32, other: f32) -> f32 {
+    let ratio = other / own;
+    return select(0.0, 1.0 / (1.0 + ratio * ratio), own > 0.0);
+}
+
+// What a white, matt surface gives back under the open sky.
+fn open_sky(normal: vec3f) -> vec3f {
     return textureSampleLevel(matt_light, around, matt_uv(normal), 0.0).rgb * ice.sky_unit;
+}
+
+// The same with the scene's lamps. `irradiance` is its softer likeness.
+fn open_light(normal: vec3f) -> vec3f {
+    return open_sky(normal) + emitted_onto(normal);
 }
 
 // The table of src/render/trace/sky.rs lists cells, each as often as it should be drawn, and has that share for each cell.
@@ -49,21 +59,39 @@ fn lamp_density(for_area: f32, distance: f32, cosine: f32) -> f32 {
     return for_area * distance * distance / max(abs(cosine), TINY);
 }
 
+// Meets an object as often as its glow says. Returns what is left of the `choice`, from 0 to 1.
+fn meet_glowing(choice: f32) -> f32 {
+    if !IS_SCENE {
+        return choice;
+    }
+    var span = vec2u(0u, arrayLength(&objects) - 1u);
+    while span.x < span.y {
+        let middle = (span.x + span.y) / 2u;
+        span = select(vec2u(middle + 1u, span.y), vec2u(span.x, middle), choice < objects[middle].lamp_span.y);
+    }
+    meet(span.x);
+    let own_span = met_object().lamp_span;
+    return clamp((choice - own_span.x) / (own_span.y - own_span.x), 0.0, 1.0 - DARKNESS);
+}
+
 // Lamps are drawn by Walker's alias method. Each has a texel for that, one for a corner and two for its edges.
 fn sample_lamp(origin: vec3f, choice: f32, lots: vec2f) -> Beam {
-    let place = choice * f32(trace.lamp_count);
-    let drawn = triangle_words(trace.first_lamp + LAMP_TEXELS * u32(place));
-    let first = trace.first_lamp + LAMP_TEXELS * select(drawn.y, u32(place), fract(place) < bitcast<f32>(drawn.x));
+    let within_object = meet_glowing(choice);
+    let object = met_object();
+    let place = within_object * f32(object.lamp_count);
+    let drawn = triangle_words(object.first_lamp + LAMP_TEXELS * u32(place));
+    let first = object.first_lamp + LAMP_TEXELS * select(drawn.y, u32(place), fract(place) < bitcast<f32>(drawn.x));
     let corner = triangle_words(first + 1u);
     let first_edge = triangle_numbers(first + 2u);
     let second_edge = triangle_words(first + 3u);
     let weights = select(lots, 1.0 - lots, lots.x + lots.y > 1.0);
-    let offset = bitcast<vec3f>(corner.xyz) + first_edge.xyz * weights.x + bitcast<vec3f>(second_edge.xyz) * weights.y - origin;
+    let point = bitcast<vec3f>(corner.xyz) + first_edge.xyz * weights.x + bitcast<vec3f>(second_edge.xyz) * weights.y;
+    let offset = (point - own_point(origin)) * own().scale;
     let distance = max(length(offset), GAP);
     let cosine = dot(normalize(cross(first_edge.xyz, bitcast<vec3f>(second_edge.xyz))), offset) / distance;
-    let mapping = Mapping(second_edge.w, uvs_at(corner.w, weights), -FAR);
+    let mapping = Mapping(material_of(second_edge.w), uvs_at(corner.w, weights), -FAR);
     let light = emission_at(mapping) * paint_at(mapping, vec4f()).opacity;
-    return Beam(turn(offset) / distance, SHORT_OF_LAMP * distance - GAP, light, lamp_density(first_edge.w, distance, cosine));
+    return Beam(own_turn(offset) / distance, SHORT_OF_LAMP * distance - GAP, light, lamp_density(first_edge.w * object.lamp_density, distance, cosine));
 }
 
 // The share of a beam that gets to a point. Thin walls and ice let some by. A solid lets none: its light comes by paths.

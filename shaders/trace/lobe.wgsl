@@ -39,18 +39,6 @@ fn dielectric(cosine: f32, ratio: f32) -> f32 {
     return select(0.5 * (across * across + along * along), 1.0, squared <= 0.0);
 }
 
-// Axes whose third is `normal`, by Duff and others (2017).
-fn axes_about(normal: vec3f) -> mat3x3f {
-    let side = select(-1.0, 1.0, normal.z >= 0.0);
-    let a = -1.0 / (side + normal.z);
-    let b = normal.x * normal.y * a;
-    return mat3x3f(
-        vec3f(1.0 + side * normal.x * normal.x * a, side * b, -side * normal.x),
-        vec3f(b, side + normal.y * normal.y * a, -normal.y),
-        normal,
-    );
-}
-
 struct Scatter {
     // For each steradian: the chance that sampling takes a way.
     density: f32,

@@ -2,7 +2,7 @@
 //
 // Each pixel has a slot for a matt path and one for a glossy path. The order of a queue depends on timing, and no result does.
 
-#import trace/lights
+#import trace/emitters
 #import trace/sequence
 #import trace/sums
 
@@ -33,6 +33,8 @@ struct Path {
 // Flags: it has been scattered widely, and it has been turned back, so that it sees the sky and not the backdrop.
 const DIFFUSED: u32 = 1u;
 const TURNED_BACK: u32 = 2u;
+// It has left the straight line from the eye, on which lamps do not show.
+const BENT: u32 = 8u;
 
 struct Queue {
     count: u32,

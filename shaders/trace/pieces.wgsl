@@ -26,7 +26,7 @@ fn less(a: Four, b: Four) -> Four {
 fn nearer_piece_of(leaf: u32, origin: vec3f, direction: vec3f, so_far: Hit) -> Hit {
     let first = trace.first_piece + PIECE_TEXELS * leaf;
     let full = tree_numbers(first + 6u);
-    let grown = saturate((frame.playhead - tree_numbers(first + 7u)) / tree_numbers(first + 8u)) * vec4f(tree_numbers(first + 9u) > vec4f(frame.melt));
+    let grown = saturate((own().playhead - tree_numbers(first + 7u)) / tree_numbers(first + 8u)) * vec4f(tree_numbers(first + 9u) > vec4f(own().melt));
     let radius = abs(full) * select(sqrt(grown), grown, full < vec4f());
     let axis = scaled(four_at(first + 3u), select(grown, vec4f(1.0), full < vec4f()));
     let way = Four(vec4f(direction.x), vec4f(direction.y), vec4f(direction.z));
@@ -44,22 +44,28 @@ fn nearer_piece_of(leaf: u32, origin: vec3f, direction: vec3f, so_far: Hit) -> H
     let normal = vec3f(dot(aside.x, lane), dot(aside.y, lane), dot(aside.z, lane)) - direction * dot(depth, lane);
     let is_nearer = distance < so_far.distance;
     let kind = select(A_CRYSTAL, AN_ICICLE, dot(full, lane) < 0.0);
-    return Hit(min(distance, so_far.distance), select(so_far.triangle, kind, is_nearer), select(so_far.weights, fold(normal), is_nearer));
+    return Hit(min(distance, so_far.distance), select(so_far.triangle, kind, is_nearer), select(so_far.weights, fold(normal), is_nearer), so_far.object);
 }
 
 // A piece that is nearer than a hit, or else that hit. The walk is that of `cast_ray`.
 fn nearer_piece(origin: vec3f, way: vec3f, so_far: Hit, any_will_do: bool) -> Hit {
-    let direction = to_local(way);
-    let inverse = inverse_of(direction);
+    let whole = tour_from(origin, to_local(way), objects[0].piece_root);
+    var tour = whole;
     var hit = so_far;
-    var walk = Walk(Children(trace.piece_root, 8u), Children(), 0u);
     loop {
-        descend(&walk, origin, inverse, hit.distance);
+        var walk = tour.walk;
+        descend(&walk, tour.origin, tour.inverse, within(tour, hit).distance);
+        tour.walk = walk;
         if walk.leaves.order != 0u {
-            hit = nearer_piece_of(walk.leaves.first + (walk.leaves.order & 7u), origin, direction, hit);
-            walk.leaves.order >>= 4u;
+            let leaf = next_leaf(&tour);
+            if !IS_SCENE || tour.is_inside {
+                meet(tour.object);
+                hit = nearer_of(tour, hit, nearer_piece_of(leaf, tour.origin, tour.direction, within(tour, hit)));
+            } else {
+                enter(&tour, objects[leaf].listed, objects[objects[leaf].listed].piece_root);
+            }
         }
-        if is_over(walk) || (any_will_do && is_piece(hit)) {
+        if has_ended(&tour, whole) || (any_will_do && is_piece(hit)) {
             break;
         }
     }
@@ -72,13 +78,14 @@ fn is_piece(hit: Hit) -> bool {
 
 // The share of a beam that they let by, where `opacity` is the share of the rays that see them.
 fn past_pieces(origin: vec3f, way: vec3f, distance: f32, opacity: f32) -> f32 {
-    let hit = nearer_piece(origin, way, Hit(distance, NOTHING, vec2f()), true);
+    let hit = nearer_piece(origin, way, Hit(distance, NOTHING, vec2f(), 0u), true);
     return 1.0 - f32(is_piece(hit)) * opacity * select(1.0, ICICLE_OPACITY, hit.triangle == AN_ICICLE);
 }
 
 fn piece_surface(hit: Hit, origin: vec3f, way: vec3f) -> Surface {
     let is_icicle = hit.triangle == AN_ICICLE;
-    let normal = toward_ray(turn(unfold(hit.weights)), way);
+    meet(hit.object);
+    let normal = toward_ray(own_turn(unfold(hit.weights)), way);
     var surface: Surface;
     surface.point = origin + to_local(way) * hit.distance;
     surface.face = normal;

@@ -19,7 +19,7 @@ const TURNED_BLUR: f32 = 4.0;
 fn past_model(@builtin(global_invocation_id) id: vec3u) {
     let place = place_of(id.x);
     let is_there = id.x < trace.pixel_count;
-    if is_there && depth_at(depths, place) != 0.0 {
+    if is_there && (HAS_UNDRAWN || depth_at(depths, place) != 0.0) {
         pass_on(id.x);
     } else if is_there {
         let pixel = vec2f(place) + 0.5;
@@ -44,11 +44,11 @@ fn surface_seen(sight: Sight) -> Surface {
     surface.curving = f32(shape.x >> 24u) / MOST_IN_8_BITS;
     surface.host = sight.host;
     surface.host.occlusion = 1.0;
-    surface.substance = substance_of(shape.y & 0xffffu);
+    surface.substance = substance_of(material_of(shape.y & 0xffffu));
     surface.substance.clearcoat *= sight.host.occlusion;
     surface.substance.clearcoat_roughness *= unpack4x8unorm(shape.y).z;
     surface.coat = BARE;
-    if HAS_FROST {
+    if HAS_FROST && (!IS_SCENE || met_object().has_frost != 0u) {
         surface.coat = whole_coat(site_of(sight), key_light());
     }
     return surface;
@@ -77,7 +77,17 @@ fn at_model(@builtin(global_invocation_id) id: vec3u) {
     let place = place_of(pixel);
     let depth = depth_at(depths, place);
     let point = point_at(vec2f(place) + 0.5, abs(depth));
+    if HAS_UNDRAWN {
+        let eye = point_at(vec2f(place) + 0.5, frame.near);
+        let way = -toward_eye(eye);
+        if depth == 0.0 || cast_among(frame.eye + to_local(eye), way, distance(eye, point), true, true).triangle != NOTHING {
+            start_line(pixel, eye, way);
+            hand_on(pixel, false);
+            return;
+        }
+    }
     start_line(pixel, point, -toward_eye(point));
+    meet(object_at(depths, place));
     var goes_on = false;
     let packed = textureLoad(hosts, place, 0);
     if HAS_FROST && depth < 0.0 && packed.w >> 24u == NEEDLE {
@@ -104,6 +114,11 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
         if HAS_PIECES {
             hit = nearer_piece(sight_line.origin, sight_line.way, hit, false);
         }
+        if HAS_EMITTERS && !IS_FROST_ONLY && (sight_line.flags & (TURNED_BACK | BENT)) != 0u {
+            let level = mix(-1.0, HALO_LEVEL, sqrt(sight_line.blur));
+            let seen = emitters_met(to_camera(sight_line.origin), sight_line.way, vec2f(0.0, hit.distance), 0.0, level);
+            tally.direct += vec4f(held_down(sight_line.weight * seen), 0.0);
+        }
         is_free = hit.triangle >= FLOOR;
         if is_free {
             break;
@@ -129,7 +144,7 @@ fn beyond_model(@builtin(global_invocation_id) id: vec3u) {
     if is_free {
         let way = normalize(sight_line.way + sight_line.turned);
         let backdrop = backdrop_beyond(to_camera(sight_line.origin), way, sight_line.blur);
-        let in_mirror = sky(way, mix(MIRRORED_LEVEL, HALO_LEVEL, saturate(max(sight_line.blur, TURNED_BLUR * length(sight_line.turned)))));
+        let in_mirror = sky_alone(way, mix(MIRRORED_LEVEL, HALO_LEVEL, saturate(max(sight_line.blur, TURNED_BLUR * length(sight_line.turned)))));
         meet_world(held_down(select(backdrop, in_mirror, (sight_line.flags & TURNED_BACK) != 0u)));
     }
     hand_on(pixel, true);

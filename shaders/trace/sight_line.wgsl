@@ -82,6 +82,7 @@ fn start_line(pixel: u32, point: vec3f, way: vec3f) {
     let width = abs(pixel_size(point)) * ice.footprint;
     sight_line = Line(frame.eye + to_local(point), width, way, 0.0, vec3f(1.0), -point.z, vec3f(), Media(), 0u, Reservoir(0.0, 0.0, choices.x), Reservoir(0.0, 0.0, choices.y));
     tally.direct.a = f32(!IS_FROST_ONLY);
+    light_at_point(point);
 }
 
 // Returns whether the new lobe takes the place of the one that was kept.
@@ -104,12 +105,19 @@ fn branch_at(surface: Surface, lobe: Lobe, side: f32, media: Media, weight: vec3
     return Branch(start_off(surface, side), lobe, weight, media, select(0.0, surface.bulge, side > 0.0), 1.0, flags, sight_line.width, true);
 }
 
+fn sky_part(open: vec3f, normal: vec3f) -> vec3f {
+    if HAS_EMITTERS {
+        return open_sky(normal);
+    }
+    return open;
+}
+
 // `open` is the `open_light` of the normal. `plain` is the share of any other light than the sky's.
 fn offer_matt(surface: Surface, normal: vec3f, open: vec3f, side: f32, media: Media, share: vec3f, plain: vec3f) {
     let weight = weighed(share);
     let worth = dot(weight, LUMINANCE);
-    let importance = worth * (dot(open + ice.harmonics[0], LUMINANCE) + DARKNESS);
-    tally.open += select(vec3f(), weight * open, in_air(media));
+    let importance = worth * (dot(open + mean_light(), LUMINANCE) + DARKNESS);
+    tally.open += select(vec3f(), weight * sky_part(open, normal), in_air(media));
     var reservoir = sight_line.matt;
     if keeps_new(&reservoir, importance, worth) {
         matt_branch = branch_at(surface, matt_lobe(normal), side, media, weight / importance);
@@ -122,7 +130,7 @@ fn offer_matt(surface: Surface, normal: vec3f, open: vec3f, side: f32, media: Me
 fn offer_gloss(surface: Surface, lobe: Lobe, side: f32, media: Media, share: vec3f, brightness: f32) {
     let weight = weighed(share);
     let worth = dot(weight, LUMINANCE);
-    let importance = worth * (brightness + dot(ice.harmonics[0], LUMINANCE) + DARKNESS);
+    let importance = worth * (brightness + dot(mean_light(), LUMINANCE) + DARKNESS);
     tally.gloss += vec4f(weight, 0.0);
     tally.shape += worth * vec4f(surface.host.bumped, sight_line.depth);
     var reservoir = sight_line.gloss;
@@ -142,7 +150,7 @@ fn guide_matt(surface: Surface, share: vec3f) {
 // The share that gives ice the `light` that it has under the open sky, with all of its relief. Shadows then dim that, as they
 // would a matt surface of the `plain` share.
 fn share_for(light: vec3f, plain: vec3f, open: vec3f) -> vec3f {
-    let least = DIMMEST_SIDE * ice.harmonics[0] + DARKNESS;
+    let least = DIMMEST_SIDE * mean_light() + DARKNESS;
     return (held_down(light) + plain * least) / (open + least);
 }
 
@@ -233,7 +241,7 @@ fn meet_surface(surface: Surface, lots: vec2f, tests_glints: bool) -> bool {
     sight_line.origin = start_off(surface, select(-1.0, 1.0, is_mirrored));
     sight_line.weight = onward_weight;
     sight_line.media = select(shares.beyond, sight_line.media, is_mirrored);
-    sight_line.flags |= select(0u, TURNED_BACK, is_mirrored);
+    sight_line.flags |= select(0u, TURNED_BACK, is_mirrored) | select(0u, BENT, is_refracted);
     sight_line.blur = max(sight_line.blur, blur_through(surface.host, surface.coat));
     return goes_on;
 }
@@ -252,6 +260,7 @@ fn meet_world(backdrop: vec3f) {
     if HAS_FLOOR && distance < FAR {
         let ground = floor_surface(sight_line.origin, sight_line.way, distance);
         let shares = shares_of(ground, sight_line.way, Media());
+        light_at_point(to_camera(ground.point));
         let open = open_light(ice.floor_normal);
         let cover = ground.host.opacity;
         // Over a plate or nothing, the floor is only what its shadow takes away.

@@ -33,6 +33,11 @@ struct Surface {
     lamp_density: f32,
 }
 
+// In the table, given its number in the model of the object that was met.
+fn material_of(number: u32) -> u32 {
+    return min(met_object().first_material + number, met_object().last_material);
+}
+
 fn substance_of(material: u32) -> Substance {
     let numbers = material_numbers(material, SUBSTANCE_TEXEL);
     return Substance(material, numbers.x, HAS_VOLUMES && numbers.y > 0.0, select(0.0, numbers.z, HAS_CLEARCOAT), numbers.w);
@@ -111,25 +116,26 @@ fn blend_corners(a: vec3f, b: vec3f, c: vec3f, weights: vec2f) -> vec3f {
 
 // `width` is that of the ray's cone. Only a ray that is seen `in_detail` takes the normal map. `footprint` is for the coat.
 fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, footprint: f32, lots: vec2f) -> Surface {
+    meet(hit.object);
     let first = trace.triangle_texels * hit.triangle;
     let normals = triangle_words(first);
     let colours = triangle_words(first + 1u);
     let shape = triangle_words(first + 2u);
     let front = normalize(blend_corners(unpack_direction(normals.x), unpack_direction(normals.y), unpack_direction(normals.z), hit.weights));
-    let face = turn(unpack_direction(shape.x));
+    let face = own_turn(unpack_direction(shape.x));
     let side = select(-1.0, 1.0, dot(face, way) < 0.0);
     let tints = array(unpack4x8unorm(colours.x), unpack4x8unorm(colours.y), unpack4x8unorm(colours.z));
     let tint = blend_corners(tints[0].rgb * tints[0].rgb, tints[1].rgb * tints[1].rgb, tints[2].rgb * tints[2].rgb, hit.weights);
-    let material = min(normals.w, trace.last_material);
-    let mapping = Mapping(material, uvs_at(hit.triangle, hit.weights), log2(width * abs(bitcast<f32>(shape.y))));
+    let material = material_of(normals.w);
+    let mapping = Mapping(material, uvs_at(hit.triangle, hit.weights), log2(width / own().scale * abs(bitcast<f32>(shape.y))));
 
     var host = paint_at(mapping, vec4f(tint, tints[0].a));
     host.is_front = side > 0.0;
-    host.normal = toward_ray(turn(front) * side, way);
+    host.normal = toward_ray(own_turn(front) * side, way);
     host.bumped = host.normal;
     if in_detail && is_mapped(NORMAL_SLOT) {
-        let tangent = turn(unpack_direction(shape.z));
-        let up_v = cross(turn(front), tangent) * sign(bitcast<f32>(shape.y));
+        let tangent = own_turn(unpack_direction(shape.z));
+        let up_v = cross(own_turn(front), tangent) * sign(bitcast<f32>(shape.y));
         let texel = read_map(mapping, NORMAL_SLOT, vec4f(0.5, 0.5, 1.0, 1.0)).xyz;
         host.bumped = bump(host.normal, tangent, up_v, texel, material_numbers(material, FINISH_TEXEL).w * side);
     }
@@ -142,17 +148,18 @@ fn surface_at(hit: Hit, origin: vec3f, way: vec3f, width: f32, in_detail: bool, 
     surface.substance = substance_of(material);
     surface.substance.clearcoat *= read_map(mapping, CLEARCOAT_SLOT, vec4f(1.0)).r;
     surface.substance.clearcoat_roughness *= read_map(mapping, CLEARCOAT_ROUGHNESS_SLOT, vec4f(1.0)).g;
-    surface.lamp_density = bitcast<f32>(colours.w);
-    var rest = Rest(surface.point, mat3x3f());
+    surface.lamp_density = bitcast<f32>(colours.w) * met_object().lamp_density;
+    var rest = Rest(own_point(surface.point), UNTURNED);
     var front_at_rest = front;
-    if IS_POSED {
+    if is_own_posed() {
         let a = triangle_words(first + trace.triangle_texels - 3u);
         let b = triangle_words(first + trace.triangle_texels - 2u);
         let c = triangle_words(first + trace.triangle_texels - 1u);
         let rotation = unpack_rotation(vec2u(a.w, b.w));
         rest = Rest(blend_corners(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz), hit.weights), turn_of(rotation));
-        front_at_rest = rotate(vec4f(-rotation.xyz, rotation.w), front);
+        front_at_rest = rotate_back(rotation, front);
     }
+    light_at_point(to_camera(surface.point));
     surface.coat = mapped_coat(host, rest, front_at_rest, way, footprint, lots);
     // No frost hangs in a hole.
     surface.coat.cover *= f32(host.opacity > 0.0);

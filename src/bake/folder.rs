@@ -7,7 +7,7 @@ use super::points::{self, write_floats};
 use super::viewer::{self, Page};
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
-use crate::scene::Scene;
+
 use crate::scene::look::Style;
 use crate::{ExportOptions, Progress, Result};
 
@@ -33,14 +33,27 @@ fn folder_name(material: &str, taken: &mut HashSet<String>) -> String {
 }
 
 /// Files that are ready to take their places together.
-struct Batch<'a> {
+pub(super) struct Batch<'a> {
+    folder: &'a Path,
+    /// The names of the objects' folders.
+    taken: HashSet<String>,
     drafts: Vec<(PathBuf, Draft)>,
     manifest: Manifest<'a>,
     inputs: &'a Inputs,
     warnings: Vec<String>,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    pub fn new(folder: &'a Path, inputs: &'a Inputs) -> Self {
+        let (taken, drafts, warnings) = Default::default();
+        Self { folder, taken, drafts, manifest: Manifest::of(folder), inputs, warnings }
+    }
+
+    /// Returns warnings.
+    pub fn commit(self) -> Result<Vec<String>> {
+        self.manifest.commit(self.drafts, self.inputs)
+    }
+
     /// Refuses to replace an input, or any other file of the user's own.
     fn check(&self, path: &Path) -> Result<()> {
         if path.exists() { self.inputs.check_output(path).and(self.manifest.check(path)) } else { Ok(()) }
@@ -78,14 +91,19 @@ impl Batch<'_> {
 }
 
 impl Baker<'_> {
-    pub(super) fn save_folder(&self, scene: &Scene, folder: &Path, progress: &Progress) -> Result<Vec<String>> {
+    /// An object of a scene gets a folder of its name. Returns warnings.
+    pub(super) fn add_to_folder(
+        &self,
+        batch: &mut Batch,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Vec<String>> {
         let mesh = self.frost.mesh();
-        let inputs = scene.inputs(mesh);
-        let mut batch =
-            Batch { drafts: Vec::new(), manifest: Manifest::of(folder), inputs: &inputs, warnings: Vec::new() };
+        let own = options.object.as_ref().map(|object| folder_name(&object.name, &mut batch.taken));
+        let folder = &own.map_or(batch.folder.into(), |name| batch.folder.join(name));
         let uvs = self.atlas.placed();
         let materials = self.look.materials(mesh);
-        let model = Model::new(scene, mesh, &materials, &uvs);
+        let model = Model::new(options, mesh, &materials, &uvs);
         let mut page = Page::new(model.texcoord(), self.ice_colour());
         let mut taken = HashSet::new();
         for sheet in &self.atlas.sheets {
@@ -113,19 +131,14 @@ impl Baker<'_> {
             batch.add(folder, "hoar.ply", |out| points::write_needles(self.frost, &uvs, out))?;
             if self.frost.laid_down().is_some() {
                 batch.add(folder, "deposits.ply", |out| points::write_deposits(self.frost, &uvs, out))?;
-                batch.add(folder, "deposits.glb", |out| {
-                    self.frost.write_solids(&ExportOptions::for_scene(scene), out)
-                })?;
+                batch.add(folder, "deposits.glb", |out| self.frost.write_solids(options, out))?;
             }
             batch.add(folder, "frost.html", |out| page.write(out))?;
             for (name, text) in viewer::shaders() {
                 batch.add(folder, name, |out| out.write_all(text.as_bytes()))?;
             }
         }
-        progress.check()?;
-        batch.warnings.extend(batch.manifest.commit(batch.drafts, &inputs)?);
         let mut seen = HashSet::new();
-        batch.warnings.retain(|warning| seen.insert(warning.clone()));
-        Ok(batch.warnings)
+        Ok(batch.warnings.drain(..).filter(|warning| seen.insert(warning.clone())).collect())
     }
 }

@@ -8,17 +8,17 @@ use super::raster::Patch;
 use super::texel::{Texel, byte};
 use super::{Baker, Maps};
 use crate::base::colour::to_srgb;
-use crate::base::files;
-use crate::export::{Kept, Model};
+
+use crate::export::{Glb, Kept, Model};
 use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
-use crate::scene::Scene;
+
 use crate::scene::ice::{BUMP_HIDING, DEW_WHITENESS, FAINTEST_SURFACE, ICE_ROUGHNESS, LEAST_RISE};
 use crate::scene::look::Style;
-use crate::{Error, Progress, Result};
+use crate::{Error, ExportOptions, Progress, Result};
 use glam::{FloatExt, Vec3};
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
-use std::path::Path;
+
 use std::sync::Arc;
 
 /// How white a line is.
@@ -45,7 +45,12 @@ fn srgb(light: Vec3) -> [u8; 3] {
 }
 
 impl Baker<'_> {
-    pub(super) fn save_frosted(&self, scene: &Scene, path: &Path, progress: &Progress) -> Result<Vec<String>> {
+    pub(super) fn add_frosted(
+        &self,
+        file: &mut Glb,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Vec<String>> {
         let mesh = self.frost.mesh();
         let bare = self.look.materials(mesh);
         let mut frosted = bare.clone();
@@ -75,14 +80,9 @@ impl Baker<'_> {
         if can_move && self.frost.pieces().any(|(_, piece)| Kept::BesideMaps.holds(self.frost, &piece)) {
             warnings.push("crystals and icicles would not follow the model's clips, so they are left out; a bake to a folder has them".into());
         }
-        progress.begin("Writing")?;
         let uvs = self.atlas.placed();
-        files::write(path, |out| {
-            Model::new(scene, mesh, &frosted, &uvs)
-                .painted_in_baked_uvs()
-                .with_deposits_of((!can_move).then_some(self.frost))
-                .write_glb(out, &mut warnings)
-        })?;
+        let model = Model::new(options, mesh, &frosted, &uvs).painted_in_baked_uvs();
+        model.with_deposits_of((!can_move).then_some(self.frost)).add_to(file, &mut warnings);
         Ok(warnings)
     }
 

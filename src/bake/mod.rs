@@ -4,6 +4,7 @@
 //! across a UV seam and under stretched UVs.
 
 mod atlas;
+mod delivery;
 mod exr;
 mod folder;
 mod frosted;
@@ -21,11 +22,12 @@ mod viewer;
 
 use crate::base::files::{self, Inputs};
 use crate::base::params::{Kind, Table};
+use crate::frost::Timing;
 use crate::scene::look::{Look, Style};
-use crate::scene::{Moment, Scene};
 use crate::{Error, Frost, Progress, Result};
 use atlas::Sheet;
 pub(crate) use atlas::{Atlas, Plan, Uvs};
+pub(crate) use delivery::Delivery;
 pub use maps::{Map, Maps};
 use raster::Layout;
 use serde_json::json;
@@ -74,38 +76,34 @@ pub(crate) struct BakedFrost {
     pub so_far: Frost,
     /// If it has yet to finish growing: the finished frost, which says how fast its tips go and when dew comes.
     whole: Option<Frost>,
+    /// With its own melt.
+    look: Look,
+    progress: f32,
 }
 
 impl BakedFrost {
-    /// Ice always has its deaths.
-    pub fn new(mut frost: Frost, scene: &Scene, moment: &Moment) -> Self {
-        let is_ice = moment.look.style == Style::Ice;
-        if moment.look.melt > 0.0 || scene.output.death || is_ice {
-            frost = frost.melted(moment.look.melt);
+    /// Ice always has its deaths. The melt and the progress are its scene's.
+    pub fn new(mut frost: Frost, look: Look, progress: f32, has_deaths: bool) -> Self {
+        let is_ice = look.style == Style::Ice;
+        let has_deaths = has_deaths || look.melt > 0.0 || is_ice;
+        let [progress, melt] = frost.timing().own([progress, look.melt]);
+        if has_deaths {
+            frost = frost.melted(melt);
         }
-        Self { whole: (is_ice && moment.progress < 1.0).then(|| frost.clone()), so_far: frost.until(moment.progress) }
+        let whole = (is_ice && progress < 1.0).then(|| frost.clone());
+        Self { whole, so_far: frost.until(progress), look: Look { melt, ..look }, progress }
     }
 }
 
 impl<'a> Baker<'a> {
-    /// `baked` is of this moment.
-    pub fn new(baked: &'a BakedFrost, moment: &'a Moment, atlas: &'a Atlas, size: usize) -> Self {
-        let (frost, look) = (&baked.so_far, &moment.look);
+    pub fn new(baked: &'a BakedFrost, atlas: &'a Atlas, size: usize) -> Self {
+        let (frost, look) = (&baked.so_far, &baked.look);
         let whole = baked.whole.as_ref().unwrap_or(frost);
         let sampler = match look.style {
             Style::Lines => Sampler::Lines(lines::Sampler::new(frost)),
-            Style::Ice => Sampler::Ice(ice::Sampler::new(frost, whole, look, moment.progress)),
+            Style::Ice => Sampler::Ice(ice::Sampler::new(frost, whole, look, baked.progress)),
         };
         Self { frost, look, atlas, size, sampler }
-    }
-
-    /// Writes a folder of maps, or one frosted model. Returns the warnings that the plan did not have.
-    pub fn save(&self, scene: &Scene, path: &Path, progress: &Progress) -> Result<Vec<String>> {
-        if is_one_file(path) {
-            self.save_frosted(scene, path, progress)
-        } else {
-            self.save_folder(scene, path, progress)
-        }
     }
 
     pub fn first_maps(&self, progress: &Progress) -> Result<Maps> {
@@ -156,7 +154,11 @@ impl<'a> Baker<'a> {
             "material": sheet.material,
             "ice_color": self.ice_colour().to_array(),
         });
-        Ok(Maps { size, texels: filled.padded(size), kinds: self.kinds(), corner_uvs: Vec::new(), warnings, record })
+        let mut texels = filled.padded(size);
+        if *frost.timing() != Timing::default() {
+            texels.iter_mut().for_each(|texel| texel.time_by_scene(frost));
+        }
+        Ok(Maps { size, texels, kinds: self.kinds(), corner_uvs: Vec::new(), warnings, record })
     }
 
     /// The maps that it makes.

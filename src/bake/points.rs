@@ -47,7 +47,7 @@ pub(super) fn write_needles(frost: &Frost, uvs: &[[Vec2; 3]], out: &mut dyn Writ
             weights: frost.mesh().surface().weights(needle.triangle, needle.ends[0]),
         };
         write_place(frost, uvs, at, [needle.ends[1] - needle.ends[0], needle.normal], out)?;
-        write_floats(out, [needle.birth, frost.death_of(&needle)])?;
+        write_floats(out, [frost.birth_in_scene(needle.birth), frost.death_in_scene(frost.death_of(&needle))])?;
     }
     Ok(())
 }
@@ -66,9 +66,12 @@ pub(super) fn write_deposits(frost: &Frost, uvs: &[[Vec2; 3]], out: &mut dyn Wri
     for (index, piece) in pieces {
         let foot =
             write_place(frost, uvs, frost.piece_anchor(index), [piece.ends[1] - piece.ends[0], piece.normal], out)?;
-        write_floats(out, [piece.life.birth, piece.life.death])?;
+        write_floats(out, [frost.birth_in_scene(piece.life.birth), frost.death_in_scene(piece.life.death)])?;
         write_floats(out, ((piece.ends[0] - foot) * unit).to_array())?;
-        write_floats(out, [piece.widths[0] * unit, piece.life.ripe, f32::from(piece.form() as u8)])?;
+        write_floats(
+            out,
+            [piece.widths[0] * unit, frost.birth_in_scene(piece.life.ripe), f32::from(piece.form() as u8)],
+        )?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! One texel of the maps.
 
+use crate::Frost;
 use glam::Vec3;
 use std::sync::LazyLock;
 
@@ -32,6 +33,21 @@ impl Texel {
         veil: [255, 0, 0],
         bead: [128, 128, 255],
     };
+
+    /// Puts its times on the timeline of its frost's scene. What never comes stays so.
+    pub(super) fn time_by_scene(&mut self, frost: &Frost) {
+        if self.arrival < 1.0 {
+            self.arrival = frost.birth_in_scene(self.arrival);
+        }
+        if self.death > 0 {
+            self.death = (frost.death_in_scene(f32::from(self.death) / 65_535.0) * 65_535.0).round() as u16;
+        }
+        let [dew, _, thaw] = &mut self.veil;
+        if *dew < u8::MAX {
+            *dew = byte(frost.birth_in_scene(f32::from(*dew) / 255.0));
+        }
+        *thaw = byte(frost.death_in_scene(f32::from(*thaw) / 255.0));
+    }
 
     /// `slope` is how far the normal leans, and `tangents` are the ways of U and V.
     pub(super) fn tilt_of(slope: Vec3, [along_u, along_v]: [Vec3; 2]) -> [u8; 2] {

@@ -22,3 +22,14 @@ impl Fingerprint {
         }
     }
 }
+
+/// One fingerprint for several. That of one alone is its own.
+pub(crate) fn combined(fingerprints: impl IntoIterator<Item = u64>) -> u64 {
+    let join = |so_far: u64, next: u64| {
+        let mut both = Fingerprint::default();
+        both.add(so_far);
+        both.add(next);
+        both.0
+    };
+    fingerprints.into_iter().reduce(join).unwrap_or_default()
+}

@@ -99,6 +99,16 @@ impl Field for f32 {
     }
 }
 
+impl Field for f64 {
+    fn to_number(&self) -> f64 {
+        *self
+    }
+
+    fn from_number(number: f64) -> Self {
+        number
+    }
+}
+
 impl Field for u32 {
     fn to_number(&self) -> f64 {
         (*self).into()
@@ -143,7 +153,7 @@ macro_rules! settings {
                 group: $group,
                 label: $label,
                 help: concat!($($help),+).trim_ascii(),
-                kind: { use $crate::base::params::Kind::*; $kind },
+                kind: { #[allow(unused_imports, reason = "a kind may be a constant")] use $crate::base::params::Kind::*; $kind },
                 get: |all| $crate::base::params::Field::to_number(&all.$field),
                 text: |all| $crate::base::params::Field::text(&all.$field),
                 set_text: |all, text| $crate::base::params::Field::set_text(&mut all.$field, text),
@@ -258,6 +268,19 @@ pub(crate) trait Table: Sized + 'static {
         Some(Self::param(key)?.assign(self, text))
     }
 
+    /// The same, where `key` may also stand for three, as `position` does for `position_x` and the others.
+    fn assign_any(&mut self, key: &str, text: &str) -> Option<Result<()>> {
+        let Some(keys) = Self::triple(key) else { return self.assign(key, text) };
+        let assign = |parts: [&str; 3]| keys.iter().zip(parts).try_for_each(|(param, part)| param.assign(self, part));
+        Some(three_parts(key, text).and_then(assign))
+    }
+
+    /// The settings along X, Y and Z that have this stem.
+    fn triple(stem: &str) -> Option<[&'static Param<Self>; 3]> {
+        let [x, y, z] = ["x", "y", "z"].map(|axis| Self::param(&format!("{stem}_{axis}")));
+        Some([x?, y?, z?])
+    }
+
     fn check_ranges(&self) -> Result<()> {
         Self::PARAMS.iter().try_for_each(|param| match (param.get)(self) {
             value if param.kind.allows(value) => Ok(()),
@@ -281,6 +304,14 @@ pub(crate) trait Table: Sized + 'static {
     fn keys() -> impl Iterator<Item = &'static str> {
         Self::PARAMS.iter().map(|param| param.key)
     }
+}
+
+/// Of `[1, 2, 3]`, with or without its brackets.
+pub(crate) fn three_parts<'a>(key: &str, text: &'a str) -> Result<[&'a str; 3]> {
+    let parts: Vec<&str> = text.trim().trim_start_matches('[').trim_end_matches(']').split(',').collect();
+    parts
+        .try_into()
+        .map_err(|_| Error::invalid(format!("{key} must be three numbers, such as [0.1, 0, 0], not `{text}`")))
 }
 
 /// The error for a key that no table has.

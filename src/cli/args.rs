@@ -63,6 +63,9 @@ pub(super) enum Command {
         /// With a .frost project as OUT: store every stem, so that it outlasts more detail, new strokes and a re-export
         #[arg(long)]
         lock: bool,
+        /// Make a scene, with an object for each that the model's file holds
+        #[arg(long)]
+        split: bool,
         /// Print the summary as one JSON object
         #[arg(long)]
         json: bool,

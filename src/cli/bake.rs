@@ -22,6 +22,6 @@ pub(super) fn run(options: &Bake) -> Result<()> {
     };
     check_output(output, &Inputs::default())?;
     let mut pipeline = recipe.load(project)?;
-    let frost = with_bar(|progress| pipeline.save_bake(&order, output, progress))?;
-    print_summary(&frost, &pipeline.report, options.json)
+    let frosts = with_bar(|progress| pipeline.save_bake(&order, output, progress))?;
+    print_summary(&frosts, &pipeline, options.json)
 }

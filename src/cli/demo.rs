@@ -49,12 +49,15 @@ pub(super) fn save(
     progress: &Progress,
 ) -> Result<()> {
     order.check(&pipeline.scene, &pipeline.inputs())?;
-    let frost = (player.needs_frost() || is_wanted).then(|| pipeline.frost(progress)).transpose()?;
-    let (scene, mesh) = (&pipeline.scene, pipeline.mesh());
+    let frost = (player.needs_frost() || is_wanted)
+        .then(|| pipeline.grown(progress))
+        .transpose()?
+        .map(|mut grown| grown.frosts.swap_remove(0));
+    let (scene, mesh) = (&pipeline.scene, &pipeline.meshes()[0]);
     let mut renderer = Renderer::new(gpu);
     match &frost {
-        Some(frost) => progress.warn_of_all(&renderer.show(frost, Style::Lines)),
-        None => renderer.set_model(&ModelData::new(mesh)),
+        Some(frost) => progress.warn_of_all(&renderer.show_all(std::slice::from_ref(frost), Style::Lines)),
+        None => renderer.set_objects(&[(mesh, None)], ModelData::new),
     }
     let inputs = Inputs { mesh, path: scene.source.path(), frost: frost.as_ref(), up: scene.view.up };
     let (stage, subject) = player.stage(inputs);

@@ -7,6 +7,7 @@ use crate::pipeline::FrameRenderer;
 use crate::render::ice::{self, Sample};
 use crate::render::lines::{self, Quality};
 use crate::render::{Gpu, PictureOptions, Renderer, Shot};
+use crate::scene::Moment;
 use crate::scene::look::{Look, Style};
 use crate::{Progress, Result};
 use glam::UVec2;
@@ -40,14 +41,14 @@ pub(super) fn run(recipe: &Recipe) -> Result<()> {
     let gpu = Gpu::headless()?;
     let mut renderer = Renderer::new(gpu.clone());
     let mut pipeline = recipe.load(project)?;
-    let frost = with_bar(|progress| pipeline.frost(progress))?;
+    let grown = with_bar(|progress| pipeline.grown(progress))?;
     let scene = pipeline.scene.clone();
-    let camera = scene.view.camera(frost.mesh().into(), SIZE.as_vec2());
-    let playhead = recipe.progress()?.unwrap_or(1.0);
-    let pose = scene.output.pose(frost.mesh(), scene.output.time.into(), None)?;
-    let shot = |style| Shot::of(frost.mesh(), pose.clone(), camera, Look { style, ..scene.staged_look() }, playhead);
+    let moment = Moment { progress: recipe.progress()?.unwrap_or(1.0), ..scene.finished() };
+    let usual =
+        Shot::of(&scene, &moment, &scene.arrange(pipeline.meshes(), &moment, None), &grown.timings, SIZE.as_vec2());
+    let shot = |style| Shot { look: Look { style, ..usual.look.clone() }, ..usual.clone() };
 
-    renderer.show(&frost, Style::Lines);
+    renderer.show_all(&grown.frosts, Style::Lines);
     // As the window draws while the view turns, but at full size.
     let targets = lines::Targets::new(&gpu, SIZE, Quality { multisample: !gpu.is_software(), supersample: 1 });
     let [culled_shot, whole_shot] = [true, false].map(|culls| Shot { culls, ..shot(Style::Lines) });

@@ -1,25 +1,33 @@
 //! `frostwork info`.
 
 use super::console::{print, warn, with_bar};
-use crate::Result;
 use crate::base::text::{grouped, listed};
 use crate::mesh::Source;
 use crate::mesh::rig::Clip;
-use crate::scene::FileKind;
+use crate::scene::project::Project;
+use crate::scene::{FileKind, Scene};
+use crate::{Mesh, Result};
 use serde_json::json;
 use std::path::Path;
 
+/// A scene gives one for each object; in JSON, one a line.
 pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
-    let source = if FileKind::of(path) == FileKind::Project {
-        crate::scene::project::Project::load(path)?.scene.source
+    let scene = if FileKind::of(path) == FileKind::Project {
+        Project::load(path)?.scene
     } else {
-        Source::named(path)
+        Scene { source: Source::named(path), ..Scene::default() }
     };
-    let mesh = with_bar(|progress| source.load(progress))?;
+    for (object, mesh) in with_bar(|progress| Source::load_all(&scene.sources(), progress))?.iter().enumerate() {
+        describe(mesh, scene.objects.get(object).map(|object| &object.name), json)?;
+    }
+    Ok(())
+}
+
+fn describe(mesh: &Mesh, name: Option<&String>, json: bool) -> Result<()> {
     let info = mesh.info();
     if json {
         warn(&info.warnings);
-        let summary = json!({
+        let mut summary = json!({
             "triangles": info.triangles,
             "area": info.area,
             "bounds": [info.bounds.min, info.bounds.max],
@@ -30,7 +38,13 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
             "animations": info.animations,
             "warnings": info.warnings,
         });
+        if let Some(name) = name {
+            summary["name"] = name.as_str().into();
+        }
         return print(&summary.to_string());
+    }
+    if let Some(name) = name {
+        print(&format!("\nobject     {}", listed(std::slice::from_ref(name))))?;
     }
     let repairs = if info.warnings.is_empty() { "none".into() } else { info.warnings.join("\n           ") };
     let names = |names: &[String]| if names.is_empty() { "none".into() } else { listed(names) };

@@ -55,7 +55,9 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Bake(options)) => bake::run(&options),
         Some(Command::FrameTime(recipe)) => frame_time::run(&recipe),
         Some(Command::Info { mesh, json }) => info::mesh(&mesh, json),
-        Some(Command::Grow { recipe, output, lock, json }) => grow::run(&recipe, output.as_deref(), lock, json),
+        Some(Command::Grow { recipe, output, lock, split, json }) => {
+            grow::run(&recipe, output.as_deref(), [lock, split], json)
+        }
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Place { room, output, seed, iterations, .. }) => {
             place::run(&room, output.as_deref(), &seed, iterations.as_deref())

@@ -6,7 +6,7 @@ use crate::mesh::Source;
 use crate::pipeline::{Pipeline, Tolerance};
 use crate::scene::project::Project;
 use crate::scene::{FileKind, LAST_FRAME, Moment, Scene};
-use crate::{Error, Preset, Result};
+use crate::{Error, Preset, Result, Settings};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane, bottle, twig or lantern. The window and `render` also take
+    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane, bottle, twig, lantern or table. The window and `render` also take
     /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
@@ -53,7 +53,7 @@ pub(super) struct Recipe {
     /// How many threads to use. The frost is the same with any number [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<String>,
-    /// Change a setting; `frostwork settings` lists them. May be repeated
+    /// Change a setting; `frostwork settings` lists them. NAME.KEY is that of one object or light. May be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Fail if a project does not give the frost that it saved, even after an edit by hand or with locked stems
@@ -72,10 +72,10 @@ impl Recipe {
             Some((path, FileKind::Mesh)) => Scene { source: Source::named(path), ..Scene::default() }.into(),
             _ => Scene::default().into(),
         };
-        let saved = project.scene.growth.clone();
+        let saved = project.scene.clone();
         self.apply(&mut project.scene)?;
         if let Some(record) = &mut project.record {
-            record.is_overridden = project.scene.growth != saved;
+            record.is_overridden = !project.scene.grows_like(&saved);
         }
         Ok(project)
     }
@@ -137,11 +137,15 @@ impl Recipe {
             changes.push((key.trim(), value));
         }
         scene.override_with(&changes)?;
-        if self.time.is_some() && self.animation.is_none() && scene.output.animation == crate::scene::NONE {
+        if self.time.is_some()
+            && self.animation.is_none()
+            && scene.output.animation == crate::scene::NONE
+            && !scene.has_objects()
+        {
             return Err(Error::invalid("--time needs --animation; `frostwork info MESH` lists a model's clips"));
         }
-        scene.follow_up_axis();
-        scene.growth.check_ranges()
+        scene.settle();
+        scene.growths().try_for_each(Settings::check_ranges)
     }
 
     pub fn progress(&self) -> Result<Option<f32>> {
@@ -161,7 +165,7 @@ impl Recipe {
         project.scene.output.grows_to = progress.unwrap_or(project.scene.output.grows_to);
         let scene = &project.scene;
         let (first, last) = scene.output.frames().into_inner();
-        if !scene.keys.is_empty() && scene.keys.iter().all(|(_, frame, _)| !(first..=last).contains(&frame)) {
+        if scene.has_keys() && scene.keyed_frames().all(|frame| !(first..=last).contains(&frame)) {
             tell("warning", &format!("every key is outside the shot, which runs from frame {first} to {last}"));
         }
         if let Some(frame) = frame.filter(|frame| !(first..=last).contains(frame)) {

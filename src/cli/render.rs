@@ -42,15 +42,15 @@ pub(super) fn run(options: &Render) -> Result<()> {
     if is_demo && !options.json {
         return Ok(());
     }
-    let frost = with_bar(|progress| pipeline.frost_at(&order.moment, progress))?;
-    print_summary(&frost, &pipeline.report, options.json)
+    let frosts = with_bar(|progress| pipeline.frosts_at(&order.moment, progress))?;
+    print_summary(&frosts, &pipeline, options.json)
 }
 
 /// Says which frame a picture is of, where the project has chosen it.
 fn name_frame(Project { scene, playhead, .. }: &Project) {
     let which = match playhead {
         Some(playhead) => format!("{}, where the project was saved", scene.output.frame_at(*playhead).round()),
-        None if scene.keys.is_empty() => return,
+        None if !scene.has_keys() => return,
         None => format!("{}, which has the most frost", scene.fullest_frame()),
     };
     tell("note", &format!("this is frame {which}; --frame chooses another"));

@@ -3,6 +3,8 @@
 use super::console::print;
 use crate::base::params::{Kind, Table};
 use crate::scene::Scene;
+use crate::scene::lamp::{Lamp, LampKind};
+use crate::scene::traits::Traits;
 use crate::{Preset, Result, Settings};
 use serde_json::{Map, Value, json};
 
@@ -11,6 +13,7 @@ const PAGE_HEAD: &str = "\
 
 Each is a control in the window and a key for `--set key=value`. `frostwork settings --preset NAME` prints this list with
 that preset's values, and `frostwork settings --markdown` writes this page. A step is the length of one segment.
+Those of an object or a light take its name: `--set bottle.position=0.1,0,0`.
 ";
 
 pub(super) fn run(preset: Option<&str>, json: bool, markdown: bool) -> Result<()> {
@@ -20,11 +23,26 @@ pub(super) fn run(preset: Option<&str>, json: bool, markdown: bool) -> Result<()
         return print(&catalogue(&scene).to_string());
     }
     let Scene { growth, look, view, output, .. } = &scene;
+    let (object, light) = (&Traits::default(), &Lamp::new(LampKind::Point));
     if markdown {
-        let tables = [table("Growth", growth), table("Look", look), table("View", view), table("Output", output)];
+        let tables = [
+            table("Growth", growth),
+            table("Look", look),
+            table("View", view),
+            table("Output", output),
+            table("Object", object),
+            table("Light", light),
+        ];
         return print(format!("{PAGE_HEAD}{}", tables.concat()).trim_end());
     }
-    let sections = [section("Growth", growth), section("Look", look), section("View", view), section("Output", output)];
+    let sections = [
+        section("Growth", growth),
+        section("Look", look),
+        section("View", view),
+        section("Output", output),
+        section("Object", object),
+        section("Light", light),
+    ];
     print(sections.join("\n").trim_end())
 }
 

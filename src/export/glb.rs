@@ -1,5 +1,6 @@
 //! The binary glTF container: a JSON description, and one buffer of arrays.
 
+use super::options::Placed;
 use crate::Anchor;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
@@ -11,12 +12,14 @@ const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
 #[derive(Default)]
-pub(super) struct Glb {
+pub(crate) struct Glb {
     data: Vec<u8>,
     /// Each of glTF's lists that is not empty.
     lists: Map<String, Value>,
     /// The nodes of the scene.
     pub roots: Vec<usize>,
+    /// How many of those have been gathered.
+    gathered: usize,
 }
 
 impl Glb {
@@ -29,6 +32,27 @@ impl Glb {
 
     pub fn has(&self, list: &str, item: &Value) -> Option<usize> {
         self.lists.get(list)?.as_array()?.iter().position(|other| other == item)
+    }
+
+    pub fn count(&self, list: &str) -> usize {
+        self.lists.get(list).and_then(Value::as_array).map_or(0, Vec::len)
+    }
+
+    /// Puts the roots that are new since the last time under one node for an object of a scene. A skin has no parent, and
+    /// goes where its joints do.
+    pub fn gather(&mut self, object: Option<&Placed>) {
+        let Some(Placed { name, placement }) = object else { return };
+        let new = self.roots.split_off(self.gathered);
+        let (skinned, children): (Vec<usize>, Vec<usize>) =
+            new.into_iter().partition(|&node| self.lists["nodes"][node].get("skin").is_some());
+        if !children.is_empty() {
+            let (scale, rotation) = ([placement.scale; 3], placement.rotation.normalize());
+            let node = json!({"name": name, "translation": placement.translation, "rotation": rotation, "scale": scale, "children": children});
+            let node = self.push("nodes", node);
+            self.roots.push(node);
+        }
+        self.roots.extend(skinned);
+        self.gathered = self.roots.len();
     }
 
     /// Returns the new node.

@@ -1,4 +1,4 @@
-//! Frost written out for other programs, in the mesh file's own coordinates.
+//! Frost written out for other programs, in the mesh file's own coordinates, or in its scene's.
 
 mod glb;
 mod model;
@@ -12,10 +12,12 @@ mod svg;
 mod usd;
 
 use crate::base::files;
+use crate::mesh::Similarity;
 use crate::{Frost, Progress, Result};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+pub(crate) use glb::Glb;
 pub(crate) use model::{Model, corner_tint, tangent_of};
 pub(crate) use options::{EXTENSIONS, SQUARE_PAGE};
 pub use options::{ExportOptions, Format};
@@ -26,42 +28,41 @@ impl Frost {
     /// Writes the frost in the format that the extension names: `.ply`, `.obj`, `.usda`, `.glb` or `.svg`. If
     /// that fails, any earlier file of the same name stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_with(path, &ExportOptions::default(), &Progress::default())
-    }
-
-    /// Like [`Frost::save`], with options, progress and a way to cancel.
-    pub(crate) fn save_with(&self, path: impl AsRef<Path>, options: &ExportOptions, progress: &Progress) -> Result<()> {
-        let path = path.as_ref();
-        self.mesh().inputs().check_output(path)?;
-        let format = Format::of(path)?;
-        progress.begin("Writing")?;
-        if format == Format::Usda && options.with_model {
-            return usd::save_with_textures(self, options, path, progress);
-        }
-        files::write(path, |out| self.write_as(format, options, out, progress))
+        save(&[Item { frost: self, options: &ExportOptions::default() }], path.as_ref(), &Progress::default())
     }
 
     /// Writes the frost to memory, a pipe or anything else.
     pub fn write(&self, format: Format, options: &ExportOptions, out: impl Write) -> io::Result<()> {
         let mut out = BufWriter::new(out);
-        self.write_as(format, options, &mut out, &Progress::default())?;
+        write(&[Item { frost: self, options }], format, &mut out, &Progress::default())?;
         out.flush()
     }
+}
 
-    fn write_as(
-        &self,
-        format: Format,
-        options: &ExportOptions,
-        out: &mut impl Write,
-        progress: &Progress,
-    ) -> io::Result<()> {
-        match format {
-            Format::Ply => ply::write(self, options, out, progress),
-            Format::Obj => obj::write(self, out, progress),
-            Format::Usda => usd::write(self, options, &usd::Textures::default(), out, progress),
-            Format::Glb => ribbons::write(self, options, out, progress),
-            Format::Svg => svg::write(self, options, out, progress),
-        }
+/// The frost of one model, or of one of a scene's objects. What is said once in a file comes from the first.
+#[derive(Clone, Copy)]
+pub(crate) struct Item<'a> {
+    pub frost: &'a Frost,
+    pub options: &'a ExportOptions,
+}
+
+pub(crate) fn save(items: &[Item], path: &Path, progress: &Progress) -> Result<()> {
+    items.iter().try_for_each(|item| item.frost.mesh().inputs().check_output(path))?;
+    let format = Format::of(path)?;
+    progress.begin("Writing")?;
+    if format == Format::Usda && items[0].options.with_model {
+        return usd::save_with_textures(items, path, progress);
+    }
+    files::write(path, |out| write(items, format, out, progress))
+}
+
+fn write(items: &[Item], format: Format, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+    match format {
+        Format::Ply => ply::write(items, out, progress),
+        Format::Obj => obj::write(items, out, progress),
+        Format::Usda => usd::write(items, &usd::Textures::default(), out, progress),
+        Format::Glb => ribbons::write(items, out, progress),
+        Format::Svg => svg::write(items, out, progress),
     }
 }
 
@@ -76,7 +77,13 @@ fn pace(progress: &Progress, done: usize, total: usize) -> io::Result<()> {
 }
 
 /// Whether single precision would move a point by more than a thousandth of a step.
-fn needs_double(frost: &Frost) -> bool {
+fn needs_double(frost: &Frost, placement: Similarity) -> bool {
     let bounds = frost.mesh().info().bounds;
-    bounds.min.abs().max(bounds.max.abs()).max_element() * f64::from(f32::EPSILON) / 2.0 > frost.step() / 1000.0
+    let furthest = placement.apply(bounds.min).abs().max(placement.apply(bounds.max).abs()).max_element();
+    furthest * f64::from(f32::EPSILON) / 2.0 > placement.scale * frost.step() / 1000.0
+}
+
+/// What points are measured from in single precision: far from its file's origin, the mesh's middle.
+fn origin_of(frost: &Frost) -> glam::DVec3 {
+    if needs_double(frost, Similarity::IDENTITY) { frost.mesh().frame().origin } else { glam::DVec3::ZERO }
 }

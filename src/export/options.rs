@@ -1,13 +1,15 @@
 //! The formats of curves, and what they need to know beyond the frost itself.
 
 use crate::base::files;
-use crate::mesh::Figure;
+use crate::base::params::Field;
+use crate::mesh::{Frame, Instances, Similarity};
 use crate::scene::camera::{Camera, Up};
 use crate::scene::look::Look;
 use crate::scene::{Moment, Scene};
-use crate::{Frost, Result};
+use crate::{Mesh, Result};
 use glam::{DQuat, Vec2};
 use std::path::Path;
+use std::sync::Arc;
 
 /// By [`Format`].
 pub(crate) const EXTENSIONS: &[&str] = &["ply", "obj", "usda", "glb", "svg"];
@@ -51,16 +53,27 @@ pub struct ExportOptions {
     pub anchors: bool,
     /// For USD: the mesh goes in too. [`Project::save_curves`](crate::Project::save_curves) puts its textures in a folder beside the file.
     pub with_model: bool,
-    /// For SVG: the camera, whose size is the page's. Without one, the default view on a square page.
-    pub(super) camera: Option<Camera>,
+    /// For SVG: the camera, whose size is the page's, and all that it sees. Without one, the default view on a square page.
+    pub(super) sight: Option<(Camera, Instances)>,
     /// For USD with the model.
-    pub(super) shot: Option<Shot>,
-    pub(super) look: Look,
+    pub(super) shot: Option<Arc<Shot>>,
+    pub(crate) look: Look,
+    /// If the frost is that of one of a scene's objects.
+    pub(crate) object: Option<Placed>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placed {
+    pub name: String,
+    /// From its file's coordinates to the scene's.
+    pub placement: Similarity,
 }
 
 /// The shot's camera.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Shot {
+    /// That of the cameras' local coordinates.
+    pub frame: Frame,
     pub first_frame: u32,
     pub fps: f32,
     /// By frame; or one, if it stands still.
@@ -74,7 +87,8 @@ impl Default for ExportOptions {
             meters_per_unit: 1.0,
             anchors: false,
             with_model: false,
-            camera: None,
+            sight: None,
+            object: None,
             shot: None,
             look: Look::default(),
         }
@@ -86,7 +100,7 @@ impl ExportOptions {
         let output = &scene.output;
         Self {
             z_up: scene.view.up == Up::Z,
-            meters_per_unit: output.meters_per_unit,
+            meters_per_unit: if scene.has_objects() { 1.0 } else { output.meters_per_unit },
             anchors: output.anchors,
             with_model: output.with_model,
             look: scene.staged_look(),
@@ -94,30 +108,41 @@ impl ExportOptions {
         }
     }
 
-    /// `page` is the size of an SVG, in pixels.
-    pub(crate) fn of(scene: &Scene, moment: &Moment, frost: &Frost, page: Vec2) -> Self {
-        let Figure { mesh, pose } = frost.figure();
-        let output = &scene.output;
+    /// By object. `page` is the size of an SVG, in pixels.
+    pub(crate) fn of(scene: &Scene, meshes: &[Mesh], moment: &Moment, page: Vec2) -> Vec<Self> {
+        let (output, arrangement) = (&scene.output, scene.arrange(meshes, moment, None));
         let shot = output.with_model.then(|| {
-            let size = Vec2::new(output.width as f32, output.height as f32);
-            let camera = |frame: u32| scene.camera(&scene.at(frame), mesh, pose, size).focused_on(frost.figure());
+            let size = output.size().as_vec2();
+            let camera =
+                |frame: u32| scene.camera(&scene.at(frame), &arrangement, size).focused_on(&arrangement.instances);
             let mut cameras: Vec<Camera> = output.frames().map(camera).collect();
             if cameras.iter().all(|camera| *camera == cameras[0]) {
                 cameras.truncate(1);
             }
-            Shot { first_frame: output.first_frame, fps: output.fps, cameras }
+            Arc::new(Shot { frame: arrangement.frame, first_frame: output.first_frame, fps: output.fps, cameras })
         });
-        Self {
-            camera: Some(scene.camera(moment, mesh, pose, page)),
-            shot,
-            look: moment.look.clone(),
+        let camera = scene.camera(moment, &arrangement, page);
+        let of_object = |(number, mesh): (usize, &Mesh)| Self {
+            sight: Some((camera, arrangement.instances.clone())),
+            shot: shot.clone(),
+            look: scene.look_of(number, mesh, moment),
+            object: (scene.objects.get(number)).map(|object| Placed {
+                name: object.name.clone(),
+                placement: scene.placement_at(number, mesh, moment),
+            }),
             ..Self::for_scene(scene)
-        }
+        };
+        meshes.iter().enumerate().map(of_object).collect()
+    }
+
+    /// From the mesh file's coordinates to those of what is written.
+    pub(super) fn placement(&self) -> Similarity {
+        self.object.as_ref().map_or(Similarity::IDENTITY, |object| object.placement)
     }
 
     /// The scale and the turn from the mesh file's coordinates to glTF's, which are metres with Y up.
     pub(super) fn to_gltf(&self) -> (f64, DQuat) {
         let turn = if self.z_up { DQuat::from_rotation_x(-std::f64::consts::FRAC_PI_2) } else { DQuat::IDENTITY };
-        (crate::base::params::Field::to_number(&self.meters_per_unit), turn)
+        (self.meters_per_unit.to_number(), turn)
     }
 }

@@ -25,14 +25,7 @@ pub(crate) fn save_pieces(pieces: &[Piece], path: &Path) -> Result<()> {
 fn obj(pieces: &[Piece], out: &mut impl Write) -> io::Result<()> {
     let mut first = 1;
     for piece in pieces {
-        // Nothing in a name may end the line, start a comment or join the next line.
-        writeln!(
-            out,
-            "o {}",
-            piece
-                .name
-                .replace(|letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter), "_")
-        )?;
+        writeln!(out, "o {}", super::obj::plain_name(&piece.name))?;
         for (at, ink) in &piece.corners {
             let [red, green, blue, _] = ink.0.map(|channel| f32::from(channel) / 255.0);
             writeln!(out, "v {:.6} {:.6} {:.6} {red:.3} {green:.3} {blue:.3}", at.x, at.y, at.z)?;

@@ -4,9 +4,9 @@
 //! to 8 bits, and `TEXCOORD_2` holds death if that is asked for. Anchors are in `_TRIANGLE`, `_WEIGHTS` and `_UV`.
 
 use super::glb::Glb;
-use super::{ExportOptions, Kept, needs_double, pace, solids};
+use super::{ExportOptions, Item, Kept, origin_of, pace, solids};
 use crate::{Anchor, Frost, Progress};
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -28,14 +28,17 @@ struct Rung {
     point: u32,
 }
 
-pub(super) fn write(
-    frost: &Frost,
-    options: &ExportOptions,
-    out: &mut impl Write,
-    progress: &Progress,
-) -> io::Result<()> {
-    let step = frost.local_step();
+pub(super) fn write(items: &[Item], out: &mut impl Write, progress: &Progress) -> io::Result<()> {
     let mut file = Glb::default();
+    for item in items {
+        add_frost(&mut file, *item, progress)?;
+        file.gather(item.options.object.as_ref());
+    }
+    file.write(out)
+}
+
+fn add_frost(file: &mut Glb, Item { frost, options }: Item, progress: &Progress) -> io::Result<()> {
+    let step = frost.local_step();
     let mut rungs = Vec::new();
     for (branch, curve) in frost.curves().iter().enumerate() {
         pace(progress, branch, frost.branch_count())?;
@@ -58,7 +61,7 @@ pub(super) fn write(
             });
         }
     }
-    add(&mut file, "Frost", frost, options, &rungs);
+    add(file, "Frost", frost, options, &rungs);
 
     // A needle is two crossed blades.
     rungs.clear();
@@ -81,9 +84,9 @@ pub(super) fn write(
             }));
         }
     }
-    add(&mut file, "Hoar", frost, options, &rungs);
-    solids::add_to_glb(&mut file, frost, Kept::All, options);
-    file.write(out)
+    add(file, "Hoar", frost, options, &rungs);
+    solids::add_to_glb(file, frost, Kept::All, options);
+    Ok(())
 }
 
 fn add(file: &mut Glb, name: &str, frost: &Frost, options: &ExportOptions, rungs: &[Rung]) {
@@ -91,7 +94,7 @@ fn add(file: &mut Glb, name: &str, frost: &Frost, options: &ExportOptions, rungs
         return;
     }
     let frame = frost.mesh().frame();
-    let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
+    let origin = origin_of(frost);
     let (scale, turn) = options.to_gltf();
     let placed = |point: Vec3| (turn * (frame.source(point) - origin) * scale).as_vec3();
     let edges = || rungs.iter().flat_map(|rung| [(rung, 1.0), (rung, -1.0)]);
@@ -99,10 +102,11 @@ fn add(file: &mut Glb, name: &str, frost: &Frost, options: &ExportOptions, rungs
         "POSITION": file.attribute(edges().map(|(rung, side)| placed(rung.middle + rung.half * side).to_array())),
         "NORMAL": file.attribute(edges().map(|(rung, _)| (turn.as_quat() * rung.normal).to_array())),
         "TEXCOORD_0": file.attribute(edges().map(|(rung, side)| [0.5 - 0.5 * side, rung.along])),
-        "TEXCOORD_1": file.attribute(edges().map(|(rung, _)| [rung.birth, rung.level.into()])),
+        "TEXCOORD_1": file.attribute(edges().map(|(rung, _)| [frost.birth_in_scene(rung.birth), rung.level.into()])),
     });
     if frost.has_deaths() {
-        attributes["TEXCOORD_2"] = file.attribute(edges().map(|(rung, _)| [rung.death, 0.0])).into();
+        attributes["TEXCOORD_2"] =
+            file.attribute(edges().map(|(rung, _)| [frost.death_in_scene(rung.death), 0.0])).into();
     }
     if options.anchors {
         let anchors: Vec<Anchor> = rungs.iter().map(|rung| frost.vertex(rung.point as usize).file_anchor()).collect();

@@ -1,10 +1,10 @@
 //! Deposits as triangles: prisms for crystals, tubes for icicles, caps for drops and a shell for a thick glaze.
 
 use super::glb::Glb;
-use super::{ExportOptions, needs_double};
+use super::{ExportOptions, origin_of};
 use crate::Frost;
 use crate::frost::{DROP_HEIGHT, Foothold, Life, Piece, Shape};
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 use std::f32::consts::TAU;
 
@@ -166,7 +166,11 @@ pub(super) fn solids(frost: &Frost, kept: Kept) -> Vec<Solid> {
         frost.each_grain(|grain, foothold| grains.add_crystal(&grain, foothold));
         frost.each_glazed(|pieces| glaze.add_shell(pieces));
     }
-    [crystals, grains, icicles, drops, glaze].into_iter().filter(|solid| !solid.triangles.is_empty()).collect()
+    let mut all = [crystals, grains, icicles, drops, glaze];
+    for corner in all.iter_mut().flat_map(|solid| &mut solid.corners) {
+        (corner.birth, corner.death) = (frost.birth_in_scene(corner.birth), frost.death_in_scene(corner.death));
+    }
+    all.into_iter().filter(|solid| !solid.triangles.is_empty()).collect()
 }
 
 fn material(file: &mut Glb, is_clear: bool) -> Value {
@@ -190,7 +194,7 @@ fn material(file: &mut Glb, is_clear: bool) -> Value {
 /// With the attributes that ribbons have.
 pub(super) fn add_to_glb(file: &mut Glb, frost: &Frost, kept: Kept, options: &ExportOptions) {
     let frame = frost.mesh().frame();
-    let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
+    let origin = origin_of(frost);
     let (scale, turn) = options.to_gltf();
     for Solid { name, is_clear, corners, triangles } in solids(frost, kept) {
         let placed = |corner: &Corner| (turn * (frame.source(corner.position) - origin) * scale).as_vec3().to_array();
@@ -220,6 +224,7 @@ impl Frost {
     pub(crate) fn write_solids(&self, options: &ExportOptions, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         let mut file = Glb::default();
         add_to_glb(&mut file, self, Kept::BesideMaps, options);
+        file.gather(options.object.as_ref());
         file.write(out)
     }
 }

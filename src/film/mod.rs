@@ -106,8 +106,12 @@ impl Order {
         let options = PictureOptions {
             keeps_light: is_deep || extension == "exr" || extension == "mov",
             keeps_highlights: extension == "exr",
+            has_passes: extension == "exr" && scene.output.passes,
             ..self.options
         };
+        if scene.output.passes && !options.has_passes {
+            progress.warn("only an .exr holds `passes`");
+        }
         if self.is_still() {
             return draw(self.moment.clone(), options, progress)?.save_with(&self.path, self.bit_depth);
         }

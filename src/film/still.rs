@@ -1,7 +1,7 @@
 //! One picture as a file: PNG, or EXR.
 
 use crate::Result;
-use crate::base::colour::to_linear;
+
 use crate::base::files;
 use crate::render::Picture;
 use crate::scene::BitDepth;
@@ -17,19 +17,17 @@ impl Picture {
         if files::extension(path) == "exr" { self.save_exr(path) } else { self.save_png(path, depth) }
     }
 
-    /// Linear light in half floats, multiplied by its alpha, as compositors expect.
+    /// Linear light in half floats, multiplied by its alpha, as compositors expect. Passes are in whole floats.
     fn save_exr(&self, path: &Path) -> Result<()> {
-        use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage, f16};
-        let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
-            let index = y * self.size.x as usize + x;
-            let light = self.light.get(index).copied().unwrap_or_else(|| {
-                // Lines have no light but what is shown.
-                let [red, green, blue, alpha] = self.pixels[index];
-                let alpha = f32::from(alpha) / 255.0;
-                [to_linear(red) * alpha, to_linear(green) * alpha, to_linear(blue) * alpha, alpha]
-            });
-            <(f16, f16, f16, f16)>::from(light.map(|channel| f16::from_f32(channel.min(f16::MAX.into()))))
-        });
+        use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage, f16};
+        let colour = |(channel, name): (usize, &str)| {
+            let values =
+                (0..self.pixels.len()).map(|index| f16::from_f32(self.light_at(index)[channel].min(f16::MAX.into())));
+            AnyChannel::new(name, FlatSamples::F16(values.collect()))
+        };
+        let passes = self.passes.iter().map(|(name, values)| AnyChannel::new(*name, FlatSamples::F32(values.clone())));
+        let channels =
+            AnyChannels::sort(["R", "G", "B", "A"].into_iter().enumerate().map(colour).chain(passes).collect());
         let image = Image::from_encoded_channels(
             (self.size.x as usize, self.size.y as usize),
             Encoding::SMALL_LOSSLESS,

@@ -16,9 +16,11 @@ mod grow;
 mod habitat;
 mod locks;
 mod pacing;
+mod schedule;
 mod settings;
 mod shapes;
 mod size;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -34,19 +36,23 @@ pub(crate) use attributes::lineage::Lineage;
 pub(crate) use attributes::nearness::{Nearness, Shortlist};
 pub(crate) use attributes::rime::Sliver;
 pub(crate) use attributes::veil::Veil;
-pub(crate) use deposit::{DROP_HEIGHT, Deposits, LAYER_MELTING, Layer, Life, Piece, Shape};
+pub(crate) use deposit::{DROP_HEIGHT, Deposits, LAYER_MELTING, Layer, Life, Piece, Shape, TIMED_RIPENING};
 pub(crate) use direct::mask;
 use direct::paint::Paint;
 pub(crate) use direct::strokes::{Effect, Instant, Lens, Stroke};
 use face::Face;
 pub use face::Sides;
 use ground::Ground;
+pub(crate) use grow::front::Front;
 pub(crate) use grow::replay::{Replay, Step};
 pub(crate) use locks::Crystal;
-pub(crate) use pacing::count_at;
+pub(crate) use pacing::{count_at, eased};
+pub(crate) use schedule::{Schedule, Timing};
+pub(crate) use settings::{AMOUNTS, Amounts};
 pub use settings::{Advance, Preset, Settings, Start};
 pub use shapes::{Anchor, Deposit, Form, Needle};
 pub(crate) use size::Basis;
+pub(crate) use surroundings::Surroundings;
 pub(crate) use view::{Foothold, Vertex};
 
 /// No point or branch.
@@ -80,7 +86,20 @@ pub struct Frost {
     deposits: Option<Arc<Deposits>>,
     /// The moment that those are shown at, from 0 to 1.
     playhead: f32,
+    /// How its births and deaths lie in its scene's.
+    timing: Timing,
 }
+
+/// What earlier growth on the same mesh has found.
+#[derive(Clone, Default)]
+pub(crate) struct Known {
+    /// In local units: that of the same settings, with any strokes.
+    pub step: Option<f32>,
+    /// A frost whose settings differ only in their deposits.
+    pub ferns: Option<Arc<Frost>>,
+}
+
+pub(crate) type Watcher<'a> = Option<&'a (dyn Fn(&Frost) + Sync)>;
 
 /// One point of the frost, in the mesh file's own coordinates and units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,26 +181,29 @@ impl Frost {
 
     /// Like [`Frost::grow`], with progress and a way to cancel.
     pub(crate) fn grow_with(mesh: &Mesh, settings: &Settings, progress: &Progress) -> Result<Self> {
-        Self::grow_watched(mesh, settings, None, progress, &mut |_| {})
+        Self::grow_watched(mesh, settings, Known::default(), progress, None)
     }
 
-    /// Shows `watch` the unfinished frost from time to time. If `step` has changed, growth has started again.
-    /// `known_step`, in local units, is what an earlier growth found for this mesh and these settings, with any strokes.
+    /// Shows `watch` the unfinished frost from time to time. If `step` has changed, growth has started again. If the settings
+    /// re-time it, its points are in another order each time.
     pub(crate) fn grow_watched(
         mesh: &Mesh,
         settings: &Settings,
-        known_step: Option<f32>,
+        known: Known,
         progress: &Progress,
-        watch: &mut (dyn FnMut(&Self) + Send),
+        watch: Watcher,
     ) -> Result<Self> {
         settings.check_ranges()?;
         progress.begin("Growing")?;
-        // Inside the pool, each of the many small parallel steps starts without waking a thread from outside.
         let ferns = settings.without_deposits();
-        let mut frost = rayon::scope(|_| grow::sizing::grow(mesh, &ferns, known_step, progress, watch))?;
+        let mut frost = match known.ferns {
+            Some(earlier) => Self { deposits: None, ..Arc::unwrap_or_clone(earlier) },
+            // Inside the pool, each of the many small parallel steps starts without waking a thread from outside.
+            None => rayon::scope(|_| grow::sizing::grow(mesh, &ferns, known.step, progress, watch))?,
+        };
         frost.settings = settings.clone();
         if settings.has_deposits() && !mesh.surface().is_tile {
-            if !settings.is_retimed() {
+            if let Some(watch) = watch {
                 watch(&frost);
             }
             progress.begin("Freezing")?;
@@ -208,6 +230,7 @@ impl Frost {
             riding: None,
             deposits: None,
             playhead: 1.0,
+            timing: Timing::default(),
         }
     }
 

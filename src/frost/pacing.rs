@@ -19,7 +19,7 @@ pub(in crate::frost) fn birth(index: usize, total: usize) -> f32 {
 }
 
 /// When this share of the frost is there.
-pub(in crate::frost) fn eased(share: f64) -> f32 {
+pub(crate) fn eased(share: f64) -> f32 {
     if share < 0.5 { (share / 2.0).sqrt() as f32 } else { (1.0 - ((1.0 - share) / 2.0).sqrt()) as f32 }
 }
 

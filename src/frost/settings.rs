@@ -1,7 +1,7 @@
 //! What the user chooses about growth.
 
 use super::direct::mask::{Controls, Mask};
-use super::{Paint, Sides, Stroke};
+use super::{Paint, Sides, Stroke, Surroundings};
 use crate::Mesh;
 use crate::Result;
 use crate::base::choice::choice;
@@ -10,6 +10,10 @@ use glam::Vec3;
 
 /// In millimetres.
 const USUAL_CRYSTAL: f32 = 3.0;
+
+/// The keys of the amounts of the deposits, and their values in that order.
+pub(crate) const AMOUNTS: [&str; 5] = ["hoar_amount", "rime_amount", "icicle_amount", "drop_amount", "glaze_mm"];
+pub(crate) type Amounts = [f32; AMOUNTS.len()];
 
 choice! {
     /// A named pattern: a starting point for [`Settings`].
@@ -179,6 +183,8 @@ close_gaps: bool = ("Nuclei", "Close gaps", Switch),
         pub except: Vec<String>,
         /// Which way is up. It is set only while that matters, so that turning the view regrows nothing.
         pub(crate) z_up: bool,
+        /// Set only in what an object of a scene grows by, while it has deposits.
+        pub(crate) surroundings: Option<Surroundings>,
     }
 }
 
@@ -230,6 +236,7 @@ impl Settings {
             only: Vec::new(),
             except: Vec::new(),
             z_up: false,
+            surroundings: None,
             segments: 150_000,
             coverage: 0.86,
             frond_size: 0.38,
@@ -385,11 +392,12 @@ impl Settings {
     }
 
     fn without_strokes(&self) -> Self {
-        Self { strokes: Vec::new(), masks: Vec::new(), only: self.only.clone(), except: self.except.clone(), ..*self }
+        let (only, except) = (self.only.clone(), self.except.clone());
+        Self { strokes: Vec::new(), masks: Vec::new(), surroundings: None, only, except, ..*self }
     }
 
     /// All that decides the ferns.
-    pub(super) fn without_deposits(&self) -> Self {
+    pub(crate) fn without_deposits(&self) -> Self {
         Self {
             hoar_amount: 0.0,
             rime_amount: 0.0,
@@ -399,14 +407,50 @@ impl Settings {
             crystal_mm: USUAL_CRYSTAL,
             patchiness: 0.0,
             frozen_drops: 0.0,
+            surroundings: None,
             ..self.clone()
         }
     }
 
-    pub(crate) fn has_deposits(&self) -> bool {
+    pub(crate) fn amounts(&self) -> Amounts {
         [self.hoar_amount, self.rime_amount, self.icicle_amount, self.drop_amount, self.glaze_mm]
-            .iter()
-            .any(|&amount| amount > 0.0)
+    }
+
+    pub(crate) fn has_deposits(&self) -> bool {
+        self.amounts().iter().any(|&amount| amount > 0.0)
+    }
+
+    pub(crate) fn has_lock(&self) -> bool {
+        self.strokes.iter().any(|stroke| matches!(stroke, Stroke::Lock { .. }))
+    }
+
+    /// For an object that takes no frost.
+    pub(crate) fn bare() -> Self {
+        Self { ferns: false, ..Self::preset(Preset::Fern) }
+    }
+
+    /// Takes a preset's pattern, and keeps the choices that are not part of a pattern.
+    pub(crate) fn choose(&mut self, preset: Preset) {
+        let kept = std::mem::take(self);
+        *self = Self {
+            real_size: kept.real_size,
+            seed: kept.seed,
+            segments: kept.segments,
+            sides: kept.sides,
+            start: kept.start,
+            advance: kept.advance,
+            outside_only: kept.outside_only,
+            fill_gaps: kept.fill_gaps,
+            wind_x: kept.wind_x,
+            wind_y: kept.wind_y,
+            wind_z: kept.wind_z,
+            z_up: kept.z_up,
+            strokes: kept.strokes,
+            masks: kept.masks,
+            only: kept.only,
+            except: kept.except,
+            ..Self::preset(preset)
+        };
     }
 
     /// Whether the model's size in metres changes the frost.

@@ -2,6 +2,7 @@
 
 use super::Settings;
 use crate::Mesh;
+use crate::base::params::Field;
 
 /// In metres: the longest side of a model that does not say, or that says what cannot be.
 const USUAL_SIZE: f32 = 0.25;
@@ -28,18 +29,27 @@ pub(crate) enum Basis {
 
 impl Settings {
     pub(crate) fn true_size(&self, mesh: &Mesh) -> TrueSize {
-        let in_file = mesh.info().bounds.size().max_element();
+        let own = mesh.info().bounds.size().max_element();
+        // The objects of a set keep their sizes beside each other.
+        let in_file = mesh.surface().host.whole_side.unwrap_or(own);
+        let usual = USUAL_SIZE * (own / in_file) as f32;
         let (metres, basis) = if self.real_size > 0.0 {
             (self.real_size, Basis::Setting)
         } else if !mesh.surface().host.is_in_metres {
-            (USUAL_SIZE, Basis::NoUnits)
+            (usual, Basis::NoUnits)
         } else if LIKELY_SIZES.contains(&in_file) {
-            (in_file as f32, Basis::File)
+            (own as f32, Basis::File)
         } else {
-            (USUAL_SIZE, Basis::Unlikely(in_file))
+            (usual, Basis::Unlikely(in_file))
         };
         // Nothing is smaller than a millimetre, which keeps every length finite.
         TrueSize { metres, basis, mm: mesh.surface().bounds().size().max_element() / (1000.0 * metres).max(1.0) }
+    }
+
+    /// The length of one of the file's units, in metres.
+    pub(crate) fn scale_of(&self, mesh: &Mesh) -> f64 {
+        let size = self.true_size(mesh);
+        if size.basis == Basis::File { 1.0 } else { size.metres.to_number() / mesh.info().bounds.size().max_element() }
     }
 }
 

@@ -22,11 +22,14 @@ fn brush(effect: Effect, x: f64) -> Stroke {
 fn a_growth_that_is_cancelled_on_its_way_goes_no_further() {
     let settings = Settings { segments: 200_000, ..Settings::ferns() };
     let progress = Progress::default();
-    let mut sizes = Vec::new();
-    let grown = Frost::grow_watched(&Mesh::embedded(Model::Pane), &settings, None, &progress, &mut |frost| {
-        sizes.push(frost.segment_count());
+    let sizes = std::sync::Mutex::new(Vec::new());
+    let watch = |frost: &Frost| {
+        sizes.lock().unwrap().push(frost.segment_count());
         progress.cancel();
-    });
+    };
+    let grown =
+        Frost::grow_watched(&Mesh::embedded(Model::Pane), &settings, Default::default(), &progress, Some(&watch));
+    let sizes = sizes.into_inner().unwrap();
     assert!(matches!(grown, Err(crate::Error::Cancelled)));
     assert!(matches!(sizes[..], [size] if size < 100_000) && progress.fraction() < 0.5, "{sizes:?}");
 }

@@ -30,6 +30,10 @@ impl Frost {
         &self.mesh
     }
 
+    pub(crate) fn pose(&self) -> Option<&std::sync::Arc<crate::mesh::Pose>> {
+        self.riding.as_ref().map(|riding| &riding.pose)
+    }
+
     /// Its mesh, in its pose.
     pub(crate) fn figure(&self) -> Figure<'_> {
         Figure { mesh: &self.mesh, pose: self.riding.as_ref().map(|riding| &*riding.pose) }

@@ -4,7 +4,7 @@ use crate::bake::SIZES;
 use crate::base::progress::Remark;
 use crate::mesh::Source;
 use crate::pipeline::{BakeOrder, CurvesOrder, FrostCache, Pipeline, Tolerance};
-use crate::scene::{Scene, project};
+use crate::scene::{Owner, Scene, project};
 use crate::{Error, ExportOptions, Frost, Maps, Mesh, Preset, Progress, Result, Settings};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -50,7 +50,7 @@ impl Project {
 
     /// For a mesh in memory. A project file names its mesh, so this one cannot be saved.
     pub fn of_mesh(mesh: &Mesh) -> Self {
-        Self::of(Pipeline::new(Scene::default(), mesh.clone(), FrostCache::default()), false)
+        Self::of(Pipeline::new(Scene::default(), vec![mesh.clone()], FrostCache::default()), false)
     }
 
     /// Reads a `.frost` file of any format so far, and its mesh.
@@ -68,12 +68,17 @@ impl Project {
         self.pipeline.save_project(path.as_ref())
     }
 
-    /// The model that frost grows on.
+    /// The model that frost grows on. In a scene, it is the first object's.
     pub fn mesh(&self) -> &Mesh {
-        self.pipeline.mesh()
+        &self.pipeline.meshes()[0]
     }
 
-    /// All that decides the frost.
+    /// The names of a scene's objects. A project of one model has none.
+    pub fn objects(&self) -> Vec<&str> {
+        self.pipeline.scene.objects.iter().map(|object| object.name.as_str()).collect()
+    }
+
+    /// All that decides the frost. In a scene, its masks and strokes act on every object, and [`Project::set`] changes the rest.
     pub fn settings(&self) -> &Settings {
         &self.pipeline.scene.growth
     }
@@ -94,6 +99,7 @@ impl Project {
     }
 
     /// Changes any setting of growth, look, view or output, as `--set` does. `frostwork settings` lists them.
+    /// A key such as `bottle.position` is that of one object or light.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         self.edit().override_with(&[(key, value)])
     }
@@ -128,7 +134,20 @@ impl Project {
 
     /// The finished frost, at rest.
     pub fn grow(&mut self) -> Result<&Frost> {
-        let frost = self.run(Pipeline::frost)?;
+        self.pipeline.check_one_model("`grow_object` gives the frost of each")?;
+        self.lend(0)
+    }
+
+    /// The finished frost of one of a scene's objects, at rest and in the coordinates of its own file.
+    pub fn grow_object(&mut self, name: &str) -> Result<&Frost> {
+        match self.pipeline.scene.owner_named(name)? {
+            Owner::Object(object) => self.lend(object),
+            _ => Err(Error::invalid(format!("`{name}` is a light"))),
+        }
+    }
+
+    fn lend(&mut self, object: usize) -> Result<&Frost> {
+        let frost = self.run(Pipeline::grown)?.frosts.swap_remove(object);
         Ok(self.lent.insert(frost))
     }
 
@@ -140,7 +159,8 @@ impl Project {
     /// The frost as a frame of the shot has it: grown so far, melted so far, and in the model's pose.
     pub fn frost_at(&mut self, frame: u32) -> Result<Frost> {
         let moment = self.pipeline.scene.at(frame);
-        self.run(|pipeline, progress| pipeline.frost_at(&moment, progress))
+        self.pipeline.check_one_model("`save_curves` writes the frost of them all")?;
+        Ok(self.run(|pipeline, progress| pipeline.frosts_at(&moment, progress))?.swap_remove(0))
     }
 
     /// Its up axis, units and look, for [`Frost::write`].
@@ -158,7 +178,8 @@ impl Project {
     /// is fit, or else in new ones: see [`Maps::uvs`].
     pub fn bake(&mut self, size: u32) -> Result<Maps> {
         let order = self.bake_order(size)?;
-        self.run(|pipeline, progress| pipeline.bake(&order, progress))
+        self.pipeline.check_one_model("`save_bake` writes the maps of each")?;
+        self.run(|pipeline, progress| pipeline.bake(&order, 0, progress))
     }
 
     /// Writes what `frostwork bake` does: a folder of maps with the model and shaders; or, to a `.glb`, the frosted model.

@@ -9,7 +9,7 @@ use std::path::Path;
 
 choice! {
     /// An embedded model, in metres. The first four have UVs that do not overlap.
-    #[derive(Default)]
+    #[derive(Default, Hash)]
     pub enum Model {
         /// A round vase on a foot.
         #[default]
@@ -24,6 +24,8 @@ choice! {
         Twig = "twig",
         /// An iron lantern with four panes and a candle.
         Lantern = "lantern",
+        /// A low table of weathered planks, for a scene to stand on. Its top is at a height of 0.
+        Table = "table",
     }
 }
 
@@ -37,6 +39,7 @@ impl Mesh {
             Model::Bottle => include_bytes!("../../assets/bottle.obj"),
             Model::Twig => include_bytes!("../../assets/twig.obj"),
             Model::Lantern => include_bytes!("../../assets/lantern.obj"),
+            Model::Table => include_bytes!("../../assets/table.obj"),
         };
         let progress = Progress::default();
         read::bytes(text, Path::new("embedded.obj"), &progress)
@@ -56,13 +59,14 @@ impl Mesh {
 /// The corners of the label among the bottle's UVs, with V running downward.
 const LABEL: [Vec2; 2] = [Vec2::new(0.37750, 0.58054), Vec2::new(0.62250, 0.76820)];
 
-/// In the order that its file first uses them. The twig and the lantern have their colours on their vertices.
+/// In the order that its file first uses them. The twig, the lantern and the table have their colours on their vertices.
 fn materials_of(model: Model) -> Vec<Material> {
     let painted = |roughness| Material { roughness, ..Material::default() };
     match model {
         Model::Vase | Model::Goblet | Model::Pane => Vec::new(),
         Model::Bottle => bottle_materials(),
         Model::Twig => vec![painted(0.7), painted(0.5), painted(0.2)],
+        Model::Table => vec![painted(0.42)],
         Model::Lantern => {
             let glass = Material { transmission: 1.0, ..painted(0.02) };
             let flame = Material { emission: Vec3::new(260.0, 120.0, 28.0), ..painted(1.0) };

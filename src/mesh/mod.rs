@@ -4,13 +4,17 @@ mod builtin;
 pub(crate) mod exposure;
 mod holes;
 pub(crate) mod host;
+mod instance;
 mod outside;
+mod parts;
+mod patches;
 mod rays;
 mod read;
 mod repair;
 pub(crate) mod rig;
 mod sample;
 mod shading;
+mod similarity;
 mod soup;
 mod source;
 mod tile;
@@ -25,10 +29,12 @@ use std::sync::{Arc, OnceLock};
 
 pub use builtin::Model;
 pub(crate) use host::Colour;
+pub(crate) use instance::{Instance, Instances};
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use rig::{Figure, Pose};
+pub(crate) use similarity::Similarity;
 pub(crate) use soup::{Face, Soup};
 pub(crate) use source::Source;
 pub(crate) use tile::{TILE_MARGIN, images_in_tile, toward_tile};
@@ -99,6 +105,7 @@ pub(crate) struct Surface {
     /// By triangle: the sheet of neighbours that it is part of.
     pub patches: Vec<u32>,
     pub patch_count: usize,
+    patch_kinds: OnceLock<Vec<patches::Patch>>,
     /// By triangle: whether the file gave it the other front, or both.
     pub reversible: Vec<bool>,
     /// By triangle, or empty. NaN where a face has none.

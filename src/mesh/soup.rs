@@ -139,7 +139,7 @@ impl Soup {
         rig.clips.extend(Clip::together(&rig.clips));
         if !rig.clips.is_empty() || !rig.skins.is_empty() {
             self.host.rig_vertices.clone_from(&self.triangles);
-            self.host.rig = rig;
+            self.host.rig = rig.into();
         }
     }
 

@@ -1,13 +1,16 @@
 //! Where a mesh comes from: a file, or the program itself.
 
 use super::{Mesh, Model};
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Embedded(Model),
     File(PathBuf),
+    /// The object of this name in a file.
+    Part(PathBuf, String),
 }
 
 impl Default for Source {
@@ -27,6 +30,63 @@ impl Source {
         match self {
             Self::Embedded(model) => Ok(Mesh::embedded(*model)),
             Self::File(path) => Mesh::load_with(path, progress),
+            Self::Part(path, name) => Ok(Mesh::load_parts(path, &[name], progress)?.remove(0)),
+        }
+    }
+
+    /// A mesh for each. Those that are alike share theirs, and the parts of a file share one reading of it.
+    pub fn load_all(sources: &[Self], progress: &Progress) -> Result<Vec<Mesh>> {
+        let mut loaded: HashMap<&Self, Mesh> = HashMap::new();
+        for source in sources {
+            if loaded.contains_key(source) {
+                continue;
+            }
+            let Self::Part(file, _) = source else {
+                loaded.insert(source, source.load(progress)?);
+                continue;
+            };
+            let mut seen = HashSet::new();
+            let (parts, names): (Vec<&Self>, Vec<&str>) = (sources.iter())
+                .filter(|other| other.path() == file && seen.insert(*other))
+                .filter_map(|other| Some((other, other.part()?)))
+                .unzip();
+            loaded.extend(parts.into_iter().zip(Mesh::load_parts(file, &names, progress)?));
+        }
+        Ok(sources.iter().map(|source| loaded[source].clone()).collect())
+    }
+
+    /// Each object of its file, which `mesh` was read from.
+    pub fn parts(&self, mesh: &Mesh) -> Result<Vec<Self>> {
+        let host = &mesh.surface().host;
+        let is_whole = host.object_of.iter().all(|&object| (object as usize) < host.objects.len());
+        match self {
+            Self::File(path) if mesh.info().objects.len() > 1 && is_whole => {
+                Ok(mesh.info().objects.iter().map(|name| Self::Part(path.clone(), name.clone())).collect())
+            }
+            _ if is_whole => Err(Error::invalid("it is one object, so it cannot be split")),
+            _ => Err(Error::invalid("some of its faces are in no object, so it cannot be split")),
+        }
+    }
+
+    /// What an object of it is called at first.
+    pub fn stem(&self) -> String {
+        self.part().map_or_else(|| self.path().file_stem().unwrap_or_default().to_string_lossy().into(), str::to_owned)
+    }
+
+    pub fn part(&self) -> Option<&str> {
+        if let Self::Part(_, name) = self { Some(name) } else { None }
+    }
+
+    /// Unless it is embedded.
+    pub fn file(&self) -> Option<&Path> {
+        (!matches!(self, Self::Embedded(_))).then(|| self.path())
+    }
+
+    /// The same part of another file.
+    pub fn in_file(&self, path: PathBuf) -> Self {
+        match self.part() {
+            Some(name) => Self::Part(path, name.into()),
+            None => Self::File(path),
         }
     }
 
@@ -34,7 +94,7 @@ impl Source {
     pub fn path(&self) -> &Path {
         match self {
             Self::Embedded(model) => Path::new(model.name()),
-            Self::File(path) => path,
+            Self::File(path) | Self::Part(path, _) => path,
         }
     }
 

@@ -1,10 +1,11 @@
 //! The frost as textures: in memory, in a folder, or in one frosted model.
 
 use super::Pipeline;
-use crate::bake::{self, BakedFrost, Baker, Plan, Uvs};
+use crate::bake::{self, BakedFrost, Baker, Delivery, Plan, Uvs};
+use crate::export::SQUARE_PAGE;
 use crate::scene::Moment;
 use crate::scene::look::{Look, Material, Style};
-use crate::{Frost, Maps, Progress, Result};
+use crate::{Error, ExportOptions, Frost, Maps, Progress, Result};
 use std::path::Path;
 use std::time::Instant;
 
@@ -26,52 +27,80 @@ impl BakeOrder {
 }
 
 impl Pipeline {
-    /// The maps of the first material, or of all that share them.
-    pub fn bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<Maps> {
-        let (frost, plan) = self.prepare_bake(order, progress)?;
+    /// The maps of an object's first material, or of all that share them.
+    pub fn bake(&mut self, order: &BakeOrder, object: usize, progress: &Progress) -> Result<Maps> {
+        let (frost, plan) = self.prepare_bake(order, progress)?.swap_remove(object);
+        let plan = plan.ok_or_else(|| self.scene.about(object, Error::invalid("it has no frost to bake")))?;
         let atlas = plan.carry_out(frost.so_far.mesh(), order.size, progress)?;
-        Baker::new(&frost, &order.moment, &atlas, order.size).first_maps(progress)
+        Baker::new(&frost, &atlas, order.size).first_maps(progress)
     }
 
-    /// Writes a folder of maps with the model and shaders; or, to a `.glb`, the frosted model. Returns the frost that was baked.
-    pub fn save_bake(&mut self, order: &BakeOrder, path: &Path, progress: &Progress) -> Result<Frost> {
-        bake::check_output(path, &self.inputs())?;
-        let (frost, plan) = self.prepare_bake(order, progress)?;
-        let atlas = plan.carry_out(frost.so_far.mesh(), order.size, progress)?;
-        let baker = Baker::new(&frost, &order.moment, &atlas, order.size);
-        progress.warn_of_all(&baker.save(&self.scene, path, progress)?);
-        Ok(frost.so_far)
+    /// Writes a folder of maps with the model and shaders, or one for each object; or, to a `.glb`, the frosted model. Returns
+    /// the frost that was baked, by object.
+    pub fn save_bake(&mut self, order: &BakeOrder, path: &Path, progress: &Progress) -> Result<Vec<Frost>> {
+        let inputs = self.inputs();
+        bake::check_output(path, &inputs)?;
+        let prepared = self.prepare_bake(order, progress)?;
+        if prepared.iter().all(|(_, plan)| plan.is_none()) {
+            return Err(self.blame(Error::invalid("no object takes frost, so there is nothing to bake")));
+        }
+        let mut delivery = Delivery::new(path, &inputs);
+        let mut frosts = Vec::new();
+        let options = ExportOptions::of(&self.scene, &self.meshes, &order.moment, SQUARE_PAGE);
+        for (object, ((frost, plan), options)) in prepared.into_iter().zip(&options).enumerate() {
+            let warnings = match plan {
+                Some(plan) => {
+                    let atlas = plan.carry_out(frost.so_far.mesh(), order.size, progress)?;
+                    delivery.add(&Baker::new(&frost, &atlas, order.size), options, progress)?
+                }
+                None => delivery.add_bare(frost.so_far.mesh(), options),
+            };
+            warnings.iter().for_each(|warning| progress.warn(self.scene.said_of(object, warning)));
+            frosts.push(frost.so_far);
+        }
+        progress.warn_of_all(&delivery.finish(progress)?);
+        Ok(frosts)
     }
 
-    /// UVs that will not do are refused before any frost is grown.
-    fn prepare_bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<(BakedFrost, Plan)> {
+    /// By object, with a plan if it takes frost. UVs that will not do are refused before any frost is grown.
+    fn prepare_bake(&mut self, order: &BakeOrder, progress: &Progress) -> Result<Vec<(BakedFrost, Option<Plan>)>> {
         self.check()?;
-        let (frost, plan) = if order.is_tileable {
+        let (moment, has_deaths) = (&order.moment, self.scene.output.death);
+        if order.is_tileable {
+            self.check_one_model("only the embedded `pane` can be baked tileable")?;
             let start = Instant::now();
             let frost = bake::grow_tile(&self.scene, progress)?;
             self.report.growing = start.elapsed();
             let plan = Plan::new(frost.mesh(), Uvs::First, false)?;
-            (frost, plan)
-        } else {
-            let plan = self.plan_bake(order, progress)?;
-            (self.take_frost(progress)?, plan)
+            return Ok(vec![(BakedFrost::new(frost, moment.look.clone(), moment.progress, has_deaths), Some(plan))]);
+        }
+        let plan =
+            |object: usize| self.scene.frosts(object).then(|| self.plan_bake(order, object, progress)).transpose();
+        let plans: Vec<Option<Plan>> = (0..self.meshes.len()).map(plan).collect::<Result<_>>()?;
+        let frosts = self.take_grown(progress)?.into_frosts(moment);
+        let baked = |(object, frost): (usize, Frost)| {
+            let look = self.scene.look_of(object, frost.mesh(), moment);
+            BakedFrost::new(frost, look, moment.progress, has_deaths)
         };
-        Ok((BakedFrost::new(frost, &self.scene, &order.moment), plan))
+        Ok(frosts.enumerate().map(baked).zip(plans).collect())
     }
 
-    fn plan_bake(&self, order: &BakeOrder, progress: &Progress) -> Result<Plan> {
-        let (mesh, look) = (&self.mesh, &order.moment.look);
-        let plan = Plan::new(mesh, order.uvs, order.is_per_material);
+    fn plan_bake(&self, order: &BakeOrder, object: usize, progress: &Progress) -> Result<Plan> {
+        let (scene, mesh) = (&self.scene, &self.meshes[object]);
+        let look = &scene.look_of(object, mesh, &order.moment);
+        let plan = Plan::new(mesh, order.uvs, order.is_per_material).map_err(|error| scene.about(object, error));
         let plan =
-            plan.map_err(|error| if self.origin.is_some() { error.in_file(self.scene.source.path()) } else { error })?;
-        progress.note(&plan.reason);
+            plan.map_err(
+                |error| if self.origin.is_some() { error.in_file(scene.sources()[object].path()) } else { error },
+            )?;
+        progress.note(scene.said_of(object, &plan.reason));
         if look.surface == Material::Auto && !mesh.surface().has_look() {
             let surface = Look { style: Style::Ice, ..look.clone() }.surface_of(mesh).name();
             progress.note(format!(
                 "the model has no look of its own, so it is written as {surface}; --set surface=own keeps its material"
             ));
         }
-        progress.warn_of_all(&plan.warnings());
+        plan.warnings().iter().for_each(|warning| progress.warn(scene.said_of(object, warning)));
         Ok(plan)
     }
 }

@@ -1,15 +1,43 @@
 //! What is known of a project's frost without growing it.
 
+use crate::frost::{Known, Timing};
 use crate::scene::project::{Mismatch, Project, Record};
+use crate::scene::{Moment, Scene};
 use crate::{Frost, Mesh, Settings};
 use std::sync::Arc;
 
+/// A scene's finished frost, at rest and by object. That of an object without frost is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grown {
+    pub frosts: Vec<Arc<Frost>>,
+    pub timings: Vec<Timing>,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct FrostCache {
-    /// What the project's file says that these settings grow.
-    saved: Option<(Settings, Record)>,
-    /// The latest that grew on the present mesh.
-    latest: Option<Arc<Frost>>,
+    /// What the project's file says that this scene grows.
+    saved: Option<(Scene, Record)>,
+    /// The latest that grew on the present meshes.
+    latest: Option<(Scene, Grown)>,
+}
+
+impl Grown {
+    pub fn is(&self, other: &Self) -> bool {
+        self.timings == other.timings && self.frosts.iter().map(Arc::as_ptr).eq(other.frosts.iter().map(Arc::as_ptr))
+    }
+
+    /// The frost of these settings on this mesh, if any object has it.
+    pub fn find(&self, mesh: &Mesh, settings: &Settings) -> Option<&Arc<Frost>> {
+        self.frosts.iter().find(|frost| frost.mesh().is(mesh) && frost.settings() == settings)
+    }
+
+    /// Each with its timing, and with the amounts of a moment. They are copies, unless nothing else holds them.
+    pub fn into_frosts(self, moment: &Moment) -> impl Iterator<Item = Frost> {
+        let own = |(object, (frost, timing))| {
+            Arc::<Frost>::unwrap_or_clone(frost).thinned(moment.amounts_of(object)).timed(timing)
+        };
+        self.frosts.into_iter().zip(self.timings).enumerate().map(own)
+    }
 }
 
 impl FrostCache {
@@ -21,55 +49,61 @@ impl FrostCache {
 
     /// The project has been read from its file, or written to it.
     pub fn take_record_of(&mut self, project: &Project) {
-        self.saved = project.record.map(|record| (project.scene.growth.clone(), record));
+        self.saved = project.record.map(|record| (project.scene.clone(), record));
     }
 
     pub fn forget_record(&mut self) {
         self.saved = None;
     }
 
-    pub fn keep(&mut self, frost: Arc<Frost>) {
-        self.latest = Some(frost);
+    pub fn keep(&mut self, scene: &Scene, grown: Grown) {
+        self.latest = Some((scene.clone(), grown));
     }
 
     pub fn forget_frost(&mut self) {
         self.latest = None;
     }
 
-    pub fn has_grown(&self) -> bool {
-        self.latest.is_some()
+    pub fn latest(&self) -> Option<&Grown> {
+        self.latest.as_ref().map(|(_, grown)| grown)
     }
 
-    /// The latest frost, if it is that of these settings.
-    pub fn frost(&self, settings: &Settings) -> Option<&Arc<Frost>> {
-        self.latest.as_ref().filter(|frost| frost.settings() == settings)
+    /// The latest frost, if it is that of this scene.
+    pub fn grown(&self, scene: &Scene) -> Option<&Grown> {
+        self.latest.as_ref().filter(|(own, _)| own.grows_like(scene)).map(|(_, grown)| grown)
     }
 
-    /// The step that these settings are known to give on the mesh, in local units.
-    pub fn step(&self, settings: &Settings, mesh: &Mesh) -> Option<f32> {
-        let plain = settings.undirected();
-        match (&self.latest, &self.saved) {
-            (Some(frost), _) if frost.settings().undirected() == plain => Some(frost.local_step()),
-            (_, Some((saved, record))) if saved.undirected() == plain => record.step_on(mesh),
-            _ => None,
+    /// What need not be found again to grow these settings on a mesh.
+    pub fn known(&self, mesh: &Mesh, settings: &Settings) -> Known {
+        let (ferns, plain) = (settings.without_deposits(), settings.without_deposits().undirected());
+        let on_mesh =
+            || self.latest().into_iter().flat_map(|grown| &grown.frosts).filter(|frost| frost.mesh().is(mesh));
+        let alike = on_mesh().find(|frost| frost.settings().without_deposits().undirected() == plain);
+        let saved = self
+            .saved
+            .as_ref()
+            .filter(|(saved, _)| !saved.has_objects() && saved.growth.undirected() == settings.undirected());
+        Known {
+            step: alike.map(|frost| frost.local_step()).or_else(|| saved?.1.step_on(mesh)),
+            ferns: on_mesh().find(|frost| frost.settings().without_deposits() == ferns).cloned(),
         }
     }
 
-    /// What a file should record of these settings' frost. If that has not grown and the last file did not tell of it,
-    /// only the fingerprint of the `mesh`.
-    pub fn record(&self, settings: &Settings, mesh: Option<u64>) -> Option<Record> {
-        match (self.frost(settings), &self.saved) {
-            (Some(frost), _) => Some(Record::of(frost)),
-            (_, Some((saved, record))) if saved == settings && !record.is_overridden => Some(*record),
-            _ => mesh.map(Record::of_mesh),
+    /// What a file should record of this scene's frost. If that has not grown and the last file did not tell of it,
+    /// only the fingerprint of its one `mesh`.
+    pub fn record(&self, scene: &Scene, mesh: Option<u64>) -> Option<Record> {
+        match (self.grown(scene), &self.saved) {
+            (Some(grown), _) => Some(Record::of(&grown.frosts)),
+            (_, Some((saved, record))) if saved.grows_like(scene) && !record.is_overridden => Some(*record),
+            _ => mesh.filter(|_| !scene.has_objects()).map(Record::of_mesh),
         }
     }
 
-    /// How a frost differs from the saved one. Under other settings, only a change of the mesh counts.
-    pub fn mismatch(&self, frost: &Frost) -> Option<Mismatch> {
-        let (saved, record) = self.saved.as_ref()?;
+    /// How a scene's frost differs from the saved one. Under other settings, only a change of the meshes counts.
+    pub fn mismatch(&self, scene: &Scene, grown: &Grown) -> Option<Mismatch> {
+        let (saved, record) = self.saved.as_ref().filter(|(saved, _)| saved.sources() == scene.sources())?;
         let mut record = *record;
-        record.is_overridden |= saved != frost.settings();
-        record.mismatch(frost)
+        record.is_overridden |= !saved.grows_like(scene);
+        record.mismatch(&grown.frosts, scene.has_objects())
     }
 }

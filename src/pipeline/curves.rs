@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use crate::base::files::{self, Inputs};
-use crate::export::{self, SQUARE_PAGE};
+use crate::export::{self, Item, SQUARE_PAGE};
 use crate::scene::Moment;
 use crate::{ExportOptions, Frost, Progress, Result};
 use glam::Vec2;
@@ -28,14 +28,16 @@ impl CurvesOrder {
 }
 
 impl Pipeline {
-    /// Returns the frost that was written.
-    pub fn save_curves(&mut self, order: &CurvesOrder, progress: &Progress) -> Result<Frost> {
+    /// Returns the frost that was written, by object.
+    pub fn save_curves(&mut self, order: &CurvesOrder, progress: &Progress) -> Result<Vec<Frost>> {
         order.check(&self.inputs())?;
-        let frost = self.frost_at(&order.moment, progress)?;
+        let frosts = self.frosts_at(&order.moment, progress)?;
         if self.scene.output.with_model && files::extension(&order.path) != "usda" {
             progress.warn("only USD takes the model along; `bake -o FILE.glb` writes a frosted model");
         }
-        frost.save_with(&order.path, &ExportOptions::of(&self.scene, &order.moment, &frost, order.page), progress)?;
-        Ok(frost)
+        let options = ExportOptions::of(&self.scene, &self.meshes, &order.moment, order.page);
+        let items: Vec<Item> = frosts.iter().zip(&options).map(|(frost, options)| Item { frost, options }).collect();
+        export::save(&items, &order.path, progress)?;
+        Ok(frosts)
     }
 }

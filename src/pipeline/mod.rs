@@ -11,21 +11,22 @@ mod pictures;
 
 use crate::base::files::{self, Inputs};
 use crate::base::params::Table;
-use crate::frost::Stroke;
+
 use crate::mesh::Source;
 use crate::scene::project::{Cause, Comments, Mismatch, Project};
-use crate::scene::{Moment, Scene};
-use crate::{Error, Frost, Mesh, Progress, Result};
+use crate::scene::{Moment, Owner, Recipe, Scene};
+use crate::{Error, Frost, Mesh, Progress, Result, Settings};
 pub(crate) use bake::BakeOrder;
-pub(crate) use cache::FrostCache;
+pub(crate) use cache::{FrostCache, Grown};
 pub(crate) use curves::CurvesOrder;
 #[cfg(feature = "render")]
 pub(crate) use pictures::FrameRenderer;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A project with its mesh. Its frost is grown when it is first needed, and again once the growth settings have changed.
+/// A project with its meshes. Its frost is grown when it is first needed, and again once the growth settings have changed.
 pub(crate) struct Pipeline {
     pub scene: Scene,
     /// Where the project was paused, as a share of its shot.
@@ -34,7 +35,8 @@ pub(crate) struct Pipeline {
     /// Whether it ends with its first delivery, which then needs no copy of a large frost.
     pub is_for_one_use: bool,
     pub report: Report,
-    mesh: Mesh,
+    /// By object.
+    meshes: Vec<Mesh>,
     cache: FrostCache,
     comments: Comments,
     /// The project's file, or else the mesh's: what an error is blamed on.
@@ -60,8 +62,8 @@ pub(crate) struct Report {
 }
 
 impl Pipeline {
-    /// For a mesh that has been read already, and whatever is known of the frost on it.
-    pub fn new(scene: Scene, mesh: Mesh, cache: FrostCache) -> Self {
+    /// For meshes that have been read already, and whatever is known of the frost on them.
+    pub fn new(scene: Scene, meshes: Vec<Mesh>, cache: FrostCache) -> Self {
         let (report, comments) = Default::default();
         Self {
             scene,
@@ -69,26 +71,29 @@ impl Pipeline {
             tolerance: Tolerance::WhatWasAskedFor,
             is_for_one_use: false,
             report,
-            mesh,
+            meshes,
             cache,
             comments,
             origin: None,
         }
     }
 
-    /// Reads the project's mesh. `file` is what the project was read from, if anything.
+    /// Reads the project's meshes. `file` is what the project was read from, if anything.
     pub fn load(project: Project, file: Option<&Path>, progress: &Progress) -> Result<Self> {
-        let source = &project.scene.source;
-        if let (Source::File(mesh), Some(file)) = (source, file)
-            && !mesh.exists()
-        {
+        let scene = &project.scene;
+        if let Some((mesh, file)) = scene.missing_file().zip(file) {
             let advice = "correct the `mesh` line, or open the project in the window to find it";
             return Err(Error::invalid(format!("its mesh, {}, is missing; {advice}", mesh.display())).in_file(file));
         }
         let start = Instant::now();
-        let mesh = source.load(progress)?;
-        progress.warn_of_all(&mesh.info().warnings);
-        let origin = Some(file.unwrap_or(source.path()).into());
+        let meshes = Source::load_all(&scene.sources(), progress)?;
+        let mut told = HashSet::new();
+        for (object, mesh) in meshes.iter().enumerate() {
+            for warning in mesh.info().warnings.iter().filter(|&warning| told.insert(warning)) {
+                progress.warn(scene.said_of(object, warning));
+            }
+        }
+        let origin = Some(file.unwrap_or(scene.source.path()).into());
         let report = Report { loading: start.elapsed(), ..Report::default() };
         let cache = FrostCache::of(&project);
         Ok(Self {
@@ -96,17 +101,17 @@ impl Pipeline {
             report,
             playhead: project.playhead,
             comments: project.comments,
-            ..Self::new(project.scene, mesh, cache)
+            ..Self::new(project.scene, meshes, cache)
         })
     }
 
-    pub fn mesh(&self) -> &Mesh {
-        &self.mesh
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
     }
 
     /// Every file that the project is made from.
     pub fn inputs(&self) -> Inputs {
-        self.scene.inputs(&self.mesh)
+        self.scene.inputs(&self.meshes)
     }
 
     fn blame(&self, error: Error) -> Error {
@@ -123,26 +128,42 @@ impl Pipeline {
             let cause = format!("mask {number}, image: {fault}; {advice}");
             return Err(self.blame(Error::invalid(cause)));
         }
-        self.scene.check_names(&self.mesh).map_err(|error| self.blame(error))
+        self.scene.check_names(&self.meshes).map_err(|error| self.blame(error))
     }
 
-    /// The finished frost, at rest.
-    pub fn frost(&mut self, progress: &Progress) -> Result<Arc<Frost>> {
-        self.check()?;
-        self.scene.follow_up_axis();
-        if let Some(frost) = self.cache.frost(&self.scene.growth) {
-            return Ok(Arc::clone(frost));
+    /// Refuses a scene of objects, for a job that is about one model.
+    pub fn check_one_model(&self, advice: &str) -> Result<()> {
+        if self.scene.has_objects() {
+            return Err(self.blame(Error::invalid(format!("this is a scene of objects; {advice}"))));
         }
-        if let Some(assumption) = self.scene.growth.true_size(&self.mesh).assumption()
-            && self.scene.growth.is_true_to_size()
-        {
-            progress.note(assumption);
+        Ok(())
+    }
+
+    pub fn grown(&mut self, progress: &Progress) -> Result<Grown> {
+        self.check()?;
+        self.scene.settle();
+        if let Some(grown) = self.cache.grown(&self.scene) {
+            return Ok(grown.clone());
+        }
+        for (object, mesh) in self.meshes.iter().enumerate() {
+            let growth = self.scene.objects.get(object).map_or(&self.scene.growth, |object| &object.growth);
+            let is_first = !self.meshes[..object].iter().any(|earlier| earlier.is(mesh));
+            if is_first
+                && (growth.is_true_to_size() || self.scene.has_objects())
+                && let Some(assumption) = growth.true_size(mesh).assumption()
+            {
+                progress.note(self.scene.said_of(object, assumption));
+            }
         }
         let start = Instant::now();
-        let frost = Arc::new(self.grow(progress)?);
+        let grown = self.grow(progress)?;
         self.report.growing = start.elapsed();
-        progress.warn_of_all(frost.shortfall().iter().chain(&frost.idle_strokes()));
-        self.report.mismatch = self.cache.mismatch(&frost);
+        for (object, frost) in grown.frosts.iter().enumerate().filter(|&(object, _)| self.scene.frosts(object)) {
+            for warning in frost.shortfall().iter().chain(&frost.idle_strokes()) {
+                progress.warn(self.scene.said_of(object, warning));
+            }
+        }
+        self.report.mismatch = self.cache.mismatch(&self.scene, &grown);
         if let Some(mismatch) = self.report.mismatch {
             if !self.tolerates(mismatch) {
                 let advice = "Nothing was written. To take this frost, pass --accept, or save the project again: \
@@ -152,13 +173,13 @@ impl Pipeline {
             progress.warn(self.blame(Error::invalid(mismatch.to_string())).to_string());
             self.cache.forget_record();
         }
-        self.cache.keep(Arc::clone(&frost));
-        Ok(frost)
+        self.cache.keep(&self.scene, grown.clone());
+        Ok(grown)
     }
 
     fn tolerates(&self, mismatch: Mismatch) -> bool {
         // A lock is there to carry its stems over to another version of the mesh.
-        let is_locked = self.scene.growth.strokes.iter().any(|stroke| matches!(stroke, Stroke::Lock { .. }));
+        let is_locked = self.scene.growths().any(Settings::has_lock);
         let is_asked_for = mismatch.cause == Cause::Edit || (mismatch.cause == Cause::Mesh && is_locked);
         match self.tolerance {
             Tolerance::None => false,
@@ -167,34 +188,77 @@ impl Pipeline {
         }
     }
 
-    fn grow(&self, progress: &Progress) -> Result<Frost> {
-        let settings = &self.scene.growth;
-        let step = self.cache.step(settings, &self.mesh);
-        Frost::grow_watched(&self.mesh, settings, step, progress, &mut |_| {}).map_err(|error| self.blame(error))
+    /// Only what has changed grows again.
+    fn grow(&self, progress: &Progress) -> Result<Grown> {
+        let mut grown = Grown::default();
+        for (object, (mesh, Recipe { settings, timing })) in
+            self.meshes.iter().zip(self.scene.recipes(&self.meshes)).enumerate()
+        {
+            let frost = match grown.find(mesh, &settings).or_else(|| self.cache.latest()?.find(mesh, &settings)) {
+                Some(frost) => Arc::clone(frost),
+                None => Frost::grow_watched(mesh, &settings, self.cache.known(mesh, &settings), progress, None)
+                    .map_err(|error| self.blame(self.scene.about(object, error)))?
+                    .into(),
+            };
+            grown.frosts.push(frost);
+            grown.timings.push(timing);
+        }
+        Ok(grown)
     }
 
-    /// The frost as a moment has it: grown so far, melted so far, and in the model's pose.
-    pub fn frost_at(&mut self, moment: &Moment, progress: &Progress) -> Result<Frost> {
-        let frost = self.take_frost(progress)?;
-        self.scene.frost_at(frost, moment)
+    /// By object, as a moment has it: grown so far, melted so far, and in the model's pose.
+    pub fn frosts_at(&mut self, moment: &Moment, progress: &Progress) -> Result<Vec<Frost>> {
+        let frosts = self.take_grown(progress)?.into_frosts(moment);
+        let instances = self.scene.arrange(&self.meshes, moment, None).instances;
+        let has_deaths = moment.look.melt > 0.0 || self.scene.output.death;
+        let mut all = Vec::new();
+        for (mut frost, instance) in frosts.zip(instances.iter()) {
+            let [progress, melt] = frost.timing().own([moment.progress, moment.look.melt]);
+            if has_deaths {
+                frost = frost.melted(melt);
+            }
+            all.push(frost.until(progress).posed(instance.pose.clone()));
+        }
+        Ok(all)
     }
 
-    /// The finished frost, to change. It is a copy, unless this is its last use.
-    fn take_frost(&mut self, progress: &Progress) -> Result<Frost> {
-        let frost = self.frost(progress)?;
+    /// The finished frost, to change. The cache keeps it too, unless this is its last use.
+    fn take_grown(&mut self, progress: &Progress) -> Result<Grown> {
+        let grown = self.grown(progress)?;
         if self.is_for_one_use {
             self.cache.forget_frost();
         }
-        Ok(Arc::unwrap_or_clone(frost))
+        Ok(grown)
     }
 
     /// Makes a stroke of every stem, so that it outlasts more detail, new strokes and a re-export.
     pub fn lock(&mut self, progress: &Progress) -> Result<()> {
-        let locks = self.frost(progress)?.locks(None);
-        self.scene.growth.strokes.extend(locks);
+        for (object, frost) in self.grown(progress)?.frosts.iter().enumerate() {
+            let owner = if self.scene.has_objects() { Owner::Object(object) } else { Owner::Scene };
+            self.scene.growth_of_mut(owner).strokes.extend(frost.locks(None));
+        }
         let locked = self.grow(progress)?;
-        self.cache.keep(locked.into());
+        self.cache.keep(&self.scene, locked);
         Ok(())
+    }
+
+    /// Makes an object of each that the files hold.
+    pub fn split(&mut self, progress: &Progress) -> Result<()> {
+        let mut outcome = Ok(());
+        let mut has_split = false;
+        for (object, source) in self.scene.sources().into_iter().enumerate().rev() {
+            match source.parts(&self.meshes[object]) {
+                Ok(parts) => {
+                    let parts = Source::load_all(&parts, progress)?;
+                    self.scene.split(&self.meshes, object, &parts)?;
+                    self.meshes.remove(object);
+                    self.meshes.extend(parts);
+                    has_split = true;
+                }
+                Err(error) => outcome = Err(error.in_file(source.path())),
+            }
+        }
+        if has_split { Ok(()) } else { outcome }
     }
 
     /// Refuses a place that the project could not be saved to.
@@ -206,8 +270,8 @@ impl Pipeline {
     /// The file records the mesh, and the frost if that has grown, so that a later difference is noticed.
     pub fn save_project(&self, path: &Path) -> Result<()> {
         self.check_project_path(path)?;
-        self.scene.growth.check_ranges()?;
-        let record = self.cache.record(&self.scene.growth, Some(self.mesh.fingerprint()));
+        self.scene.growths().try_for_each(Settings::check_ranges)?;
+        let record = self.cache.record(&self.scene, Some(self.meshes[0].fingerprint()));
         Project { scene: self.scene.clone(), record, playhead: self.playhead, comments: self.comments.clone() }
             .save(path)
     }

@@ -6,9 +6,8 @@ use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
 use crate::scene::Moment;
 use crate::scene::look::{Look, Style};
 use crate::scene::sky::{World, WorldRecipe};
-use crate::{Frost, Progress, Result};
+use crate::{Progress, Result};
 use glam::UVec2;
-use std::sync::Arc;
 
 /// While the shutter is open. Each holds a copy of the model's vertices.
 const MOST_POSES: u32 = 32;
@@ -17,12 +16,13 @@ const MOST_POSES: u32 = 32;
 pub(crate) struct FrameRenderer {
     renderer: Renderer,
     world: Option<World>,
-    shown: Option<(Arc<Frost>, Style)>,
+    /// The last that was warned of.
+    obstacle: Option<String>,
 }
 
 impl FrameRenderer {
     pub fn new(gpu: Gpu) -> Self {
-        Self { renderer: Renderer::new(gpu), world: None, shown: None }
+        Self { renderer: Renderer::new(gpu), world: None, obstacle: None }
     }
 
     /// Gives the GPU all that this look of the project needs at this size. A bad sky is found before any frost is grown.
@@ -38,13 +38,11 @@ impl FrameRenderer {
             let world = World::new(recipe, self.world.as_ref(), progress)?;
             self.renderer.set_world(self.world.insert(world));
         }
-        let frost = pipeline.frost(progress)?;
-        if !self.shown.as_ref().is_some_and(|(shown, style)| Arc::ptr_eq(shown, &frost) && *style == look.style) {
-            progress.warn_of_all(&self.renderer.show(&frost, look.style));
-            if look.is_traced() {
-                progress.warn_of_all(&self.renderer.obstacle_to_tracing());
-            }
-            self.shown = Some((frost, look.style));
+        progress.warn_of_all(&self.renderer.show_all(&pipeline.grown(progress)?.frosts, look.style));
+        let obstacle = self.renderer.obstacle_to_tracing().filter(|_| look.is_traced());
+        if obstacle != self.obstacle {
+            progress.warn_of_all(&obstacle);
+            self.obstacle = obstacle;
         }
         Ok(&self.renderer)
     }
@@ -58,23 +56,28 @@ impl FrameRenderer {
         progress: &Progress,
     ) -> Result<Picture> {
         self.prepare(pipeline, &moment.look, size, progress)?;
-        let (scene, mesh) = (&pipeline.scene, pipeline.mesh());
-        let shot_of = |moment: Moment, last: Option<&Shot>| -> Result<Shot> {
-            let pose = scene.output.pose(mesh, moment.time, last.and_then(|last| last.pose.as_ref()))?;
-            let camera = scene.camera(&moment, mesh, pose.as_deref(), size.as_vec2());
-            Ok(Shot::of(mesh, pose, camera, moment.look, moment.progress))
+        let grown = pipeline.grown(progress)?;
+        for (object, frost) in grown.frosts.iter().enumerate() {
+            self.renderer.set_amounts(object, frost, moment.amounts_of(object));
+        }
+        let (scene, meshes) = (&pipeline.scene, pipeline.meshes());
+        let mut last = None;
+        let mut shot_of = |moment: &Moment| {
+            let arrangement = scene.arrange(meshes, moment, last.as_ref());
+            Shot::of(scene, moment, last.insert(arrangement), &grown.timings, size.as_vec2())
         };
-        let shot = shot_of(moment.clone(), None)?;
-        if scene.output.shutter == 0.0 || moment.look.style == Style::Lines {
-            return self.renderer.picture(&shot, options, progress);
+        let mut instants = vec![shot_of(&moment)];
+        if scene.output.shutter > 0.0 && moment.look.style == Style::Ice {
+            let count =
+                options.sample_count(&instants[0]).min(if instants[0].has_a_pose() { MOST_POSES } else { u32::MAX });
+            let share = |instant: u32| (f64::from(instant) + 0.5) / f64::from(count);
+            instants = (0..count).map(|instant| shot_of(&scene.within_shutter(&moment, share(instant)))).collect();
         }
-        let count = options.sample_count(&shot).min(if shot.pose.is_some() { MOST_POSES } else { u32::MAX });
-        let mut instants = Vec::new();
-        for instant in 0..count {
-            let share = (f64::from(instant) + 0.5) / f64::from(count);
-            instants.push(shot_of(scene.within_shutter(&moment, share), instants.last())?);
+        let mut picture = self.renderer.moving_picture(&instants, options, progress)?;
+        if options.has_passes {
+            picture.passes = self.renderer.passes(&instants, &grown.timings, options, progress)?;
         }
-        self.renderer.moving_picture(&instants, options, progress)
+        Ok(picture)
     }
 
     /// Writes a picture, a clip or numbered frames.

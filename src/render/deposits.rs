@@ -40,23 +40,17 @@ pub(super) struct DepositRecords {
 }
 
 impl DepositRecords {
-    pub fn of(frost: &Frost) -> Option<Self> {
-        let deposits = frost.laid_down()?;
+    /// `deposits` are the frost's, perhaps thinned.
+    pub fn of(frost: &Frost, deposits: Arc<Deposits>) -> Self {
         let buckets = &deposits.exposure.lattice.buckets;
         let size = (buckets.len() + deposits.layers.len()).next_multiple_of(LAYERS_WIDTH as usize);
         let mut table = Vec::with_capacity(size);
         table.extend_from_slice(bytemuck::cast_slice(buckets));
         table.extend(deposits.layers.iter().map(texel));
         table.resize(size, [0; 4]);
-        let [crystals, clear] =
-            [true, false].map(|is_crystal| records(frost, Style::Ice, |piece| piece.shape.is_crystal() == is_crystal));
-        Some(Self {
-            deposits: Arc::clone(deposits),
-            mm: frost.settings().true_size(frost.mesh()).mm,
-            crystals,
-            clear,
-            table,
-        })
+        let [crystals, clear] = [true, false]
+            .map(|is_crystal| records(frost, &deposits, Style::Ice, |piece| piece.shape.is_crystal() == is_crystal));
+        Self { deposits, mm: frost.settings().true_size(frost.mesh()).mm, crystals, clear, table }
     }
 }
 
@@ -83,11 +77,11 @@ fn texel(layer: &Layer) -> [u32; 4] {
 
 /// As lines, each piece that stays is a needle.
 pub(super) fn needles(frost: &Frost) -> Records {
-    records(frost, Style::Lines, |piece| piece.life.gone > 1.0 && piece.shape != Shape::Glaze)
+    let Some(deposits) = frost.laid_down() else { return Records::default() };
+    records(frost, deposits, Style::Lines, |piece| piece.life.gone > 1.0 && piece.shape != Shape::Glaze)
 }
 
-fn records(frost: &Frost, style: Style, is_wanted: impl Fn(&Piece) -> bool + Sync) -> Records {
-    let Some(deposits) = frost.laid_down() else { return Records::default() };
+fn records(frost: &Frost, deposits: &Deposits, style: Style, is_wanted: impl Fn(&Piece) -> bool + Sync) -> Records {
     let (step, surface) = (frost.local_step(), frost.mesh().surface());
     let wanted: Vec<usize> = (0..deposits.pieces.len()).filter(|&index| is_wanted(&deposits.pieces[index])).collect();
     let record = |&index: &usize| {

@@ -3,6 +3,7 @@
 //! A compute pass lists the segments of each chunk that can be seen, and an indirect draw takes that list. The CPU
 //! issues three commands a chunk, and never looks at a segment.
 
+use super::deposits::DepositRecords;
 use super::pipeline::{compute, compute_pass};
 use super::records::Records;
 use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
@@ -25,7 +26,7 @@ pub(super) struct FrostState {
     pub layering: f32,
 }
 
-const NO_FROST: FrostState =
+pub(super) const NO_FROST: FrostState =
     FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines, layering: 0.0 };
 
 /// The two steps of `raster/cull.wgsl`: mark, then gather.
@@ -65,10 +66,19 @@ impl GpuFrost {
     pub fn new(gpu: &Gpu) -> Self {
         let quads: Vec<u32> =
             (0..CHUNK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
+        Self::empty(Layouts::new(gpu), gpu.filled_buffer("quads", wgpu::BufferUsages::INDEX, &quads))
+    }
+
+    /// An empty one, for another object.
+    pub fn another(&self) -> Self {
+        Self::empty(self.layouts.clone(), self.quads.clone())
+    }
+
+    fn empty(layouts: Layouts, quads: wgpu::Buffer) -> Self {
         Self {
-            layouts: Layouts::new(gpu),
+            layouts,
             state: NO_FROST,
-            quads: gpu.filled_buffer("quads", wgpu::BufferUsages::INDEX, &quads),
+            quads,
             segments: Store::default(),
             rime: Store::default(),
             needles: 0,
@@ -78,24 +88,24 @@ impl GpuFrost {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.state = NO_FROST;
-        self.segments = Store::default();
-        self.rime = Store::default();
-        (self.crystals, self.clear, self.deposits) = Default::default();
+    pub fn is_empty(&self) -> bool {
+        self.state.total == 0 && self.deposits.is_none()
     }
 
     pub fn update(&mut self, gpu: &Gpu, update: &Update) {
         let Update { step, total, sides, style, layering, .. } = *update;
         self.state = FrostState { step, total, sides, style, layering };
-        let none = Records::default();
-        let deposits = update.deposits.as_ref();
-        self.crystals.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.crystals));
-        self.clear.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.clear));
-        self.deposits = deposits.map(|records| (Arc::clone(&records.deposits), records.mm));
         self.needles = update.needles;
         self.segments.write(gpu, &self.layouts, update.first, &update.lines);
         self.rime.write(gpu, &self.layouts, 0, &update.rime);
+        self.update_deposits(gpu, update.deposits.as_ref());
+    }
+
+    pub fn update_deposits(&mut self, gpu: &Gpu, deposits: Option<&DepositRecords>) {
+        let none = Records::default();
+        self.crystals.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.crystals));
+        self.clear.write(gpu, &self.layouts, 0, deposits.map_or(&none, |records| &records.clear));
+        self.deposits = deposits.map(|records| (Arc::clone(&records.deposits), records.mm));
     }
 
     pub fn born_by(&self, shot: &Shot) -> Part<'_> {

@@ -8,6 +8,7 @@ pub(crate) mod ice;
 pub(crate) mod lines;
 mod model;
 mod options;
+mod passes;
 mod picture;
 mod pipeline;
 mod preview;
@@ -15,6 +16,7 @@ mod records;
 mod riding;
 mod segments;
 mod shaders;
+mod shot;
 mod store;
 mod targets;
 #[cfg(test)]
@@ -22,11 +24,10 @@ mod tests;
 mod textures;
 mod uniforms;
 
-use crate::mesh::{Figure, Pose};
-use crate::scene::camera::Camera;
-use crate::scene::look::{Look, Style};
+use crate::frost::Amounts;
+use crate::mesh::Similarity;
+use crate::scene::look::Style;
 use crate::scene::sky::World;
-use crate::scene::solids::Solids;
 use crate::{Frost, Mesh, Progress};
 use std::sync::Arc;
 
@@ -38,110 +39,186 @@ pub(crate) use picture::Picture;
 pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
+pub(crate) use shot::Shot;
 pub(crate) use targets::{read_back, texture};
-
-/// One moment, seen from one place.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shot {
-    pub camera: Camera,
-    pub look: Look,
-    pub playhead: f32,
-    /// Of the renderer's model. None at rest.
-    pub pose: Option<Arc<Pose>>,
-    pub shows_model: bool,
-    /// A baked map to show in place of the frost.
-    pub map: Map,
-    /// Whether to skip the frost that cannot be seen. Only comparisons turn it off.
-    pub culls: bool,
-    pub solids: Arc<Solids>,
-    /// Pixels to an interface point, which the width of a demo's lines is given in.
-    pub point: f32,
-}
-
-impl Shot {
-    /// Of a model, which the lens is focused on.
-    pub fn of(mesh: &Mesh, pose: Option<Arc<Pose>>, camera: Camera, look: Look, playhead: f32) -> Self {
-        let camera = camera.focused_on(Figure { mesh, pose: pose.as_deref() });
-        Self { pose, ..Self::new(camera, look, playhead) }
-    }
-
-    pub fn new(camera: Camera, look: Look, playhead: f32) -> Self {
-        Self {
-            camera,
-            look,
-            playhead,
-            pose: None,
-            shows_model: true,
-            map: Map::Off,
-            culls: true,
-            solids: Arc::default(),
-            point: 1.0,
-        }
-    }
-}
 
 pub(crate) struct Renderer {
     pub gpu: Gpu,
-    model: Option<model::GpuModel>,
+    /// By object.
+    props: Vec<Prop>,
+    /// It holds no frost, and has what every prop's shares.
     frost: frost::GpuFrost,
     lines: lines::Lines,
     ice: ice::Ice,
     revision: u64,
 }
 
+/// One object on the GPU, with its frost.
+struct Prop {
+    model: model::GpuModel,
+    frost: frost::GpuFrost,
+    lines: lines::UniformGroup,
+    ice: ice::IceProp,
+    /// The renderer's, when this last changed.
+    revision: u64,
+    /// The frost that it was given whole, if it was.
+    finished: Option<Arc<Frost>>,
+    /// Those that its deposits are shown with, unless that is as they grew.
+    amounts: Option<Amounts>,
+}
+
+/// A prop as one shot has it.
+struct Actor<'a> {
+    number: usize,
+    prop: &'a Prop,
+    /// In the prop's local coordinates, which `placement` puts in the scene's.
+    shot: Shot,
+    placement: Similarity,
+}
+
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let frost = frost::GpuFrost::new(&gpu);
-        Self { lines: lines::Lines::new(&gpu, &frost), ice: ice::Ice::new(&gpu), model: None, frost, gpu, revision: 0 }
+        Self {
+            lines: lines::Lines::new(&gpu, &frost),
+            ice: ice::Ice::new(&gpu),
+            props: Vec::new(),
+            frost,
+            gpu,
+            revision: 0,
+        }
     }
 
-    /// Changes whenever the model, the frost or the world does.
+    /// Changes whenever a model, a frost or the world does.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Replaces the model, and drops the frost.
-    pub fn set_model(&mut self, model: &ModelData) {
-        self.model = Some(model::GpuModel::new(&self.gpu, model));
-        self.ice.set_model(&self.gpu, model);
-        self.frost.clear();
+    fn revise(&mut self) -> u64 {
         self.revision += 1;
+        self.revision
+    }
+
+    /// Each in its pose.
+    fn actors(&self, shot: &Shot) -> Vec<Actor<'_>> {
+        let mut actors = Vec::new();
+        for (number, prop) in self.props.iter().enumerate() {
+            actors.extend(shot.of_object(number).map(|(shot, placement)| Actor { number, prop, shot, placement }));
+        }
+        actors.iter().for_each(|actor| actor.take_pose(&self.gpu));
+        actors
+    }
+
+    /// Replaces the objects. One that comes with its earlier number keeps its frost. Copies share their model, and `data` is asked
+    /// only for a mesh that the GPU does not have.
+    pub fn set_objects(&mut self, objects: &[(&Mesh, Option<usize>)], mut data: impl FnMut(&Mesh) -> ModelData) {
+        let mut earlier: Vec<Option<Prop>> = self.props.drain(..).map(Some).collect();
+        for (number, prop) in earlier.iter_mut().enumerate() {
+            // It is freed before another takes its memory.
+            prop.take_if(|prop| {
+                !objects.get(number).into_iter().chain(objects).any(|(mesh, _)| mesh.is(&prop.model.mesh))
+            });
+        }
+        for &(mesh, origin) in objects {
+            let kept = origin.and_then(|origin| earlier.get_mut(origin)?.take_if(|prop| prop.model.mesh.is(mesh)));
+            let prop = kept.unwrap_or_else(|| {
+                let revision = self.revise();
+                let gpu = &self.gpu;
+                let (model, ice) =
+                    match self.props.iter().chain(earlier.iter().flatten()).find(|prop| prop.model.mesh.is(mesh)) {
+                        Some(original) => (original.model.copy(), original.ice.copy(gpu)),
+                        None => {
+                            let data = data(mesh);
+                            (model::GpuModel::new(gpu, &data), self.ice.prop(gpu, &data))
+                        }
+                    };
+                Prop {
+                    model,
+                    frost: self.frost.another(),
+                    lines: self.lines.uniforms(gpu),
+                    ice,
+                    revision,
+                    finished: None,
+                    amounts: None,
+                }
+            });
+            self.props.push(prop);
+        }
+        self.revise();
     }
 
     pub fn set_world(&mut self, world: &World) {
         self.ice.set_world(&self.gpu, world);
-        self.revision += 1;
+        self.revise();
     }
 
     pub fn set_preview(&mut self, preview: &Preview) {
         self.lines.set_preview(&self.gpu, preview);
-        self.revision += 1;
+        self.revise();
     }
 
-    /// Adds to the frost, or starts it afresh.
-    pub fn update_frost(&mut self, update: &Update) {
-        self.frost.update(&self.gpu, update);
-        if let Some(veil) = &update.veil {
-            self.ice.set_veil(&self.gpu, veil);
+    /// Adds to an object's frost, or starts it afresh.
+    pub fn update_frost(&mut self, object: usize, update: Update) {
+        let revision = self.revise();
+        let Some(prop) = self.props.get_mut(object) else { return };
+        prop.frost.update(&self.gpu, &update);
+        prop.ice.take_frost(update.veil, update.deposits);
+        (prop.revision, prop.finished, prop.amounts) = (revision, None, None);
+    }
+
+    /// Shows less of an object's deposits than have grown, as keys ask. Lines have them all.
+    pub fn set_amounts(&mut self, object: usize, frost: &Frost, amounts: Amounts) {
+        let thinned = Some(amounts).filter(|&amounts| amounts != frost.settings().amounts());
+        if self.props.get(object).is_none_or(|prop| prop.amounts == thinned || prop.frost.deposits.is_none()) {
+            return;
         }
-        self.ice.set_layers(&self.gpu, update.deposits.as_ref().map(|records| &records.table[..]));
-        self.revision += 1;
+        let revision = self.revise();
+        let records = frost.deposits_at(amounts).map(|deposits| deposits::DepositRecords::of(frost, deposits));
+        let prop = &mut self.props[object];
+        prop.frost.update_deposits(&self.gpu, records.as_ref());
+        prop.ice.take_frost(None, records);
+        (prop.revision, prop.amounts) = (revision, thinned);
     }
 
+    /// Shows finished frosts on their meshes, by object. Only what is new is loaded. Returns any warnings about its textures.
+    pub fn show_all(&mut self, frosts: &[Arc<Frost>], style: Style) -> Vec<String> {
+        let is_shown = |prop: &Prop, frost: &Arc<Frost>| {
+            prop.frost.state.style == style && prop.finished.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, frost))
+        };
+        let mut warnings = Vec::new();
+        if self.props.len() != frosts.len()
+            || self.props.iter().zip(frosts).any(|(prop, frost)| !prop.model.mesh.is(frost.mesh()))
+        {
+            let origin = |frost: &Arc<Frost>| self.props.iter().position(|prop| is_shown(prop, frost));
+            let objects: Vec<(&Mesh, Option<usize>)> =
+                frosts.iter().map(|frost| (frost.mesh(), origin(frost))).collect();
+            self.set_objects(&objects, |mesh| {
+                let data = ModelData::new(mesh);
+                warnings.extend_from_slice(data.warnings());
+                data
+            });
+        }
+        for (object, frost) in frosts.iter().enumerate() {
+            if !is_shown(&self.props[object], frost) {
+                self.update_frost(object, Streamer::new(style).finish(frost, &Progress::default()));
+                self.props[object].finished = Some(Arc::clone(frost));
+            }
+        }
+        warnings
+    }
+}
+
+#[cfg(test)]
+impl Renderer {
     /// Makes ready all that this look needs but the model and the frost.
-    #[cfg(test)]
-    pub fn light(&mut self, look: &Look, progress: &Progress) -> crate::Result<()> {
+    pub fn light(&mut self, look: &crate::scene::look::Look, progress: &Progress) -> crate::Result<()> {
         if look.style == Style::Ice {
             self.set_world(&World::new(crate::scene::sky::WorldRecipe::of(look), None, progress)?);
         }
         Ok(())
     }
 
-    /// Shows a finished frost on its mesh. Returns any warnings about textures.
-    pub fn show(&mut self, frost: &Frost, style: Style) -> Vec<String> {
-        let model = ModelData::new(frost.mesh());
-        self.set_model(&model);
-        self.update_frost(&Streamer::new(style).finish(frost, &Progress::default()));
-        model.warnings().to_vec()
+    pub fn show(&mut self, frost: &Frost, style: Style) {
+        self.show_all(&[frost.clone().into()], style);
     }
 }

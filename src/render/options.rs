@@ -16,6 +16,8 @@ pub(crate) struct PictureOptions {
     pub keeps_light: bool,
     /// Whether that light is left as bright as it is, at the price of fireflies in the pixels.
     pub keeps_highlights: bool,
+    /// Whether the file takes the channels for a compositor too.
+    pub has_passes: bool,
 }
 
 impl PictureOptions {
@@ -27,6 +29,7 @@ impl PictureOptions {
         is_frost_only: false,
         keeps_light: false,
         keeps_highlights: false,
+        has_passes: false,
     };
 
     pub fn of(output: &Output, supersample: u32) -> Self {
@@ -39,6 +42,7 @@ impl PictureOptions {
             is_frost_only,
             keeps_light: false,
             keeps_highlights: false,
+            has_passes: false,
         }
     }
 

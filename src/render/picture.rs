@@ -5,6 +5,7 @@ use super::ice::{self, Sample};
 use super::lines::{Quality, Targets};
 use super::targets::read_back_from;
 use super::{PictureOptions, Renderer, Shot, read_back, texture};
+use crate::base::colour::to_linear;
 use crate::scene::look::Style;
 use crate::{Progress, Result};
 use glam::UVec2;
@@ -29,16 +30,27 @@ pub(crate) struct Picture {
     pub pixels: Vec<[u8; 4]>,
     /// Linear, and multiplied by its alpha. Empty unless it was asked for, of ice.
     pub light: Vec<[f32; 4]>,
+    /// The name and the values of each further channel, for a compositor.
+    pub passes: Vec<(&'static str, Vec<f32>)>,
 }
 
 impl Picture {
+    /// Linear, and multiplied by its alpha. Lines have no light but what is shown.
+    pub fn light_at(&self, index: usize) -> [f32; 4] {
+        self.light.get(index).copied().unwrap_or_else(|| {
+            let [red, green, blue, alpha] = self.pixels[index];
+            let alpha = f32::from(alpha) / 255.0;
+            [to_linear(red) * alpha, to_linear(green) * alpha, to_linear(blue) * alpha, alpha]
+        })
+    }
+
     fn blank(size: UVec2) -> Self {
-        Self { size, pixels: vec![[0; 4]; size.element_product() as usize], light: Vec::new() }
+        Self { size, pixels: vec![[0; 4]; size.element_product() as usize], light: Vec::new(), passes: Vec::new() }
     }
 }
 
 /// The size of the fewest equal tiles that have at most `pixels` each, and no side over `longest`.
-fn tile_size(picture: UVec2, pixels: u64, longest: u32) -> UVec2 {
+pub(super) fn tile_size(picture: UVec2, pixels: u64, longest: u32) -> UVec2 {
     let mut grid = UVec2::ONE;
     loop {
         let side = |axis: usize| picture[axis].div_ceil(grid[axis]).next_multiple_of(DITHER);
@@ -51,7 +63,7 @@ fn tile_size(picture: UVec2, pixels: u64, longest: u32) -> UVec2 {
     }
 }
 
-fn tile_corners(size: UVec2, tile: UVec2) -> Vec<UVec2> {
+pub(super) fn tile_corners(size: UVec2, tile: UVec2) -> Vec<UVec2> {
     let starts = |axis: usize| (0..size[axis]).step_by(tile[axis] as usize);
     starts(1).flat_map(|y| starts(0).map(move |x| UVec2::new(x, y))).collect()
 }
@@ -83,10 +95,7 @@ impl Renderer {
                 tile_size(size, (BUDGET - glow) / each, longest / options.supersample)
             }
         };
-        match shot.look.style {
-            Style::Ice => self.picture_of_ice(instants, options, tile, progress),
-            Style::Lines => self.picture_of_lines(shot, options, tile, progress),
-        }
+        self.picture_in_tiles(instants, options, tile, progress)
     }
 
     fn quality(&self, options: PictureOptions) -> Quality {
@@ -94,16 +103,16 @@ impl Renderer {
         Quality { multisample: options.supersample == 1 || !self.gpu.is_software(), supersample: options.supersample }
     }
 
-    #[cfg(test)]
     pub(super) fn picture_in_tiles(
         &self,
-        shot: &Shot,
+        instants: &[Shot],
         options: PictureOptions,
         tile: UVec2,
         progress: &Progress,
     ) -> Result<Picture> {
+        let shot = &instants[instants.len() / 2];
         match shot.look.style {
-            Style::Ice => self.picture_of_ice(std::slice::from_ref(shot), options, tile, progress),
+            Style::Ice => self.picture_of_ice(instants, options, tile, progress),
             Style::Lines => self.picture_of_lines(shot, options, tile, progress),
         }
     }

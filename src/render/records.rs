@@ -80,3 +80,9 @@ pub(super) fn pack_direction(direction: Vec3) -> u32 {
     let flat = if point.z >= 0.0 { point.xy() } else { (Vec2::ONE - point.yx().abs()) * point.xy().signum() };
     bytemuck::cast((flat * 32767.0).to_array().map(|part| part as i16))
 }
+
+pub(super) fn unpack_direction(packed: u32) -> Vec3 {
+    let flat = Vec2::from(bytemuck::cast::<u32, [i16; 2]>(packed).map(f32::from)) / 32767.0;
+    let z = 1.0 - flat.abs().element_sum();
+    (flat - (-z).max(0.0) * flat.signum()).extend(z).normalize()
+}

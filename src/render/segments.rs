@@ -2,11 +2,12 @@
 
 use super::deposits::{self, DepositRecords};
 use super::records::{Anchors, GRAIN, NEEDLE, Records, Segment, Taper, pack_direction, share};
-use crate::frost::{Lineage, Sides, Sliver, Veil, Vertex};
+use crate::frost::{Known, Lineage, Sides, Sliver, Veil, Vertex};
 use crate::scene::ice::USUAL_PACE;
 use crate::scene::look::Style;
 use crate::{Frost, Mesh, Progress, Result, Settings};
 use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 /// How long a needle or a grain takes to extend, as a share of the timeline.
 const SLIVER_EXTENSION: f32 = 0.08;
@@ -59,27 +60,31 @@ impl Streamer {
 
     /// Grows frost, and sends it a piece at a time.
     pub fn grow(
-        mut self,
+        self,
         mesh: &Mesh,
         settings: &Settings,
-        known_step: Option<f32>,
+        known: Known,
         progress: &Progress,
         send: impl Fn(Update) + Sync,
     ) -> Result<Frost> {
-        let frost = Frost::grow_watched(mesh, settings, known_step, progress, &mut |frost| send(self.news(frost)))?;
-        // The lines need not wait for the haze. With deposits they have been sent, or wait for those.
+        let streamer = Mutex::new(self);
+        let watch = |frost: &Frost| send(streamer.lock().unwrap_or_else(PoisonError::into_inner).news(frost));
+        let frost = Frost::grow_watched(mesh, settings, known, progress, Some(&watch))?;
+        // The lines need not wait for the haze. With deposits they have been sent.
         if frost.laid_down().is_none() {
-            send(self.news(&frost));
+            watch(&frost);
         }
-        let last = self.finish(&frost, progress);
+        let last = streamer.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&frost, progress);
         progress.check()?;
         send(last);
         Ok(frost)
     }
 
-    /// The points that are new since the last call.
+    /// The points that are new since the last call. If a front or a mask times them, their order changes, and all are sent.
     pub fn news(&mut self, frost: &Frost) -> Update {
-        let first = if frost.local_step() == self.step && self.sent <= frost.vertex_count() { self.sent } else { 0 };
+        let goes_on =
+            frost.local_step() == self.step && self.sent <= frost.vertex_count() && !frost.settings().is_retimed();
+        let first = if goes_on { self.sent } else { 0 };
         (self.sent, self.step) = (frost.vertex_count(), frost.local_step());
         // Worked out here, once, and not by whichever thread comes first.
         frost.mesh().surface().corner_normals();
@@ -116,6 +121,7 @@ impl Streamer {
         let deaths = frost.deaths();
         let haze = || match self.style {
             _ if progress.check().is_err() => (Vec::new(), None),
+            _ if !frost.settings().ferns && frost.laid_down().is_none() => (Vec::new(), Some(Veil::default())),
             Style::Ice => (Vec::new(), Some(frost.veil(&deaths))),
             Style::Lines => (frost.grains(progress), None),
         };
@@ -134,7 +140,8 @@ impl Streamer {
                 rime.anchors.push(Anchors::over(sliver.triangle, (weights, 0.0)));
             }
         }
-        let deposits = (self.style == Style::Ice).then(|| DepositRecords::of(frost)).flatten();
+        let deposits =
+            frost.laid_down().filter(|_| self.style == Style::Ice).map(|all| DepositRecords::of(frost, all.clone()));
         let news = self.news(frost);
         Update { lines: Records { tapers, ..news.lines }, rime, veil, needles: needle_count, deposits, ..news }
     }

@@ -16,6 +16,7 @@ block! {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Layouts {
     pub culling: wgpu::BindGroupLayout,
     pub drawing: wgpu::BindGroupLayout,

@@ -2,6 +2,7 @@ use super::picture::Picture;
 use super::shaders::{FILES, assemble};
 use super::*;
 use crate::scene::camera::View;
+use crate::scene::look::Look;
 use crate::{Mesh, Model, Progress, Settings};
 use glam::Vec2;
 
@@ -217,7 +218,9 @@ fn culling_keeps_the_picture_from_near_and_the_brightness_from_afar() {
 fn tiles_join_without_a_seam() {
     let (renderer, frost) = grown(Model::Vase, 10_000);
     let shot = shot(&frost, &View::default(), 300.0);
-    let tiled = renderer.picture_in_tiles(&shot, PLAIN, glam::UVec2::new(128, 192), &Progress::default()).unwrap();
+    let tiled = renderer
+        .picture_in_tiles(std::slice::from_ref(&shot), PLAIN, glam::UVec2::new(128, 192), &Progress::default())
+        .unwrap();
     assert!(difference(&tiled, &take(&renderer, &shot)) < 0.1);
 }
 
@@ -225,21 +228,19 @@ fn tiles_join_without_a_seam() {
 fn streaming_sends_each_segment_once_and_ends_in_the_same_picture() {
     let (mut renderer, frost) = grown(Model::Vase, 140_000);
     let shot = shot(&frost, &View::default(), 200.0);
-    let (whole, mut streamer, mut updates) = (take(&renderer, &shot), Streamer::new(Style::Lines), vec![]);
+    let (whole, updates) = (take(&renderer, &shot), std::sync::Mutex::new(Vec::new()));
     let settings = Settings { segments: 140_000, ..Settings::ferns() };
-    Frost::grow_watched(frost.mesh(), &settings, None, &Progress::default(), &mut |part| {
-        updates.push(streamer.news(part))
-    })
-    .unwrap();
-    updates.push(streamer.finish(&frost, &Progress::default()));
-    renderer.set_model(&ModelData::new(frost.mesh()));
-    updates.iter().for_each(|update| renderer.update_frost(update));
+    let keep = |update| updates.lock().unwrap().push(update);
+    Streamer::new(Style::Lines).grow(frost.mesh(), &settings, Default::default(), &Progress::default(), keep).unwrap();
+    let updates = updates.into_inner().unwrap();
     let last_start = updates.iter().rposition(|update| update.first == 0).unwrap();
     assert!(updates.len() - last_start > 10);
     assert_eq!(
         updates[last_start..].iter().map(|update| update.lines.segments.len()).sum::<usize>(),
         frost.vertex_count()
     );
+    renderer.set_objects(&[(frost.mesh(), None)], ModelData::new);
+    updates.into_iter().for_each(|update| renderer.update_frost(0, update));
     assert!(take(&renderer, &shot).pixels == whole.pixels);
 }
 

@@ -1,7 +1,7 @@
 //! The values that every shader reads, and the lights for lines.
 
 use super::pipeline::block;
-use super::{Renderer, Shot};
+use super::{Actor, Shot};
 use crate::base::colour::linear;
 use crate::scene::look::{Lighting, Material};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
@@ -77,7 +77,10 @@ block! {
         /// How many segments of a branch are drawn as one straight line.
         run: u32,
         melt: f32,
-    }
+ /// The number of the object that is drawn, and the length of its local unit in the scene's.
+ object: u32,
+ unit: f32,
+ }
 }
 
 /// Directions are toward the light, in the camera's frame. Colours are linear.
@@ -115,7 +118,7 @@ fn lights(lighting: Lighting) -> Lights {
 impl Uniforms {
     /// For a pass that reads nothing else.
     pub fn of_step(step: f32) -> Self {
-        Self { step, ..Self::default() }
+        Self { step, unit: 1.0, ..Self::default() }
     }
 
     /// Says where the region lies in the whole picture, apart from any shift of its projection.
@@ -124,10 +127,11 @@ impl Uniforms {
     }
 
     /// Segments of a branch that together span fewer than `longest_run` pixels are drawn as one.
-    pub fn new(renderer: &Renderer, shot: &Shot, Region { corner, part, size }: Region, longest_run: f32) -> Self {
+    /// `shot` is the actor's own, if this is for one.
+    pub fn new(actor: Option<&Actor>, shot: &Shot, Region { corner, part, size }: Region, longest_run: f32) -> Self {
         let Shot { camera, look, .. } = shot;
-        let frost = renderer.frost.state;
-        let model = renderer.model.as_ref();
+        let frost = actor.map_or(super::frost::NO_FROST, |actor| actor.prop.frost.state);
+        let model = actor.map(|actor| &actor.prop.model);
         let size = size.as_vec2();
         // A model is about 1 in radius. Its nearest part decides for all of it, so that a branch is cut into runs one way.
         let finest_pixel = camera.pixel_size((camera.depth(Vec3::ZERO) - 1.0).max(0.0)) * part.y / size.y;
@@ -170,6 +174,8 @@ impl Uniforms {
             supersample: 1,
             aspect: camera.size.x / camera.size.y,
             melt: look.melt,
+            object: actor.map_or(0, |actor| actor.number as u32),
+            unit: actor.map_or(1.0, |actor| actor.placement.scale as f32),
             haze: look.haze,
             map: shot.map as u32,
             culls: shot.culls.into(),

@@ -4,7 +4,7 @@ use crate::base::choice::choice;
 use crate::base::params::settings;
 use crate::geometry::Ray;
 use crate::mesh::host::FileCamera;
-use crate::mesh::{Figure, Frame};
+use crate::mesh::{Figure, Instances, Similarity};
 use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 /// Half of the shorter side of a full-frame sensor, in millimetres.
@@ -176,6 +176,22 @@ impl View {
         self.set_pivot(Vec3::ZERO);
     }
 
+    /// The same for a sphere in the subject's space.
+    pub fn frame_part(&mut self, subject: Sphere, center: Vec3, radius: f32) {
+        self.frame();
+        self.zoom = (subject.radius / radius).clamp(ZOOMS.0 as f32, ZOOMS.1 as f32);
+        self.set_pivot((center - subject.center) / subject.radius);
+    }
+
+    /// Moves back, if it must, until a picture of `size` pixels holds all that its `camera` shows.
+    pub fn take_in(&mut self, camera: &Camera, size: Vec2) {
+        let extent = |camera: &Camera| camera.size * camera.pixel_size(camera.distance);
+        let room = extent(&self.camera(camera.subject, size)) / extent(camera);
+        if room.min_element() < 1.0 - 1e-4 {
+            self.zoom = (self.zoom * room.min_element()).max(ZOOMS.0 as f32);
+        }
+    }
+
     /// Slides the picture by so many pixels.
     pub fn pan(&mut self, camera: &Camera, pixels: Vec2) {
         let shift = camera.axes * Vec3::new(-pixels.x, pixels.y, 0.0) * camera.pixel_size(camera.distance);
@@ -272,17 +288,18 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    /// Takes the place and the field of view of a camera of the model's file, and keeps its own aperture and focus.
-    pub fn through(self, camera: &FileCamera, placement: DMat4, frame: Frame) -> Self {
+    /// Takes the place and the field of view of a camera of the model's file, and keeps its own aperture and focus. `placement` puts it in that file, and `to_local` puts the file.
+    pub fn through(self, camera: &FileCamera, placement: DMat4, to_local: Similarity) -> Self {
         /// In model radii: the least that the pivot is ahead.
         const NEAREST_PIVOT: f32 = 0.05;
-        let back = placement.z_axis.truncate().normalize_or(DVec3::Z);
-        let right = placement.y_axis.truncate().cross(back).normalize_or(back.any_orthonormal_vector());
+        let back = to_local.rotation * placement.z_axis.truncate().normalize_or(DVec3::Z);
+        let right =
+            (to_local.rotation * placement.y_axis.truncate()).cross(back).normalize_or(back.any_orthonormal_vector());
         let axes = DMat3::from_cols(right, back.cross(right), back).as_mat3();
-        let eye = frame.local(placement.w_axis.truncate());
+        let eye = to_local.apply(placement.w_axis.truncate()).as_vec3();
         let distance = (eye - self.subject.center).dot(axes.z_axis).max(NEAREST_PIVOT * self.subject.radius);
         let half_height = if camera.orthographic {
-            camera.half_height / frame.unit / f64::from(distance)
+            camera.half_height * to_local.scale / f64::from(distance)
         } else {
             camera.half_height
         };
@@ -299,7 +316,7 @@ impl Camera {
     }
 
     /// Autofocus takes the median depth of a few points about the middle, so that a thin part or a hole does not pull it.
-    pub fn focused_on(mut self, figure: Figure) -> Self {
+    pub fn focused_on(mut self, instances: &Instances) -> Self {
         if !std::mem::take(&mut self.autofocus) || self.lens_radius == 0.0 {
             return self;
         }
@@ -307,13 +324,30 @@ impl Camera {
         for point in 0..25 {
             let offset = Vec2::new((point % 5) as f32, (point / 5) as f32) - 2.0;
             let ray = self.ray(self.size / 2.0 + offset * AUTOFOCUS_SPACING * self.size.min_element());
-            depths.extend(figure.bvh().cast(&ray).map(|hit| self.depth(ray.at(hit.t))));
+            depths.extend(instances.point_under(&ray).map(|point| self.depth(point)));
         }
         depths.sort_by(f32::total_cmp);
         if let Some(depth) = depths.get(depths.len() / 2) {
             self.focus = (self.focus + depth - self.distance).max(0.01 * self.distance);
         }
         self
+    }
+
+    /// The same picture, in other coordinates.
+    pub fn moved(self, by: Similarity) -> Self {
+        if by == Similarity::IDENTITY {
+            return self;
+        }
+        let scale = by.scale as f32;
+        Self {
+            eye: by.point(self.eye),
+            axes: Mat3::from_quat(by.rotation.as_quat()) * self.axes,
+            distance: self.distance * scale,
+            lens_radius: self.lens_radius * scale,
+            focus: self.focus * scale,
+            subject: Sphere::new(by.point(self.subject.center), self.subject.radius * scale),
+            ..self
+        }
     }
 
     /// How far in front of the eye a point is.

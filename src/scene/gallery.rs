@@ -45,7 +45,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 /// Whether the growth and the look are an example's, untouched.
 pub(crate) fn has_settings_of(scene: &Scene) -> bool {
     // Reading an example may set a text, so those of another model or preset are passed over.
-    let crate::mesh::Source::Embedded(model) = scene.source else { return false };
+    let crate::mesh::Source::Embedded(model) = scene.sources()[0] else { return false };
     let lines = format!("model = \"{}\"\npreset = \"{}\"", model.name(), scene.preset.name());
     let alike = EXAMPLES.iter().filter(|example| lines.lines().all(|line| example.text.contains(line)));
     let mut projects = alike.filter_map(|example| example.project().ok());

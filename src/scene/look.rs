@@ -67,7 +67,11 @@ settings! {
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
         /// Ice only: the world that lights it. Auto follows `lighting`, and is morning under winter, hoar, rime or icicles. A file is an equirectangular picture.
         environment: String = ("", "Environment", File { names: SKIES, extensions: SKY_EXTENSIONS }),
-        /// Ice only: traced light has shadows, reflections and refraction. Fast light is the picture that shows while the view moves.
+        /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
+        lighting: Lighting = ("", "Environment", Choice(Lighting::NAMES)),
+        /// Ice only: scales the light of the environment, so that lamps can take over.
+ sky_light: f32 = ("", "Its light", Number(0.0, 4.0)),
+/// Ice only: traced light has shadows, reflections and refraction. Fast light is the picture that shows while the view moves.
         light: Light = ("", "Light", Choice(Light::NAMES)),
         /// Turns the light about the model, in degrees.
         light_angle: f32 = ("", "Light angle", Number(-180.0, 180.0)),
@@ -75,6 +79,10 @@ settings! {
         exposure: f32 = ("", "Exposure", Scale(0.01, 100.0)),
         /// How far the frost has melted. Thin ice goes first, and at 1 its last beads have dried.
         melt: f32 = ("Melt", "Melt", Number(0.0, 1.0)),
+        /// Ice only: how much melt water runs down in drops and leaves tracks. Projects of formats 1 and 2 have none.
+        melt_runs: f32 = ("Melting", "Runs", Number(0.0, 1.0)),
+        /// Ice only: the mist that stays where the ice was.
+        melt_mist: f32 = ("Melting", "Mist stays", Number(0.0, 1.0)),
         /// Scales the width of every blade or line.
         thickness: f32 = ("Ice", "Thickness", Scale(0.25, 4.0)),
         /// Ice only: how much light it scatters. At 0 it is clear.
@@ -105,8 +113,8 @@ settings! {
         floor_color: u32 = ("Tint, backdrop and floor", "Floor colour", Colour),
         /// Traced light only: from a floor that mirrors the model, to a matt one.
         floor_roughness: f32 = ("Tint, backdrop and floor", "Floor roughness", Number(0.0, 1.0)),
-        /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
-        lighting: Lighting = ("Light and colour", "Lighting", Choice(Lighting::NAMES)),
+        /// Ice only: scales the lights that a glTF file has of its own. At 0 they are off, as in projects of formats 1 and 2.
+        file_lights: f32 = ("Light and colour", "File's lights", Number(0.0, 10.0)),
         /// Traced light only: smooths the noise of its shadows and reflections, and leaves textures, grain and glints alone.
         denoise: bool = ("Light and colour", "Denoise", Switch),
         /// The soft halo around what is bright.
@@ -133,6 +141,8 @@ impl Default for Look {
             light_angle: 0.0,
             exposure: 1.0,
             melt: 0.0,
+            melt_runs: 0.6,
+            melt_mist: 0.0,
             thickness: 1.0,
             whiteness: 1.0,
             glints: 1.0,
@@ -149,6 +159,8 @@ impl Default for Look {
             floor_color: 0x6a707a,
             floor_roughness: 0.2,
             lighting: Lighting::Studio,
+            sky_light: 1.0,
+            file_lights: 1.0,
             denoise: true,
             glow: 1.0,
             warmth: 0.0,

@@ -1,30 +1,44 @@
-//! The recipe for a picture: which mesh, how frost grows on it, and how it is shown.
+//! The recipe for a picture: which meshes, how frost grows on them, and how they are shown.
 
+mod arrangement;
 pub(crate) mod camera;
+mod changing;
+mod crossing;
 pub(crate) mod deposited;
 pub(crate) mod gallery;
 pub(crate) mod ice;
+mod keying;
 pub(crate) mod keys;
+pub(crate) mod lamp;
 pub(crate) mod look;
+mod members;
 mod moment;
 mod output;
 pub(crate) mod project;
+mod recipes;
 pub(crate) mod sky;
 pub(crate) mod solids;
+mod staging;
 pub(crate) mod tone;
+pub(crate) mod traits;
 
 use crate::base::files::{self, Inputs};
-use crate::base::params::{Table, unknown_key};
+use crate::frost::mask::Mask;
 use crate::mesh::Source;
-use crate::scene::camera::{Up, View};
+use crate::scene::camera::View;
 use crate::scene::look::Look;
-use crate::{Mesh, Preset, Result, Settings};
+use crate::{Mesh, Preset, Settings};
+pub(crate) use arrangement::Arrangement;
+use glam::DVec4;
 use keys::Keys;
+pub(crate) use keys::Owner;
+pub(crate) use members::{Light, MOST_OBJECTS, Object};
 pub(crate) use moment::Moment;
 pub(crate) use output::{
     BitDepth, ClipFormat, LARGEST_PICTURE, LAST_FRAME, LATEST_START, Layer, Motion, NONE, Output, PictureFormat,
 };
-use std::path::Path;
+pub(crate) use recipes::Recipe;
+use std::path::{Path, PathBuf};
 
 /// The kinds of file that can be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +67,19 @@ impl FileKind {
     }
 }
 
+/// One model in its file's coordinates; or objects, in metres with Y up. Whatever is by object has one entry for the one model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Scene {
+    /// Of the one model. It is not used while there are objects.
     pub source: Source,
     /// What the growth settings started from, and go back to on a reset.
     pub preset: Preset,
+    /// With objects, it is what a new one starts from, and its masks and strokes act on them all.
     pub growth: Settings,
+    pub objects: Vec<Object>,
+    /// With objects: the centre and the radius that the view is measured from. Without it, that is around them all.
+    pub subject: Option<DVec4>,
+    pub lights: Vec<Light>,
     pub look: Look,
     pub view: View,
     pub output: Output,
@@ -66,44 +87,76 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// Takes a preset's pattern, and keeps the choices that are not part of a pattern.
-    pub fn choose(&mut self, preset: Preset) {
-        let Settings {
-            real_size,
-            seed,
-            segments,
-            sides,
-            start,
-            advance,
-            outside_only,
-            fill_gaps,
-            wind_x,
-            wind_y,
-            wind_z,
-            z_up,
-            ..
-        } = self.growth;
-        let Settings { strokes, masks, only, except, .. } = std::mem::take(&mut self.growth);
-        self.preset = preset;
-        self.growth = Settings {
-            real_size,
-            seed,
-            segments,
-            sides,
-            start,
-            advance,
-            outside_only,
-            fill_gaps,
-            wind_x,
-            wind_y,
-            wind_z,
-            z_up,
-            strokes,
-            masks,
-            only,
-            except,
-            ..Settings::preset(preset)
-        };
+    pub fn has_objects(&self) -> bool {
+        !self.objects.is_empty()
+    }
+
+    /// Of an object, or of the one model.
+    pub fn source_of(&self, object: usize) -> &Source {
+        self.objects.get(object).map_or(&self.source, |object| &object.source)
+    }
+
+    /// By object.
+    pub fn sources(&self) -> Vec<Source> {
+        if !self.has_objects() {
+            return vec![self.source.clone()];
+        }
+        self.objects.iter().map(|object| object.source.clone()).collect()
+    }
+
+    /// The first of its files that is not there.
+    pub fn missing_file(&self) -> Option<PathBuf> {
+        self.sources().iter().filter_map(Source::file).find(|file| !file.exists()).map(PathBuf::from)
+    }
+
+    /// Puts another file in the place of one, in all that use it.
+    pub fn relink(&mut self, lost: &Path, found: &Path) {
+        for source in self.objects.iter_mut().map(|object| &mut object.source).chain([&mut self.source]) {
+            if source.file() == Some(lost) {
+                *source = source.in_file(found.into());
+            }
+        }
+    }
+
+    /// Puts an object, or the one model, on another mesh. A part of a file becomes that part of the new file.
+    pub fn replace_source(&mut self, object: usize, new: Source) {
+        if !self.has_objects() {
+            self.source = new;
+        } else if let Some(Object { source, .. }) = self.objects.get_mut(object) {
+            *source = new.file().map_or_else(|| new.clone(), |file| source.in_file(file.into()));
+        }
+    }
+
+    /// An object's own, or else the scene's.
+    pub fn growth_of(&self, owner: Owner) -> &Settings {
+        if let Owner::Object(number) = owner { &self.objects[number].growth } else { &self.growth }
+    }
+
+    pub fn growth_of_mut(&mut self, owner: Owner) -> &mut Settings {
+        if let Owner::Object(number) = owner { &mut self.objects[number].growth } else { &mut self.growth }
+    }
+
+    /// Those whose growth a change to this owner's is meant for: itself, or all if it is the scene.
+    pub fn growers_under(&self, owner: Owner) -> Vec<Owner> {
+        let is_under = |other: &Owner| *other == owner || (owner == Owner::Scene && matches!(other, Owner::Object(_)));
+        self.owners().filter(is_under).collect()
+    }
+
+    pub fn preset_of(&self, owner: Owner) -> Preset {
+        if let Owner::Object(number) = owner { self.objects[number].preset } else { self.preset }
+    }
+
+    /// The scene's, and then each object's.
+    pub fn growths(&self) -> impl Iterator<Item = &Settings> {
+        [&self.growth].into_iter().chain(self.objects.iter().map(|object| &object.growth))
+    }
+
+    pub fn growths_mut(&mut self) -> impl Iterator<Item = &mut Settings> {
+        [&mut self.growth].into_iter().chain(self.objects.iter_mut().map(|object| &mut object.growth))
+    }
+
+    pub fn masks(&self) -> impl Iterator<Item = &Mask> {
+        self.growths().flat_map(|growth| &growth.masks)
     }
 
     /// Its look, with what that leaves to the preset.
@@ -111,85 +164,36 @@ impl Scene {
         Look { is_outdoors: self.preset.is_outdoors(), ..self.look.clone() }
     }
 
-    /// Tells growth which way is up.
-    pub fn follow_up_axis(&mut self) {
-        self.growth.z_up = self.view.up == Up::Z && self.growth.feels_gravity();
+    /// Whether the two have the same frost on the same meshes.
+    pub fn grows_like(&self, other: &Self) -> bool {
+        self.growth == other.growth
+            && (self.has_objects() || self.source == other.source)
+            && self.objects.len() == other.objects.len()
+            && self.objects.iter().zip(&other.objects).all(|(own, other)| own.grows_like(other))
+            && (!self.has_objects() || self.output.first_frame == other.output.first_frame)
     }
 
     /// Whether the two differ in nothing but where a free camera is, which is not worth an undo step.
     pub fn differs_only_in_camera(&self, other: &Self) -> bool {
-        let Self { source, preset, growth, look, view, output, keys } = other;
+        let Self { source, preset, growth, objects, subject: _, lights, look, view, output, keys } = other;
         let own_view = if self.holds_camera() { self.view.clone() } else { self.view.with_orbit_of(view) };
-        (&self.source, &self.preset, &self.growth, &self.look, &own_view, &self.output, &self.keys)
-            == (source, preset, growth, look, view, output, keys)
+        (&self.source, &self.preset, &self.growth, &self.objects, &self.lights)
+            == (source, preset, growth, objects, lights)
+            && (&self.look, &own_view, &self.output, &self.keys) == (look, view, output, keys)
     }
 
-    /// Every file that the scene is made from, given its mesh.
-    pub fn inputs(&self, mesh: &Mesh) -> Inputs {
-        let mut inputs = mesh.inputs().clone();
+    /// Every file that the scene is made from, given its meshes.
+    pub fn inputs(&self, meshes: &[Mesh]) -> Inputs {
+        let mut inputs = Inputs::default();
+        meshes.iter().for_each(|mesh| inputs.extend(mesh.inputs()));
         inputs.extend(&sky::WorldRecipe::of(&self.look).inputs());
-        self.growth.masks.iter().for_each(|mask| mask.add_inputs(&mut inputs));
+        self.masks().for_each(|mask| mask.add_inputs(&mut inputs));
         inputs
     }
 
-    /// The first mask in use whose picture was missing or damaged: its number from 1, and what is wrong with the file.
+    /// The first mask in use whose picture was missing or damaged: its number from 1 among its owner's, and what is wrong with the file.
     pub fn unread_mask(&self) -> Option<(usize, String)> {
-        let mut in_use = (1..).zip(&self.growth.masks).filter(|(_, mask)| mask.enabled);
+        let mut in_use = self.growths().flat_map(|growth| (1..).zip(&growth.masks)).filter(|(_, mask)| mask.enabled);
         in_use.find_map(|(number, mask)| Some((number, mask.fault()?.into())))
-    }
-
-    /// The table of a project that has this key.
-    pub fn table_of(key: &str) -> Option<&'static str> {
-        fn has<S: Table>(key: &str) -> bool {
-            S::keys().any(|known| known == key)
-        }
-        let tables = [
-            ("growth", has::<Settings>(key)),
-            ("look", has::<Look>(key)),
-            ("view", has::<View>(key)),
-            ("output", has::<Output>(key)),
-        ];
-        tables.into_iter().find(|table| table.1).map(|table| table.0)
-    }
-
-    /// Changes settings as the command line does. What is asked for outright holds on every frame, so a setting loses its
-    /// keys; and names for `only` or `except` take the place of the scene's own.
-    pub fn override_with(&mut self, changes: &[(&str, &str)]) -> Result<()> {
-        let Settings { only, except, .. } = &mut self.growth;
-        for &(key, name) in changes {
-            if key == "only" {
-                only.clear();
-                except.retain(|other| !other.eq_ignore_ascii_case(name));
-            } else if key == "except" {
-                except.clear();
-            }
-        }
-        for &(key, value) in changes {
-            self.set(key, value)?;
-            self.keys.remove_channel(key);
-        }
-        Ok(())
-    }
-
-    /// Changes any setting, by its key.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        if key == "only" || key == "except" {
-            let names = if key == "only" { &mut self.growth.only } else { &mut self.growth.except };
-            names.push(value.into());
-            return Ok(());
-        }
-        let frames = self.output.frames();
-        (self.growth.assign(key, value))
-            .or_else(|| self.look.assign(key, value))
-            .or_else(|| self.view.assign(key, value))
-            .or_else(|| self.output.assign(key, value))
-            .unwrap_or_else(|| {
-                Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Output::keys())))
-            })?;
-        // Keys go along with their shot. If none is in it, they were written for the new numbers.
-        if self.keys.iter().any(|(_, frame, _)| frames.contains(&frame)) {
-            self.keys.shift(i64::from(self.output.first_frame) - i64::from(*frames.start()));
-        }
-        Ok(())
     }
 }

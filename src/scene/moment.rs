@@ -1,14 +1,14 @@
-//! What a scene shows at one frame. The window, pictures, clips and exports all take it from here.
+//! What a scene's settings are at one frame. The window, pictures, clips and exports all take them from here.
 
-use super::camera::{Camera, View};
-use super::keys::{Ease, Key, PROGRESS, TIME};
+use super::camera::View;
+use super::keys::{Keys, Owner, PROGRESS, TIME};
+use super::lamp::Lamp;
 use super::look::Look;
+use super::traits::Traits;
 use super::{Motion, Scene};
-use crate::base::params::Table;
-use crate::mesh::{Figure, Pose};
-use crate::{Frost, Mesh, Result};
-use glam::Vec2;
-use std::sync::Arc;
+use crate::base::params::{Field, Kind, Table};
+use crate::frost::{AMOUNTS, Amounts};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Moment {
@@ -22,36 +22,78 @@ pub(crate) struct Moment {
     pub frame: f64,
     /// Of the animation, in seconds. It may be past the end of the clip.
     pub time: f64,
+    /// The scene's own. Then each object's traits and amounts, and each light's lamp.
+    pub amounts: Amounts,
+    pub objects: Vec<(Traits, Amounts)>,
+    pub lamps: Vec<Lamp>,
 }
 
-fn assign(look: &mut Look, view: &mut View, channel: &str, value: f64) {
-    if let Some(param) = Look::param(channel) {
-        (param.set)(look, value);
-    } else if let Some(param) = View::param(channel) {
-        (param.set)(view, value);
+fn number_in<S: Table>(values: &S, channel: &str) -> Option<f64> {
+    S::param(channel).map(|param| (param.get)(values))
+}
+
+fn keyed_amounts(mut amounts: Amounts, keys: &Keys, frame: f64) -> Amounts {
+    for (channel, value) in keys.values_at(frame) {
+        if let Some(form) = AMOUNTS.iter().position(|&amount| amount == channel) {
+            amounts[form] = value as f32;
+        }
+    }
+    amounts
+}
+
+/// Moves the numbers that have keys as far as those do in a part of a frame.
+fn move_on<S: Table>(values: &mut S, keys: &Keys, frame: f64, offset: f64) {
+    for (channel, movement) in keys.movements(frame, offset) {
+        if let Some(param) = S::param(channel).filter(|param| !matches!(param.kind, Kind::Colour)) {
+            (param.set)(values, (param.get)(values) + movement);
+        }
     }
 }
 
 impl Moment {
     /// The value of anything that can be keyed.
-    pub fn number(&self, channel: &str) -> f64 {
-        match (Look::param(channel), View::param(channel)) {
-            (Some(param), _) => (param.get)(&self.look),
-            (_, Some(param)) => (param.get)(&self.view),
-            _ if channel == TIME => self.time,
-            _ => self.progress.into(),
-        }
+    pub fn number(&self, owner: Owner, channel: &str) -> f64 {
+        let form = AMOUNTS.iter().position(|&amount| amount == channel);
+        let number = match (owner, form) {
+            (Owner::Object(number), Some(form)) => Some(self.objects[number].1[form].to_number()),
+            (_, Some(form)) => Some(self.amounts[form].to_number()),
+            (Owner::Object(number), _) => number_in(&self.objects[number].0, channel),
+            (Owner::Light(number), _) => number_in(&self.lamps[number], channel),
+            _ if channel == TIME => Some(self.time),
+            _ => number_in(&self.look, channel).or(number_in(&self.view, channel)),
+        };
+        number.unwrap_or(self.progress.into())
+    }
+
+    /// Of an object, or of the one model.
+    pub fn amounts_of(&self, object: usize) -> Amounts {
+        self.objects.get(object).map_or(self.amounts, |(_, amounts)| *amounts)
     }
 }
 
 impl Scene {
+    pub fn traits_at(&self, object: usize, frame: f64) -> Traits {
+        let mut traits = self.objects[object].traits.clone();
+        self.objects[object].keys.apply_to(&mut traits, frame);
+        traits
+    }
+
     /// With its keys. Where growth has none, it runs from the first frame to the last.
     fn keyed_at(&self, frame: f64) -> Moment {
-        let (progress, time) = (self.output.share_at(frame), self.output.time_at(frame));
-        let mut moment =
-            Moment { view: self.view.clone(), is_free: false, look: self.staged_look(), progress, frame, time };
+        let mut moment = Moment {
+            view: self.view.clone(),
+            is_free: false,
+            look: self.staged_look(),
+            progress: self.output.share_at(frame),
+            frame,
+            time: self.output.time_at(frame),
+            amounts: keyed_amounts(self.growth.amounts(), &self.keys, frame),
+            objects: Vec::new(),
+            lamps: self.lights.iter().map(|light| light.lamp.clone()).collect(),
+        };
+        self.keys.apply_to(&mut moment.look, frame);
+        self.keys.apply_to(&mut moment.view, frame);
         for (channel, value) in self.keys.values_at(frame) {
-            assign(&mut moment.look, &mut moment.view, channel, value);
             if channel == PROGRESS {
                 moment.progress = value as f32;
             } else if channel == TIME {
@@ -59,13 +101,20 @@ impl Scene {
             }
         }
         moment.progress *= self.output.grows_to;
+        for (number, object) in self.objects.iter().enumerate() {
+            let amounts = keyed_amounts(keyed_amounts(object.growth.amounts(), &self.keys, frame), &object.keys, frame);
+            moment.objects.push((self.traits_at(number, frame), amounts));
+        }
+        for (lamp, light) in moment.lamps.iter_mut().zip(&self.lights) {
+            light.keys.apply_to(lamp, frame);
+        }
         moment
     }
 
     /// At a share of the way through the shot. With keys, a paused playhead is on a whole frame, since that is where they are set.
     pub fn at_playhead(&self, playhead: f32, is_playing: bool) -> Moment {
         let frame = self.output.frame_at(playhead);
-        if self.keys.is_empty() {
+        if !self.has_keys() {
             return Moment { progress: playhead * self.output.grows_to, ..self.keyed_at(frame) };
         }
         self.keyed_at(if is_playing { frame } else { frame.round() })
@@ -74,12 +123,13 @@ impl Scene {
     /// The last frame that has the most frost, of those that have keys or end the shot.
     pub fn fullest_frame(&self) -> u32 {
         let shot = self.output.frames();
-        let keyed = self.keys.iter().map(|(_, frame, _)| frame).filter(|frame| shot.contains(frame));
+        let keyed: BTreeSet<u32> = self.keyed_frames().filter(|frame| shot.contains(frame)).collect();
         let frost_at = |frame: u32| {
             let moment = self.at(frame);
-            moment.progress * (1.0 - moment.look.melt)
+            let deposits: f32 = moment.objects.iter().flat_map(|(_, amounts)| amounts).chain(&moment.amounts).sum();
+            moment.progress * (1.0 - moment.look.melt) * (1.0 + deposits)
         };
-        let frames = keyed.chain([*shot.start(), *shot.end()]).map(|frame| (frost_at(frame), frame));
+        let frames = keyed.into_iter().chain([*shot.start(), *shot.end()]).map(|frame| (frost_at(frame), frame));
         frames.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(*shot.end(), |fullest| fullest.1)
     }
 
@@ -87,7 +137,7 @@ impl Scene {
     pub fn for_picture(&self, playhead: Option<f32>) -> Moment {
         match playhead {
             Some(playhead) => self.at_playhead(playhead, false),
-            None if self.keys.is_empty() => self.finished(),
+            None if !self.has_keys() => self.finished(),
             None => self.at(self.fullest_frame()),
         }
     }
@@ -117,83 +167,27 @@ impl Scene {
         moment
     }
 
-    /// The camera and the pose of a moment at a share of the time for which its shutter is open. Its look and its growth stay.
+    /// The camera, the poses and the places of a moment at a share of the time for which its shutter is open. Its look and its
+    /// growth stay.
     pub fn within_shutter(&self, moment: &Moment, share: f64) -> Moment {
-        let output = &self.output;
+        let (output, frame) = (&self.output, moment.frame);
         let offset = (share - 0.5) * f64::from(output.shutter);
         let mut moved = moment.clone();
-        if !self.keys.has(TIME) {
-            moved.time += output.time_at(moment.frame + offset) - output.time_at(moment.frame);
-        }
-        for (channel, movement) in self.keys.movements(moment.frame, offset) {
-            if let Some(param) = View::param(channel).filter(|_| !moment.is_free) {
-                (param.set)(&mut moved.view, moment.number(channel) + movement);
-            } else if channel == TIME {
-                moved.time += movement;
+        let keyed_time = self.keys.movements(frame, offset).find(|&(channel, _)| channel == TIME);
+        moved.time +=
+            keyed_time.map_or(output.time_at(frame + offset) - output.time_at(frame), |(_, movement)| movement);
+        if !moment.is_free {
+            move_on(&mut moved.view, &self.keys, frame, offset);
+            if output.motion != Motion::Growth {
+                moved.view.yaw += 360.0 * offset as f32 / output.frame_count() as f32;
             }
         }
-        if output.motion != Motion::Growth && !moment.is_free {
-            moved.view.yaw += 360.0 * offset as f32 / output.frame_count() as f32;
+        for ((traits, _), object) in moved.objects.iter_mut().zip(&self.objects) {
+            move_on(traits, &object.keys, frame, offset);
+        }
+        for (lamp, light) in moved.lamps.iter_mut().zip(&self.lights) {
+            move_on(lamp, &light.keys, frame, offset);
         }
         moved
-    }
-
-    /// Keys a value at a frame. The first key of growth or of time comes with one at the start, so that it still gets there.
-    pub fn key(&mut self, channel: &'static str, frame: u32, value: f64) {
-        if [PROGRESS, TIME].contains(&channel) && !self.keys.has(channel) && frame > self.output.first_frame {
-            let value = if channel == TIME { self.output.time.into() } else { 0.0 };
-            self.keys.insert(channel, self.output.first_frame, Key { value, ease: Ease::Linear });
-        }
-        let value = if channel == PROGRESS { (value / f64::from(self.output.grows_to)).min(1.0) } else { value };
-        // Growth is eased already.
-        let usual = if channel == PROGRESS { Ease::Linear } else { Ease::Smooth };
-        let ease = self.keys.get(channel, frame).map_or(usual, |key| key.ease);
-        self.keys.insert(channel, frame, Key { value, ease });
-    }
-
-    /// Changes a value: at this frame if it has keys, and otherwise for the whole shot.
-    pub fn change(&mut self, channel: &'static str, frame: u32, value: f64) {
-        if self.keys.has(channel) || channel == PROGRESS {
-            self.key(channel, frame, value);
-        } else if channel == TIME {
-            self.output.time = value as f32;
-        } else {
-            assign(&mut self.look, &mut self.view, channel, value);
-        }
-    }
-
-    /// Whether looking around must leave the shot's camera alone.
-    pub fn holds_camera(&self) -> bool {
-        self.output.lock_camera
-            || self.output.camera != super::NONE
-            || View::ORBIT.iter().any(|channel| self.keys.has(channel))
-    }
-
-    /// Refuses an animation or a camera that the mesh does not have.
-    pub fn check_names(&self, mesh: &Mesh) -> Result<()> {
-        self.output.clip_of(mesh).and(self.output.camera_of(mesh)).map(drop)
-    }
-
-    /// For a picture of `size` pixels. A camera that the mesh does not have leaves it to the view. One that it has
-    /// is where its clip puts it at this moment, whatever the model's `pose`.
-    pub fn camera(&self, moment: &Moment, mesh: &Mesh, pose: Option<&Pose>, size: Vec2) -> Camera {
-        let camera = moment.view.camera(moment.view.subject(Figure { mesh, pose }), size);
-        let Some(number) = self.output.camera_of(mesh).ok().flatten().filter(|_| !moment.is_free) else {
-            return camera;
-        };
-        let in_file = &mesh.surface().host.cameras[number];
-        let playing = self.output.clip_at(mesh, moment.time).ok().flatten();
-        let placement =
-            playing.map_or(in_file.placement, |(clip, seconds)| mesh.camera_placement(number, clip, seconds));
-        camera.through(in_file, placement, mesh.frame())
-    }
-
-    /// The finished frost as a moment has it: grown so far, melted so far, and posed.
-    pub fn frost_at(&self, mut frost: Frost, moment: &Moment) -> Result<Frost> {
-        let pose: Option<Arc<Pose>> = self.output.pose(frost.mesh(), moment.time, None)?;
-        if moment.look.melt > 0.0 || self.output.death {
-            frost = frost.melted(moment.look.melt);
-        }
-        Ok(frost.until(moment.progress).posed(pose))
     }
 }

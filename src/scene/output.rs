@@ -2,12 +2,8 @@
 
 use crate::base::choice::choice;
 use crate::base::params::settings;
-use crate::base::text::{excerpt, listed};
-use crate::mesh::Pose;
-use crate::{Error, Mesh, Result};
 use glam::UVec2;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 /// In seconds.
 const DURATIONS: (f64, f64) = (0.1, 600.0);
@@ -83,7 +79,7 @@ settings! {
         camera: String = ("", "Camera", Text),
         /// Looking around in the window leaves the shot's camera where it is. A keyed camera is always locked.
         lock_camera: bool = ("Camera", "Lock camera", Switch),
-        /// The window shows just what the output's frame holds. It always does for a keyed, locked or file camera.
+        /// The window shows just what the output's frame holds. It always does once the camera matters: with keys, objects, lamps, an aperture, or a locked or file camera.
         gate: bool = ("Gate", "Frame gate", Switch),
         /// Of pictures and clips, in pixels.
         width: u32 = ("Frame", "Width", Count(1.0, LARGEST_PICTURE as f64)),
@@ -95,8 +91,10 @@ settings! {
         transparent: bool = ("Layer", "Transparent", Switch),
         /// Ice only: samples a pixel. At 0 it is 16, or 48 with an aperture.
         samples: u32 = ("Samples", "Samples", Count(0.0, 4096.0)),
-                /// Ice only: the share of a frame for which the shutter is open, centred on the frame. It blurs a moving camera or model.
+                /// Ice only: the share of a frame for which the shutter is open, centred on the frame. It blurs whatever moves.
         shutter: f32 = ("Shutter", "Motion blur", Number(0.0, 1.0)),
+        /// An EXR also gets depth, normals, the number of each object, and the frost alone with its arrival.
+        passes: bool = ("Passes", "Passes", Switch),
         /// What the window writes a picture as. EXR holds linear light, before the filmic curve.
         picture_format: PictureFormat = ("Picture", "Format", Choice(PictureFormat::NAMES)),
         /// What the window writes a clip as: H.264, ProRes 4444, GIF, or numbered frames.
@@ -135,6 +133,7 @@ impl Default for Output {
             transparent: false,
             samples: 0,
             shutter: 0.0,
+            passes: false,
             picture_format: PictureFormat::Png,
             clip_format: ClipFormat::Mp4,
             bit_depth: BitDepth::Eight,
@@ -175,43 +174,9 @@ impl Output {
         UVec2::new(self.width, self.height)
     }
 
-    /// The number of the mesh's camera that is looked through, if any is.
-    pub fn camera_of(&self, mesh: &Mesh) -> Result<Option<usize>> {
-        if self.camera.is_empty() || self.camera == NONE {
-            return Ok(None);
-        }
-        let names: Vec<String> = mesh.surface().host.cameras.iter().map(|camera| camera.name.clone()).collect();
-        let by_number = || self.camera.parse().ok().filter(|&number| number < names.len());
-        let found = names.iter().position(|name| name.eq_ignore_ascii_case(&self.camera)).or_else(by_number);
-        found.map(Some).ok_or_else(|| {
-            let known = if names.is_empty() { "none".into() } else { listed(&names) };
-            Error::invalid(format!("the model has no camera `{}`; it has {known}", excerpt(self.camera.as_bytes())))
-        })
-    }
-
-    /// The number of the mesh's clip that plays, if any does.
-    pub fn clip_of(&self, mesh: &Mesh) -> Result<Option<usize>> {
-        if self.animation.is_empty() || self.animation == NONE {
-            return Ok(None);
-        }
-        mesh.clip_named(&self.animation).map(Some)
-    }
-
     /// The seconds of the animation at a frame, unless `time` has keys.
     pub fn time_at(&self, frame: f64) -> f64 {
         let elapsed = (frame - f64::from(self.first_frame)).max(0.0) / f64::from(self.fps);
         f64::from(self.time) + elapsed * f64::from(self.animation_speed)
-    }
-
-    /// The clip that plays, if any does, and the moment of it that comes after so many seconds of play.
-    pub fn clip_at(&self, mesh: &Mesh, played: f64) -> Result<Option<(usize, f64)>> {
-        Ok(self.clip_of(mesh)?.map(|clip| (clip, mesh.time_in(clip, played, self.animation_loops))))
-    }
-
-    /// The model after so many seconds of play, or `None` if it is at rest. `last` is used again if it is that pose.
-    pub fn pose(&self, mesh: &Mesh, played: f64, last: Option<&Arc<Pose>>) -> Result<Option<Arc<Pose>>> {
-        let Some((clip, seconds)) = self.clip_at(mesh, played)? else { return Ok(None) };
-        let same = last.filter(|last| last.mesh().is(mesh) && last.clip == clip && last.seconds == seconds);
-        Ok(Some(same.cloned().unwrap_or_else(|| Pose::new(mesh, clip, seconds).into())))
     }
 }

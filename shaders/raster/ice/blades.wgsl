@@ -5,6 +5,9 @@
 #import lib/blade
 #import raster/ice/decal
 
+// Whether a plate's last 16 bits are its birth, for `raster/ice/passes`.
+override KEEPS_BIRTH: bool = false;
+
 // In footprints.
 const SHORTEST_TWIG: f32 = 1.9;
 // Turns a branch's number into a share, by which twigs differ in that.
@@ -80,9 +83,13 @@ fn fragment(in: Fragment) -> Layer {
     let depth = depth_at(depths, vec2u(in.clip.xy));
     let footprint = bitcast<f32>(in.rest.x);
     let plate = plate_of(blade, surface_at(in.clip.xy, depth), footprint);
-    if depth == 0.0 || plate.height < -SKIRT - 0.5 * footprint {
+    if depth == 0.0 || object_at(depths, vec2u(in.clip.xy)) != frame.object || plate.height < -SKIRT - 0.5 * footprint {
         discard;
     }
-    let rank = plate.height + select(0.0, LAYER_RISE * ice.layering * unpack2x16unorm(in.rest.z).y, plate.height > 0.0);
-    return Layer(pack_plate(plate), 0.5 + RANK_RANGE * rank / (RANK_KNEE + abs(rank)));
+    let rank = plate.height + select(0.0, LAYER_RISE * own().layering * unpack2x16unorm(in.rest.z).y, plate.height > 0.0);
+    var packed = pack_plate(plate);
+    if KEEPS_BIRTH {
+        packed.y = (packed.y & 0xffffu) | (in.rest.z & 0xffff0000u);
+    }
+    return Layer(packed, 0.5 + RANK_RANGE * rank / (RANK_KNEE + abs(rank)));
 }

@@ -48,6 +48,7 @@ struct Clear {
     @location(4) @interpolate(flat) profile: vec2f,
     // From the camera's frame to one that is fixed to the piece.
     @location(5) @interpolate(flat) to_rest: vec3f,
+    @location(6) @interpolate(flat) birth: f32,
 }
 
 @vertex
@@ -71,7 +72,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Clear {
     }
     let end = select(start, vec4f(piece.start + sweep, piece.radii.y), is_ring);
     let to_rest = start_of(resting[slot]) - to_local(piece.start);
-    return Clear(frame.projection * vec4f(point, 1.0), point, start, end, vec4f(piece.ground, f32(piece.shape)), profile, to_rest);
+    return Clear(frame.projection * vec4f(point, 1.0), point, start, end, vec4f(piece.ground, f32(piece.shape)), profile, to_rest, piece.birth);
 }
 
 // Where a pixel's ray meets the piece.
@@ -118,7 +119,7 @@ fn milk_at(depth: f32) -> f32 {
 fn icicle_facet(in: Clear, touch: Touch) -> Facet {
     let axis = normalize(in.end.xyz - in.start.xyz);
     let slope = axis * RIPPLE_GAIN * mix(in.profile.x, in.profile.y, touch.along);
-    let lumps = RIPPLE_GAIN * lumps_at(in, touch, ice.millimetre);
+    let lumps = RIPPLE_GAIN * lumps_at(in, touch, own().millimetre);
     let near = normalize(along_surface(touch.normal, axis));
     let normal = toward_ray(normalize(near + slope + lumps), touch.view);
     let inside = refract(touch.view, normal, 1.0 / ICE_INDEX);
@@ -140,16 +141,17 @@ fn drop_facet(in: Clear, touch: Touch) -> Facet {
 
 fn glaze_facet(in: Clear, touch: Touch) -> Facet {
     let shell = mix(touch.normal, in.ground.xyz, ramp(SHELL, dot(touch.normal, in.ground.xyz)));
-        let lumps = lumps_at(in, touch, max(touch.radius, 2.0 * ice.millimetre));
+        let lumps = lumps_at(in, touch, max(touch.radius, 2.0 * own().millimetre));
     let normal = toward_ray(normalize(shell + GLAZE_LUMPS * lumps), touch.view);
     let through = refract(touch.view, normal, 1.0 / ICE_INDEX);
-    let path = touch.radius / (ice.millimetre * max(-dot(through, in.ground.xyz), LEAST_DIVE));
+    let path = touch.radius / (own().millimetre * max(-dot(through, in.ground.xyz), LEAST_DIVE));
     let veins = 1.0 - ramp(VEINS, abs(dot(to_local(lumps), vec3f(1.0)) / LUMP_SLOPE));
-    let cloud = CLOUD_DEPTH * path * (1.0 + VEIN_DEPTH * veins * ramp(VEINED, touch.radius / ice.millimetre));
+    let cloud = CLOUD_DEPTH * path * (1.0 + VEIN_DEPTH * veins * ramp(VEINED, touch.radius / own().millimetre));
     return Facet(GLAZE_BALL, normal, in.ground.xyz, through, milk_at(cloud), 1.0);
 }
 
 fn facet_at(in: Clear, touch: Touch) -> Facet {
+    light_at_point(touch.point);
     if u32(in.ground.w) == RING {
         return icicle_facet(in, touch);
     }
@@ -182,7 +184,7 @@ fn fragment(in: Clear) -> Lit {
 }
 
 struct TracedClear {
-    @location(0) depth: u32,
+    @location(0) depth: vec2u,
     @location(1) facet: vec4u,
     @builtin(frag_depth) clip_depth: f32,
 }
@@ -190,5 +192,5 @@ struct TracedClear {
 @fragment
 fn for_tracing(in: Clear) -> TracedClear {
     let touch = touch_at(in);
-    return TracedClear(bitcast<u32>(touch.point.z), pack_facet(facet_at(in, touch)), clip_depth(touch.point));
+    return TracedClear(pack_depth(touch.point.z, in.birth), pack_facet(facet_at(in, touch)), clip_depth(touch.point));
 }

@@ -29,6 +29,7 @@ struct Crystal {
     @location(3) @interpolate(flat) across: vec4f,
     @location(4) @interpolate(flat) ground: vec4f,
     @location(5) @interpolate(flat) seed: u32,
+    @location(6) @interpolate(flat) birth: f32,
 }
 
 @vertex
@@ -47,11 +48,11 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Crystal {
     let point = piece.start + piece.axis * along + radius * (across * place.y + lengthwise + BULK * eye);
     let datum = turn(DATUM);
     let twist = atan2(dot(datum, across), dot(datum, cross(across, axis)) + TINY) + TAU * lots.y;
-    let height = unpack4x8unorm(frond_of(segments[seed % CHUNK])).x * ice.crystal + along * length(piece.axis);
-    let shade = mix(FOOT_SHADE, 1.0, saturate(height / (SHADED_HEIGHT * ice.crystal))) * (1.0 + SHADE_SPREAD * lots.z);
+    let height = unpack4x8unorm(frond_of(segments[seed % CHUNK])).x * own().crystal + along * length(piece.axis);
+    let shade = mix(FOOT_SHADE, 1.0, saturate(height / (SHADED_HEIGHT * own().crystal))) * (1.0 + SHADE_SPREAD * lots.z);
     let depth = select(CRYSTAL_DEPTHS.x, CRYSTAL_DEPTHS.y, piece.shape == BARB) * ice.whiteness * (1.0 - WET_CLEARING * piece.wet);
     let clip = select(frame.projection * vec4f(point, 1.0), OFF_SCREEN, is_under_floor(piece.start + piece.axis));
-    return Crystal(clip, vec4f(point, place.y), shade, vec4f(axis, twist), vec4f(across, 1.0 - exp(-depth)), vec4f(piece.ground, f32(piece.shape)), seed);
+    return Crystal(clip, vec4f(point, place.y), shade, vec4f(axis, twist), vec4f(across, 1.0 - exp(-depth)), vec4f(piece.ground, f32(piece.shape)), seed, piece.birth);
 }
 
 fn facet_at(in: Crystal) -> Facet {
@@ -67,10 +68,11 @@ fn facet_at(in: Crystal) -> Facet {
 
 @fragment
 fn fragment(in: Crystal) -> @location(0) vec4f {
+    light_at_point(in.point.xyz);
     return facet_light(facet_at(in), -toward_eye(in.point.xyz));
 }
 
 @fragment
 fn for_tracing(in: Crystal) -> TracedFacet {
-    return TracedFacet(bitcast<u32>(in.point.z), pack_facet(facet_at(in)));
+    return TracedFacet(pack_depth(in.point.z, in.birth), pack_facet(facet_at(in)));
 }

@@ -3,6 +3,7 @@
 #import lib/backdrop
 #import lib/facet
 #import lib/piece
+#import raster/ice/gbuffer
 #import raster/quads
 
 // The level of the sky that shows through an icicle.
@@ -42,6 +43,6 @@ fn facet_light(facet: Facet, view: vec3f) -> vec4f {
 
 // In place of the model's depth and host, as `trace/sight.wgsl` reads them. A depth below 0 says that it is a facet.
 struct TracedFacet {
-    @location(0) depth: u32,
+    @location(0) depth: vec2u,
     @location(1) facet: vec4u,
 }

@@ -11,9 +11,18 @@ const MOST_IN_7_BITS: f32 = 127.0;
 // The steps to each side of 0 in a signed number of 10 bits.
 const SIGNED_10_BITS: f32 = 511.0;
 
-// Depths are stored as their bits, since not every adapter can draw into 32-bit floats.
+// Depths are stored as their bits, since not every adapter can draw into 32-bit floats, and in the scene's units. Beside each
+// are the object's number and, for what stands off its surface, a birth.
+fn pack_depth(depth: f32, birth: f32) -> vec2u {
+    return vec2u(bitcast<u32>(depth * frame.unit), frame.object | pack2x16unorm(vec2f(0.0, birth)));
+}
+
 fn depth_at(depths: texture_2d<u32>, pixel: vec2u) -> f32 {
-    return bitcast<f32>(textureLoad(depths, pixel, 0).r);
+    return bitcast<f32>(textureLoad(depths, pixel, 0).r) / frame.unit;
+}
+
+fn object_at(depths: texture_2d<u32>, pixel: vec2u) -> u32 {
+    return textureLoad(depths, pixel, 0).g & 0xffffu;
 }
 
 fn pack_rest(local: vec3f, x_axis: vec3f, y_axis: vec3f) -> vec4u {

@@ -131,7 +131,7 @@ fn host_at(in: Fragment, is_front: bool) -> Host {
     if HAS_HOLES && opacity < material.cutoff {
         discard;
     }
-    if PEEL != UNPEELED && -in.point.z < depth_at(nearest, vec2u(in.clip.xy)) + PEEL_GAP * ice.radius {
+    if PEEL != UNPEELED && -in.point.z < depth_at(nearest, vec2u(in.clip.xy)) + PEEL_GAP * own().radius {
         discard;
     }
     return host;
@@ -143,7 +143,7 @@ fn curving_at(in: Fragment) -> f32 {
 }
 
 struct Targets {
-    @location(0) depth: u32,
+    @location(0) depth: vec2u,
     @location(1) host: vec4u,
 }
 
@@ -152,11 +152,11 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Targets {
     let curving = curving_at(in);
     var host = host_at(in, is_front);
     host.roughness = max(host.roughness, curving);
-    return Targets(bitcast<u32>(-in.point.z), pack_host(host));
+    return Targets(pack_depth(-in.point.z, 0.0), pack_host(host));
 }
 
 struct TracedTargets {
-    @location(0) depth: u32,
+    @location(0) depth: vec2u,
     @location(1) host: vec4u,
     // As `trace/sight.wgsl` reads it.
     @location(2) shape: vec2u,
@@ -169,7 +169,7 @@ fn for_tracing(in: Fragment, @builtin(front_facing) is_front: bool) -> TracedTar
     let face = normalize(across * sign(dot(across, toward_eye(in.point))));
     // A blend of unit normals falls short of 1 by the share of the radius that the chord sinks.
     let radius = length(fwidth(in.point)) / max(length(fwidth(in.normal)), TINY * TINY);
-    let bulge = min(radius * max(1.0 - length(in.normal), 0.0), MOST_BULGE * ice.radius);
+    let bulge = min(radius * max(1.0 - length(in.normal), 0.0), MOST_BULGE * own().radius);
     let curving = u32(saturate(curving_at(in)) * MOST_IN_8_BITS);
     let clearcoat = read(CLEARCOAT_SLOT, clearcoat_map, clearcoat_sampler, in.uvs).r;
     let clearcoat_roughness = read(CLEARCOAT_ROUGHNESS_SLOT, clearcoat_roughness_map, clearcoat_roughness_sampler, in.uvs).g;
@@ -177,13 +177,13 @@ fn for_tracing(in: Fragment, @builtin(front_facing) is_front: bool) -> TracedTar
     var host = host_at(in, is_front);
     // Rays find what the occlusion map stands for, which leaves its place free.
     host.occlusion = clearcoat;
-    return TracedTargets(bitcast<u32>(-in.point.z), pack_host(host), vec2u(pack_normal(face) | (curving << 24u), rest));
+    return TracedTargets(pack_depth(-in.point.z, 0.0), pack_host(host), vec2u(pack_normal(face) | (curving << 24u), rest));
 }
 
 @fragment
-fn depth_alone(in: Fragment) -> @location(0) u32 {
+fn depth_alone(in: Fragment) -> @location(0) vec2u {
     if HAS_HOLES && (material.colour * read(COLOUR_SLOT, colour_map, colour_sampler, in.uvs)).a < material.cutoff {
         discard;
     }
-    return bitcast<u32>(-in.point.z);
+    return pack_depth(-in.point.z, 0.0);
 }

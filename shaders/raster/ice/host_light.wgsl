@@ -31,7 +31,7 @@ fn behind(sight: Sight, turned: vec3f, blur: f32) -> vec3f {
     if !HAS_FAR_WALL {
         return world;
     }
-    let shift = (BEND_SHIFT * outward.xy + PRISM_SHIFT * turned.xy) * ice.radius / abs(pixel_size(sight.point)) * vec2f(1.0, -1.0);
+    let shift = (BEND_SHIFT * outward.xy + PRISM_SHIFT * turned.xy) * own().radius / abs(pixel_size(sight.point)) * vec2f(1.0, -1.0);
     let uv = in_picture(sight.pixel + shift);
     let wall = mix(textureSampleLevel(far_wall, clamped, uv, 0.0), textureSampleLevel(soft_far_wall, clamped, uv, 0.0), blur);
     // Each facet looks at another part of the world, but at much the same far wall.

@@ -94,14 +94,14 @@ fn ice_parts(host: Host, view: vec3f, coat: Coat) -> IceParts {
     parts.passed = (1.0 - milk) * unmirrored;
     // Light comes from behind if the model lets it through, or if the ice stands at its outline.
     parts.backlit = max(GLASS_BACKLIGHT * clear, OUTLINE_BACKLIGHT * slant * slant * slant);
-    parts.front = light_from_before(host, view, coat, facet) * tint * parts.scattered * (1.0 - parts.backlit) + mean_flash * ice.harmonics[0];
+    parts.front = light_from_before(host, view, coat, facet) * tint * parts.scattered * (1.0 - parts.backlit) + mean_flash * mean_light();
     parts.back = light_from_behind(host, view, coat) * tint * parts.scattered * parts.backlit;
     parts.mirrored = reflect(view, mirror);
     parts.glint = sky(parts.mirrored, FLASH_LEVEL + LOST_FLASH_BLUR * coat.lost) * shine * (1.0 - mean_flash);
     if HAS_DEPOSITS && HAS_GRAIN {
         // A facet of hoar shows only if it looks at something far brighter than the rest of the sky.
         let mirrored = reflect(view, coat.sparkle);
-        let sparkle = max(sky(mirrored, SPARKLE_LEVEL) - DULL_SKY * ice.harmonics[0], vec3f()) * SPARKLE_SHINE * frame.glints;
+        let sparkle = max(sky(mirrored, SPARKLE_LEVEL) - DULL_SKY * mean_light(), vec3f()) * SPARKLE_SHINE * frame.glints;
         let is_sparkling = dot(coat.sparkle, view) < 0.0 && largest(sparkle) > 0.0;
         parts.mirrored = select(parts.mirrored, mirrored, is_sparkling);
         parts.glint += select(vec3f(), sparkle, is_sparkling);

@@ -53,11 +53,18 @@ fn sight_at(pixel: vec2f) -> Sight {
     return Sight(pixel, point, view, -dot(view, host.normal), host);
 }
 
+// A pass over the whole layer is drawn for each object.
+fn discard_others(pixel: vec2f) {
+    if object_at(depths, vec2u(pixel)) != frame.object {
+        discard;
+    }
+}
+
 fn rest_at(sight: Sight) -> Rest {
-    if IS_POSED {
+    if is_own_posed() {
         return unpack_rest(textureLoad(rests, vec2u(sight.pixel), 0));
     }
-    return Rest(frame.eye + to_local(sight.point), mat3x3f());
+    return Rest(own_point(frame.eye + to_local(sight.point)), UNTURNED);
 }
 
 fn site_of(sight: Sight) -> Site {

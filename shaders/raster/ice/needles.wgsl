@@ -1,7 +1,7 @@
 // Each plain needle of a fern becomes a tuft of short, feathery blades, which stand off the surface and catch light from behind.
 
-#import lib/packing
 #import lib/sky
+#import raster/ice/gbuffer
 #import raster/quads
 
 // The seeds that a needle has for its tuft, two a blade.
@@ -64,6 +64,7 @@ struct Feather {
     @location(2) right: vec4f,
     // Of the surface under it; and its own depth.
     @location(3) normal: vec4f,
+    @location(4) birth: f32,
 }
 
 // From a direction at rest to the camera's frame.
@@ -102,6 +103,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy: u32
     let place = vec2f(f32(corner & 1u), f32(corner & 2u) - 1.0);
     let point = foot + way * (length * place.x) + across * (width * place.y);
 
+    light_at_point(foot);
     let outline = 1.0 - saturate(dot(normal, eye));
     let backlit = (FUR_BACKLIGHT + OUTLINE_BACKLIGHT * outline * outline) * mix(FOOT_BACKLIGHT, 1.0, place.x);
     let behind = sky(-eye + BACKLIGHT_SCATTER * scatter, HALO_LEVEL - FORWARD_SHARPENING);
@@ -111,7 +113,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) copy: u32
     let left = mix(irradiance(normalize(normal + FACE_LEAN * face - SIDE_LEAN * across)), behind, backlit) * tint + flash;
     let right = mix(irradiance(normalize(normal + FACE_LEAN * face + SIDE_LEAN * across)), behind, backlit) * tint;
     let barbs = resolved(BARB_SIZE * length, finest);
-    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(ice.brightest)), barbs), vec4f(right, lots.y), vec4f(normal, -point.z));
+    return Feather(frame.projection * vec4f(point, 1.0), place, vec4f(min(left, vec3f(ice.brightest)), barbs), vec4f(right, lots.y), vec4f(normal, -point.z), frame.playhead - age_of(segment, index));
 }
 
 // Discards what is outside its outline.
@@ -134,11 +136,11 @@ fn fragment(in: Feather) -> @location(0) vec4f {
 
 // In place of the model's depth and host, as `trace/sight.wgsl` reads them. A depth below 0 says that it stands off the surface.
 struct TracedNeedle {
-    @location(0) depth: u32,
+    @location(0) depth: vec2u,
     @location(1) light: vec4u,
 }
 
 @fragment
 fn for_tracing(in: Feather) -> TracedNeedle {
-    return TracedNeedle(bitcast<u32>(-in.normal.w), vec4u(bitcast<vec3u>(light_of(in)), pack_normal(in.normal.xyz) | (NEEDLE << 24u)));
+    return TracedNeedle(pack_depth(-in.normal.w, in.birth), vec4u(bitcast<vec3u>(light_of(in)), pack_normal(in.normal.xyz) | (NEEDLE << 24u)));
 }

@@ -26,7 +26,7 @@ fn vertex(@location(0) position: vec3f, @location(1) local: vec3f, @location(2) 
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4u {
-    if abs(in.depth - depth_at(depths, vec2u(in.clip.xy))) > SAME_DEPTH * max(ice.radius, FAR_RADIUS * in.depth) {
+    if object_at(depths, vec2u(in.clip.xy)) != frame.object || abs(in.depth - depth_at(depths, vec2u(in.clip.xy))) > SAME_DEPTH * max(own().radius, FAR_RADIUS * in.depth) {
         discard;
     }
     return pack_rest(in.local, in.x_axis, in.y_axis);

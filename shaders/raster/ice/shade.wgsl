@@ -17,7 +17,9 @@ fn frost_alone(sight: Sight, coat: Coat, over: vec3f, passed: f32, under: vec3f)
 
 @fragment
 fn shade(in: Corner) -> @location(0) vec4f {
+    discard_others(in.clip.xy);
     let sight = sight_at(in.clip.xy);
+    light_at_point(sight.point);
     if SHOWS_EXPOSURE {
         return vec4f(stored(exposure_tint(site_of(sight)) * (0.5 + 0.5 * sight.facing) / ice.grade), 1.0);
     }

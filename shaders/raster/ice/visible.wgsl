@@ -64,7 +64,7 @@ fn is_visible(slot: u32) -> bool {
     let start = to_camera(start_of(segment));
     let facing = dot(turn(unpack_direction(segment.normal)), toward_eye(start));
     let is_facing = facing > ice.facings.x - select(0.0, NEEDLE_OVERHANG, LIST == NEEDLES) && facing < ice.facings.y;
-    let reach = length_of(segment) * f32(frame.run) + (ice.halo_radius + BLADE_REACH * frame.thickness) * frame.step;
+    let reach = length_of(segment) * f32(frame.run) + (own().halo_radius + BLADE_REACH * frame.thickness) * frame.step;
     let is_in_view = is_facing && start.z < -frame.near && is_on_screen(start, reach) && age_of(segment, range.first + slot) >= 0.0;
     return is_in_view && (LIST == NEEDLES || abs(facing) < STEEP || is_on_layer(start, reach));
 }

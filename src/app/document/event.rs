@@ -1,14 +1,17 @@
 //! What goes into a [`Document`](super::Document), and what comes out.
 
 use super::recovery::Orphan;
+use crate::Result;
 use crate::mesh::Source;
+use crate::pipeline::Grown;
+use crate::scene::Scene;
 use crate::scene::project::Project;
-use crate::{Frost, Result};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub(in crate::app) enum Event {
     Intend(Intent),
+    /// Mesh files have been dropped on the window.
+    Dropped(Vec<Source>),
     Save,
     SaveAs,
     /// Read the mesh again: it has changed on disk, or the user asked.
@@ -26,10 +29,11 @@ pub(in crate::app) enum Event {
         may_replace: bool,
     },
     ChoseNothing,
-    /// The ends of the latest [`Effect::LoadMesh`].
+    /// The ends of the latest [`Effect::LoadMeshes`].
     MeshLoaded,
     MeshFailed,
-    Grown(Arc<Frost>),
+    /// The frost of this scene.
+    Grown(Box<Scene>, Grown),
     ExportBegan,
     ExportEnded {
         has_failed: bool,
@@ -38,12 +42,14 @@ pub(in crate::app) enum Event {
 
 pub(in crate::app) enum Effect {
     /// In place of any load that is under way. What is on show stays for now.
-    LoadMesh(Source),
+    LoadMeshes(Vec<Source>),
     CancelLoad,
-    /// Show the mesh that has just loaded. If it is new work, play from the start.
+    /// Show the meshes that have just loaded, in place of all others. If it is new work, play from the start.
     ShowMesh {
         is_new_work: bool,
     },
+    /// Its meshes have loaded. Keep them beside the others, and put it into the scene.
+    Add(Addition),
     ChooseFile(Wanted),
     Report(Result<String>),
     CancelExport,
@@ -61,9 +67,28 @@ pub(in crate::app) enum Intent {
     Quit,
     /// A project; or a mesh, which keeps the settings and drops the strokes.
     Open(Source),
-    /// Another mesh under the same project, strokes and camera.
-    ReplaceMesh(Source),
+    /// Another mesh for the object of this number, under the same project, strokes and camera.
+    ReplaceMesh(usize, Source),
+    Add(Addition),
     Adopt(Box<Opening>),
+}
+
+/// An edit that must wait for meshes.
+pub(in crate::app) enum Addition {
+    Objects(Vec<Source>),
+    /// In place of the object of this number, if that is still `whole`.
+    Parts {
+        object: usize,
+        whole: Source,
+        parts: Vec<Source>,
+    },
+}
+
+impl Addition {
+    pub fn sources(&self) -> &[Source] {
+        let (Self::Objects(sources) | Self::Parts { parts: sources, .. }) = self;
+        sources
+    }
 }
 
 /// A project that becomes the open one when its mesh has loaded.
@@ -81,6 +106,8 @@ pub(in crate::app) struct Opening {
 /// A question that must be answered before anything else.
 pub(in crate::app) enum Prompt {
     Unsaved(Intent),
+    /// A mesh has been dropped on a project of one model.
+    AddOrOpen(Source),
     /// Saving would replace a file that is not this project as it was last read or written.
     Replace {
         path: PathBuf,
@@ -96,6 +123,8 @@ pub(in crate::app) enum Answer {
     Save,
     SaveAs,
     DontSave,
+    Add,
+    Open,
     ReplaceMesh,
     Replace,
     Restore,
@@ -114,12 +143,13 @@ impl Opening {
 
 impl Prompt {
     /// The first destroys nothing, and is what Enter gives.
-    pub fn answers(&self) -> &'static [Answer] {
+    pub fn answers(&self, scene: &Scene) -> &'static [Answer] {
         use Answer::*;
         match self {
-            Self::Unsaved(Intent::Open(Source::File(path))) if !super::is_project(path) => {
+            Self::Unsaved(Intent::Open(Source::File(path))) if !super::is_project(path) && !scene.has_objects() => {
                 &[Save, ReplaceMesh, DontSave, Cancel]
             }
+            Self::AddOrOpen(_) => &[Add, Open, ReplaceMesh, Cancel],
             Self::Unsaved(_) => &[Save, DontSave, Cancel],
             Self::Replace { .. } => &[SaveAs, Replace, Cancel],
             Self::Recover(_) => &[Restore, Discard, Cancel],

@@ -14,15 +14,16 @@ mod tests;
 use crate::base::files::Stamp;
 use crate::frost::mask::{self, Stencil};
 use crate::mesh::Source;
-use crate::pipeline::FrostCache;
+use crate::pipeline::{FrostCache, Grown};
 use crate::scene::project::Comments;
 use crate::scene::{FileKind, Scene};
 use crate::{Error, Frost};
-pub(super) use event::{Answer, Effect, Event, Intent, Opening, Prompt, Wanted};
+pub(super) use event::{Addition, Answer, Effect, Event, Intent, Opening, Prompt, Wanted};
 use history::History;
 use opening::Load;
 use recent::Recent;
 use recovery::{Orphan, Recovery};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -63,7 +64,8 @@ pub(super) struct Document {
     orphan: Option<Orphan>,
     question: Option<Question>,
     load: Option<Load>,
-    has_mesh: bool,
+    /// The sources whose meshes the window holds. Undo needs no other.
+    loaded: HashSet<Source>,
     reload_is_due: bool,
     /// Of the project's file.
     comments: Comments,
@@ -92,8 +94,10 @@ impl Document {
                 self.question = None;
                 self.intend(Intent::Quit);
             }
-            Event::Intend(_) | Event::Save | Event::SaveAs | Event::Undo | Event::Redo if self.is_asking() => {}
+            Event::Intend(_) | Event::Dropped(_) | Event::Save | Event::SaveAs | Event::Undo | Event::Redo
+                if self.is_asking() => {}
             Event::Intend(intent) => self.intend(intent),
+            Event::Dropped(sources) => self.dropped(sources),
             Event::Save => self.save(None),
             Event::SaveAs => self.ask_where_to_save(None),
             Event::Reload => self.reload_is_due = true,
@@ -109,7 +113,7 @@ impl Document {
             Event::ChoseNothing => drop(self.question.take_if(|question| !matches!(question, Question::Prompt(_)))),
             Event::MeshLoaded => self.mesh_loaded(),
             Event::MeshFailed => self.load = None,
-            Event::Grown(frost) => self.grown(frost),
+            Event::Grown(scene, grown) => self.grown(&scene, grown),
             Event::ExportBegan => self.export = Export::Running,
             Event::ExportEnded { has_failed } => self.export_ended(has_failed),
         }
@@ -143,7 +147,7 @@ impl Document {
     /// A mask's file has changed. That is no edit, so every step of the history gets the new picture too.
     pub fn refresh_mask(&mut self, file: &Path, picture: &Stencil) {
         for scene in self.history.scenes().chain(&mut self.saved).chain([&mut self.scene]) {
-            for mask in &mut scene.growth.masks {
+            for mask in scene.growths_mut().flat_map(|growth| &mut growth.masks) {
                 if matches!(&mask.source, mask::Source::Picture { path, .. } if path == file) {
                     mask.replace_picture(file.into(), picture.clone());
                 }
@@ -178,26 +182,44 @@ impl Document {
         }
     }
 
+    /// One file takes the place of an untouched example. Otherwise they join the scene, if it is clear that this is meant.
+    fn dropped(&mut self, mut sources: Vec<Source>) {
+        let is_embedded = self.scene.sources().iter().all(|source| source.file().is_none());
+        let is_example = is_embedded && self.path.is_none() && !self.is_unsaved();
+        if sources.len() > 1 || (self.scene.has_objects() && !is_example) {
+            self.intend(Intent::Add(Addition::Objects(sources)));
+        } else if let Some(source) = sources.pop() {
+            if is_example { self.intend(Intent::Open(source)) } else { self.ask(Prompt::AddOrOpen(source)) }
+        }
+    }
+
     fn would_lose_work(&self, intent: &Intent) -> bool {
         let drops_something = match intent {
             Intent::Quit | Intent::Adopt(_) => true,
             Intent::Open(Source::File(path)) if is_project(path) => true,
             // The settings go along to another mesh, and stay unsaved there.
-            Intent::Open(_) => self.path.is_some() || self.scene.growth.is_directed() || !self.scene.keys.is_empty(),
-            Intent::ReplaceMesh(_) => false,
+            Intent::Open(_) => {
+                let is_staged = self.scene.has_objects() || !self.scene.lights.is_empty() || self.scene.has_keys();
+                self.path.is_some() || self.scene.growth.is_directed() || is_staged
+            }
+            Intent::ReplaceMesh(..) | Intent::Add(_) => false,
         };
         drops_something && self.is_unsaved()
     }
 
     fn answer(&mut self, answer: Answer) {
-        if !self.prompt().is_some_and(|prompt| prompt.answers().contains(&answer)) {
+        if !self.prompt().is_some_and(|prompt| prompt.answers(&self.scene).contains(&answer)) {
             return;
         }
         let Some(Question::Prompt(prompt)) = self.question.take() else { return };
         match (prompt, answer) {
             (Prompt::Unsaved(intent), Answer::Save) => self.save(Some(intent)),
             (Prompt::Unsaved(intent), Answer::DontSave) => self.carry_out(intent),
-            (Prompt::Unsaved(Intent::Open(source)), Answer::ReplaceMesh) => self.carry_out(Intent::ReplaceMesh(source)),
+            (Prompt::Unsaved(Intent::Open(source)) | Prompt::AddOrOpen(source), Answer::ReplaceMesh) => {
+                self.carry_out(Intent::ReplaceMesh(0, source))
+            }
+            (Prompt::AddOrOpen(source), Answer::Add) => self.intend(Intent::Add(Addition::Objects(vec![source]))),
+            (Prompt::AddOrOpen(source), Answer::Open) => self.intend(Intent::Open(source)),
             (Prompt::Replace { path, then }, Answer::Replace) => self.write(path, then),
             (Prompt::Replace { then, .. }, Answer::SaveAs) => self.ask_where_to_save(then),
             (Prompt::Recover(orphan), Answer::Restore) => self.restore(orphan),
@@ -220,7 +242,10 @@ impl Document {
         match self.question.take() {
             Some(Question::WhereToSave { then }) => self.save_as(path, may_replace, then),
             Some(Question::WhereIsTheMesh(mut opening)) => {
-                opening.project.scene.source = Source::File(path);
+                let scene = &mut opening.project.scene;
+                if let Some(lost) = scene.missing_file() {
+                    scene.relink(&lost, &path);
+                }
                 opening.is_changed = true;
                 self.carry_out(Intent::Adopt(opening));
             }
@@ -240,22 +265,23 @@ impl Document {
 
     /// Undo or redo, which may go back to another mesh.
     fn travel(&mut self, step: fn(&mut History, &mut Scene)) {
-        let source = self.scene.source.clone();
         step(&mut self.history, &mut self.scene);
-        if self.scene.source != source {
-            self.reload_is_due = true;
-            self.cache.forget_frost();
-        }
+        self.reload_is_due |= !self.has_its_meshes();
     }
 
-    fn grown(&mut self, frost: Arc<Frost>) {
-        if matches!(self.load, Some(Load::Own)) {
+    fn has_its_meshes(&self) -> bool {
+        self.scene.sources().iter().all(|source| self.loaded.contains(source))
+    }
+
+    fn grown(&mut self, scene: &Scene, grown: Grown) {
+        if matches!(self.load, Some(Load::Own(_))) {
             // It grew on a mesh that is on its way out.
             return;
         }
-        let is_first = !self.cache.has_grown();
-        let mut warning = frost.idle_strokes().filter(|_| is_first);
-        if let Some(mismatch) = self.cache.mismatch(&frost) {
+        let is_first = self.cache.latest().is_none();
+        let idle = |(object, frost): (usize, &Arc<Frost>)| Some(scene.said_of(object, frost.idle_strokes()?));
+        let mut warning = grown.frosts.iter().enumerate().find_map(idle).filter(|_| is_first);
+        if let Some(mismatch) = self.cache.mismatch(scene, &grown) {
             // The file no longer describes what is on show.
             warning = Some(format!("{mismatch}. Save the project to accept this frost"));
             self.cache.forget_record();
@@ -265,6 +291,6 @@ impl Document {
             warning = Some(format!("{fault}; select its mask under Direct to relink it"));
         }
         self.effects.extend(warning.map(|warning| Effect::Report(Err(Error::invalid(warning)))));
-        self.cache.keep(frost);
+        self.cache.keep(scene, grown);
     }
 }

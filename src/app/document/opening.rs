@@ -12,13 +12,13 @@ use crate::scene::{Scene, gallery};
 /// Why a mesh is being loaded.
 pub(super) enum Load {
     /// It is the scene's own: for the first time, or again.
-    Own,
+    Own(Vec<Source>),
     /// `approved` is the scene that the user agreed to give up, if that had to be asked.
-    For { intent: Intent, approved: Box<Scene> },
+    For { intent: Intent, approved: Box<Scene>, sources: Vec<Source> },
 }
 
 fn mesh_is_missing(opening: &Opening) -> bool {
-    opening.path.is_some() && matches!(&opening.project.scene.source, Source::File(mesh) if !mesh.is_file())
+    opening.path.is_some() && opening.project.scene.missing_file().is_some()
 }
 
 impl Document {
@@ -33,7 +33,7 @@ impl Document {
     }
 
     pub(super) fn carry_out(&mut self, intent: Intent) {
-        let source = match intent {
+        let sources = match intent {
             Intent::Quit => {
                 self.recovery.close();
                 self.effects.push(Effect::Quit);
@@ -51,12 +51,20 @@ impl Document {
                 return;
             }
             Intent::Adopt(opening) if mesh_is_missing(&opening) => return self.ask(Prompt::MissingMesh(opening)),
-            Intent::Adopt(ref opening) => opening.project.scene.source.clone(),
-            Intent::Open(ref source) | Intent::ReplaceMesh(ref source) => source.clone(),
+            Intent::Adopt(ref opening) => opening.project.scene.sources(),
+            Intent::Open(ref source) => vec![source.clone()],
+            Intent::ReplaceMesh(object, ref source) => {
+                let mut revised = self.scene.clone();
+                revised.replace_source(object, source.clone());
+                revised.sources()
+            }
+            Intent::Add(ref addition) => {
+                addition.sources().iter().filter(|source| !self.loaded.contains(source)).cloned().collect()
+            }
         };
-        self.reload_is_due |= matches!(self.load, Some(Load::Own));
-        self.load = Some(Load::For { intent, approved: self.scene.clone().into() });
-        self.effects.push(Effect::LoadMesh(source));
+        self.reload_is_due |= matches!(self.load, Some(Load::Own(_)));
+        self.load = Some(Load::For { intent, approved: self.scene.clone().into(), sources: sources.clone() });
+        self.effects.push(Effect::LoadMeshes(sources));
     }
 
     /// The user has turned to something else, which must not find the scene changed under it.
@@ -70,26 +78,30 @@ impl Document {
         if self.load.is_some() {
             return;
         }
-        if !self.has_mesh && !self.reload_is_due {
+        if self.loaded.is_empty() && !self.reload_is_due {
             // The first mesh could not be read. Its project stays whole in its file.
             self.path = None;
             if self.is_unsaved() {
-                self.replace_mesh(Source::default());
+                self.history.note(&self.scene);
+                (0..self.scene.sources().len()).for_each(|object| self.scene.replace_source(object, Source::default()));
+                self.cache.forget_record();
             } else {
                 self.switch_mesh(Source::default());
             }
             self.reload_is_due = true;
         }
         if std::mem::take(&mut self.reload_is_due) {
-            self.load = Some(Load::Own);
-            self.effects.push(Effect::LoadMesh(self.scene.source.clone()));
+            self.load = Some(Load::Own(self.scene.sources()));
+            self.effects.push(Effect::LoadMeshes(self.scene.sources()));
         }
     }
 
     pub(super) fn mesh_loaded(&mut self) {
         let Some(load) = self.load.take() else { return };
+        let (Load::Own(sources) | Load::For { sources, .. }) = &load;
+        let loaded = sources.iter().cloned().collect();
         let mut is_new_work = false;
-        if let Load::For { intent, approved } = load {
+        if let Load::For { intent, approved, .. } = load {
             if *approved != self.scene && self.would_lose_work(&intent) {
                 // There were edits while it loaded, which nobody has agreed to lose.
                 if !self.is_asking() {
@@ -97,19 +109,29 @@ impl Document {
                 }
                 return;
             }
-            is_new_work = !matches!(intent, Intent::ReplaceMesh(_));
+            is_new_work = !matches!(intent, Intent::ReplaceMesh(..));
             match intent {
                 Intent::Adopt(opening) => self.adopt(*opening),
                 Intent::Open(source) => self.switch_mesh(source),
-                Intent::ReplaceMesh(source) => self.replace_mesh(source),
+                Intent::ReplaceMesh(object, source) => {
+                    self.history.note(&self.scene);
+                    self.scene.replace_source(object, source);
+                    self.cache.forget_record();
+                }
+                Intent::Add(addition) => {
+                    self.loaded.extend(addition.sources().iter().cloned());
+                    return self.effects.push(Effect::Add(addition));
+                }
                 Intent::Quit => {}
             }
             self.reload_is_due = false;
         }
-        self.has_mesh = true;
+        self.loaded = loaded;
+        // An undo while they loaded may have brought back another.
+        self.reload_is_due |= !self.has_its_meshes();
         self.cache.forget_frost();
         self.effects.push(Effect::ShowMesh { is_new_work });
-        if let (None, Source::File(mesh)) = (&self.path, &self.scene.source) {
+        if let (None, [Source::File(mesh)]) = (&self.path, &self.scene.sources()[..]) {
             self.recent.add(mesh);
         }
     }
@@ -144,13 +166,16 @@ impl Document {
         }
     }
 
-    /// Starts new work with the same settings. Strokes, masks and keys belong to the mesh that they were made on, and an example's
+    /// Starts new work with the same settings. Strokes, masks, lamps and keys belong to the mesh that they were made on, and an example's
     /// settings to its own model.
     fn switch_mesh(&mut self, source: Source) {
         let mut scene = Scene {
             source,
             growth: self.scene.growth.for_another_mesh(),
             keys: Default::default(),
+            objects: Vec::new(),
+            subject: None,
+            lights: Vec::new(),
             ..self.scene.clone()
         };
         if gallery::has_settings_of(&self.scene) {
@@ -166,14 +191,11 @@ impl Document {
         scene.output.lock_camera = false;
         scene.output.grows_to = 1.0;
         scene.look.melt = 0.0;
+        if !self.scene.lights.is_empty() {
+            scene.look.sky_light = 1.0;
+        }
         scene.view.follow = true;
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });
-    }
-
-    fn replace_mesh(&mut self, source: Source) {
-        self.history.note(&self.scene);
-        self.scene.source = source;
-        self.cache.forget_record();
     }
 }

@@ -35,7 +35,7 @@ impl Document {
 
     pub(super) fn write(&mut self, path: PathBuf, then: Option<Intent>) {
         let mesh = self.mesh_fingerprint.filter(|_| self.load.is_none() && !self.reload_is_due);
-        let project = Project { record: self.cache.record(&self.scene.growth, mesh), ..self.project() };
+        let project = Project { record: self.cache.record(&self.scene, mesh), ..self.project() };
         if let Err(error) = project.save(&path) {
             return self.effects.push(Effect::Report(Err(error)));
         }

@@ -66,7 +66,7 @@ impl Desk {
     fn obey(&mut self, effects: Vec<Effect>) {
         for effect in effects {
             match effect {
-                Effect::LoadMesh(source) => self.loading = Some(source),
+                Effect::LoadMeshes(mut sources) => self.loading = sources.pop(),
                 Effect::CancelLoad => self.loading = None,
                 Effect::ShowMesh { .. } => self.shown = self.loading.take(),
                 Effect::Quit => self.has_quit = true,
@@ -90,7 +90,8 @@ impl Desk {
         let path = self.path(names[random.below(names.len())]);
         if random.below(4) > 0 {
             if let Some(prompt) = self.document.prompt() {
-                return Event::Answer(prompt.answers()[random.below(prompt.answers().len())]);
+                let answers = prompt.answers(&self.document.scene);
+                return Event::Answer(answers[random.below(answers.len())]);
             } else if self.document.is_choosing_a_file() {
                 return Event::Chose { path, may_replace: random.below(3) == 0 };
             } else if self.loading.is_some() && random.below(2) == 0 {
@@ -100,7 +101,7 @@ impl Desk {
         match random.below(17) {
             0..=2 => Event::Intend(Intent::Open(Source::File(path))),
             3 => Event::Intend(Intent::Open(Source::Embedded(Model::Goblet))),
-            4 => Event::Intend(Intent::ReplaceMesh(Source::File(self.path("mesh.obj")))),
+            4 => Event::Intend(Intent::ReplaceMesh(0, Source::File(self.path("mesh.obj")))),
             5 => Event::Intend(Intent::Quit),
             6 | 7 => Event::Save,
             8 => Event::SaveAs,
@@ -238,8 +239,11 @@ fn replacing_the_mesh_keeps_the_project_its_strokes_and_its_undo_steps() {
 fn a_re_export_that_changes_the_saved_frost_is_reported_and_leaves_the_project_unsaved() {
     let mut desk = Desk::new();
     desk.document.scene.growth.segments = 500;
-    let growth = desk.document.scene.growth.clone();
-    let grown = |model| Event::Grown(Frost::grow(&Mesh::embedded(model), &growth).unwrap().into());
+    let scene = desk.document.scene.clone();
+    let grown = |model| {
+        let frosts = vec![Frost::grow(&Mesh::embedded(model), &scene.growth).unwrap().into()];
+        Event::Grown(scene.clone().into(), Grown { frosts, timings: vec![Default::default()] })
+    };
     desk.send(grown(Model::Vase));
     desk.send(Event::Save);
     desk.send(Event::Chose { path: desk.path("new.frost"), may_replace: false });

@@ -39,6 +39,7 @@ impl Job {
             Export::Curves { order, is_posed } => {
                 if !is_posed {
                     pipeline.scene.output.animation = NONE.into();
+                    pipeline.scene.objects.iter_mut().for_each(|object| object.traits.animation = NONE.into());
                 }
                 pipeline.save_curves(&order, progress)?;
                 order.path

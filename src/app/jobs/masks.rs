@@ -14,7 +14,7 @@ pub(in crate::app) struct MaskWatch(Option<(Inputs, Watch)>);
 
 impl MaskWatch {
     /// Each picture that has changed, as it is now.
-    pub fn follow(&mut self, masks: &[Mask], wake: &Wake) -> Vec<Result<(PathBuf, Stencil)>> {
+    pub fn follow(&mut self, masks: &[&Mask], wake: &Wake) -> Vec<Result<(PathBuf, Stencil)>> {
         // First, since a picture that was missing is another input as soon as it is there.
         let was_saved = self.0.as_ref().is_some_and(|(_, watch)| watch.was_saved());
         let mut inputs = Inputs::default();
@@ -29,6 +29,6 @@ impl MaskWatch {
                 stencil.as_ref().map_or(path.is_file(), |old| old.inputs().now().has_newer_than(old.inputs()));
             (has_changed && seen.insert(path.clone())).then(|| Ok((path.clone(), Stencil::load(path)?)))
         };
-        masks.iter().filter(|_| was_saved).filter_map(reread).collect()
+        masks.iter().copied().filter(|_| was_saved).filter_map(reread).collect()
     }
 }

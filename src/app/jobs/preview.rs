@@ -34,7 +34,7 @@ impl BakePreview {
             let task = frost.as_ref().and_then(|_| pipeline()).map(|mut pipeline| {
                 // The model on show has only its own UVs.
                 let order = BakeOrder { uvs: Uvs::First, ..BakeOrder::new(pipeline.scene.finished(), SIZE) };
-                Task::start(wake, move |progress| pipeline.bake(&order, progress))
+                Task::start(wake, move |progress| pipeline.bake(&order, 0, progress))
             });
             *self = Self { wanted: self.wanted, frost, task, ..Self::default() };
         }

@@ -4,10 +4,12 @@
 //! frame, and what the window shows is what a file gets.
 
 use super::task::{Task, Wake};
-use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot, Streamer};
+use crate::frost::Amounts;
+use crate::pipeline::Grown;
+use crate::render::{Gpu, Picture, PictureOptions, Renderer, Shot};
 use crate::scene::look::Style;
 use crate::scene::sky::World;
-use crate::{Error, Frost, Mesh, Progress, Result};
+use crate::{Error, Progress, Result};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -26,18 +28,29 @@ const QUICK: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub(in crate::app) struct Subject {
     pub shot: Shot,
-    pub frost: Arc<Frost>,
+    pub grown: Grown,
+    /// By object.
+    pub amounts: Vec<Amounts>,
     pub world: Arc<World>,
 }
 
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
-        self.shot == other.shot && Arc::ptr_eq(&self.frost, &other.frost) && Arc::ptr_eq(&self.world, &other.world)
+        self.shot == other.shot
+            && self.grown.is(&other.grown)
+            && self.amounts == other.amounts
+            && Arc::ptr_eq(&self.world, &other.world)
     }
 }
 
-/// A renderer, and the subject that it was last given.
-type Studio = Option<(Renderer, Subject)>;
+impl Subject {
+    fn meshes(&self) -> Vec<u64> {
+        self.grown.frosts.iter().map(|frost| frost.mesh().fingerprint()).collect()
+    }
+}
+
+/// A renderer, and the world that it was last given.
+type Studio = Option<(Renderer, Arc<World>)>;
 
 #[derive(Default)]
 pub(in crate::app) struct Tracing {
@@ -49,8 +62,8 @@ pub(in crate::app) struct Tracing {
     pub picture: Option<Arc<Picture>>,
     pub samples: u32,
     is_finished: bool,
-    /// A mesh that could not be traced is not tried again.
-    refused: Option<Mesh>,
+    /// The fingerprints of meshes that could not be traced together, and are not tried again.
+    refused: Option<Vec<u64>>,
 }
 
 impl Tracing {
@@ -71,7 +84,7 @@ impl Tracing {
 
     pub fn follow(&mut self, subject: Option<Subject>, gpu: &Gpu, wake: &Wake) -> Result<()> {
         let subject =
-            subject.filter(|subject| !self.refused.as_ref().is_some_and(|mesh| mesh.is(subject.frost.mesh())));
+            subject.filter(|subject| self.refused.as_ref().is_none_or(|refused| *refused != subject.meshes()));
         if subject.as_ref() != self.wanted.as_ref().map(|(wanted, _)| wanted) {
             self.wanted = subject.map(|subject| (subject, Instant::now()));
             (self.task, self.picture, self.samples, self.is_finished) = (None, None, 0, false);
@@ -80,7 +93,7 @@ impl Tracing {
         let is_quick = self.task.as_ref().is_some_and(|task| task.started.elapsed() < QUICK);
         if let Some(outcome) = Task::finished(&mut self.task) {
             if outcome.is_err() {
-                (self.refused, self.wanted) = (Some(subject.frost.mesh().clone()), None);
+                (self.refused, self.wanted) = (Some(subject.meshes()), None);
             }
             self.picture = Some(outcome?.into());
             self.samples = self.next_samples();
@@ -114,24 +127,21 @@ fn trace(studio: &mut Studio, gpu: &Gpu, subject: Subject, samples: u32, progres
         Some((renderer, held)) => (renderer, Some(held)),
         None => (Renderer::new(gpu.another_device()?), None),
     };
-    let Subject { shot, frost, world } = &subject;
-    if !held.as_ref().is_some_and(|held| Arc::ptr_eq(&held.world, world)) {
-        renderer.set_world(world);
+    let Subject { shot, grown, amounts, world } = subject;
+    if !held.is_some_and(|held| Arc::ptr_eq(&held, &world)) {
+        renderer.set_world(&world);
     }
-    match held.map(|held| held.frost) {
-        Some(held) if Arc::ptr_eq(&held, frost) => {}
-        Some(held) if held.mesh().is(frost.mesh()) => {
-            renderer.update_frost(&Streamer::new(Style::Ice).finish(frost, &Progress::default()));
-        }
-        _ => drop(renderer.show(frost, Style::Ice)),
+    renderer.show_all(&grown.frosts, Style::Ice);
+    for (object, (frost, amounts)) in grown.frosts.iter().zip(amounts).enumerate() {
+        renderer.set_amounts(object, frost, amounts);
     }
     if let Some(obstacle) = renderer.obstacle_to_tracing() {
         return Err(Error::Unavailable(obstacle));
     }
-    let picture = renderer.picture(shot, PictureOptions { samples: Some(samples), ..PictureOptions::PLAIN }, progress);
+    let picture = renderer.picture(&shot, PictureOptions { samples: Some(samples), ..PictureOptions::PLAIN }, progress);
     // A device that has failed is dropped.
     if matches!(picture, Ok(_) | Err(Error::Cancelled)) {
-        *studio = Some((renderer, subject));
+        *studio = Some((renderer, world));
     }
     picture
 }

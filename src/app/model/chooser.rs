@@ -13,6 +13,7 @@ const MOST_ENTRIES: usize = 5000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::app) enum Purpose {
     Open,
+    AddObject,
     ReplaceMesh,
     FindMesh,
     SaveProject,

@@ -38,7 +38,9 @@ impl App {
                     size: SMALLEST_MAP << choices.side as u32,
                     uvs: choices.uvs,
                     is_per_material: choices.per_material,
-                    is_tileable: choices.tileable && scene.source == Source::Embedded(Model::Pane),
+                    is_tileable: choices.tileable
+                        && scene.sources() == [Source::Embedded(Model::Pane)]
+                        && !scene.has_objects(),
                 };
                 Export::Bake { order, path }
             }
@@ -50,13 +52,16 @@ impl App {
     /// What the user should know of the choices, or why they cannot be written.
     pub(super) fn check_export(&mut self, tab: Tab) -> Result<Vec<String>> {
         let scene = &self.document.scene;
-        let mesh = self.loader.mesh.as_ref().ok_or_else(|| Error::invalid("no model has loaded yet"))?;
-        scene.check_names(mesh)?;
+        let mesh = self.loader.meshes.first().ok_or_else(|| Error::invalid("no model has loaded yet"))?;
+        scene.check_names(&self.loader.meshes)?;
         if let Some((_, fault)) = scene.unread_mask() {
             return Err(Error::invalid(format!("a mask's picture cannot be used: {fault}; relink it under Direct")));
         }
         let name = self.export_dialog.choices.naming(tab, &scene.output).2.unwrap_or_default();
         match self.export_to(tab, name.into()) {
+            Export::Bake { .. } if scene.has_objects() => {
+                return Ok(vec!["each object with frost is baked apart, by its name".into()]);
+            }
             Export::Bake { order, .. } if !order.is_tileable => return self.export_dialog.plan_bake(mesh),
             Export::Bake { .. } | Export::Curves { .. } => {}
             Export::Pictures(order) => {
@@ -84,7 +89,8 @@ impl App {
         {
             scene.output.grows_to *= self.timeline.playhead;
         }
-        let job = Job { export, pipeline, gpu, known: self.loader.warnings.clone() };
+        let known = scene.sources().iter().flat_map(|source| self.loader.warnings_of(source)).cloned().collect();
+        let job = Job { export, pipeline, gpu, known };
         self.export = Some(Task::start(&self.wake, move |progress| job.run(progress)));
         true
     }

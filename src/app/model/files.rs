@@ -4,9 +4,9 @@ use super::chooser::{Answer, Chooser, Purpose};
 use super::export_dialog::Tab;
 use super::panels::Stage;
 use super::state::App;
-use crate::app::document::{Document, Effect, Event, Intent, Wanted};
+use crate::app::document::{Addition, Document, Effect, Event, Intent, Wanted};
 use crate::app::jobs::export::Export;
-use crate::app::jobs::grower::Grower;
+
 use crate::app::jobs::reading::Reading;
 use crate::app::jobs::system_dialog::{self, Question};
 use crate::app::jobs::task::Wake;
@@ -14,8 +14,8 @@ use crate::base::files::{self, extension};
 use crate::base::params::{Kind, Table};
 use crate::frost::mask::{FONT_EXTENSIONS, PICTURE_EXTENSIONS};
 use crate::mesh::{self, Source};
-use crate::scene::FileKind;
 use crate::scene::look::{Look, PLATE_EXTENSIONS, SKY_EXTENSIONS};
+use crate::scene::{FileKind, Owner};
 use std::path::{Path, PathBuf};
 
 impl App {
@@ -29,12 +29,14 @@ impl App {
         self.document.playhead = self.timeline.paused_at();
         let effects = self.document.handle(event);
         self.obey(effects);
+        self.follow_scene();
     }
 
     fn obey(&mut self, effects: Vec<Effect>) {
         for effect in effects {
             match effect {
-                Effect::LoadMesh(source) => self.loader.load(source, &self.wake),
+                Effect::LoadMeshes(sources) => self.loader.load(sources, &self.wake),
+                Effect::Add(addition) => self.add(addition),
                 Effect::CancelLoad => self.loader.cancel(),
                 Effect::ShowMesh { is_new_work } => self.show_mesh(is_new_work),
                 Effect::ChooseFile(Wanted::NewProject) => self.ask(Purpose::SaveProject),
@@ -48,22 +50,35 @@ impl App {
 
     fn show_mesh(&mut self, is_new_work: bool) {
         // An error from the command line's file outlasts the model that stands in for it.
-        if self.loader.mesh.is_some() {
+        if !self.meshes().is_empty() {
             self.panels.notice.take_if(|notice| notice.is_error);
         }
-        self.loader.show_loaded(&self.wake);
-        self.document.mesh_fingerprint = self.loader.mesh.as_ref().map(crate::Mesh::fingerprint);
-        self.grower = Grower::default();
+        self.loader.start_afresh(&self.wake);
+        self.follow_scene();
+        self.document.mesh_fingerprint = self.meshes().first().map(crate::Mesh::fingerprint);
+        self.grower.forget();
         if is_new_work {
             match self.document.playhead {
                 Some(playhead) => self.timeline.seek(playhead),
                 None => self.timeline.restart(),
             }
             self.free_view = None;
+            self.selected = Owner::Scene;
             self.tools.select(None);
             self.export_dialog.choices.take_all_frames();
         }
         self.demos.light_room(&mut self.document.scene);
+    }
+
+    /// Meshes are left to the document, which may add them to the scene. Of any other files, the first is opened.
+    pub(super) fn take_drop(&mut self, paths: Vec<PathBuf>) {
+        let (meshes, others): (Vec<PathBuf>, Vec<PathBuf>) =
+            paths.into_iter().partition(|path| mesh::EXTENSIONS.contains(&extension(path).as_str()));
+        if !meshes.is_empty() {
+            self.send(Event::Dropped(meshes.into_iter().map(Source::File).collect()));
+        } else if let Some(path) = others.into_iter().next() {
+            self.open(path);
+        }
     }
 
     /// Opens a file of any kind.
@@ -98,15 +113,16 @@ impl App {
     }
 
     pub(super) fn ask(&mut self, purpose: Purpose) {
-        let source = &self.document.scene.source;
+        let source = self.document.scene.source_of(0);
         let folder = match (self.document.path(), source) {
             (Some(project), _) => files::folder_of(project).into(),
-            (None, Source::File(mesh)) => files::folder_of(mesh).into(),
+            (None, Source::File(mesh) | Source::Part(mesh, _)) => files::folder_of(mesh).into(),
             (None, Source::Embedded(_)) => std::env::current_dir().unwrap_or_default(),
         };
         let stem = self.document.path().unwrap_or(source.path()).file_stem().unwrap_or_default().display();
         let (title, extensions, ending) = match purpose {
             Purpose::Open => ("Open", [mesh::EXTENSIONS, FileKind::EXTENSIONS].concat(), None),
+            Purpose::AddObject => ("Add a model", mesh::EXTENSIONS.into(), None),
             Purpose::ReplaceMesh => ("Replace the mesh", mesh::EXTENSIONS.into(), None),
             Purpose::FindMesh => ("Find the project's mesh", mesh::EXTENSIONS.into(), None),
             Purpose::SaveProject => ("Save the project", vec!["frost"], Some(".frost".into())),
@@ -145,7 +161,10 @@ impl App {
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.open(path),
-            Purpose::ReplaceMesh => self.send(Event::Intend(Intent::ReplaceMesh(Source::File(path)))),
+            Purpose::AddObject => self.send(Event::Intend(Intent::Add(Addition::Objects(vec![Source::File(path)])))),
+            Purpose::ReplaceMesh => {
+                self.send(Event::Intend(Intent::ReplaceMesh(self.object().unwrap_or(0), Source::File(path))))
+            }
             Purpose::FindMesh | Purpose::SaveProject => self.send(Event::Chose { path, may_replace: true }),
             Purpose::Picture(key) => self.use_picture(key, &path),
             Purpose::Mask(index) => self.use_mask_picture(path, index),

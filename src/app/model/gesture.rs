@@ -1,7 +1,7 @@
 //! What the mouse has done over the picture in one frame, and how that moves a camera.
 
 use crate::lab::demos::Pointer;
-use crate::mesh::Figure;
+use crate::mesh::Instances;
 use crate::scene::camera::{Sphere, View};
 use glam::Vec2;
 
@@ -39,7 +39,7 @@ pub(super) enum Drag {
 
 impl Gesture {
     /// Orbits, pans and zooms. With Alt or Ctrl held, a drag orbits whatever else has the left button, as a trackpad needs.
-    pub(super) fn steer(&self, view: &mut View, subject: Sphere, figure: Option<Figure>, drag: Drag) {
+    pub(super) fn steer(&self, view: &mut View, subject: Sphere, instances: &Instances, drag: Drag) {
         let camera = view.camera(subject, self.size);
         if let Some(moved) = self.dragged.filter(|_| !(drag == Drag::IsTaken && self.is_plain_drag)) {
             if self.is_pan || drag == Drag::Pans {
@@ -49,10 +49,7 @@ impl Gesture {
             }
         }
         let Some(pixel) = self.hover else { return };
-        let under_pointer = || {
-            let ray = camera.ray(pixel);
-            figure?.bvh().cast(&ray).map(|hit| ray.at(hit.t))
-        };
+        let under_pointer = || instances.point_under(&camera.ray(pixel));
         if self.zoom != 1.0 {
             view.zoom_at(subject, under_pointer().unwrap_or_else(|| camera.beside(pixel, camera.pivot())), self.zoom);
         }
@@ -62,17 +59,16 @@ impl Gesture {
     }
 
     /// While the lens is open, a click on the model makes that point sharp.
-    pub(super) fn focus(&self, view: &mut View, figure: Figure, is_keyed: bool) {
+    pub(super) fn focus(&self, view: &mut View, subject: Sphere, instances: &Instances, is_keyed: bool) {
         let is_focusing = view.aperture > 0.0 && self.pointer.clicked && !self.is_double_click;
         let Some(pixel) = self.pointer.at.filter(|_| is_focusing) else { return };
-        let camera = view.camera(view.subject(figure), self.size);
-        let ray = camera.ray(pixel);
-        if let Some(hit) = figure.bvh().cast(&ray) {
+        let camera = view.camera(subject, self.size);
+        if let Some(point) = instances.point_under(&camera.ray(pixel)) {
             // Other keys of the focus are measured from what autofocus finds, so it must stay on.
             if is_keyed && view.autofocus {
-                view.refocus_on(&camera.focused_on(figure), ray.at(hit.t));
+                view.refocus_on(&camera.focused_on(instances), point);
             } else {
-                view.focus_on(&camera, ray.at(hit.t));
+                view.focus_on(&camera, point);
             }
         }
     }

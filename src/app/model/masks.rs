@@ -29,17 +29,18 @@ pub(in crate::app) enum NewMask {
 
 impl App {
     pub(super) fn add_new_mask(&mut self, kind: NewMask) {
-        let (Some(mesh), Some(camera)) = (self.mesh(), self.camera()) else { return };
+        let Some(sight) = self.sight(1.0) else { return };
         let deciding_where = |source| Mask::new(source, Controls::Where);
-        let up = if self.scene().view.up == Up::Z { Axis::Z } else { Axis::Y };
+        let own = self.object().and_then(|object| self.scene().objects.get(object));
+        let up = if own.map_or(self.scene().view.up, |object| object.traits.up) == Up::Z { Axis::Z } else { Axis::Y };
         let mask = match kind {
             NewMask::Text => Lettering::shape(FIRST_TEXT, "", USUAL_WEIGHT).map(Source::Text).map(deciding_where),
             NewMask::Gradient => {
-                let [bottom, top] = upward(&camera, mesh);
+                let [bottom, top] = upward(&sight);
                 Ok(Mask::new(Source::Gradient([top, top.midpoint(bottom)], Spread::Linear), Controls::Size))
             }
             NewMask::Radial => {
-                let [bottom, top] = upward(&camera, mesh);
+                let [bottom, top] = upward(&sight);
                 Ok(Mask::new(Source::Gradient([top.midpoint(bottom), top], Spread::Radial), Controls::When))
             }
             NewMask::Height => Ok(deciding_where(Source::Height(up))),
@@ -54,16 +55,15 @@ impl App {
 
     /// A picture or a text is projected from the view.
     fn add_mask(&mut self, mask: Result<Mask>) {
-        let index = self.document.scene.growth.masks.len();
+        let index = self.growth().masks.len();
         let too_many = || Error::invalid(format!("there can be at most {MOST_MASKS} masks"));
         let mut mask = match mask.and_then(|mask| (index < MOST_MASKS).then_some(mask).ok_or_else(too_many)) {
             Ok(mask) => mask,
             Err(error) => return self.report(Err(error)),
         };
         mask.plane = self.plane_in_view(&mask);
-        mask.facing_only =
-            mask.plane.is_some() && self.loader.mesh.as_ref().is_some_and(|mesh| !mesh.surface().is_sheet());
-        self.document.scene.growth.masks.push(mask);
+        mask.facing_only = mask.plane.is_some() && self.mesh().is_none_or(|mesh| !mesh.surface().is_sheet());
+        self.growth_mut().masks.push(mask);
         self.tools.select(Some(Item::Mask(index)));
         self.panels.stage = Stage::Direct;
         self.timeline.playing = false;
@@ -71,12 +71,16 @@ impl App {
 
     /// Where a picture or a text goes if it is projected from the view.
     pub fn plane_in_view(&self, mask: &Mask) -> Option<Plane> {
-        Some(plane_facing(&self.camera()?, self.mesh()?, mask.stencil()?.aspect()))
+        Some(plane_facing(&self.sight(1.0)?, mask.stencil()?.aspect()))
     }
 
     /// For the mask of this number, or a new one. A file that cannot be read changes nothing.
     pub(super) fn use_mask_picture(&mut self, path: PathBuf, index: Option<usize>) {
-        match (index.and_then(|index| self.document.scene.growth.masks.get_mut(index)), Stencil::load(&path)) {
+        let owner = self.edited();
+        match (
+            index.and_then(|index| self.document.scene.growth_of_mut(owner).masks.get_mut(index)),
+            Stencil::load(&path),
+        ) {
             (Some(mask), Ok(picture)) => {
                 if mask.fault().is_some() {
                     self.panels.notice = None;
@@ -90,7 +94,7 @@ impl App {
     }
 
     pub(super) fn use_font(&mut self, index: usize, font: &str) {
-        let Some(Mask { source: Source::Text(old), .. }) = self.document.scene.growth.masks.get_mut(index) else {
+        let Some(Mask { source: Source::Text(old), .. }) = self.growth_mut().masks.get_mut(index) else {
             return;
         };
         // The built-in font is light. A weight that the user has set stays.

@@ -85,7 +85,7 @@ impl App {
             return self.report(Err(fault));
         }
         let Ok(query) = &checked.case.query else { return };
-        let source = query.mesh().map(Source::named).filter(|source| *source != self.document.scene.source);
+        let source = query.mesh().map(Source::named).filter(|source| source != self.scene().source_of(0));
         match Player::showing(query) {
             Ok(mut player) => {
                 if let (Ok(Some(expected)), Some(mismatches)) = (&checked.case.expected, &checked.mismatches) {

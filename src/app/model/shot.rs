@@ -1,10 +1,11 @@
 //! The shot at the playhead, and looking around without moving its camera.
 
+use super::panels::Stage;
 use super::state::App;
 use crate::base::params::Kind;
-use crate::scene::Moment;
 use crate::scene::camera::{Camera, View};
 use crate::scene::keys::Channel;
+use crate::scene::{Arrangement, Moment, Owner, Scene};
 
 impl App {
     /// The whole frame that is nearest to the playhead.
@@ -31,10 +32,35 @@ impl App {
         moment
     }
 
+    /// Where everything is at the playhead, once the meshes have loaded.
+    pub(super) fn arrangement(&self) -> Option<Arrangement> {
+        let meshes = Some(self.meshes()).filter(|meshes| !meshes.is_empty())?;
+        Some(self.scene().arrange(meshes, &self.seen(), self.arranged.as_ref()))
+    }
+
     /// The camera of the picture in the window.
     pub fn camera(&self) -> Option<Camera> {
-        let mesh = self.loader.mesh.as_ref()?;
-        Some(self.document.scene.camera(&self.seen(), mesh, self.pose.as_deref(), self.panels.viewport_size))
+        Some(self.scene().camera(&self.seen(), &self.arrangement()?, self.panels.viewport_size))
+    }
+
+    /// Whether the window shows the output's frame without being asked to.
+    pub fn needs_gate(&self) -> bool {
+        self.scene().camera_matters() || self.panels.stage == Stage::Output
+    }
+
+    pub fn shows_gate(&self) -> bool {
+        !self.demos.is_open && (self.needs_gate() || self.scene().output.gate)
+    }
+
+    /// Shows the selected object, or else everything.
+    pub(super) fn frame_selection(&mut self) {
+        let Some(arrangement) = self.arrangement().filter(|_| self.scene().has_objects() && !self.demos.is_open) else {
+            return self.steer(View::frame);
+        };
+        let Arrangement { instances, subject, .. } = &arrangement;
+        let sphere =
+            Scene::sphere_around(self.object().map_or(instances, |object| &instances[object..=object])).as_vec4();
+        self.steer(|view| view.frame_part(*subject, sphere.truncate(), sphere.w));
     }
 
     /// Moves the view that is in use: a demo's; the user's own, if the shot's camera is held; or else the shot's.
@@ -62,13 +88,17 @@ impl App {
         scene.view.autofocus = view.autofocus;
         // Framing the model puts the focus back too, which must not set a key.
         if view.focus != before.focus && !(has_moved && scene.keys.has("focus")) {
-            scene.change("focus", frame, view.focus.into());
+            scene.change(Owner::Scene, "focus", frame, view.focus.into());
         }
     }
 
     /// Makes the user's view the shot's: on this frame, if `as_key`; and otherwise throughout.
     pub(super) fn take_view(&mut self, as_key: bool) {
-        let (shot, seen, frame) = (self.moment(), self.seen(), self.frame());
+        let (shot, mut seen, frame) = (self.moment(), self.seen(), self.frame());
+        if let Some(camera) = self.camera().filter(|_| !self.shows_gate()) {
+            // The gate comes with the key, and must hold all that was in view.
+            seen.view.take_in(&camera, self.scene().output.size().as_vec2());
+        }
         let scene = &mut self.document.scene;
         if scene.output.camera != crate::scene::NONE && !seen.is_free {
             return;
@@ -80,20 +110,15 @@ impl App {
             return;
         }
         for channel in View::ORBIT {
-            let mut value = seen.number(channel);
-            if let (Some(Channel { kind: Kind::Number(low, high), .. }), "yaw") = (Channel::named(channel), channel) {
+            let mut value = seen.number(Owner::Scene, channel);
+            if let (Some(Channel { kind: Kind::Number(low, high), .. }), "yaw") =
+                (Channel::named(Owner::Scene, channel), channel)
+            {
                 // The short way round from where the camera was.
-                let turns = ((shot.number(channel) - value) / 360.0).round();
+                let turns = ((shot.number(Owner::Scene, channel) - value) / 360.0).round();
                 value = Some(value + 360.0 * turns).filter(|near| (low..=high).contains(near)).unwrap_or(value);
             }
-            scene.key(channel, frame, value);
+            scene.key(Owner::Scene, channel, frame, value);
         }
-    }
-
-    /// Poses the model for the playhead. A clip that it does not have leaves it at rest, and the panel says so.
-    pub(super) fn follow_animation(&mut self) {
-        let output = &self.document.scene.output;
-        let pose = |mesh| output.pose(mesh, self.moment().time, self.pose.as_ref()).ok().flatten();
-        self.pose = self.loader.mesh.as_ref().and_then(pose);
     }
 }

@@ -3,6 +3,7 @@
 use super::chooser::Chooser;
 use super::demos::Demos;
 use super::export_dialog::ExportDialog;
+use super::handles::Handles;
 use super::notice::Notice;
 use super::panels::Panels;
 use super::timeline::Timeline;
@@ -16,12 +17,12 @@ use crate::app::jobs::preview::BakePreview;
 use crate::app::jobs::task::{Task, Wake};
 use crate::app::jobs::tracing::Tracing;
 use crate::lab::demos::Inputs;
-use crate::mesh::{Pose, Source};
+use crate::mesh::Source;
 use crate::pipeline::Pipeline;
 use crate::render::Gpu;
-use crate::scene::Scene;
 use crate::scene::camera::View;
-use crate::{Frost, Mesh, Progress, Result};
+use crate::scene::{Arrangement, Owner, Scene};
+use crate::{Frost, Mesh, Progress, Result, Settings};
 use std::sync::Arc;
 use winit::window::Window;
 
@@ -36,8 +37,11 @@ pub(in crate::app) struct App {
     pub(super) export: Option<Task<String>>,
     pub(super) masks: MaskWatch,
     pub timeline: Timeline,
-    /// Of the model at the playhead. None at rest.
-    pub pose: Option<Arc<Pose>>,
+    /// Of the last frame, whose poses the next may use again.
+    pub(super) arranged: Option<Arrangement>,
+    /// The object or the lamp that the panels and the handles are about.
+    pub selected: Owner,
+    pub(super) handles: Handles,
     /// Where the user is looking from, while that is not the shot's camera.
     pub free_view: Option<View>,
     pub tools: Tools,
@@ -54,6 +58,13 @@ pub(in crate::app) struct App {
     pub(super) wake: Wake,
 }
 
+/// What a demo works on: the one model, or the first object.
+pub(super) fn demo_inputs<'a>(scene: &'a Scene, meshes: &'a [Mesh], grower: &'a Grower) -> Option<Inputs<'a>> {
+    let frost = grower.grown(scene).and_then(|grown| grown.frosts.first());
+    let up = scene.objects.first().map_or(scene.view.up, |object| object.traits.up);
+    Some(Inputs { mesh: meshes.first()?, path: scene.source_of(0).path(), frost, up })
+}
+
 impl App {
     pub(super) fn with_document(document: Document, wake: Wake) -> Self {
         Self {
@@ -66,7 +77,9 @@ impl App {
             tracing: Tracing::default(),
             export: None,
             masks: MaskWatch::default(),
-            pose: None,
+            arranged: None,
+            selected: Owner::Scene,
+            handles: Handles::default(),
             free_view: None,
             tools: Tools::default(),
             demos: Demos::default(),
@@ -85,24 +98,62 @@ impl App {
         &self.document.scene
     }
 
-    pub fn mesh(&self) -> Option<&Mesh> {
-        self.loader.mesh.as_ref()
+    /// By object. It is empty until they have loaded.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.loader.meshes
     }
 
-    /// The scene's frost, if it has finished growing.
+    /// Whose frost the panels and the tools change: the selected object's, or else the scene's.
+    pub fn edited(&self) -> Owner {
+        if matches!(self.selected, Owner::Object(_)) { self.selected } else { Owner::Scene }
+    }
+
+    pub fn growth(&self) -> &Settings {
+        self.scene().growth_of(self.edited())
+    }
+
+    pub(super) fn growth_mut(&mut self) -> &mut Settings {
+        let owner = self.edited();
+        self.document.scene.growth_of_mut(owner)
+    }
+
+    /// The number of the selected object, or 0 for the one model.
+    pub fn object(&self) -> Option<usize> {
+        match self.selected {
+            Owner::Object(number) => Some(number),
+            _ => (!self.scene().has_objects()).then_some(0),
+        }
+    }
+
+    /// Of that object.
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.meshes().get(self.object()?)
+    }
+
+    /// Of that object, if the scene's frost has finished growing.
     pub fn frost(&self) -> Option<&Arc<Frost>> {
-        self.grower.frost(&self.document.scene.growth)
+        self.grower.grown(self.scene())?.frosts.get(self.object()?)
+    }
+
+    /// Brings up to date what follows from the scene, which has just changed.
+    pub(super) fn follow_scene(&mut self) {
+        let scene = &mut self.document.scene;
+        scene.settle();
+        self.loader.meshes = self.loader.meshes_of(&scene.sources()).unwrap_or_default();
+        if !scene.owners().any(|owner| owner == self.selected) {
+            self.selected = Owner::Scene;
+            self.tools.select(None);
+        }
     }
 
     /// A copy of the work as it stands, for a job to make files from.
     pub(super) fn pipeline(&self) -> Option<Pipeline> {
-        Some(Pipeline::new(self.scene().clone(), self.mesh()?.clone(), self.document.cache().clone()))
+        let meshes = Some(self.meshes().to_vec()).filter(|meshes| !meshes.is_empty())?;
+        Some(Pipeline::new(self.scene().clone(), meshes, self.document.cache().clone()))
     }
 
-    /// What a demo works on.
     pub(super) fn demo_inputs(&self) -> Option<Inputs<'_>> {
-        let scene = self.scene();
-        Some(Inputs { mesh: self.mesh()?, path: scene.source.path(), frost: self.frost(), up: scene.view.up })
+        demo_inputs(self.scene(), self.meshes(), &self.grower)
     }
 
     /// The job that the user is waiting for.
@@ -121,12 +172,12 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        if self.loader.mesh.is_none() {
+        if self.meshes().is_empty() {
             return "Frostwork".into();
         }
         let name = match self.document.path() {
             Some(path) => Source::File(path.into()).title(),
-            None => self.document.scene.source.title(),
+            None => self.scene().source_of(0).title(),
         };
         format!("{name}{} - Frostwork", if self.document.is_unsaved() { "*" } else { "" })
     }

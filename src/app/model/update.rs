@@ -30,7 +30,7 @@ impl App {
             }
             None => {}
         }
-        self.loader.deliver(renderer);
+        self.deliver_objects(renderer);
         if let Err(error) = self.lighting.deliver(renderer) {
             self.report(Err(error));
         }
@@ -40,7 +40,8 @@ impl App {
             self.report(outcome);
             self.send(Event::ExportEnded { has_failed });
         }
-        for reread in self.masks.follow(&self.document.scene.growth.masks, &self.wake) {
+        let masks: Vec<_> = self.document.scene.masks().collect();
+        for reread in self.masks.follow(&masks, &self.wake) {
             match reread {
                 Ok((path, stencil)) => self.document.refresh_mask(&path, &stencil),
                 Err(error) => self.report(Err(error)),
@@ -48,20 +49,29 @@ impl App {
         }
         let progress = self.moment().progress;
         match self.grower.deliver(renderer, progress) {
-            Ok(Some(frost)) => self.send(Event::Grown(frost)),
+            Ok(Some((scene, grown))) => self.send(Event::Grown(scene.into(), grown)),
             Ok(None) => {}
             Err(error) => self.report(Err(error)),
         }
         let mut preview = std::mem::take(&mut self.preview);
-        if let Err(error) = preview.follow(self.frost(), || self.pipeline(), renderer, &self.wake) {
+        let frost = self.frost().filter(|_| !self.scene().has_objects());
+        if let Err(error) = preview.follow(frost, || self.pipeline(), renderer, &self.wake) {
             self.report(Err(error));
         }
         self.preview = preview;
-        // A stroke is made on one pose.
-        let is_drawn_on = self.pose.is_some() && self.tools.has_pointer();
+        // A stroke is made on one pose, and a handle is dragged on one frame.
+        let is_posed = self.arranged.iter().flat_map(|arranged| arranged.instances.iter()).any(|it| it.pose.is_some());
+        let is_drawn_on = (is_posed && self.tools.has_pointer()) || self.handles.is_held();
         let is_held =
             !self.shows_frost() || is_drawn_on || self.grower.is_behind(progress) || self.lighting.progress().is_some();
         self.timeline.advance(Instant::now(), self.document.scene.output.duration, is_held);
+    }
+
+    /// The GPU must have the scene's objects before any shot of them is drawn.
+    pub fn deliver_objects(&mut self, renderer: &mut Renderer) {
+        let meshes = self.loader.meshes.clone();
+        self.grower.follow_objects(&self.document.scene, &meshes, renderer, |mesh| self.loader.take_data(mesh));
+        self.grower.follow_amounts(&self.moment(), renderer);
     }
 
     /// Brings up to date what the panels read.
@@ -86,9 +96,10 @@ impl App {
         // Demos draw the frost as lines.
         let style = if self.demos.is_open { Style::Lines } else { self.document.scene.look.style };
         let mut is_waiting = false;
-        if let Some(mesh) = self.loader.mesh.as_ref().filter(|_| !self.demos.needs_no_frost()) {
-            let growth = &self.document.scene.growth;
-            is_waiting = self.grower.want(mesh, growth, self.document.cache().step(growth, mesh), style, &self.wake);
+        // Frost rides on an object until its handle is let go.
+        if !self.meshes().is_empty() && !self.demos.needs_no_frost() && !self.handles.is_held() {
+            let Self { document, loader, grower, wake, .. } = self;
+            is_waiting = grower.want(&document.scene, &loader.meshes, document.cache(), style, wake);
         }
         if self.timeline.playing && self.shows_frost() {
             Some(Duration::ZERO)
@@ -98,12 +109,12 @@ impl App {
     }
 
     fn shows_frost(&self) -> bool {
-        self.loader.mesh.is_some() && !self.demos.is_open
+        !self.meshes().is_empty() && !self.demos.is_open
     }
 
     pub fn after_device_loss(&mut self, cause: &Error) {
         self.report(Ok(format!("Restarted the graphics: {cause}")));
-        self.loader.upload_again();
+
         self.lighting = Lighting::default();
         self.grower = Grower::default();
         self.tracing = Tracing::default();

@@ -33,7 +33,7 @@ fn the_scene_comes_back_on_a_new_device() {
     bench.app.after_device_loss(&cause);
     bench.app.panels.notice = None;
     bench.settle();
-    assert!(bench.has_frost() && bench.app.grower.delivered > 1000 && bench.app.timeline.playhead == 0.6);
+    assert!(bench.has_frost() && bench.app.grower.shown(1.0) > 1000 && bench.app.timeline.playhead == 0.6);
 }
 
 #[test]

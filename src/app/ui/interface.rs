@@ -91,6 +91,7 @@ impl Interface {
         let mut commands = panels::around_picture(ui, app);
         commands.send_all(while_typing);
         app.apply_all(commands);
+        app.deliver_objects(&mut self.progressive.renderer);
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let viewport = Viewport::allocate(ui, app);
             let showing = app.run_viewport(&viewport.gesture());

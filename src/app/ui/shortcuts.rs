@@ -1,7 +1,7 @@
 //! Everything that a key or a menu can do. One table feeds the keys, the menus and the help.
 
 use crate::app::document::{Event, Intent};
-use crate::app::model::commands::{Camera, Command, Demo, Direct, Edit, File, Play, Show};
+use crate::app::model::commands::{Camera, Command, Demo, Direct, Edit, File, Play, Show, Staging};
 use crate::app::model::tools::{Item, Tool};
 use crate::app::model::{App, Purpose, Tab};
 use crate::scene::camera::Up;
@@ -61,6 +61,7 @@ pub(super) const ACTIONS: &[Action] = &[
     action("File", "New", ctrl(Key::N), |_| File::New.into()),
     action("File", "Open…", ctrl(Key::O), |_| File::Ask(Purpose::Open).into()),
     action("File", "Examples…", key(Key::G), |_| Show::Gallery(true).into()),
+    action("File", "Add a model…", ctrl(Key::I), |_| File::Ask(Purpose::AddObject).into()),
     action("File", "Replace mesh…", None, |_| File::Ask(Purpose::ReplaceMesh).into()),
     action("File", "Reload", key(Key::F5), |_| Event::Reload.into()),
     action("File", "Save project", ctrl(Key::S), |_| Event::Save.into()),
@@ -76,6 +77,8 @@ pub(super) const ACTIONS: &[Action] = &[
     action("Edit", "Remove all strokes", None, |_| Direct::RemoveStrokes.into()),
     action("Edit", "Lock all fronds", ctrl(Key::L), |_| Direct::LockAll.into()),
     action("Edit", "Unlock all fronds", None, |_| Direct::Delete(Item::Locks).into()),
+    action("Edit", "Duplicate", ctrl(Key::D), |_| Staging::Duplicate.into()),
+    action("Edit", "Set down", key(Key::T), |_| Staging::SetDown.into()),
     action("Edit", "Delete what is selected", key(Key::Delete), |_| Direct::DeleteSelected.into()),
     tool!("Orbit", V, Orbit),
     tool!("Nucleus tool", A, Nucleus),
@@ -96,7 +99,7 @@ pub(super) const ACTIONS: &[Action] = &[
     action("Play", "Loop", key(Key::L), |app| Play::Loop(!app.timeline.looping).into())
         .on_if(|app| app.timeline.looping),
     action("Play", "New seed", key(Key::N), |_| Edit::NewSeed.into()),
-    action("View", "Frame everything", key(Key::F), |_| Camera::FrameEverything.into()),
+    action("View", "Frame the selection, or all", key(Key::F), |_| Camera::Frame.into()),
     action("View", "Key the camera here", key(Key::K), |_| Camera::KeyHere.into()),
     action("View", "Back to the shot's camera", key(Key::Num0), |_| Camera::BackToShot.into()),
     action("View", "Front", key(Key::Num1), |_| face(0.0, 0.0)),

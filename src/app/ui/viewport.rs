@@ -59,7 +59,9 @@ impl Viewport {
         {
             painter.image(wash.texture(context, mask, &sight), rect, ALL_OF_IT, Color32::WHITE);
         }
-        annotate::marks(&painter, &showing.annotations, 0.0);
+        for annotations in showing.directions.iter().chain([&showing.annotations]) {
+            annotate::marks(&painter, annotations, 0.0);
+        }
         match showing.cursor {
             Some(Cursor::Crosshair) => context.set_cursor_icon(CursorIcon::Crosshair),
             Some(Cursor::Grab) => context.set_cursor_icon(CursorIcon::Grab),
@@ -75,7 +77,7 @@ impl Viewport {
 /// Where the picture goes: all of the room, or the largest frame of the output's shape.
 fn gate(room: Rect, app: &App) -> Rect {
     let scene = app.scene();
-    if app.demos.is_open || !(scene.holds_camera() || scene.output.gate) {
+    if !app.shows_gate() {
         return room;
     }
     let shape = egui::vec2(scene.output.width as f32, scene.output.height as f32);

@@ -2,7 +2,7 @@
 
 use crate::app::model::tools::Sight;
 use crate::frost::mask::{Mask, Reading};
-use crate::scene::camera::Camera;
+
 use egui::{Color32, ColorImage, TextureHandle};
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
@@ -11,15 +11,12 @@ use rayon::prelude::*;
 const TEXELS: f32 = 60_000.0;
 const STRONGEST: f32 = 0.33;
 
-/// What a wash is of: the mask, the camera, the mesh's fingerprint, and the moment of its pose.
-type Subject = (Mask, Camera, u64, Option<f64>);
-
 #[derive(Default)]
-pub(super) struct Wash(Option<(Subject, TextureHandle)>);
+pub(super) struct Wash(Option<((Mask, Sight), TextureHandle)>);
 
 impl Wash {
     pub fn texture(&mut self, context: &egui::Context, mask: &Mask, sight: &Sight) -> egui::TextureId {
-        let subject = (mask.clone(), sight.camera, sight.mesh.fingerprint(), sight.pose.map(|pose| pose.seconds));
+        let subject = (mask.clone(), sight.clone());
         self.0.take_if(|(last, _)| *last != subject);
         let make = || (subject, context.load_texture("mask", paint(mask, sight), egui::TextureOptions::LINEAR));
         self.0.get_or_insert_with(make).1.id()
@@ -29,12 +26,14 @@ impl Wash {
 fn paint(mask: &Mask, sight: &Sight) -> ColorImage {
     let camera = sight.camera;
     let size = (camera.size * (TEXELS / camera.size.element_product()).sqrt().min(1.0)).as_uvec2().max(UVec2::ONE);
-    let surface = sight.mesh.surface();
-    let reading = Reading::new(surface, mask).ok();
+    let masks = sight.spread(mask);
+    let surface = |number: usize| sight.instances[number].mesh.surface();
+    let readings: Vec<_> =
+        masks.iter().enumerate().map(|(number, mask)| Reading::new(surface(number), mask).ok()).collect();
     let texel = |index: u32| {
         let pixel = (Vec2::new((index % size.x) as f32, (index / size.x) as f32) + 0.5) / size.as_vec2() * camera.size;
-        let (triangle, point) = sight.figure().rest_point(&camera.ray(pixel))?;
-        let grey = reading.as_ref()?.grey(point, triangle, surface.normals[triangle as usize]);
+        let (number, triangle, point) = sight.hit(&camera.ray(pixel))?;
+        let grey = readings[number].as_ref()?.grey(point, triangle, surface(number).normals[triangle as usize]);
         let drawn = if mask.invert { 1.0 - grey } else { grey };
         Some(Color32::from_rgb(255, 190, 60).gamma_multiply(STRONGEST * drawn))
     };

@@ -7,7 +7,7 @@ mod rig;
 use super::glb::Glb;
 use super::{ExportOptions, Kept, solids};
 use crate::mesh::host::Material;
-use crate::scene::Scene;
+
 use crate::{Frost, Mesh};
 use glam::{DVec3, Vec2};
 use materials::Materials;
@@ -34,7 +34,7 @@ pub(crate) struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// The baked UVs take the first place that no texture needs for others.
-    pub fn new(scene: &Scene, mesh: &'a Mesh, materials: &'a [Material], baked: &'a [[Vec2; 3]]) -> Self {
+    pub fn new(options: &ExportOptions, mesh: &'a Mesh, materials: &'a [Material], baked: &'a [[Vec2; 3]]) -> Self {
         let surface = mesh.surface();
         let maps = materials.iter().flat_map(|material| material.maps.iter().flatten());
         let needed = maps.map(|map| 1 + usize::from(map.uses_second_uvs)).max().unwrap_or(0);
@@ -42,7 +42,7 @@ impl<'a> Model<'a> {
         let texcoord = uv_sets.iter().position(|own| *own == baked).unwrap_or(needed);
         uv_sets.extend((texcoord == needed).then_some(baked));
         let triangles = surface.host.numbering.in_file_order();
-        Self { mesh, materials, uv_sets, texcoord, triangles, options: ExportOptions::for_scene(scene), frost: None }
+        Self { mesh, materials, uv_sets, texcoord, triangles, options: options.clone(), frost: None }
     }
 
     /// For materials whose textures have been baked.
@@ -118,6 +118,11 @@ impl<'a> Model<'a> {
     /// In metres with Y up, with its materials, skins, morph targets and clips.
     pub fn write_glb(&self, out: &mut dyn Write, warnings: &mut Vec<String>) -> io::Result<()> {
         let mut file = Glb::default();
+        self.add_to(&mut file, warnings);
+        file.write(out)
+    }
+
+    pub fn add_to(&self, file: &mut Glb, warnings: &mut Vec<String>) {
         let mut described = self.materials.to_vec();
         let surface = self.mesh.surface();
         // Where repair has turned or merged faces, culling would hide other ones than it did.
@@ -129,14 +134,14 @@ impl<'a> Model<'a> {
         let root = file.push("nodes", json!({"name": "Model", "rotation": rotation, "scale": DVec3::splat(scale)}));
         file.roots.push(root);
         if self.mesh.rig().parts.is_empty() {
-            self.add_objects(&mut file, root, &mut materials);
+            self.add_objects(file, root, &mut materials);
         } else {
-            self.add_rig(&mut file, root, &mut materials);
+            self.add_rig(file, root, &mut materials);
         }
         if let Some(frost) = self.frost {
-            solids::add_to_glb(&mut file, frost, Kept::BesideMaps, &self.options);
+            solids::add_to_glb(file, frost, Kept::BesideMaps, &self.options);
         }
-        file.write(out)
+        file.gather(self.options.object.as_ref());
     }
 
     /// Its triangles by the group that each is in, and then by material.

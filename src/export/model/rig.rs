@@ -87,7 +87,7 @@ impl Model<'_> {
             let name = self.object_name(first.object);
             let weights = first.first_weight
                 ..first.first_weight + parts.iter().map(|part| weight_count(&rig.parts[part.0])).max().unwrap_or(0);
-            let next_skin = skins.len();
+            let next_skin = file.count("skins") + skins.len();
             let mut skin = first
                 .skin
                 .map(|skin| skins.entry(skin).or_insert_with(|| (next_skin, joints_of(file, rig, skin, &nodes))));

@@ -1,7 +1,7 @@
 //! The shot's camera in USD.
 
 use crate::export::options::Shot;
-use crate::mesh::Frame;
+
 use crate::scene::camera::Camera;
 use glam::DVec3;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ const SENSOR: f64 = 24.0;
 const FAR: f32 = 100.0;
 
 pub(super) fn write_timing(shot: &Shot, out: &mut impl Write) -> io::Result<()> {
-    let Shot { first_frame, fps, cameras } = shot;
+    let Shot { first_frame, fps, cameras, .. } = shot;
     if cameras.len() > 1 {
         let last = first_frame + cameras.len() as u32 - 1;
         writeln!(out, "    startTimeCode = {first_frame}\n    endTimeCode = {last}")?;
@@ -22,16 +22,10 @@ pub(super) fn write_timing(shot: &Shot, out: &mut impl Write) -> io::Result<()> 
 }
 
 /// Its place is measured from `origin`.
-pub(super) fn write(
-    shot: &Shot,
-    frame: Frame,
-    origin: DVec3,
-    meters_per_unit: f32,
-    out: &mut impl Write,
-) -> io::Result<()> {
+pub(super) fn write(shot: &Shot, origin: DVec3, meters_per_unit: f32, out: &mut impl Write) -> io::Result<()> {
     // USD measures lenses and sensors in tenths of the stage's unit.
     let millimetre = 0.01 / f64::from(meters_per_unit);
-    let length = |local: f32| f64::from(local) * frame.unit;
+    let length = |local: f32| f64::from(local) * shot.frame.unit;
     let shorter_side = |camera: &Camera| {
         if camera.orthographic { 20.0 * length(camera.spread * camera.distance) } else { SENSOR * millimetre }
     };
@@ -44,7 +38,7 @@ pub(super) fn write(
     let transform = |camera: &Camera| {
         let row = |axis: DVec3, last: u8| format!("({}, {}, {}, {last})", axis.x, axis.y, axis.z);
         let [x, y, z] = [0, 1, 2].map(|axis| row(camera.axes.col(axis).as_dvec3(), 0));
-        format!("({x}, {y}, {z}, {})", row(frame.source(camera.eye) - origin, 1))
+        format!("({x}, {y}, {z}, {})", row(shot.frame.source(camera.eye) - origin, 1))
     };
     let clipping = |camera: &Camera| {
         let far = camera.depth(camera.subject.center).abs() + FAR * camera.subject.radius;

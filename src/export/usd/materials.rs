@@ -2,11 +2,11 @@
 
 use super::{pair, triple};
 use crate::base::files::{self, Draft};
-use crate::export::ExportOptions;
+use crate::export::Item;
 use crate::export::solids::ICE_INDEX;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot};
 use crate::scene::look::Look;
-use crate::{Error, Frost, Progress, Result};
+use crate::{Error, Progress, Result};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -22,19 +22,15 @@ const WRAPS: [&str; 3] = ["repeat", "clamp", "mirror"];
 pub(in crate::export) struct Textures(HashMap<*const Image, String>);
 
 /// The textures go into a folder that is named after the file.
-pub(in crate::export) fn save_with_textures(
-    frost: &Frost,
-    options: &ExportOptions,
-    path: &Path,
-    progress: &Progress,
-) -> Result<()> {
+pub(in crate::export) fn save_with_textures(items: &[Item], path: &Path, progress: &Progress) -> Result<()> {
     // An asset path is written between `@` signs.
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_. ".contains(letter);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(|letter| !is_plain(letter), "_");
     let folder = format!("{stem}-textures");
     let mut textures = Textures::default();
     let mut drafts = Vec::new();
-    let materials = options.look.materials(frost.mesh());
+    let materials: Vec<Material> =
+        items.iter().flat_map(|item| item.options.look.materials(item.frost.mesh())).collect();
     for map in materials.iter().flat_map(|material| SLOTS.map(|slot| material.maps[slot as usize].as_ref())).flatten() {
         if textures.0.contains_key(&Arc::as_ptr(&map.image)) {
             continue;
@@ -47,16 +43,20 @@ pub(in crate::export) fn save_with_textures(
 
         std::fs::create_dir_all(files::folder_of(&file))
             .map_err(|source| Error::Write { path: file.clone(), source })?;
-        frost.mesh().inputs().check_output(&file)?;
-        drafts.push(Draft::write(&file, |out| out.write_all(&bytes))?);
+        items.iter().try_for_each(|item| item.frost.mesh().inputs().check_output(&file))?;
+        if !textures.0.values().any(|other| *other == name) {
+            drafts.push(Draft::write(&file, |out| out.write_all(&bytes))?);
+        }
         textures.0.insert(Arc::as_ptr(&map.image), name);
     }
-    drafts.push(Draft::write(path, |out| super::write(frost, options, &textures, out, progress))?);
+    drafts.push(Draft::write(path, |out| super::write(items, &textures, out, progress))?);
     Draft::commit_all(drafts)
 }
 
 /// The shaders of one material.
 struct Network<'a> {
+    /// The path of the prim that it is in.
+    scope: &'a str,
     name: &'a str,
     /// Each shader's name, its kind and its lines.
     shaders: Vec<(String, &'static str, Vec<String>)>,
@@ -66,7 +66,7 @@ struct Network<'a> {
 
 impl Network<'_> {
     fn link(&self, input: &str, shader: &str, output: &str) -> String {
-        format!("{input}.connect = </Frostwork/{}/{shader}.outputs:{output}>", self.name)
+        format!("{input}.connect = <{}/{}/{shader}.outputs:{output}>", self.scope, self.name)
     }
 
     fn connect(&mut self, input: &str, shader: &str, output: &str) {
@@ -125,18 +125,18 @@ impl Network<'_> {
 }
 
 /// White ice under a clear skin, which lets a little of the model through.
-pub(super) fn write_ice(look: &Look, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_ice(look: &Look, scope: &str, out: &mut impl Write) -> io::Result<()> {
     let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", triple(0.92 * look.ice_tint()))];
     for (input, value) in
         [("roughness", 0.35), ("ior", ICE_INDEX), ("opacity", 0.8), ("clearcoat", 1.0), ("clearcoatRoughness", 0.08)]
     {
         inputs.push(format!("float inputs:{input} = {value}"));
     }
-    Network { name: "Ice", shaders: Vec::new(), inputs }.write(out)
+    Network { scope, name: "Ice", shaders: Vec::new(), inputs }.write(out)
 }
 
 /// For crystals, and for icicles and drops.
-pub(super) fn write_deposits(look: &Look, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_deposits(look: &Look, scope: &str, out: &mut impl Write) -> io::Result<()> {
     for (name, colour, roughness, opacity) in
         [("WhiteIce", look.ice_tint(), 0.3, 1.0), ("ClearIce", Vec3::ONE, 0.04, 0.0)]
     {
@@ -144,20 +144,21 @@ pub(super) fn write_deposits(look: &Look, out: &mut impl Write) -> io::Result<()
         for (input, value) in [("roughness", roughness), ("ior", ICE_INDEX), ("opacity", opacity)] {
             inputs.push(format!("float inputs:{input} = {value}"));
         }
-        Network { name, shaders: Vec::new(), inputs }.write(out)?;
+        Network { scope, name, shaders: Vec::new(), inputs }.write(out)?;
     }
     Ok(())
 }
 
 /// Without one `tint` for all of it, the mesh has a display colour.
 pub(super) fn write(
+    scope: &str,
     name: &str,
     material: &Material,
     tint: Option<Vec3>,
     textures: &Textures,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut network = Network { name, shaders: Vec::new(), inputs: Vec::new() };
+    let mut network = Network { scope, name, shaders: Vec::new(), inputs: Vec::new() };
     let texture = |network: &mut Network, slot: Slot, scale: Vec4, bias: Vec4| {
         let map = material.maps[slot as usize].as_ref()?;
         let is_colour = matches!(slot, Slot::Colour | Slot::Emission);

@@ -5,11 +5,12 @@ mod materials;
 mod model;
 mod solids;
 
-use super::{ExportOptions, needs_double, pace};
+use super::{ExportOptions, Item, origin_of, pace};
 use crate::geometry::Aabb;
 use crate::{Anchor, Frost, Progress};
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DMat4, DVec3, Vec2, Vec3};
 pub(super) use materials::{Textures, save_with_textures};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -23,13 +24,10 @@ struct Vertex {
     point: usize,
 }
 
-pub(super) fn write(
-    frost: &Frost,
-    options: &ExportOptions,
-    textures: &Textures,
-    out: &mut impl Write,
-    progress: &Progress,
-) -> io::Result<()> {
+const ROOT: &str = "/Frostwork";
+
+pub(super) fn write(items: &[Item], textures: &Textures, out: &mut impl Write, progress: &Progress) -> io::Result<()> {
+    let options = items[0].options;
     // The defaults are centimetres, Y up, cubic curves and constant values, so each is written out.
     let (up, units) = (if options.z_up { "Z" } else { "Y" }, options.meters_per_unit);
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"Frostwork\"\n    metersPerUnit = {units}\n    upAxis = \"{up}\"")?;
@@ -38,22 +36,59 @@ pub(super) fn write(
         camera::write_timing(shot, out)?;
     }
     writeln!(out, ")\n\ndef Xform \"Frostwork\"\n{{")?;
-    // Points are single precision, so far from the origin they are measured from the mesh's middle.
-    let frame = frost.mesh().frame();
-    let origin = if needs_double(frost) { frame.origin } else { DVec3::ZERO };
-    if origin != DVec3::ZERO {
-        writeln!(
-            out,
-            "    double3 xformOp:translate = ({}, {}, {})\n    uniform token[] xformOpOrder = [\"xformOp:translate\"]",
-            origin.x, origin.y, origin.z
-        )?;
+    let mut camera_origin = DVec3::ZERO;
+    let mut taken = HashSet::from(["Camera".to_owned()]);
+    for item in items {
+        let Some(object) = &item.options.object else {
+            camera_origin = origin_of(item.frost);
+            if camera_origin != DVec3::ZERO {
+                let DVec3 { x, y, z } = camera_origin;
+                writeln!(
+                    out,
+                    "    double3 xformOp:translate = ({x}, {y}, {z})\n    uniform token[] xformOpOrder = [\"xformOp:translate\"]"
+                )?;
+            }
+            write_frost(*item, ROOT, textures, out, progress)?;
+            continue;
+        };
+        let mut name = identifier(&object.name);
+        while name.starts_with(|letter: char| letter.is_ascii_digit()) || !taken.insert(name.clone()) {
+            name.insert(0, '_');
+        }
+        let matrix = object.placement.matrix() * DMat4::from_translation(origin_of(item.frost));
+        let rows = matrix.to_cols_array_2d().map(|[x, y, z, w]| format!("({x}, {y}, {z}, {w})")).join(", ");
+        writeln!(out, "    def Xform \"{name}\"\n    {{\n    matrix4d xformOp:transform = ({rows})")?;
+        writeln!(out, "    uniform token[] xformOpOrder = [\"xformOp:transform\"]")?;
+        write_frost(*item, &format!("{ROOT}/{name}"), textures, out, progress)?;
+        writeln!(out, "    }}")?;
     }
+    if let Some(shot) = shot {
+        camera::write(shot, camera_origin, units, out)?;
+    }
+    writeln!(out, "}}")
+}
+
+/// A prim's name has only these letters.
+fn identifier(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
+}
+
+/// Its prims and their materials, within the prim at the path `scope`.
+fn write_frost(
+    item: Item,
+    scope: &str,
+    textures: &Textures,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    let Item { frost, options } = item;
+    let (frame, origin) = (frost.mesh().frame(), origin_of(frost));
     let vertex = |position: Vec3, width: f32, birth: f32, death: f32, point: usize| Vertex {
         point,
         position: (frame.source(position) - origin).as_vec3(),
         width: width * frame.unit as f32,
-        birth,
-        death,
+        birth: frost.birth_in_scene(birth),
+        death: frost.death_in_scene(death),
     };
 
     let curves = frost.curves();
@@ -63,11 +98,13 @@ pub(super) fn write(
             vertex(at.position(), curve.width(order) * frost.local_step(), at.birth(), at.death(), at.index())
         })
     });
-    begin(out, "Frost", curves.iter().map(|curve| curve.len()), vertices, frost, options, progress)?;
-    array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
-    array(out, "int[] primvars:branch", curves.iter().map(|curve| curve.branch()), "uniform", progress)?;
-    writeln!(out, "    }}")?;
-
+    if frost.vertex_count() > 0 || options.object.is_none() {
+        open(out, "BasisCurves", "Frost", &format!("{scope}/Ice"))?;
+        write_curves(out, curves.iter().map(|curve| curve.len()), vertices, frost, options, progress)?;
+        array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
+        array(out, "int[] primvars:branch", curves.iter().map(|curve| curve.branch()), "uniform", progress)?;
+        writeln!(out, "    }}")?;
+    }
     let needles = frost.needles();
     if !needles.is_empty() {
         let ends = needles.iter().flat_map(|needle| {
@@ -83,18 +120,16 @@ pub(super) fn write(
                 ),
             ]
         });
-        begin(out, "Hoar", needles.iter().map(|_| 2), ends, frost, options, progress)?;
+        open(out, "BasisCurves", "Hoar", &format!("{scope}/Ice"))?;
+        write_curves(out, needles.iter().map(|_| 2), ends, frost, options, progress)?;
         writeln!(out, "    }}")?;
     }
-    solids::write(frost, options, origin, out, progress)?;
-    materials::write_ice(&options.look, out)?;
+    solids::write(item, scope, origin, out, progress)?;
+    materials::write_ice(&options.look, scope, out)?;
     if options.with_model {
-        model::write(frost.figure(), &options.look, textures, origin, out, progress)?;
+        model::write(frost.figure(), &options.look, (scope, textures), origin, out, progress)?;
     }
-    if let Some(shot) = shot {
-        camera::write(shot, frame, origin, units, out)?;
-    }
-    writeln!(out, "}}")
+    Ok(())
 }
 
 fn pair(value: Vec2) -> String {
@@ -105,23 +140,21 @@ fn triple(value: Vec3) -> String {
     format!("({}, {}, {})", value.x, value.y, value.z)
 }
 
-/// Begins a prim that has a material.
+/// Begins a prim that has the material at this path.
 fn open(out: &mut impl Write, kind: &str, name: &str, material: &str) -> io::Result<()> {
     writeln!(out, "    def {kind} \"{name}\" (\n        prepend apiSchemas = [\"MaterialBindingAPI\"]\n    )\n    {{")?;
-    writeln!(out, "        rel material:binding = </Frostwork/{material}>")
+    writeln!(out, "        rel material:binding = <{material}>")
 }
 
 /// No normals are written: they would turn the tubes into ribbons.
-fn begin(
+fn write_curves(
     out: &mut impl Write,
-    name: &str,
     counts: impl Iterator<Item = usize>,
     vertices: impl Iterator<Item = Vertex> + Clone,
     frost: &Frost,
     options: &ExportOptions,
     progress: &Progress,
 ) -> io::Result<()> {
-    open(out, "BasisCurves", name, "Ice")?;
     writeln!(out, "        uniform token type = \"linear\"\n        uniform token wrap = \"nonperiodic\"")?;
     let bounds =
         vertices.clone().map(|vertex| Aabb::of([vertex.position]).grown(vertex.width / 2.0)).reduce(Aabb::union);

@@ -1,7 +1,7 @@
 //! The model in USD, in its pose: one mesh for each material.
 
 use super::materials::{self, Textures};
-use super::{array, open, pair, triple};
+use super::{array, identifier, open, pair, triple};
 use crate::Progress;
 use crate::export::corner_tint;
 use crate::geometry::Aabb;
@@ -14,7 +14,7 @@ use std::io::{self, Write};
 pub(super) fn write(
     figure: Figure,
     look: &Look,
-    textures: &Textures,
+    (scope, textures): (&str, &Textures),
     origin: DVec3,
     out: &mut impl Write,
     progress: &Progress,
@@ -27,12 +27,9 @@ pub(super) fn write(
     }
     for (number, triangles) in groups {
         let material = &all[number];
-        // A prim's name is an identifier.
-        let plain: String =
-            material.name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
-        let name = format!("{number}_{plain}");
+        let name = format!("{number}_{}", identifier(&material.name));
         let name = name.trim_end_matches('_');
-        open(out, "Mesh", &format!("Model{name}"), &format!("Material{name}"))?;
+        open(out, "Mesh", &format!("Model{name}"), &format!("{scope}/Material{name}"))?;
         write_shape(figure, &triangles, origin, out, progress)?;
 
         for (set, uvs) in
@@ -52,7 +49,7 @@ pub(super) fn write(
             array(out, "color3f[] primvars:displayColor", values, "faceVarying", progress)?;
         }
         writeln!(out, "    }}")?;
-        materials::write(&format!("Material{name}"), material, one_tint, textures, out)?;
+        materials::write(scope, &format!("Material{name}"), material, one_tint, textures, out)?;
     }
     Ok(())
 }

@@ -1,18 +1,18 @@
 //! Deposits as meshes in USD.
 
 use super::{array, open, triple};
-use crate::export::ExportOptions;
+use crate::Progress;
+use crate::export::Item;
 use crate::export::Kept;
 use crate::export::solids::{Solid, solids};
 use crate::geometry::Aabb;
-use crate::{Frost, Progress};
 use glam::DVec3;
 use std::io::{self, Write};
 
 /// Points are measured from `origin`.
 pub(super) fn write(
-    frost: &Frost,
-    options: &ExportOptions,
+    Item { frost, options }: Item,
+    scope: &str,
     origin: DVec3,
     out: &mut impl Write,
     progress: &Progress,
@@ -20,7 +20,7 @@ pub(super) fn write(
     let frame = frost.mesh().frame();
     let solids = solids(frost, Kept::All);
     for Solid { name, is_clear, corners, triangles } in &solids {
-        open(out, "Mesh", name, if *is_clear { "ClearIce" } else { "WhiteIce" })?;
+        open(out, "Mesh", name, &format!("{scope}/{}", if *is_clear { "ClearIce" } else { "WhiteIce" }))?;
         writeln!(out, "        uniform token subdivisionScheme = \"none\"")?;
         let points = corners.iter().map(|corner| (frame.source(corner.position) - origin).as_vec3());
         let bounds = Aabb::of(points.clone());
@@ -41,5 +41,5 @@ pub(super) fn write(
         array(out, "float[] primvars:birth", corners.iter().map(|corner| corner.birth), "vertex", progress)?;
         writeln!(out, "    }}")?;
     }
-    if solids.is_empty() { Ok(()) } else { super::materials::write_deposits(&options.look, out) }
+    if solids.is_empty() { Ok(()) } else { super::materials::write_deposits(&options.look, scope, out) }
 }

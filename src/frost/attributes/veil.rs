@@ -26,6 +26,7 @@ const TIMED_SLOWNESS: f32 = 4.0;
 /// Places tried for a stroke, a mask or a part that keeps frost out.
 const PAINT_SAMPLES: usize = 60_000;
 
+#[derive(Default)]
 pub(crate) struct Veil {
     /// The outer corner of the first cell, in local coordinates.
     pub origin: Vec3,

@@ -82,8 +82,11 @@ impl Weather<'_> {
     }
 
     /// The height of the ground that the model stands on. It is far below one that could not stand, such as a twig, and
-    /// below one that drips only at its very bottom, such as a roof or a shelf.
+    /// below one that drips only at its very bottom, such as a roof or a shelf. In a scene, other objects may be its ground.
     fn ground_under(&self, drips: &[Drip]) -> f32 {
+        if self.settings.surroundings.as_ref().is_some_and(|around| !around.is_lowest) {
+            return f32::MIN;
+        }
         let heights = self.surface.positions.iter().map(|position| position.dot(self.up));
         let (lowest, highest) = (heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max));
         let is_under = |point: Vec3, share: f32| point.dot(self.up) <= lowest.lerp(highest, share);
@@ -100,7 +103,7 @@ impl Weather<'_> {
     }
 
     fn plumb(&self) -> Vec3 {
-        (-self.up - self.settings.wind().reject_from_normalized(self.up) * WIND_LEAN).normalize()
+        (-self.up - self.turned(self.settings.wind()).reject_from_normalized(self.up) * WIND_LEAN).normalize()
     }
 
     /// With the probe that it hangs from. `None` if it has no room, or is not wanted.

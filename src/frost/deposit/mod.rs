@@ -11,6 +11,7 @@ mod layer;
 mod piece;
 mod run_off;
 mod supply;
+mod thinning;
 mod tufts;
 mod weather;
 
@@ -24,6 +25,7 @@ pub(crate) use layer::{LAYER_MELTING, Layer};
 pub(crate) use piece::{Life, NEVER, Piece, Shape};
 use std::sync::Arc;
 use tufts::{HOAR, RIME, Tufts};
+pub(crate) use weather::TIMED_RIPENING;
 use weather::Weather;
 
 #[derive(Debug)]

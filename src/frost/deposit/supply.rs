@@ -46,9 +46,9 @@ pub(super) fn steepened(share: f32) -> f32 {
 impl Weather<'_> {
     /// The way that rime grows.
     pub fn wind(&self) -> Vec3 {
-        let forward = Vec3::X.cross(self.up);
-        let usual = self.up * USUAL_WIND.x + Vec3::X * USUAL_WIND.y + forward * USUAL_WIND.z;
-        self.settings.wind().normalize_or(usual.normalize())
+        let across = self.turned(Vec3::X);
+        let usual = self.up * USUAL_WIND.x + across * USUAL_WIND.y + across.cross(self.up) * USUAL_WIND.z;
+        self.turned(self.settings.wind()).normalize_or(usual.normalize())
     }
 
     fn unevenness(&self, point: Vec3, stream: Stream) -> f32 {
@@ -98,7 +98,8 @@ impl Weather<'_> {
     pub fn rime_supply(&self) -> Supply {
         let toward = self.wind();
         let feed = |(index, probe): (usize, &Probe)| {
-            let wind = probe.wind(self.surface, toward, self.exposure.reach(), &mut self.random(Stream::Wind, index));
+            let wind =
+                probe.wind(self.obstacles(), toward, self.exposure.reach(), &mut self.random(Stream::Wind, index));
             let air = probe.air.min(MOST_AIR);
             let exposure = air * air.sqrt() * wind;
             let amount = self.settings.rime_amount * self.allowances[index].amount;

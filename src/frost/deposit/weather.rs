@@ -11,8 +11,8 @@ use crate::frost::grow::rules::Rules;
 use crate::frost::grow::walk::{Landing, Walker};
 use crate::frost::{Advance, Effect, Face, Frost, Paint, Settings, Sides, pacing};
 use crate::geometry::{Circle, Ray};
-use crate::mesh::Surface;
-use crate::mesh::exposure::{Exposure, MOST_PROBES, Probe, Survey};
+use crate::mesh::exposure::{Exposure, MOST_PROBES, Obstacles, Probe, Survey};
+use crate::mesh::{Instances, Surface};
 use crate::{Progress, Result};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -27,7 +27,7 @@ const LONGEST_CRYSTAL: f32 = 0.08;
 const FERN_LEAD: f32 = 0.2;
 const STAGGER: f32 = 0.15;
 /// The share of the timeline that a place takes under a front or a `when` mask.
-const TIMED_RIPENING: f32 = 0.3;
+pub(crate) const TIMED_RIPENING: f32 = 0.3;
 /// The share of its time that a place loses where it is painted slower or faster.
 const PAINTED_PACE: f32 = 0.5;
 /// The values of `melt` between which places go. They are done before the last ferns are.
@@ -87,6 +87,8 @@ pub(super) struct Weather<'a> {
     pub mm: f32,
     pub crystal: f32,
     pub up: Vec3,
+    /// The objects about it, if it is in a scene.
+    neighbours: Instances,
     pub progress: &'a Progress,
     masks: Masks<'a>,
     paint: Option<Paint<'a>>,
@@ -112,9 +114,11 @@ impl<'a> Weather<'a> {
         let mm = settings.true_size(mesh).mm;
         let crystal = (settings.crystal_mm * mm).min(LONGEST_CRYSTAL * surface.bounds().size().max_element());
         let probes = (PROBES_A_SEGMENT * settings.segments as usize).clamp(FEWEST_PROBES, MOST_PROBES);
-        let up = settings.up();
-        let exposure = surface
-            .exposure(Survey { probes, reach: crystal, up, has_backs: settings.sides != Sides::Front }, progress)?;
+        let around = settings.surroundings.as_ref();
+        let up = around.map_or(settings.up(), |around| around.turn * Vec3::Y);
+        let neighbours = around.map(|around| around.neighbours.clone()).unwrap_or_default();
+        let survey = Survey { probes, reach: crystal, up, has_backs: settings.sides != Sides::Front };
+        let exposure = surface.exposure_among(&neighbours, survey, progress)?;
         let mut weather = Self {
             walkers: [Sides::Back, Sides::Front].map(|side| Walker::new(surface, 2.0 * exposure.spacing(), side)),
             masks: Masks::new(surface, &settings.masks),
@@ -127,10 +131,20 @@ impl<'a> Weather<'a> {
             mm,
             crystal,
             up,
+            neighbours,
             progress,
         };
         weather.allowances = weather.allow();
         Ok(weather)
+    }
+
+    pub fn obstacles(&self) -> Obstacles<'_> {
+        Obstacles { surface: self.surface, neighbours: &self.neighbours }
+    }
+
+    /// From the axes of its scene, if it is in one.
+    pub fn turned(&self, way: Vec3) -> Vec3 {
+        self.settings.surroundings.as_ref().map_or(way, |around| around.turn * way)
     }
 
     fn by_spot<T: Send>(&self, read: impl Fn(Spot, &Probe) -> T + Sync) -> Vec<T> {
@@ -244,15 +258,11 @@ impl<'a> Weather<'a> {
         (self.cover(spot) > 0.0).then_some(spot)
     }
 
-    /// How far something can go from a place of the surface before it meets the model. From inside a solid it is 0.
+    /// How far something can go from a place of the surface before it meets anything. From inside a solid it is 0.
     pub fn room_from(&self, spot: Spot, way: Vec3) -> f32 {
         let origin = spot.point + spot.face.normal(self.surface) * GAP;
-        match self.surface.cast_past_holes(&Ray { origin, direction: way }, f32::MAX) {
-            Some(hit)
-                if spot.face.is_front() && !hit.front && self.exposure.is_closed_at(self.surface, hit.triangle) =>
-            {
-                0.0
-            }
+        match self.obstacles().first(&Ray { origin, direction: way }, f32::MAX) {
+            Some(hit) if spot.face.is_front() && hit.is_around => 0.0,
             Some(hit) => hit.t,
             None => f32::MAX,
         }
@@ -260,6 +270,6 @@ impl<'a> Weather<'a> {
 
     /// The same from a point in the air, up to `most`.
     pub fn room(&self, origin: Vec3, way: Vec3, most: f32) -> f32 {
-        self.surface.cast_past_holes(&Ray { origin, direction: way }, most).map_or(most, |hit| hit.t)
+        self.obstacles().first(&Ray { origin, direction: way }, most).map_or(most, |hit| hit.t)
     }
 }

@@ -14,13 +14,12 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::ops::ControlFlow::Continue;
 
-const POINTS: usize = 16_000;
 /// Points are linked within this many times their usual spacing, which gives each about twenty links.
 const LINK: f32 = 2.5;
 /// No two places of a model are further apart than this.
 const WIDEST: f32 = 4.0;
 
-pub(in crate::frost) struct Front {
+pub(crate) struct Front {
     points: Vec<Vec3>,
     tree: Octree<u32>,
     link: f32,
@@ -59,12 +58,22 @@ fn within(tree: &Octree<u32>, center: Vec3, radius: f32) -> Vec<u32> {
 }
 
 impl Front {
+    /// About how many points its cloud has.
+    pub const POINTS: usize = 16_000;
+
     /// `None` if it has nowhere to start.
-    pub fn new(ground: &Ground, bounds: Aabb, starts: &[Vec3]) -> Option<Self> {
+    pub(in crate::frost) fn new(ground: &Ground, bounds: Aabb, starts: &[Vec3]) -> Option<Self> {
         let mut random = Random::new(0, 0);
+        let cloud =
+            (0..Self::POINTS).map(|index| ground.sample((index as f64 + 0.5) / Self::POINTS as f64, &mut random).1);
+        Self::through(cloud, ground.area(), bounds, starts)
+    }
+
+    /// The same, over any surfaces of this area.
+    pub fn through(cloud: impl Iterator<Item = Vec3>, area: f32, bounds: Aabb, starts: &[Vec3]) -> Option<Self> {
         let mut points = (!starts.is_empty()).then(|| starts.to_vec())?;
-        points.extend((0..POINTS).map(|index| ground.sample((index as f64 + 0.5) / POINTS as f64, &mut random).1));
-        let link = LINK * (ground.area() / POINTS as f32).sqrt();
+        points.extend(cloud);
+        let link = LINK * (area / Self::POINTS as f32).sqrt();
         let mut tree = Octree::new(bounds, 2.0 * link);
         (0..).zip(&points).for_each(|(index, &point)| tree.insert(point, index));
         let mut front = Self { points, tree, link, distances: Vec::new(), furthest: 0.0 };

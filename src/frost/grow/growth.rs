@@ -115,24 +115,27 @@ impl<'a> Growth<'a> {
         }
     }
 
-    /// Grows until nothing can, or until there are `most` points. `report` sees the frost after every tick.
-    pub fn run(mut self, most: usize, mut report: impl FnMut(&Frost) -> Result<()>) -> Result<Frost> {
+    /// Grows until nothing can, or until there are `most` points. `report` sees it after every tick.
+    pub fn run(mut self, most: usize, mut report: impl FnMut(&Self) -> Result<()>) -> Result<Frost> {
         self.nuclei.first().for_each(|nucleus| self.wake(nucleus, 0.0));
         let (mut due, mut batches) = (Vec::new(), Vec::new());
         while self.frost.nodes.len() < most && self.keep_going() {
             self.wheel.next_tick(&mut due);
             self.leads.tick(&mut self.frost, self.rules, &mut self.wheel);
             self.tick(&mut due, &mut batches);
-            report(&self.frost)?;
+            report(&self)?;
         }
-        self.frost.full_count = self.frost.nodes.len();
-        let times = self.leads.times(self.frost.nodes.len());
-        super::timing::retime(&mut self.frost, times, self.front.as_ref(), self.rules);
-        if self.rules.masks.has(crate::frost::direct::mask::Controls::Thickness) {
-            self.frost.thickness =
-                self.frost.nodes.par_iter().map(|node| self.rules.masks.thickness(node.position, node.face)).collect();
-        }
-        Ok(self.frost)
+        Ok(timed(self.frost, &self.leads, self.front.as_ref(), self.rules))
+    }
+
+    /// In the order in which it has grown.
+    pub fn so_far(&self) -> &Frost {
+        &self.frost
+    }
+
+    /// As if it had finished.
+    pub fn timed_so_far(&self) -> Frost {
+        timed(self.frost.clone(), &self.leads, self.front.as_ref(), self.rules)
     }
 
     fn tick(&mut self, due: &mut [Tip], batches: &mut Vec<Batch>) {
@@ -370,6 +373,17 @@ impl<'a> Growth<'a> {
             branch.heading = (heading * (32767.0 / heading.abs().max_element())).to_array().map(|part| part as i16);
         }
     }
+}
+
+/// Puts the points into the order of their births, and gives each its thickness.
+fn timed(mut frost: Frost, leads: &Leads, front: Option<&Front>, rules: &Rules) -> Frost {
+    frost.full_count = frost.nodes.len();
+    let times = leads.times(frost.nodes.len());
+    super::timing::retime(&mut frost, times, front, rules);
+    if rules.masks.has(crate::frost::direct::mask::Controls::Thickness) {
+        frost.thickness = frost.nodes.par_iter().map(|node| rules.masks.thickness(node.position, node.face)).collect();
+    }
+    frost
 }
 
 /// Books the next step of each tip that moved, and the first of its sprouts.

@@ -60,8 +60,8 @@ impl Leads {
     }
 
     /// By point of the finished frost: a time that puts it in the order in which it grew. Empty if that is its own order.
-    pub fn times(self, count: usize) -> Vec<f32> {
-        let mut times = self.passed;
+    pub fn times(&self, count: usize) -> Vec<f32> {
+        let mut times = self.passed.clone();
         if !times.is_empty() {
             times.extend((0..count - times.len()).map(|index| index as f32));
         }

@@ -7,7 +7,7 @@ use super::growth::Growth;
 use super::rules::{Rules, covered_area};
 use crate::base::text::counted;
 use crate::frost::direct::mask::Masks;
-use crate::frost::{Frost, Ground, Settings};
+use crate::frost::{Frost, Ground, Settings, Watcher};
 use crate::{Mesh, Progress, Result};
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub(in crate::frost) fn grow(
     settings: &Settings,
     known_step: Option<f32>,
     progress: &Progress,
-    watch: &mut dyn FnMut(&Frost),
+    watch: Watcher,
 ) -> Result<Frost> {
     Masks::check(mesh.surface(), &settings.masks)?;
     let ground = &Arc::new(Ground::new(mesh, settings, progress)?);
@@ -42,18 +42,13 @@ pub(in crate::frost) fn grow(
     } else if *settings == plain {
         return settle(ground, settings, progress, watch);
     } else {
-        settle(ground, &plain, progress, &mut |_| {})?.step
+        settle(ground, &plain, progress, None)?.step
     };
     run_watched(ground, settings, step, progress, watch)
 }
 
 /// Grows until the count is near enough, by bisection once it has been both over and under.
-fn settle(
-    ground: &Arc<Ground>,
-    settings: &Settings,
-    progress: &Progress,
-    watch: &mut dyn FnMut(&Frost),
-) -> Result<Frost> {
+fn settle(ground: &Arc<Ground>, settings: &Settings, progress: &Progress, watch: Watcher) -> Result<Frost> {
     let mut step = predict(ground, settings, settings.segments as usize, progress)?;
     let mut too_fine = None;
     let mut too_coarse = None;
@@ -81,20 +76,26 @@ fn run_watched(
     settings: &Settings,
     step: f32,
     progress: &Progress,
-    watch: &mut dyn FnMut(&Frost),
+    watch: Watcher,
 ) -> Result<Frost> {
     let wanted = settings.segments as usize;
-    let mut next_report = 0;
-    run(ground, settings, step, wanted, |frost| {
-        if frost.nodes.len() < next_report {
+    let (mut next_report, mut next_sorting) = (0, 0);
+    run(ground, settings, step, wanted, |growth| {
+        let count = growth.so_far().nodes.len();
+        if count < next_report {
             return progress.check();
         }
-        next_report = frost.nodes.len() + (wanted / 32).clamp(1024, 1 << 16);
-        // Frost that is to be re-timed is not worth showing in the order that it grows in.
-        if !settings.is_retimed() {
-            watch(frost);
+        next_report = count + (wanted / 32).clamp(1024, 1 << 16);
+        match watch {
+            Some(watch) if !settings.is_retimed() => watch(growth.so_far()),
+            // Each time it is sorted and sent whole. Doubling keeps all of that within the cost of doing so twice.
+            Some(watch) if count >= next_sorting => {
+                next_sorting = 2 * count;
+                watch(&growth.timed_so_far());
+            }
+            _ => {}
         }
-        progress.report(frost.nodes.len() as f32 / wanted as f32)
+        progress.report(count as f32 / wanted as f32)
     })
 }
 
@@ -141,7 +142,7 @@ fn run(
     settings: &Settings,
     step: f32,
     wanted: usize,
-    report: impl FnMut(&Frost) -> Result<()>,
+    report: impl FnMut(&Growth) -> Result<()>,
 ) -> Result<Frost> {
     let mesh = ground.mesh();
     Growth::new(mesh, &Rules::new(mesh.surface(), ground, settings, step), wanted).run(wanted * 2 + (1 << 16), report)

@@ -1,6 +1,6 @@
 //! One place of the surface, and what rays from just above it find.
 
-use super::{Patches, Survey};
+use super::{Obstacles, Survey};
 use crate::base::random::Random;
 use crate::geometry::Ray;
 use crate::mesh::Surface;
@@ -65,21 +65,21 @@ fn outward(surface: &Surface, triangle: u32, is_front: bool) -> Vec3 {
 
 impl Probe {
     pub(super) fn cast(
-        surface: &Surface,
-        patches: &Patches,
+        obstacles: Obstacles,
         survey: &Survey,
         (triangle, is_front): (u32, bool),
         position: Vec3,
         index: usize,
     ) -> Self {
+        let surface = obstacles.surface;
         let normal = surface.facing(triangle, position, is_front);
         let mut probe = Self { position, normal, triangle, is_front, air: 0.0, way: normal, sky: 0.0, escape: 0.0 };
         let face = outward(surface, triangle, is_front);
         if surface.is_cut_away(triangle, position) {
             return probe;
         }
-        let overhead = surface.cast_past_holes(&Ray { origin: position + face * GAP, direction: face }, f32::MAX);
-        if is_front && overhead.is_some_and(|hit| !hit.front && patches.is_closed_at(surface, hit.triangle)) {
+        let overhead = obstacles.first(&Ray { origin: position + face * GAP, direction: face }, f32::MAX);
+        if is_front && overhead.as_ref().is_some_and(|hit| hit.is_around) {
             return probe;
         }
         let headroom = overhead.map_or(f32::MAX, |hit| GAP + 0.5 * hit.t);
@@ -93,8 +93,8 @@ impl Probe {
                 Ray { origin: position + face * lift, direction: across * local.x + along * local.y + face * local.z };
             let mut free = 1.0;
             if local.z < 0.0 {
-                free = f32::from(surface.cast_past_holes(&ray, PAST_THE_RIM * lift / -local.z).is_none());
-            } else if let Some(hit) = surface.cast_past_holes(&ray, f32::MAX) {
+                free = f32::from(obstacles.first(&ray, PAST_THE_RIM * lift / -local.z).is_none());
+            } else if let Some(hit) = obstacles.first(&ray, f32::MAX) {
                 let share = (hit.t / (STILL_AIR * survey.reach)).min(1.0);
                 free = share * share;
             } else {
@@ -115,16 +115,16 @@ impl Probe {
     }
 
     /// The share of a wind from this way that it meets: 1 head on and in the open, and 0 in the lee.
-    pub fn wind(&self, surface: &Surface, toward: Vec3, reach: f32, random: &mut Random) -> f32 {
+    pub fn wind(&self, obstacles: Obstacles, toward: Vec3, reach: f32, random: &mut Random) -> f32 {
         let facing = (self.normal.dot(toward) + WIND_WRAP) / (1.0 + WIND_WRAP);
         if facing <= 0.0 || self.escape == 0.0 {
             return 0.0;
         }
-        let origin = self.position + outward(surface, self.triangle, self.is_front) * (LIFTS[0] * reach);
+        let origin = self.position + outward(obstacles.surface, self.triangle, self.is_front) * (LIFTS[0] * reach);
         let mut open = 0.0;
         for _ in 0..WIND_RAYS {
             let ray = Ray { origin, direction: toward + random.direction() * GUSTS };
-            open += f32::from(surface.cast_past_holes(&ray, f32::MAX).is_none());
+            open += f32::from(obstacles.first(&ray, f32::MAX).is_none());
         }
         facing * open / WIND_RAYS as f32
     }

@@ -24,6 +24,8 @@ pub(crate) fn pack_normal(normal: Vec3) -> PackedNormal {
 pub(crate) struct Host {
     /// Whether its format says that its coordinates are metres.
     pub is_in_metres: bool,
+    /// For one object of a set: the longest side of all that its file holds.
+    pub whole_side: Option<f64>,
     pub materials: Vec<Material>,
     /// By triangle: an index into `materials`, or past its end for none.
     pub material_of: Vec<u32>,
@@ -40,9 +42,10 @@ pub(crate) struct Host {
     /// By triangle: an index into `objects`, or past its end for none.
     pub object_of: Vec<u32>,
     pub cameras: Vec<FileCamera>,
+    pub lights: Vec<FileLight>,
     pub numbering: Numbering,
     /// Empty unless it has a clip or a skin.
-    pub rig: Rig,
+    pub rig: Arc<Rig>,
     /// By triangle: its corners among the rig's vertices. Welding does not join these, so what only touches at rest can part.
     pub rig_vertices: Vec<[u32; 3]>,
     /// Faces of a rigged model that repair dropped, and that a pose may bring to light.
@@ -50,6 +53,7 @@ pub(crate) struct Host {
 }
 
 /// A camera in the model's file. It looks along its own -Z.
+#[derive(Clone)]
 pub(crate) struct FileCamera {
     pub name: String,
     /// Among the rig's links.
@@ -59,6 +63,26 @@ pub(crate) struct FileCamera {
     /// Half of the height that it sees: at a depth of 1, or at any depth if it is orthographic.
     pub half_height: f64,
     pub orthographic: bool,
+}
+
+/// A light in the model's file. It shines along its own -Z.
+pub(crate) struct FileLight {
+    pub name: String,
+    /// Among the rig's links.
+    pub link: usize,
+    /// From it to the file's coordinates, at rest.
+    pub placement: glam::DMat4,
+    pub reach: Reach,
+    /// Linear. In candela, or in lux for a sun.
+    pub intensity: Vec3,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    Point,
+    /// In radians from its axis: where it starts to fade, and where it is dark.
+    Spot([f32; 2]),
+    Sun,
 }
 
 /// A face that has no area at rest, or that lies on a face of another part. It is drawn, and has no frost.

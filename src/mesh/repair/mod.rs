@@ -51,6 +51,8 @@ impl Mesh {
         let mut colours = gather(&soup.colours, &order);
         let mut host = Host {
             is_in_metres: soup.host.is_in_metres,
+            whole_side: soup.host.whole_side,
+            lights: std::mem::take(&mut soup.host.lights),
             spares: spares::among_dropped(&soup, &kept.faces),
             colours_are_painted: soup.host.colours_are_painted,
             painted: gather(&soup.host.painted, &order),
@@ -132,6 +134,7 @@ impl Mesh {
             reversible: two_sided.iter().zip(&sides.flip).map(|(both, flipped)| both | flipped).collect(),
             patches: sides.patches,
             patch_count: sides.patch_count,
+            patch_kinds: OnceLock::new(),
             corner_normals: OnceLock::new(),
             exposed: Default::default(),
             exposures: Default::default(),

@@ -57,9 +57,9 @@ impl Mesh {
         if loops && is_past { seconds % duration } else { seconds.min(duration) }
     }
 
-    /// From a camera of the file to the file's coordinates, at a moment of a clip. It is far quicker than a whole [`Pose`].
-    pub(crate) fn camera_placement(&self, camera: usize, clip: usize, seconds: f64) -> DMat4 {
-        self.rig().during(&self.rig().clips[clip], seconds).placements[self.surface().host.cameras[camera].link]
+    /// From a link, such as a camera's, to the file's coordinates at a moment of a clip. It is far quicker than a whole [`Pose`].
+    pub(crate) fn link_placement(&self, link: usize, clip: usize, seconds: f64) -> DMat4 {
+        self.rig().during(&self.rig().clips[clip], seconds).placements[link]
     }
 
     pub(crate) fn rig(&self) -> &Rig {

@@ -32,7 +32,7 @@ fn probe(in: Corner) -> @location(0) vec4u {
         vec4f(strata.ridge, strata.blade, strata.film, strata.blade_depth),
         vec4f(to_local(strata.mist.slope), strata.mist.cover),
         vec4f(to_local(coat.slope), coat.cover),
-        vec4f(strata.dew, strata.thaw.wet, coat.depth, ice.halo_radius),
+        vec4f(strata.dew, strata.thaw.wet, coat.depth, own().halo_radius),
         textureLoad(halos, vec2u(sight.pixel) / 2u, 0),
     );
     return bitcast<vec4u>(pages[u32(in.clip.x) % 10u]);
@@ -44,7 +44,8 @@ fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
     let sample = Sample::whole(0, samples);
     renderer.sample_ice(shot, &targets, sample);
 
-    let stage = renderer.stage(shot, &targets, sample, None);
+    let actors = renderer.actors(shot);
+    let stage = super::Stage::nearest(renderer, shot, &actors, &targets.near, sample, super::Purpose::Shading);
     let pipeline = Recipe {
         fragment: Some(("probe", LINEAR)),
         constants: &[("IS_MELTING", stage.features.is_melting.into())],
@@ -57,7 +58,7 @@ fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
     .build(gpu);
     let size = UVec2::new(SIDE * PAGES as u32, SIDE);
     let target = texture(gpu, size, LINEAR, 1);
-    let groups = [&ice.near.group, &ice.shade.textures(&stage, None), &ice.world.group(gpu, None, shot, false)];
+    let groups = [&ice.near.group, &ice.shade.textures(&stage, None), &ice.world.group(gpu, None)];
     let mut encoder = gpu.encoder("probe");
     fill(&mut encoder, &pipeline, &groups, Attachments::of("probe", &target));
     gpu.queue.submit([encoder.finish()]);

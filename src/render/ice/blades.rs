@@ -1,7 +1,7 @@
 //! Draws the segments as blades and as halos.
 
-use super::Stage;
 use super::targets::{HALO, PLATE};
+use super::{Purpose, Stage};
 use crate::render::Gpu;
 
 use crate::render::frost::Culling;
@@ -18,8 +18,8 @@ enum Shape {
 pub(super) struct BladePass {
     culling: wgpu::ShaderModule,
     distances: wgpu::BindGroupLayout,
-    /// Also by whether the model is posed.
-    pipelines: Variants<(Shape, bool), (Culling, wgpu::RenderPipeline)>,
+    /// Also by whether the model is posed, and whether this is for the passes.
+    pipelines: Variants<(Shape, [bool; 2]), (Culling, wgpu::RenderPipeline)>,
 }
 
 impl BladePass {
@@ -64,21 +64,35 @@ impl BladePass {
         targets: Attachments,
         distances: &BindGroup,
     ) {
-        let frost = &stage.renderer.frost;
-        let part = frost.born_by(stage.shot);
-        if part.is_empty() {
-            return drop(targets.begin(encoder));
+        let mut drawn = Vec::new();
+        for actor in stage.drawn() {
+            let (frost, uniforms) = (&actor.prop.frost, &stage.uniforms_of(actor).group);
+            let part = frost.born_by(&actor.shot);
+            if part.is_empty() {
+                continue;
+            }
+            let switches =
+                [actor.shot.pose.is_some(), shape == Shape::Blade && matches!(stage.purpose, Purpose::Passes)];
+            let (culling, drawing) = self.pipelines.get((shape, switches), || self.build(stage, shape, switches));
+            frost.cull(encoder, &culling, uniforms, Some(distances), &part);
+            drawn.push((frost, uniforms, drawing, part));
         }
-        let (culling, drawing) = self.pipelines.get((shape, stage.features.is_posed), || self.build(stage, shape));
-        frost.cull(encoder, &culling, &stage.uniforms.group, Some(distances), &part);
         let mut pass = targets.begin(encoder);
-        pass.set_pipeline(&drawing);
-        pass.set_bind_group(0, &stage.uniforms.group, &[]);
-        pass.set_bind_group(2, distances, &[]);
-        frost.draw(&mut pass, &part);
+        for (frost, uniforms, drawing, part) in drawn {
+            pass.set_pipeline(&drawing);
+            pass.set_bind_group(0, uniforms, &[]);
+            pass.set_bind_group(2, distances, &[]);
+            frost.draw(&mut pass, &part);
+        }
     }
 
-    fn build(&self, stage: &Stage, shape: Shape) -> (Culling, wgpu::RenderPipeline) {
+    fn build(
+        &self,
+        stage: &Stage,
+        shape: Shape,
+        [is_posed, keeps_birth]: [bool; 2],
+    ) -> (Culling, wgpu::RenderPipeline) {
+        let switches = [("IS_POSED", is_posed.into()), ("KEEPS_BIRTH", keeps_birth.into())];
         let Stage { renderer, uniforms, .. } = stage;
         let gpu = &renderer.gpu;
         let (shader, format) = match shape {
@@ -88,7 +102,7 @@ impl BladePass {
         let groups = [&uniforms.layout, &renderer.frost.layouts.drawing, &self.distances];
         let drawing = Recipe {
             fragment: Some(("fragment", format)),
-            constants: &[("IS_POSED", stage.features.is_posed.into())],
+            constants: if shape == Shape::Blade { &switches } else { &switches[..1] },
             // Halos add up. Of the blades, the highest is kept.
             blend: (shape == Shape::Halo).then_some(ADDING),
             depth: (shape == Shape::Blade).then_some((wgpu::CompareFunction::Greater, true)),

@@ -3,8 +3,8 @@
 
 use crate::base::random::Random;
 use crate::geometry::Ray;
-use crate::mesh::{Figure, Mesh};
-use crate::scene::camera::Camera;
+use crate::mesh::{Instances, Mesh};
+use crate::render::Shot;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 use std::f32::consts::TAU;
@@ -25,12 +25,13 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    /// At the height that the model has at rest, and centred under what the camera frames.
-    pub fn under(mesh: &Mesh, camera: &Camera) -> Self {
-        let axes = camera.up.axes();
-        let height = axes.y_axis * mesh.surface().bounds().min.dot(axes.y_axis);
-        let center = height + camera.subject.center.reject_from_normalized(axes.y_axis);
-        Self { axes, center, side: SPAN * mesh.surface().radius }
+    /// At the height that the scene, or else the one model, has at rest; and centred under what the camera frames.
+    pub fn under(mesh: &Mesh, Shot { camera, staging, .. }: &Shot) -> Self {
+        let (axes, surface) = (camera.up.axes(), mesh.surface());
+        let of_model = (surface.bounds().min.dot(axes.y_axis), surface.radius);
+        let (height, radius) = staging.as_ref().map_or(of_model, |staging| (staging.floor, camera.subject.radius));
+        let center = axes.y_axis * height + camera.subject.center.reject_from_normalized(axes.y_axis);
+        Self { axes, center, side: SPAN * radius }
     }
 
     pub fn height_of(self, point: Vec3) -> f32 {
@@ -44,8 +45,7 @@ impl Plane {
     }
 
     /// For each texel: how much of each quarter of the sky is hidden, of 255.
-    pub fn shadow(self, figure: Figure, side: usize) -> Vec<[u8; 4]> {
-        let bvh = figure.bvh();
+    pub fn shadow(self, instances: &Instances, side: usize) -> Vec<[u8; 4]> {
         let from_texture = self.to_texture().inverse();
         let trace = |index: usize| {
             let place = (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5) / side as f32;
@@ -57,7 +57,7 @@ impl Plane {
                     // Even over a disc is by the cosine over the sky.
                     let out = ((ray as f32 + random.unit()) / RAYS_A_QUARTER as f32).sqrt();
                     let direction = self.axes * toward(quarter + (turn + 0.618 * ray as f32).fract(), out);
-                    bvh.is_blocked(&Ray { origin, direction }, std::iter::empty())
+                    instances.block(&Ray { origin, direction })
                 };
                 (0..RAYS_A_QUARTER).filter(is_hidden).count() as f32 / RAYS_A_QUARTER as f32
             })

@@ -1,16 +1,16 @@
 //! Draws the model's materials, with `raster/ice/host.wgsl`; and for a pose, its points at rest, with `raster/ice/rest.wgsl`.
 
-use super::Stage;
 use super::materials::GpuMaterial;
 use super::targets::{DISTANCE, HOST, REST};
 use super::trace::SHAPE;
+use super::{Purpose, Stage};
 use crate::render::Gpu;
-use crate::render::model::{CARRIED, GpuModel, VERTEX};
+use crate::render::model::{CARRIED, VERTEX};
 use crate::render::pipeline::{Attachments, PACKED_TEXTURE, Recipe, Variants, bind};
 use wgpu::{CommandEncoder, TextureView};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Purpose {
+enum Wanted {
     Nearest,
     DepthAlone,
     Behind,
@@ -21,7 +21,7 @@ pub(super) struct HostPass {
     module: wgpu::ShaderModule,
     nearest: wgpu::BindGroupLayout,
     /// Also by the material's maps, whether it has holes, and the shader's `PEEL`.
-    pipelines: Variants<(Purpose, u32, bool, u32)>,
+    pipelines: Variants<(Wanted, u32, bool, u32)>,
     rest: std::cell::OnceCell<wgpu::RenderPipeline>,
 }
 
@@ -37,28 +37,29 @@ impl HostPass {
 
     pub fn draw_nearest_depth(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: &TextureView) {
         let targets = Attachments { depth: Some(&stage.layer.depth), ..Attachments::of("nearest depth", nearest) };
-        self.run(encoder, stage, targets, Purpose::DepthAlone, &stage.layer.plate);
+        self.run(encoder, stage, targets, Wanted::DepthAlone, &stage.layer.plate);
     }
 
     /// Fills the layer's distance and host: with the nearest surface, or with what is behind the `nearest`.
     pub fn draw(&self, encoder: &mut CommandEncoder, stage: &Stage, nearest: Option<&TextureView>) {
         let layer = stage.layer;
-        let more: Vec<_> = [&layer.host].into_iter().chain(stage.film.map(|film| &film.shapes)).collect();
+        let film = if let Purpose::Tracing(film) = stage.purpose { Some(film) } else { None };
+        let more: Vec<_> = [&layer.host].into_iter().chain(film.map(|film| &film.shapes)).collect();
         let targets =
             Attachments { more: &more, depth: Some(&layer.depth), ..Attachments::of("host", &layer.distance) };
-        let purpose = match (nearest, stage.film) {
-            (Some(_), _) => Purpose::Behind,
-            (None, Some(_)) => Purpose::Traced,
-            (None, None) => Purpose::Nearest,
+        let wanted = match (nearest, film) {
+            (Some(_), _) => Wanted::Behind,
+            (None, Some(_)) => Wanted::Traced,
+            (None, None) => Wanted::Nearest,
         };
-        self.run(encoder, stage, targets, purpose, nearest.unwrap_or(&layer.plate));
-        if let Some(model) = stage.renderer.model.as_ref().filter(|_| stage.features.is_posed) {
-            self.draw_rest(encoder, stage, model);
+        self.run(encoder, stage, targets, wanted, nearest.unwrap_or(&layer.plate));
+        if stage.features.is_posed {
+            self.draw_rest(encoder, stage);
         }
     }
 
     /// Records where each point that the layer shows lies at rest.
-    fn draw_rest(&self, encoder: &mut CommandEncoder, stage: &Stage, model: &GpuModel) {
+    fn draw_rest(&self, encoder: &mut CommandEncoder, stage: &Stage) {
         let gpu = &stage.renderer.gpu;
         let pipeline = self.rest.get_or_init(|| {
             let module = gpu.shader("raster/ice/rest");
@@ -72,37 +73,43 @@ impl HostPass {
         });
         let depths = gpu.group("depths", &self.nearest, [wgpu::BindingResource::TextureView(&stage.layer.distance)]);
         let mut pass = Attachments::of("rests", stage.rests()).begin(encoder);
-        bind(&mut pass, pipeline, &[&stage.uniforms.group, &depths]);
-        model.draw_carried(&mut pass);
+        for actor in stage.drawn().filter(|actor| actor.shot.pose.is_some()) {
+            bind(&mut pass, pipeline, &[&stage.uniforms_of(actor).group, &depths]);
+            actor.prop.model.draw_carried(&mut pass);
+        }
     }
 
-    /// `nearest` is read only for [`Purpose::Behind`], and may otherwise be any packed texture.
+    /// `nearest` is read only for [`Wanted::Behind`], and may otherwise be any packed texture.
     fn run(
         &self,
         encoder: &mut CommandEncoder,
         stage: &Stage,
         targets: Attachments,
-        purpose: Purpose,
+        wanted: Wanted,
         nearest: &TextureView,
     ) {
         let renderer = stage.renderer;
         let nearest = renderer.gpu.group("depths", &self.nearest, [wgpu::BindingResource::TextureView(nearest)]);
         let mut pass = targets.begin(encoder);
-        let Some(model) = &renderer.model else { return };
-        let surface = stage.shot.look.surface_of(&model.mesh);
-        model.draw(&mut pass, stage.features.is_posed, |pass, number| {
-            let material = renderer.ice.materials.shown(surface, number);
-            bind(pass, &self.pipeline(stage, purpose, material), &[&stage.uniforms.group, &material.group, &nearest]);
-        });
+        for actor in stage.drawn() {
+            actor.prop.model.draw(&mut pass, actor.shot.pose.is_some(), |pass, number| {
+                let material = renderer.ice.materials.shown(&renderer.gpu, actor, number);
+                bind(
+                    pass,
+                    &self.pipeline(stage, wanted, &material),
+                    &[&stage.uniforms_of(actor).group, &material.group, &nearest],
+                );
+            });
+        }
     }
 
-    fn pipeline(&self, stage: &Stage, purpose: Purpose, material: &GpuMaterial) -> wgpu::RenderPipeline {
-        let peel = if purpose == Purpose::Behind { 1 + u32::from(material.is_seen_through) } else { 0 };
-        self.pipelines.get((purpose, material.maps, material.has_holes, peel), || {
-            let (entry, more): (_, &[_]) = match purpose {
-                Purpose::DepthAlone => ("depth_alone", &[]),
-                Purpose::Nearest | Purpose::Behind => ("fragment", &[HOST]),
-                Purpose::Traced => ("for_tracing", &[HOST, SHAPE]),
+    fn pipeline(&self, stage: &Stage, wanted: Wanted, material: &GpuMaterial) -> wgpu::RenderPipeline {
+        let peel = if wanted == Wanted::Behind { 1 + u32::from(material.is_seen_through) } else { 0 };
+        self.pipelines.get((wanted, material.maps, material.has_holes, peel), || {
+            let (entry, more): (_, &[_]) = match wanted {
+                Wanted::DepthAlone => ("depth_alone", &[]),
+                Wanted::Nearest | Wanted::Behind => ("fragment", &[HOST]),
+                Wanted::Traced => ("for_tracing", &[HOST, SHAPE]),
             };
             Recipe {
                 buffer: Some(VERTEX),

@@ -2,13 +2,13 @@
 
 use crate::base::colour::linear;
 use crate::mesh::host::{Alpha, Map, Material, Slot, Wrap};
-use crate::render::pipeline::{SAMPLER, TEXTURE, UNIFORM, UniformBuffer, block, smooth_sampler};
+use crate::render::pipeline::{SAMPLER, TEXTURE, UNIFORM, UniformBuffer, Variants, block, smooth_sampler};
 use crate::render::textures::Key;
-use crate::render::{Gpu, ModelData};
+use crate::render::{Actor, Gpu, ModelData};
 use crate::scene::ice::FAINTEST_SURFACE;
-use crate::scene::look::{Look, Material as Surface, stand_in};
+use crate::scene::look::{Material as Surface, stand_in};
 use glam::{UVec3, Vec2, Vec3, Vec4};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use wgpu::{AddressMode, BindingResource, TextureFormat, TextureView};
 
 block! {
@@ -43,8 +43,8 @@ block! {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct GpuMaterial {
-    buffer: UniformBuffer<MaterialUniforms>,
     pub group: wgpu::BindGroup,
     /// A bit for each slot that has a texture.
     pub maps: u32,
@@ -56,15 +56,22 @@ pub(super) struct Materials {
     pub layout: wgpu::BindGroupLayout,
     white: TextureView,
     /// By how they wrap, and whether they are blocky.
-    samplers: HashMap<([u8; 2], bool), wgpu::Sampler>,
-    pub textures: BTreeMap<Key, TextureView>,
-    /// The model's, and last one for its faces that have none.
-    own: Vec<GpuMaterial>,
-    /// For [`STAND_INS`].
-    stand_ins: Vec<GpuMaterial>,
+    samplers: Variants<([u8; 2], bool), wgpu::Sampler>,
+    /// By surface and tint.
+    stand_ins: Variants<(u8, u32), GpuMaterial>,
 }
 
-const STAND_INS: [Surface; 4] = [Surface::Glass, Surface::Metal, Surface::Glaze, Surface::Slate];
+/// Those of one mesh, which its copies share.
+pub(super) struct ModelMaterials {
+    pub textures: Textures,
+    /// The model's, and last one for its faces that have none.
+    own: Vec<GpuMaterial>,
+}
+
+pub(super) type Textures = BTreeMap<Key, TextureView>;
+
+/// A keyed tint makes one for every frame.
+const MOST_STAND_INS: usize = 256;
 
 /// The opacity below which it has a hole.
 pub(super) fn cutoff_of(material: &Material) -> f32 {
@@ -104,26 +111,19 @@ impl MaterialUniforms {
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
         let types = [&[UNIFORM][..], [[TEXTURE, SAMPLER]; Slot::COUNT].as_flattened()].concat();
-        let mut materials = Self {
+        Self {
             layout: gpu.group_layout("material", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             white: gpu.filled_texture("white", UVec3::ONE, 1, TextureFormat::Rgba8Unorm, &[255; 4]),
-            samplers: HashMap::new(),
-            textures: BTreeMap::new(),
-            own: Vec::new(),
-            stand_ins: Vec::new(),
-        };
-        for surface in STAND_INS {
-            let made = materials.upload(gpu, &stand_in(surface, Vec3::ONE), 0);
-            materials.stand_ins.push(made);
+            samplers: Variants::default(),
+            stand_ins: Variants::default(),
         }
-        materials
     }
 
-    pub fn set_model(&mut self, gpu: &Gpu, model: &ModelData) {
-        self.textures.clear();
+    pub fn of_model(&self, gpu: &Gpu, model: &ModelData) -> ModelMaterials {
+        let mut textures = Textures::new();
         for (key, texture) in &model.textures.by_key {
             let format = if key.is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-            self.textures.insert(
+            textures.insert(
                 *key,
                 gpu.filled_texture("material's map", texture.size.extend(1), texture.levels, format, &texture.bytes),
             );
@@ -131,27 +131,24 @@ impl Materials {
         let surface = model.mesh.surface();
         let none = surface.bare_material();
         let all = surface.host.materials.iter().chain([&none]).enumerate();
-        self.own =
-            all.map(|(number, material)| self.upload(gpu, material, number.try_into().unwrap_or(u16::MAX))).collect();
+        let own = all
+            .map(|(number, material)| self.upload(gpu, material, number.try_into().unwrap_or(u16::MAX), &textures))
+            .collect();
+        ModelMaterials { textures, own }
     }
 
-    /// Gives the stand-in that a look may want its tint.
-    pub fn follow(&self, gpu: &Gpu, look: &Look) {
-        for (surface, material) in STAND_INS.into_iter().zip(&self.stand_ins) {
-            let uniforms = MaterialUniforms::new(&stand_in(surface, linear(look.surface_color)), 0);
-            material.buffer.write(gpu, &uniforms);
+    /// What the faces of one of an actor's materials are drawn with.
+    pub fn shown(&self, gpu: &Gpu, Actor { prop, shot, .. }: &Actor, number: usize) -> GpuMaterial {
+        let (surface, tint) = (shot.look.surface_of(&prop.model.mesh), shot.look.surface_color);
+        if surface == Surface::Own {
+            return prop.ice.materials.own[number].clone();
         }
+        self.stand_ins.limit(MOST_STAND_INS);
+        self.stand_ins
+            .get((surface as u8, tint), || self.upload(gpu, &stand_in(surface, linear(tint)), 0, &Textures::new()))
     }
 
-    /// What the faces of one of the model's materials are drawn with.
-    pub fn shown(&self, surface: Surface, number: usize) -> &GpuMaterial {
-        match STAND_INS.iter().position(|other| *other == surface) {
-            Some(index) => &self.stand_ins[index],
-            None => &self.own[number],
-        }
-    }
-
-    fn sampler(&mut self, gpu: &Gpu, map: Option<&Map>) -> wgpu::Sampler {
+    fn sampler(&self, gpu: &Gpu, map: Option<&Map>) -> wgpu::Sampler {
         let (wrap, is_blocky) = map.map_or(([Wrap::Repeat; 2], false), |map| (map.wrap, map.is_blocky));
         let make = || {
             let mut descriptor = smooth_sampler(
@@ -169,15 +166,15 @@ impl Materials {
             }
             gpu.device.create_sampler(&descriptor)
         };
-        self.samplers.entry((wrap.map(|wrap| wrap as u8), is_blocky)).or_insert_with(make).clone()
+        self.samplers.get((wrap.map(|wrap| wrap as u8), is_blocky), make)
     }
 
-    fn upload(&mut self, gpu: &Gpu, material: &Material, number: u16) -> GpuMaterial {
+    fn upload(&self, gpu: &Gpu, material: &Material, number: u16, textures: &Textures) -> GpuMaterial {
         let mut uniforms = MaterialUniforms::new(material, number);
         let mut maps = 0;
         let mut bound = Vec::new();
         for (slot, map) in material.maps.iter().enumerate() {
-            let view = map.as_ref().and_then(|map| self.textures.get(&Key::of(map, slot, material.specular.is_some())));
+            let view = map.as_ref().and_then(|map| textures.get(&Key::of(map, slot, material.specular.is_some())));
             maps |= u32::from(view.is_some()) << slot;
             if slot == Slot::Emission as usize && map.is_some() && view.is_none() {
                 uniforms.emission = Vec3::ZERO;
@@ -191,7 +188,6 @@ impl Materials {
             .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
         GpuMaterial {
             group: gpu.group("material", &self.layout, [buffer.binding()].into_iter().chain(textures)),
-            buffer,
             maps,
             has_holes: material.alpha != Alpha::Opaque,
             is_seen_through: material.is_seen_through(),

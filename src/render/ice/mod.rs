@@ -7,7 +7,9 @@
 
 #[cfg(test)]
 mod against_bake;
+mod atlas;
 mod blades;
+mod emitters;
 mod floor;
 mod host;
 mod materials;
@@ -15,6 +17,7 @@ mod pieces;
 mod plate;
 mod range;
 mod shade;
+mod stage;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -23,22 +26,24 @@ pub(super) mod trace;
 mod uniforms;
 mod world;
 
+use super::deposits::DepositRecords;
 use super::pipeline::{UNIFORM, UniformBuffer};
 use super::uniforms::{Region, Uniforms};
-use super::{Gpu, ModelData, Renderer, Shot};
+use super::{Actor, Gpu, ModelData, Renderer, Shot};
 use crate::frost::Veil;
-use crate::scene::look::{Look, Material};
+use crate::scene::look::Look;
 use crate::scene::sky::World;
 use crate::{Progress, Result};
 use glam::{UVec2, Vec2};
 pub(super) use materials::MaterialUniforms;
 use std::cell::OnceCell;
-use targets::{FarWall, Layer, Soft};
+use std::sync::Arc;
 pub(crate) use targets::{LINEAR, Targets};
-pub(super) use uniforms::IceUniforms;
+use targets::{Layer, Soft};
+pub(super) use uniforms::{IceUniforms, Own};
 
 pub(super) struct Ice {
-    /// For the nearest surface, and for the far wall or the frost map.
+    /// Of the whole picture: for the nearest surface, and for the far wall.
     near: UniformGroup,
     far: UniformGroup,
     host: host::HostPass,
@@ -50,6 +55,34 @@ pub(super) struct Ice {
     world: world::GpuWorld,
     /// Made for the first traced sample.
     tracer: OnceCell<trace::Tracer>,
+}
+
+/// What one prop has for ice.
+pub(super) struct IceProp {
+    /// For the nearest surface, and for the far wall or the frost map.
+    near: UniformGroup,
+    far: UniformGroup,
+    materials: Arc<materials::ModelMaterials>,
+    entry: atlas::Entry,
+}
+
+impl IceProp {
+    fn new(gpu: &Gpu, materials: Arc<materials::ModelMaterials>) -> Self {
+        Self { near: UniformGroup::new(gpu), far: UniformGroup::new(gpu), materials, entry: atlas::Entry::default() }
+    }
+
+    /// For the same mesh, without frost.
+    pub fn copy(&self, gpu: &Gpu) -> Self {
+        Self::new(gpu, Arc::clone(&self.materials))
+    }
+
+    /// Without a new veil, the old one stays.
+    pub fn take_frost(&mut self, veil: Option<Veil>, deposits: Option<DepositRecords>) {
+        if let Some(veil) = veil {
+            self.entry.veil = (!veil.cells.is_empty()).then(|| veil.into());
+        }
+        self.entry.layers = deposits.map(|records| records.table.into());
+    }
 }
 
 struct UniformGroup {
@@ -87,16 +120,17 @@ impl Sample {
         Self { index, of, corner: None, is_transparent: false, is_frost_only: false, keeps_highlights: false }
     }
 
-    fn region(&self, shot: &Shot, targets: &Targets) -> Region {
+    /// In targets of this size.
+    fn region(&self, shot: &Shot, size: UVec2) -> Region {
         match self.corner {
-            Some(corner) => Region { corner: corner.as_vec2(), part: targets.size.as_vec2(), size: targets.size },
-            None => Region { corner: Vec2::ZERO, part: shot.camera.size, size: targets.size },
+            Some(corner) => Region { corner: corner.as_vec2(), part: size.as_vec2(), size },
+            None => Region { corner: Vec2::ZERO, part: shot.camera.size, size },
         }
     }
 }
 
 /// What a shot needs of the shaders. Each combination has pipelines of its own.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Features {
     has_glass: bool,
     has_far_wall: bool,
@@ -109,51 +143,30 @@ struct Features {
     has_ferns: bool,
     has_deposits: bool,
     shows_exposure: bool,
+    has_emitters: bool,
 }
 
 /// All that the passes of one layer share.
 struct Stage<'a> {
     renderer: &'a Renderer,
     shot: &'a Shot,
+    actors: &'a [Actor<'a>],
+    /// All that any of them needs.
     features: Features,
     is_far_wall: bool,
     uniforms: &'a UniformGroup,
     layer: &'a Layer,
-    /// If the layer is drawn for the tracer.
-    film: Option<&'a trace::Film>,
+    purpose: Purpose<'a>,
+    /// By actor: the part of the layer that its model is drawn in. It is empty for one that is left out.
+    scissors: Vec<[UVec2; 2]>,
 }
 
-impl Stage<'_> {
-    /// What `raster/ice/layer.wgsl` reads.
-    fn textures<'a>(&'a self, far: Option<&'a FarWall>) -> [&'a wgpu::TextureView; 7] {
-        let layer = self.layer;
-        // Without a far wall, any textures will do.
-        let [wall, soft_wall] = far.map_or([&layer.halo; 2], |far| [&far.layer.light, &far.soft.blurred]);
-        [&layer.distance, &layer.host, &layer.plate, &layer.halo, wall, soft_wall, self.rests()]
-    }
-
-    /// Draws the nearest surface, with the blades and the halos over it. Returns where that is, for the pieces.
-    fn draw_nearest(&self, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
-        let Renderer { gpu, ice, .. } = self.renderer;
-        ice.host.draw(encoder, self, None);
-        gpu.flush(encoder);
-        let distances = ice.blades.distances(self);
-        ice.blades.draw(encoder, self, &distances);
-        gpu.flush(encoder);
-        ice.blades.draw_halos(encoder, self, &distances);
-        gpu.flush(encoder);
-        distances
-    }
-
-    /// Where the layer's points lie at rest. Without a pose it is never read, and any packed texture will do.
-    fn rests(&self) -> &wgpu::TextureView {
-        if !self.features.is_posed {
-            return &self.layer.host;
-        }
-        self.layer
-            .rest
-            .get_or_init(|| super::targets::target(&self.renderer.gpu, "rests", self.layer.size, targets::REST, 1))
-    }
+/// What a layer is drawn for.
+#[derive(Clone, Copy)]
+enum Purpose<'a> {
+    Shading,
+    Tracing(&'a trace::Film),
+    Passes,
 }
 
 impl Ice {
@@ -172,12 +185,8 @@ impl Ice {
         }
     }
 
-    pub fn set_model(&mut self, gpu: &Gpu, model: &ModelData) {
-        self.materials.set_model(gpu, model);
-        self.world.forget_model(gpu);
-        if let Some(tracer) = self.tracer.get_mut() {
-            tracer.forget_model();
-        }
+    pub fn prop(&self, gpu: &Gpu, model: &ModelData) -> IceProp {
+        IceProp::new(gpu, self.materials.of_model(gpu, model).into())
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: &World) {
@@ -186,77 +195,22 @@ impl Ice {
             tracer.forget_sky();
         }
     }
-
-    pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
-        self.world.set_veil(gpu, veil);
-    }
-
-    pub fn set_layers(&mut self, gpu: &Gpu, table: Option<&[[u32; 4]]>) {
-        self.world.set_layers(gpu, table);
-    }
 }
 
 impl Renderer {
-    fn features(&self, shot: &Shot, sample: Sample) -> Features {
-        let model = self.model.as_ref();
-        let has_glass = model.is_some_and(|model| match shot.look.surface_of(&model.mesh) {
-            Material::Own => model.mesh.surface().host.materials.iter().any(|material| material.is_seen_through()),
-            surface => surface == Material::Glass,
-        });
-        let is_solid = model.is_some_and(|model| !model.is_sheet);
-        Features {
-            has_glass,
-            has_far_wall: has_glass && is_solid,
-            has_floor: shot.look.floor && is_solid && !sample.is_frost_only,
-            has_plate: self.ice.world.plate_size.is_some(),
-            is_transparent: sample.is_transparent,
-            is_frost_only: sample.is_frost_only,
-            is_melting: shot.look.melt > 0.0,
-            is_posed: shot.pose.is_some(),
-            has_ferns: self.frost.deposits.is_none() || self.frost.state.total > 0,
-            has_deposits: self.frost.deposits.is_some(),
-            shows_exposure: shot.look.show_exposure && self.frost.deposits.is_some(),
-        }
-    }
-
-    /// Makes the materials, the pose and the uniforms ready for the nearest surface.
-    fn stage<'a>(
-        &'a self,
-        shot: &'a Shot,
-        targets: &'a Targets,
-        sample: Sample,
-        film: Option<&'a trace::Film>,
-    ) -> Stage<'a> {
-        let mut features = self.features(shot, sample);
-        features.has_far_wall &= film.is_none();
-        self.ice.materials.follow(&self.gpu, &shot.look);
-        self.take_pose(shot);
-        let stage = Stage {
-            renderer: self,
-            shot,
-            features,
-            is_far_wall: false,
-            uniforms: &self.ice.near,
-            layer: &targets.near,
-            film,
-        };
-        uniforms::write(&stage, sample.region(shot, targets), sample);
-        stage
-    }
-
     /// Adds a sample to the mean that `targets` holds.
     pub fn sample_ice(&self, shot: &Shot, targets: &Targets, sample: Sample) {
         let Self { gpu, ice, .. } = self;
-        let stage = self.stage(shot, targets, sample, None);
-        let features = stage.features;
-        let standing = self.model.as_ref().filter(|_| features.has_floor);
-        let world = ice.world.group(gpu, standing.map(|model| &model.mesh), shot, sample.of == 1);
+        let actors = self.actors(shot);
+        let stage = Stage::nearest(self, shot, &actors, &targets.near, sample, Purpose::Shading);
+        let world = ice.world.group(gpu, stage.stand(sample.of == 1));
         let mut encoder = gpu.encoder("sample of ice");
 
-        let far = features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
+        let far = stage.features.has_far_wall.then(|| targets.far_wall(gpu, shot, sample));
         if let Some(far) = far {
-            let stage = Stage { is_far_wall: true, uniforms: &ice.far, layer: &far.layer, ..stage };
-            uniforms::write(
+            let mut stage =
+                Stage { is_far_wall: true, uniforms: &ice.far, layer: &far.layer, scissors: Vec::new(), ..stage };
+            stage.scissors = uniforms::write(
                 &stage,
                 Region { corner: Vec2::ZERO, part: shot.camera.size, size: far.layer.size },
                 sample,
@@ -269,7 +223,6 @@ impl Renderer {
             ice.shade.draw(&mut encoder, &stage, &world, None);
             ice.tone_map.soften(&mut encoder, &stage, &far.soft);
         }
-
         let distances = stage.draw_nearest(&mut encoder);
         ice.shade.draw(&mut encoder, &stage, &world, far);
         ice.pieces.draw(&mut encoder, &stage, &distances, &world);
@@ -277,13 +230,25 @@ impl Renderer {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    /// Why traced light cannot be drawn of this model on this adapter, if it cannot.
+    /// Fills `target` as `raster/ice/passes.wgsl` does, from the middle of each pixel.
+    pub(super) fn draw_passes(&self, shot: &Shot, targets: &Targets, sample: Sample, target: &wgpu::TextureView) {
+        let Self { gpu, ice, .. } = self;
+        let actors = self.actors(shot);
+        let stage = Stage::nearest(self, shot, &actors, &targets.near, sample, Purpose::Passes);
+        let (mut encoder, world) = (gpu.encoder("passes"), ice.world.group(gpu, None));
+        let distances = stage.draw_nearest(&mut encoder);
+        ice.pieces.draw(&mut encoder, &stage, &distances, &world);
+        ice.shade.draw_passes(&mut encoder, &stage, &world, target);
+        gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Why traced light cannot be drawn of these models on this adapter, if it cannot.
     pub fn obstacle_to_tracing(&self) -> Option<String> {
-        trace::obstacle(&self.gpu, &self.model.as_ref()?.mesh).map(|cause| format!("{cause}, so `light=fast` is drawn"))
+        trace::obstacle(&self.gpu, &self.props).map(|cause| format!("{cause}, so `light=fast` is drawn"))
     }
 
     pub fn traces(&self, look: &Look) -> bool {
-        look.is_traced() && self.model.is_some() && self.obstacle_to_tracing().is_none()
+        look.is_traced() && !self.props.is_empty() && self.obstacle_to_tracing().is_none()
     }
 
     /// In place of [`Renderer::sample_ice`], for a look that it [traces](Renderer::traces). `targets` has a mean only after the last.
@@ -294,16 +259,15 @@ impl Renderer {
         sample: Sample,
         progress: &Progress,
     ) -> Result<()> {
-        let Self { gpu, ice, model: Some(model), .. } = self else { return Ok(()) };
-        let film = targets.film(gpu);
-        let stage = self.stage(shot, targets, sample, Some(film));
+        let Self { gpu, ice, .. } = self;
+        let (film, actors) = (targets.film(gpu), self.actors(shot));
+        let stage = Stage::nearest(self, shot, &actors, &targets.near, sample, Purpose::Tracing(film));
         let mut encoder = gpu.encoder("first hits");
         let distances = stage.draw_nearest(&mut encoder);
-        ice.pieces.draw(&mut encoder, &stage, &distances, &ice.world.group(gpu, None, shot, false));
+        ice.pieces.draw(&mut encoder, &stage, &distances, &ice.world.group(gpu, None));
         gpu.flush(&mut encoder);
-
         let tracer = ice.tracer.get_or_init(|| trace::Tracer::new(gpu));
-        tracer.trace(&stage, &model.mesh, (film, targets.mean_target(gpu, 0)), sample, progress)?;
+        tracer.trace(&stage, (film, targets.mean_target(gpu, 0)), sample, progress)?;
         if sample.index + 1 == sample.of {
             targets.latest.set(Some(0));
             ice.tone_map.shrink(&mut encoder, &stage, &targets.glow);

@@ -1,7 +1,7 @@
 //! How much light a sample may hold. A picture for the screen gives up what would only be fireflies; linear light keeps all.
 
 use super::Sample;
-use crate::Mesh;
+use crate::render::Actor;
 use glam::Vec3;
 use half::f16;
 
@@ -26,7 +26,7 @@ pub(super) struct Range {
 
 impl Range {
     /// `grade` is what each channel will be multiplied by.
-    pub fn of(sample: Sample, grade: Vec3, mesh: Option<&Mesh>) -> Self {
+    pub fn of(sample: Sample, grade: Vec3, actors: &[Actor]) -> Self {
         if !sample.keeps_highlights {
             return Self {
                 brightest: BRIGHTEST_SHOWN,
@@ -36,7 +36,7 @@ impl Range {
                 lamp_rounding: 0.5,
             };
         }
-        let materials = mesh.into_iter().flat_map(|mesh| &mesh.surface().host.materials);
+        let materials = actors.iter().flat_map(|actor| &actor.prop.model.mesh.surface().host.materials);
         Self {
             brightest: UNREACHED,
             stored_share: HEADROOM * grade.min_element().min(1.0),

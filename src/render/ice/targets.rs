@@ -9,8 +9,8 @@ use glam::{UVec2, Vec2};
 use std::cell::{Cell, OnceCell};
 use wgpu::{TextureFormat, TextureView};
 
-/// How far in front of the eye the model is, and 0 where there is none. GL cannot read a depth buffer as it tests it.
-pub(super) const DISTANCE: TextureFormat = TextureFormat::R32Uint;
+/// How far in front of the eye the model is, and 0 where there is none; and its object. GL cannot read a depth buffer as it tests it.
+pub(super) const DISTANCE: TextureFormat = TextureFormat::Rg32Uint;
 /// A packed `Host`, `Rest` and `Plate`, as in `raster/ice/gbuffer.wgsl`.
 pub(super) const HOST: TextureFormat = TextureFormat::Rgba32Uint;
 pub(super) const REST: TextureFormat = TextureFormat::Rgba32Uint;
@@ -33,7 +33,7 @@ const SOFT_SIDE: f32 = 120.0;
 const LARGEST_FAR_WALL: f32 = 1600.0;
 const FAR_WALL_PIXELS: f32 = 1600.0 * 900.0;
 /// Bytes for each pixel: of a [`Layer`] with one more texture of four, of its rests, and of a mean.
-const LAYER_BYTES: u64 = 49;
+const LAYER_BYTES: u64 = 53;
 const REST_BYTES: u64 = 16;
 const MEAN_BYTES: u64 = 16;
 
@@ -125,7 +125,7 @@ impl Targets {
 
     /// The most bytes that a shot's targets take: for each pixel of a tile, and beside those.
     pub fn cost(gpu: &Gpu, shot: &Shot, is_traced: bool) -> (u64, u64) {
-        let layer = LAYER_BYTES + if shot.pose.is_some() { REST_BYTES } else { 0 };
+        let layer = LAYER_BYTES + if shot.has_a_pose() { REST_BYTES } else { 0 };
         if is_traced {
             let (each, band) = Film::cost(gpu);
             return (layer + MEAN_BYTES + each, band);

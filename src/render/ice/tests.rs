@@ -26,7 +26,9 @@ impl Studio {
     }
 
     fn shot(&self, view: &View, side: f32, playhead: f32) -> Shot {
-        let camera = view.camera(self.frost.mesh().into(), Vec2::splat(side)).focused_on(self.frost.figure());
+        let camera = view
+            .camera(self.frost.mesh().into(), Vec2::splat(side))
+            .focused_on(&crate::mesh::Instance::alone(self.frost.mesh(), self.frost.pose().cloned()).into());
         Shot::new(camera, self.look.clone(), playhead)
     }
 
@@ -113,7 +115,10 @@ fn tiles_join_without_a_seam_through_glass_and_an_open_lens() {
     let shot = studio.shot(&View { aperture: 0.02, ..View::default() }, 200.0, 0.7);
     let options = PictureOptions { samples: Some(2), ..PictureOptions::PLAIN };
     let [tiled, whole] = [128, 256].map(|side| {
-        studio.renderer.picture_in_tiles(&shot, options, glam::UVec2::splat(side), &Progress::default()).unwrap()
+        studio
+            .renderer
+            .picture_in_tiles(std::slice::from_ref(&shot), options, glam::UVec2::splat(side), &Progress::default())
+            .unwrap()
     });
     let at_seam: u32 =
         (127 * 200..129 * 200).map(|at| u32::from(tiled.pixels[at][1].abs_diff(whole.pixels[at][1]))).sum();

@@ -1,16 +1,14 @@
 //! The textures that `lib/world.wgsl` reads: the sky, the backdrop, the floor's shadow, the veil and the deposits' layers.
 
-use super::floor::{self, Plane};
+use super::atlas::Atlas;
+use super::floor::Plane;
 use super::plate::{GpuPlate, PAGES};
-use crate::frost::Veil;
-use crate::mesh::{Figure, Mesh, Pose};
+use crate::mesh::Instances;
 use crate::render::Gpu;
-use crate::render::Shot;
-use crate::render::deposits::LAYERS_WIDTH;
 use crate::render::formats::LIGHT;
 use crate::render::pipeline::{PACKED_TEXTURE, SAMPLER, TEXTURE, smooth_sampler};
 use crate::scene::sky::{Panorama, World};
-use glam::{UVec2, UVec3, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use half::f16;
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -34,26 +32,22 @@ pub(super) struct GpuWorld {
     pub plate: GpuPlate,
     pub plate_size: Option<Vec2>,
     pub has_fixed_backdrop: bool,
-    /// In local coordinates.
-    pub veil_origin: Vec3,
-    pub veil_size: Vec3,
     /// The first repeats around the horizon.
     samplers: [wgpu::Sampler; 2],
     /// The light, the backdrop and the soft backdrop.
     skies: [TextureView; 3],
-    veil: TextureView,
-    layers: TextureView,
+    pub atlas: RefCell<Atlas>,
     /// The last that was wanted.
     shadow: RefCell<Option<(Stand, TextureView)>>,
 }
 
 /// What a shadow is of.
 #[derive(PartialEq)]
-struct Stand {
-    plane: Plane,
-    pose: Option<Arc<Pose>>,
+pub(super) struct Stand {
+    pub plane: Plane,
+    pub instances: Instances,
     /// In texels.
-    side: usize,
+    pub side: usize,
 }
 
 /// The least power of two that brings all of this light within half floats.
@@ -68,16 +62,6 @@ pub(super) fn upload(gpu: &Gpu, label: &str, levels: &[Panorama], unit: f32) -> 
     let halves = |light: &Vec3| (light / unit).extend(1.0).to_array().map(f16::from_f32);
     let texels: Vec<[f16; 4]> = levels.par_iter().flat_map(|level| &level.texels).map(halves).collect();
     gpu.filled_texture(label, levels[0].size.extend(1), levels.len(), LIGHT, bytemuck::cast_slice(&texels))
-}
-
-fn no_veil(gpu: &Gpu) -> TextureView {
-    gpu.filled_texture("no veil", UVec3::new(1, 1, 2), 1, TextureFormat::Rg8Unorm, &[0; 4])
-}
-
-fn layers(gpu: &Gpu, table: &[[u32; 4]]) -> TextureView {
-    let width = LAYERS_WIDTH.min(table.len() as u32);
-    let size = UVec3::new(width, table.len() as u32 / width, 1);
-    gpu.filled_texture("deposits' layers", size, 1, TextureFormat::Rgba32Uint, bytemuck::cast_slice(table))
 }
 
 impl GpuWorld {
@@ -100,12 +84,10 @@ impl GpuWorld {
             plate: GpuPlate::none(gpu),
             plate_size: None,
             has_fixed_backdrop: false,
-            veil_origin: Vec3::ZERO,
-            veil_size: Vec3::ONE,
+
             samplers: [AddressMode::Repeat, AddressMode::ClampToEdge].map(sampler),
             skies: [dark.clone(), dark.clone(), dark],
-            veil: no_veil(gpu),
-            layers: layers(gpu, &[[0; 4]]),
+            atlas: Atlas::new(gpu, Vec::new()).into(),
             shadow: RefCell::default(),
         }
     }
@@ -125,45 +107,25 @@ impl GpuWorld {
         ];
     }
 
-    pub fn set_veil(&mut self, gpu: &Gpu, veil: &Veil) {
-        let cells: Vec<[f16; 4]> =
-            veil.cells.iter().map(|&cell| Vec3::from(cell).extend(0.0).to_array().map(f16::from_f32)).collect();
-        self.veil = gpu.filled_texture("veil", veil.size, 1, TextureFormat::Rgba16Float, bytemuck::cast_slice(&cells));
-        self.veil_origin = veil.origin;
-        self.veil_size = veil.size.as_vec3() * veil.cell;
-    }
-
-    pub fn set_layers(&mut self, gpu: &Gpu, table: Option<&[[u32; 4]]>) {
-        self.layers = layers(gpu, table.unwrap_or(&[[0; 4]]));
-    }
-
-    pub fn forget_model(&mut self, gpu: &Gpu) {
-        self.veil = no_veil(gpu);
-        self.shadow.take();
-    }
-
-    /// A moving model has a coarse shadow while there is only time for one sample.
-    fn shadow(&self, gpu: &Gpu, mesh: &Mesh, shot: &Shot, is_hurried: bool) -> TextureView {
-        let side = if is_hurried && shot.pose.is_some() { floor::QUICK_SIDE } else { floor::SIDE };
-        let stand = Stand { plane: Plane::under(mesh, &shot.camera), pose: shot.pose.clone(), side };
+    fn shadow(&self, gpu: &Gpu, stand: Stand) -> TextureView {
         let mut last = self.shadow.borrow_mut();
         last.take_if(|(other, _)| *other != stand);
         let trace = || {
-            let texels = stand.plane.shadow(Figure { mesh, pose: shot.pose.as_deref() }, side);
-            let size = UVec2::splat(side as u32).extend(1);
+            let texels = stand.plane.shadow(&stand.instances, stand.side);
+            let size = UVec2::splat(stand.side as u32).extend(1);
             (stand, gpu.filled_texture("floor's shadow", size, 1, TextureFormat::Rgba8Unorm, texels.as_flattened()))
         };
         last.get_or_insert_with(trace).1.clone()
     }
 
-    /// `standing` is the model, if it stands on a floor.
-    pub fn group(&self, gpu: &Gpu, standing: Option<&Mesh>, shot: &Shot, is_hurried: bool) -> wgpu::BindGroup {
-        let shadow = standing.map(|mesh| self.shadow(gpu, mesh, shot, is_hurried));
+    /// `stand` is what casts a shadow on the floor, if anything does.
+    pub fn group(&self, gpu: &Gpu, stand: Option<Stand>) -> wgpu::BindGroup {
+        let (shadow, atlas) = (stand.map(|stand| self.shadow(gpu, stand)), self.atlas.borrow());
         let textures = self.skies.iter().chain([
             shadow.as_ref().unwrap_or(&self.skies[2]),
-            &self.veil,
+            &atlas.veils,
             &self.plate.pages,
-            &self.layers,
+            &atlas.layers,
         ]);
         let resources =
             self.samplers.iter().map(BindingResource::Sampler).chain(textures.map(BindingResource::TextureView));

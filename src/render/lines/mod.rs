@@ -12,7 +12,7 @@ use super::formats::LIGHT;
 use super::frost::{Culling, GpuFrost, Standing};
 use super::pipeline::{ADDING, Attachments, Recipe, UNIFORM, UniformBuffer, bind};
 use super::uniforms::{Region, Uniforms};
-use super::{Gpu, Map, PictureOptions, Preview, Renderer, Shot};
+use super::{Actor, Gpu, Map, PictureOptions, Preview, Renderer, Shot};
 use crate::scene::solids::Solids;
 use glam::{UVec2, Vec2};
 pub(crate) use targets::{Quality, Targets};
@@ -21,9 +21,9 @@ pub(crate) use targets::{Quality, Targets};
 const LONGEST_RUN: f32 = 5.5;
 
 pub(super) struct Lines {
-    uniforms: UniformBuffer<Uniforms>,
+    /// For the whole picture.
+    whole: UniformGroup,
     layout: wgpu::BindGroupLayout,
-    group: wgpu::BindGroup,
     model: model::ModelPass,
     culling: Culling,
     drawing: wgpu::RenderPipeline,
@@ -32,9 +32,25 @@ pub(super) struct Lines {
     solids: std::cell::OnceCell<solids::SolidsPass>,
 }
 
+pub(super) struct UniformGroup {
+    buffer: UniformBuffer<Uniforms>,
+    group: wgpu::BindGroup,
+}
+
+impl UniformGroup {
+    fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+        let buffer = UniformBuffer::new(gpu);
+        Self { group: gpu.group("lines' uniforms", layout, [buffer.binding()]), buffer }
+    }
+}
+
 impl Lines {
+    /// For one prop.
+    pub fn uniforms(&self, gpu: &Gpu) -> UniformGroup {
+        UniformGroup::new(gpu, &self.layout)
+    }
+
     pub fn new(gpu: &Gpu, frost: &GpuFrost) -> Self {
-        let uniforms = UniformBuffer::new(gpu);
         let layout = gpu.group_layout(
             "lines' uniforms",
             wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
@@ -48,12 +64,11 @@ impl Lines {
         }
         .build(gpu);
         Self {
-            group: gpu.group("lines' uniforms", &layout, [uniforms.binding()]),
+            whole: UniformGroup::new(gpu, &layout),
             model: model::ModelPass::new(gpu, &layout),
             culling: frost.culling(gpu, &gpu.shader("raster/lines/visible"), &layout, None, &[]),
             finish: finish::FinishPass::new(gpu, &layout),
             solids: Default::default(),
-            uniforms,
             layout,
             drawing,
         }
@@ -78,54 +93,61 @@ impl Renderer {
         tile: Option<(UVec2, &Targets)>,
         options: PictureOptions,
     ) {
-        let Self { gpu, lines, frost, .. } = self;
-        self.take_pose(shot);
+        let Self { gpu, lines, .. } = self;
+        let actors = self.actors(shot);
         let region = Region {
             corner: tile.map_or(Vec2::ZERO, |(corner, _)| corner.as_vec2()),
             part: if tile.is_some() { targets.size.as_vec2() } else { shot.camera.size },
             size: targets.size * targets.quality.supersample,
         };
-        let mut uniforms = Uniforms::new(self, shot, region, LONGEST_RUN);
-        uniforms.transparent = u32::from(options.transparent) + u32::from(options.is_frost_only);
-        uniforms.supersample = targets.quality.supersample;
-        lines.uniforms.write(gpu, &uniforms);
+        let write = |group: &UniformGroup, mut uniforms: Uniforms| {
+            uniforms.transparent = u32::from(options.transparent) + u32::from(options.is_frost_only);
+            uniforms.supersample = targets.quality.supersample;
+            group.buffer.write(gpu, &uniforms);
+        };
+        write(
+            &lines.whole,
+            Uniforms::new(actors.first().filter(|_| shot.staging.is_none()), shot, region, LONGEST_RUN),
+        );
+        for actor in &actors {
+            write(&actor.prop.lines, Uniforms::new(Some(actor), &actor.shot, region, LONGEST_RUN));
+        }
 
         let mut encoder = gpu.encoder("lines");
-        lines.model.draw(
-            &mut encoder,
-            &lines.group,
-            targets,
-            self.model.as_ref().filter(|_| shot.shows_model),
-            shot.pose.is_some(),
-            |pass| {
-                if *shot.solids != Solids::default() {
-                    let solids = lines.solids.get_or_init(|| solids::SolidsPass::new(gpu, &lines.layout));
-                    solids.draw(gpu, pass, &shot.solids, targets.multisampled.is_some());
-                }
-            },
-        );
+        lines.model.draw(&mut encoder, targets, if shot.shows_model { &actors } else { &[] }, |pass| {
+            if *shot.solids != Solids::default() {
+                let solids = lines.solids.get_or_init(|| solids::SolidsPass::new(gpu, &lines.layout));
+                pass.set_bind_group(0, &lines.whole.group, &[]);
+                solids.draw(gpu, pass, &shot.solids, targets.multisampled.is_some());
+            }
+        });
 
-        let mut shown = Vec::new();
-        if shot.map == Map::Off && shot.playhead > 0.0 {
-            shown = frost.born_by(shot);
+        let mut parts = Vec::new();
+        for Actor { prop, shot, .. } in actors.iter().filter(|actor| shot.map == Map::Off && actor.shot.playhead > 0.0)
+        {
+            let frost = &prop.frost;
+            let mut shown = frost.born_by(shot);
             shown.extend(if shot.look.haze > 0.0 {
                 frost.needles_and_grains(shot)
             } else {
                 frost.standing(Standing::Needles, shot)
             });
+            frost.cull(&mut encoder, &lines.culling, &prop.lines.group, None, &shown);
+            parts.push((prop, shown));
         }
-        frost.cull(&mut encoder, &lines.culling, &lines.group, None, &shown);
         let layer =
             Attachments { depth: Some(&targets.depth), keep_depth: true, ..Attachments::of("lines", &targets.frost) };
         let mut pass = layer.begin(&mut encoder);
-        bind(&mut pass, &lines.drawing, &[&lines.group]);
-        frost.draw(&mut pass, &shown);
+        for (prop, shown) in parts {
+            bind(&mut pass, &lines.drawing, &[&prop.lines.group]);
+            prop.frost.draw(&mut pass, &shown);
+        }
         drop(pass);
 
         if tile.is_none() {
-            lines.finish.glow(gpu, &mut encoder, &lines.group, targets);
+            lines.finish.glow(gpu, &mut encoder, &lines.whole.group, targets);
         }
-        lines.finish.compose(gpu, &mut encoder, &lines.group, targets, tile.map_or(targets, |(_, whole)| whole));
+        lines.finish.compose(gpu, &mut encoder, &lines.whole.group, targets, tile.map_or(targets, |(_, whole)| whole));
         gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Targets;
 use crate::render::formats::LIGHT;
-use crate::render::model::{GpuModel, VERTEX};
+use crate::render::model::VERTEX;
 use crate::render::pipeline::{Attachments, Recipe, SAMPLER, TEXTURE, bind, smooth_sampler};
-use crate::render::{Gpu, Preview};
+use crate::render::{Actor, Gpu, Preview};
 
 pub(super) struct ModelPass {
     plain: wgpu::RenderPipeline,
@@ -43,16 +43,14 @@ impl ModelPass {
     pub fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        uniforms: &wgpu::BindGroup,
         targets: &Targets,
-        shown: Option<&GpuModel>,
-        is_posed: bool,
+        shown: &[Actor],
         also: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) {
         let model = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
-            bind(pass, pipeline, &[uniforms, &self.preview]);
-            if let Some(model) = shown {
-                model.draw(pass, is_posed, |_, _| {});
+            for Actor { prop, shot, .. } in shown {
+                bind(pass, pipeline, &[&prop.lines.group, &self.preview]);
+                prop.model.draw(pass, shot.pose.is_some(), |_, _| {});
             }
         };
         let depth_only = Attachments { label: "model", depth: Some(&targets.depth), ..Default::default() };

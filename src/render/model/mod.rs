@@ -125,6 +125,7 @@ fn corners(surface: &Surface, triangle: usize) -> [Vertex; 3] {
     })
 }
 
+#[derive(Clone)]
 struct GpuPiece {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
@@ -169,6 +170,20 @@ impl GpuModel {
             posed: OnceCell::new(),
             rider: OnceCell::new(),
             has_mirrors: false.into(),
+        }
+    }
+
+    /// It shares the vertices at rest, and has a pose of its own.
+    pub fn copy(&self) -> Self {
+        let (posed, rider, has_mirrors) = Default::default();
+        Self {
+            mesh: self.mesh.clone(),
+            pieces: self.pieces.clone(),
+            posing: self.posing.clone(),
+            posed,
+            rider,
+            has_mirrors,
+            ..*self
         }
     }
 

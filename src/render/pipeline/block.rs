@@ -100,7 +100,7 @@ macro_rules! block {
                 fn declarations() -> String {
                     let mut inner = vec![$(<$kind as Field>::declarations()),+];
                     inner.sort();
-                    inner.dedup();
+ inner.dedup();
                     let fields = [$(format!("    {}: {},\n", stringify!($field), <$kind as Field>::name())),+];
                     format!("{}struct {} {{\n{}}}\n", inner.concat(), Self::name(), fields.concat())
                 }
@@ -121,6 +121,15 @@ fn bytes_of(block: &impl Field) -> Vec<u8> {
     // OpenGL rounds a block's size up to that of a `vec4f`.
     align(&mut bytes, Vec4::ALIGNMENT);
     bytes
+}
+
+impl Gpu {
+    /// An array of blocks for a shader to read.
+    pub(in crate::render) fn blocks<T: Field>(&self, blocks: &[T]) -> wgpu::Buffer {
+        let mut bytes = Vec::new();
+        blocks.iter().for_each(|block| block.place(&mut bytes));
+        self.filled_buffer(&T::name(), wgpu::BufferUsages::STORAGE, &bytes)
+    }
 }
 
 /// A buffer that holds one block.

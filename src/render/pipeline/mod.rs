@@ -40,6 +40,14 @@ impl<K: std::hash::Hash + Eq, P: Clone> Variants<K, P> {
     pub fn get(&self, key: K, build: impl FnOnce() -> P) -> P {
         self.0.borrow_mut().entry(key).or_insert_with(build).clone()
     }
+
+    /// Forgets them all, if there are more than so many.
+    pub fn limit(&self, most: usize) {
+        let mut all = self.0.borrow_mut();
+        if all.len() > most {
+            all.clear();
+        }
+    }
 }
 
 /// Sets a pipeline and its bind groups.

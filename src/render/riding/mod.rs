@@ -6,7 +6,7 @@ mod tests;
 
 use super::pipeline::{READ_ONLY, UNIFORM, UniformBuffer, Variants, compute, compute_pass};
 use super::uniforms::Uniforms;
-use super::{Gpu, Renderer, Shot};
+use super::{Actor, Gpu, Prop};
 use crate::Mesh;
 use crate::mesh::Pose;
 use crate::scene::look::Style;
@@ -41,7 +41,7 @@ pub(super) struct Rider {
     groups: [wgpu::BindGroup; 2],
     /// By whether the segments are for ice.
     pipelines: Variants<bool, wgpu::ComputePipeline>,
-    /// The pose that the GPU has, and the renderer's revision when it was given.
+    /// The pose that the GPU has, and the prop's revision when it was given.
     taken: RefCell<Option<(Arc<Pose>, u64)>>,
 }
 
@@ -77,15 +77,17 @@ impl Rider {
     }
 }
 
-impl Renderer {
+impl Actor<'_> {
     /// Puts the model and its frost into the shot's pose, unless they are in it.
-    pub(super) fn take_pose(&self, shot: &Shot) {
-        let (Some(pose), Some(model), Some(rider)) = (&shot.pose, &self.model, self.rider()) else { return };
-        let wanted = Some((Arc::clone(pose), self.revision));
+    pub(super) fn take_pose(&self, gpu: &Gpu) {
+        let Prop { model, frost, revision, .. } = self.prop;
+        let Some(pose) = &self.shot.pose else { return };
+        // Made on first use, so that a model too large to pose can still be shown at rest.
+        let Some(rider) = model.rider.get_or_init(|| Rider::new(gpu, &model.mesh)) else { return };
+        let wanted = Some((Arc::clone(pose), *revision));
         if rider.taken.replace(wanted.clone()) == wanted {
             return;
         }
-        let gpu = &self.gpu;
         model.take_pose(gpu, pose);
         let positions: Vec<[f32; 3]> = pose.positions.iter().map(|position| position.to_array()).collect();
         let strain = |strain: &crate::mesh::rig::Strain| GpuStrain {
@@ -96,11 +98,11 @@ impl Renderer {
         let strains: Vec<GpuStrain> = pose.strains.iter().map(strain).collect();
         gpu.queue.write_buffer(&rider.positions, 0, bytemuck::cast_slice(&positions));
         gpu.queue.write_buffer(&rider.strains, 0, bytemuck::cast_slice(&strains));
-        rider.frame.write(gpu, &Uniforms::of_step(self.frost.state.step));
+        rider.frame.write(gpu, &Uniforms::of_step(frost.state.step));
 
-        let is_ice = self.frost.state.style == Style::Ice;
+        let is_ice = frost.state.style == Style::Ice;
         let pipeline = rider.pipelines.get(is_ice, || {
-            let layout = gpu.layout("pose", &[&rider.layouts[0], &self.frost.layouts.posing, &rider.layouts[1]]);
+            let layout = gpu.layout("pose", &[&rider.layouts[0], &frost.layouts.posing, &rider.layouts[1]]);
             compute(gpu, &rider.module, "pose", Some(&layout), &[("HAS_LINEAGE", is_ice.into())])
         });
         let mut encoder = gpu.encoder("pose");
@@ -108,7 +110,7 @@ impl Renderer {
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &rider.groups[0], &[]);
         pass.set_bind_group(2, &rider.groups[1], &[]);
-        for (chunk, count) in self.frost.chunks() {
+        for (chunk, count) in frost.chunks() {
             if let Some(riding) = &chunk.riding {
                 pass.set_bind_group(1, &riding.posing, &[]);
                 pass.dispatch_workgroups(count.div_ceil(WORKGROUP) as u32, 1, 1);
@@ -116,11 +118,5 @@ impl Renderer {
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-    }
-
-    /// Made on first use, so that a model too large to pose can still be shown at rest.
-    fn rider(&self) -> Option<&Rider> {
-        let model = self.model.as_ref()?;
-        model.rider.get_or_init(|| Rider::new(&self.gpu, &model.mesh)).as_ref()
     }
 }

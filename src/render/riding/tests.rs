@@ -22,9 +22,8 @@ fn the_gpu_poses_and_tears_each_segment_as_the_exports_do() {
     for (clip, time) in [("tumble", 0.7), ("part", 1.0), ("swell", 1.0)] {
         let pose = Some(frost.mesh().pose(clip, time, true).unwrap().into());
         let camera = View::default().camera(frost.mesh().into(), Vec2::ONE);
-        let shot = Shot::of(frost.mesh(), pose, camera, look.clone(), 1.0);
-        renderer.take_pose(&shot);
-        let posed = &renderer.frost.chunks().next().unwrap().0.riding.as_ref().unwrap().segments;
+        let shot = Shot { pose, ..Shot::new(camera, look.clone(), 1.0) };
+        let posed = &renderer.actors(&shot)[0].prop.frost.chunks().next().unwrap().0.riding.as_ref().unwrap().segments;
         let staging = gpu.buffer("posed segments, read back", wgpu::BufferUsages::MAP_READ, posed.size() as usize);
         let mut encoder = gpu.encoder("read back");
         encoder.copy_buffer_to_buffer(posed, 0, &staging, 0, None);
@@ -69,8 +68,8 @@ fn ice_is_fixed_to_the_surface_as_it_moves() {
         along.axes = Mat3::from_quat(turn.as_quat()) * camera.axes;
         let pose = Some(mesh.pose("tumble", 1.0, true).unwrap().into());
         let revision = renderer.revision();
-        let [followed, left] =
-            [along, camera].map(|camera| take(&renderer, &Shot::of(mesh, pose.clone(), camera, look.clone(), 0.7)));
+        let [followed, left] = [along, camera]
+            .map(|camera| take(&renderer, &Shot { pose: pose.clone(), ..Shot::new(camera, look.clone(), 0.7) }));
         let [same, other] = [&followed, &left].map(|picture| difference(&at_rest, picture));
         assert!(same < 0.5 && other > 10.0, "{same} against {other}");
         // Nothing of the frost was sent again, and it is still there at rest.

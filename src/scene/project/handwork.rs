@@ -1,25 +1,27 @@
 //! What a person has put into a project that no flag can, and a copy of a project that is about to lose some of it.
 
 use super::Project;
-use crate::Result;
 use crate::base::files;
 use crate::frost::Stroke;
+use crate::{Result, Settings};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// How much there is of each kind.
-pub(crate) struct Handwork([(&'static str, usize); 5]);
+pub(crate) struct Handwork([(&'static str, usize); 7]);
 
 impl Handwork {
     /// `will_lock` says whether its stems are locked before it is saved.
     pub fn of(project: &Project, will_lock: bool) -> Self {
-        let growth = &project.scene.growth;
-        let locks = growth.strokes.iter().filter(|stroke| matches!(stroke, Stroke::Lock { .. })).count();
+        let scene = &project.scene;
+        let strokes = || scene.growths().flat_map(|growth| &growth.strokes);
         Self([
-            ("strokes", growth.strokes.len() - locks),
-            ("locks", usize::from(locks > 0 || will_lock)),
-            ("masks", growth.masks.len()),
-            ("keys", project.scene.keys.iter().count()),
+            ("objects", scene.objects.len()),
+            ("lights", scene.lights.len()),
+            ("strokes", strokes().filter(|stroke| !matches!(stroke, Stroke::Lock { .. })).count()),
+            ("locks", usize::from(scene.growths().any(Settings::has_lock) || will_lock)),
+            ("masks", scene.masks().count()),
+            ("keys", scene.keyed_frames().count()),
             ("comments", usize::from(!project.comments.is_empty())),
         ])
     }

@@ -2,14 +2,14 @@
 
 use super::text::{Section, Text};
 use crate::Result;
-use crate::base::params::Kind;
+use crate::base::params::{Kind, three_parts};
 use crate::base::text::excerpt;
 use crate::scene::keys::{Channel, Ease, Key, Keys};
-use crate::scene::{LAST_FRAME, Scene};
+use crate::scene::{LAST_FRAME, Owner, Scene};
 use serde_spanned::Spanned;
 use std::collections::BTreeMap;
 
-pub(super) fn read(text: Text, tables: &[Spanned<Section>]) -> Result<Keys> {
+pub(super) fn read(text: Text, owner: Owner, tables: &[Spanned<Section>]) -> Result<Keys> {
     let mut keys = Keys::default();
     for table in tables {
         let values = table.get_ref();
@@ -26,27 +26,51 @@ pub(super) fn read(text: Text, tables: &[Spanned<Section>]) -> Result<Keys> {
         };
         for (name, value) in values.iter().filter(|(name, _)| !["frame", "ease"].contains(&name.as_str())) {
             let at = value.span().start;
-            let Some(channel) = Channel::named(name) else {
-                let why = if Scene::table_of(name).is_some() { "cannot be keyed" } else { "is not a setting" };
-                let advice = "a key takes `progress`, `time`, and the numbers of [look] and [view]";
-                return Err(text.fault(at, format!("`{}` {why}; {advice}", excerpt(name.as_bytes()))));
+            let whole = text.plain(value);
+            let parts: Vec<(&str, &str)> = match Scene::channels_of(name) {
+                Some(channels) => channels
+                    .into_iter()
+                    .zip(three_parts(name, &whole).map_err(|cause| text.fault(at, cause))?)
+                    .collect(),
+                None => vec![(name, &whole)],
             };
-            if keys.insert(channel.key, frame, Key { value: number(name, channel.kind)?, ease }).is_some() {
-                return Err(text.fault(at, format!("`{name}` has two keys on frame {frame}")));
+            for (key, part) in parts {
+                let channel = Channel::named(owner, key).ok_or_else(|| text.fault(at, refusal(owner, name)))?;
+                let value = channel.kind.parse(key, part).map_err(|cause| text.fault(at, cause))?;
+                if keys.insert(channel.key, frame, Key { value, ease }).is_some() {
+                    return Err(text.fault(at, format!("`{key}` has two keys on frame {frame}")));
+                }
             }
         }
     }
     Ok(keys)
 }
 
-/// A table for each frame and ease.
-pub(super) fn write(keys: &Keys) -> String {
+fn refusal(owner: Owner, name: &str) -> String {
+    let is_known = Scene::table_of(name).is_some() || Scene::channels_of(name).is_some();
+    let why = if is_known || owner != Owner::Scene { "cannot be keyed" } else { "is not a setting" };
+    let advice = match owner {
+        Owner::Scene => {
+            "a key takes `progress`, `time`, the amounts of deposits, and the numbers and colours of [look] and [view]"
+        }
+        Owner::Object(_) => "an object's key takes `position`, `rotation`, `surface_color` and the amounts of deposits",
+        Owner::Light(_) => "a light's key takes `position`, `target`, `color` and its numbers",
+    };
+    format!("`{}` {why}; {advice}", excerpt(name.as_bytes()))
+}
+
+/// A table for each frame and ease. `within` is what comes before `keys` in its header.
+pub(super) fn write(keys: &Keys, owner: Owner, within: &str) -> String {
     let mut tables: BTreeMap<(u32, &str), String> = BTreeMap::new();
     for (channel, frame, key) in keys.iter() {
-        *tables.entry((frame, key.ease.name())).or_default() += &format!("{channel} = {:?}\n", key.value);
+        let value = match Channel::named(owner, channel) {
+            Some(Channel { kind: Kind::Colour, .. }) => format!("\"{}\"", Kind::Colour.format(key.value)),
+            _ => format!("{:?}", key.value),
+        };
+        *tables.entry((frame, key.ease.name())).or_default() += &format!("{channel} = {value}\n");
     }
     let table = |((frame, ease), values): (&(u32, &str), &String)| {
-        format!("\n[[keys]]\nframe = {frame}\nease = \"{ease}\"\n{values}")
+        format!("\n[[{within}keys]]\nframe = {frame}\nease = \"{ease}\"\n{values}")
     };
     tables.iter().map(table).collect()
 }

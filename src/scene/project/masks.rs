@@ -134,8 +134,8 @@ impl StoredMask {
     }
 }
 
-/// Paths are written as from `folder`.
-pub(super) fn write(mask: &Mask, folder: &Path) -> Result<String> {
+/// Paths are written as from `folder`. `within` is what comes before `masks` in its header.
+pub(super) fn write(mask: &Mask, folder: &Path, within: &str) -> Result<String> {
     let point = |at: DVec3| format!("{:?}", at.to_array());
     let mut lines = Vec::new();
     let mut last = Vec::new();
@@ -171,5 +171,5 @@ pub(super) fn write(mask: &Mask, folder: &Path) -> Result<String> {
     Ok(lines
         .into_iter()
         .chain(last)
-        .fold("\n[[masks]]\n".into(), |text: String, (key, value)| text + &format!("{key} = {value}\n")))
+        .fold(format!("\n[[{within}masks]]\n"), |text: String, (key, value)| text + &format!("{key} = {value}\n")))
 }

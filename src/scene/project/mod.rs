@@ -4,9 +4,11 @@
 //! this release would drop on saving, so an unknown key or a newer format is refused.
 
 mod comments;
+mod directions;
 mod handwork;
 mod keys;
 mod masks;
+mod members;
 mod read;
 mod record;
 mod strings;

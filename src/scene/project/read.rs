@@ -1,5 +1,6 @@
 //! From the text of a project, in any released format, to its scene.
 
+use super::members::{StoredLight, StoredObject};
 use super::record::{Basis, recipe_fingerprint};
 use super::text::{Section, Text};
 use super::{Comments, FIRST_LINES, FORMAT, Project, Record, StoredStroke};
@@ -7,11 +8,13 @@ use crate::base::files;
 use crate::base::params::{Kind, Table};
 use crate::base::text::{decode, excerpt};
 use crate::frost::Stroke;
+use crate::frost::mask::{LARGEST_NUMBER, is_usable};
 use crate::mesh::Source;
-use crate::scene::Scene;
 use crate::scene::camera::Fit;
 use crate::scene::look::{Look, Material, Style};
+use crate::scene::{Owner, Scene};
 use crate::{Error, Preset, Result};
+use glam::DVec4;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_spanned::Spanned;
@@ -26,6 +29,8 @@ struct Stored {
     format: u32,
     mesh: Option<String>,
     model: Option<Spanned<String>>,
+    part: Option<String>,
+    subject: Option<Spanned<DVec4>>,
     preset: Option<Spanned<String>>,
     playhead: Option<Spanned<Value>>,
     growth: Section,
@@ -35,6 +40,8 @@ struct Stored {
     masks: Vec<Spanned<super::masks::StoredMask>>,
     strokes: Vec<Spanned<StoredStroke>>,
     keys: Vec<Spanned<Section>>,
+    objects: Vec<Spanned<StoredObject>>,
+    lights: Vec<Spanned<StoredLight>>,
     frost: StoredFrost,
 }
 
@@ -42,6 +49,8 @@ struct Stored {
 struct Named {
     mesh: Option<String>,
     model: Option<Spanned<String>>,
+    #[serde(default)]
+    objects: Vec<Named>,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,19 +69,32 @@ impl Project {
         Self::parse(&text_of(path)?, files::folder_of(path)).map_err(|error| error.in_file(path))
     }
 
-    /// The mesh that a project file names. Nothing else in it is looked at, and no file that it names is read.
+    /// The first mesh that a project file names. Nothing else in it is looked at, and no file that it names is read.
     pub fn source_in(path: &Path) -> Result<Source> {
         let text = text_of(path)?;
         let named: Named = toml_edit::de::from_str(&text).map_err(|cause| Error::invalid(cause.message()))?;
-        Text(&text).source(named, files::folder_of(path))
+        let first = named.objects.first().unwrap_or(&named);
+        Text(&text).source([first.mesh.as_ref(), None], first.model.as_ref(), None, files::folder_of(path))
     }
 
     /// Paths in the text are taken from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let text = Text(text);
         let (mut stored, comments) = text.stored()?;
-        let source = text.source(Named { mesh: stored.mesh.take(), model: stored.model.take() }, folder)?;
-        let mut scene = Scene { source, ..Scene::default() };
+        let mut scene = Scene::default();
+        match stored.objects.first() {
+            None => {
+                scene.source =
+                    text.source([stored.mesh.as_ref(), stored.part.as_ref()], stored.model.as_ref(), None, folder)?
+            }
+            Some(first) if stored.mesh.is_some() || stored.model.is_some() || stored.part.is_some() => {
+                return Err(text.fault(
+                    first.span().start,
+                    "a project with [[objects]] has no `mesh` or `model` at the top; move that into an object",
+                ));
+            }
+            Some(_) => scene.subject = stored.subject.as_ref().map(|subject| text.subject(subject)).transpose()?,
+        }
         if stored.format <= 2 {
             scene.choose(Preset::Fern);
         }
@@ -82,20 +104,28 @@ impl Project {
         if stored.format <= 2 {
             keep_the_earlier_preset(&mut scene)?;
         }
-        for stroke in std::mem::take(&mut stored.strokes) {
-            scene.growth.strokes.push(text.stroke(stroke)?);
-        }
-        scene.growth.masks = super::masks::read(text, &stored.masks, folder)?;
-        scene.keys = super::keys::read(text, &stored.keys)?;
-        scene.growth.only = text.names("only", stored.growth.remove("only"))?;
-        scene.growth.except = text.names("except", stored.growth.remove("except"))?;
+        scene.keys = super::keys::read(text, Owner::Scene, &stored.keys)?;
         if stored.format <= 2 {
             scene.view.follow = false;
+            scene.look.file_lights = 0.0;
+            scene.look.melt_runs = 0.0;
         }
         if stored.format == 1 {
-            keep_the_ways_of_format_1(&mut scene);
+            keep_the_ways_of_format_1(&mut scene, !stored.strokes.is_empty());
         }
-        text.fill(&mut scene.growth, &stored.growth)?;
+        text.fill_growth(
+            &mut scene.growth,
+            &stored.growth,
+            &stored.masks,
+            std::mem::take(&mut stored.strokes),
+            folder,
+        )?;
+        for stroke in scene.growth.strokes.iter_mut().filter(|_| stored.format == 1) {
+            if let Stroke::Brush { front_only, .. } = stroke {
+                *front_only = true;
+            }
+        }
+        text.add_members(&mut scene, std::mem::take(&mut stored.objects), &stored.lights, folder)?;
         text.fill(&mut scene.look, &stored.look)?;
         text.fill(&mut scene.view, &stored.view)?;
         text.fill(&mut scene.output, &stored.output)?;
@@ -104,7 +134,7 @@ impl Project {
                 (param.set_text)(&mut scene.look, &file.to_string_lossy());
             }
         }
-        scene.follow_up_axis();
+        scene.settle();
         let playhead = stored.playhead.as_ref().map(|value| text.playhead(value)).transpose()?;
         // The record is of the recipe as the file spells it.
         let record = text.record(&stored, &scene)?;
@@ -140,16 +170,11 @@ fn keep_the_earlier_preset(scene: &mut Scene) -> Result<()> {
 }
 
 /// Says outright what format 1 took for granted.
-fn keep_the_ways_of_format_1(scene: &mut Scene) {
+fn keep_the_ways_of_format_1(scene: &mut Scene, has_strokes: bool) {
     scene.look.style = Style::Lines;
     scene.look.surface = Material::Glass;
     scene.view.fit = Fit::Sphere;
-    scene.growth.settle_step = scene.growth.strokes.is_empty();
-    for stroke in &mut scene.growth.strokes {
-        if let Stroke::Brush { front_only, .. } = stroke {
-            *front_only = true;
-        }
-    }
+    scene.growth.settle_step = !has_strokes;
 }
 
 /// Formats 1 and 2 had two faults that a saved project's frost and picture rest on. One that was written by hand, or
@@ -164,15 +189,12 @@ fn keep_what_was_saved(scene: &mut Scene, is_edited: bool) {
 }
 
 impl Text<'_> {
-    fn source(self, Named { mesh, model }: Named, folder: &Path) -> Result<Source> {
-        match (mesh, model) {
-            (Some(mesh), None) => Ok(Source::File(folder.join(mesh))),
-            (None, Some(model)) if model.get_ref().contains('.') => {
-                Err(self.fault(model.span().start, "`model` names an embedded model; for a file, write `mesh`"))
-            }
-            (None, Some(model)) => self.named(&model).map(Source::Embedded),
-            _ => Err(Error::invalid("a project names either a `mesh` or an embedded `model`")),
+    fn subject(self, subject: &Spanned<DVec4>) -> Result<DVec4> {
+        let sphere = *subject.get_ref();
+        if !(is_usable(sphere.truncate()) && sphere.w > 0.0 && sphere.w < LARGEST_NUMBER) {
+            return Err(self.fault(subject.span().start, "subject must be a finite point and a radius over 0"));
         }
+        Ok(sphere)
     }
 
     fn playhead(self, value: &Spanned<Value>) -> Result<f32> {
@@ -184,7 +206,7 @@ impl Text<'_> {
         let was_saved = FIRST_LINES.contains(&self.0.lines().next().unwrap_or_default().trim());
         let unreadable = |cause: toml_edit::de::Error| {
             let mut said = format!("the project is damaged or mistyped: {}", cause.message().trim());
-            for item in ["stroke", "mask", "key"] {
+            for item in ["stroke", "mask", "key", "object", "light"] {
                 if self.0.lines().any(|line| line.trim() == format!("[{item}s]")) {
                     said += &format!("; each {item} starts with [[{item}s]], in double brackets");
                 }
@@ -214,40 +236,6 @@ impl Text<'_> {
         Ok((stored, comments))
     }
 
-    fn stroke(self, table: Spanned<StoredStroke>) -> Result<Stroke> {
-        let at = table.span().start;
-        let StoredStroke { enabled, stroke } = table.into_inner();
-        if !stroke.is_sound() {
-            return Err(self.fault(at, "this stroke has a number that cannot be used: a `radius` must be over 0, points must be finite, an `outline` needs three and a stem two"));
-        }
-        Ok(if enabled == Some(false) { Stroke::Off(stroke.into()) } else { stroke })
-    }
-
-    /// One name, or a list of them.
-    fn names(self, key: &str, value: Option<Spanned<Value>>) -> Result<Vec<String>> {
-        let Some(value) = value else { return Ok(Vec::new()) };
-        let items = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
-        let names: Option<Vec<String>> = items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
-        names.ok_or_else(|| self.fault(value.span().start, format!("{key} must be a list of names in quotes")))
-    }
-
-    fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {
-        for (key, value) in section {
-            let Some(assigned) = values.assign(key, &self.plain(value)) else {
-                let key = excerpt(key.as_bytes());
-                let advice = match Scene::table_of(&key) {
-                    Some(table) => format!("it belongs under [{table}]"),
-                    None => "`frostwork settings` lists the keys, and a newer Frostwork may have more".into(),
-                };
-                return Err(
-                    self.fault(value.span().start, format!("there is no setting `{key}` in this table; {advice}"))
-                );
-            };
-            assigned.map_err(|cause| self.fault(value.span().start, cause))?;
-        }
-        Ok(())
-    }
-
     fn hash(self, hex: Option<&Spanned<String>>) -> Result<Option<u64>> {
         let Some(hex) = hex.filter(|hex| !hex.get_ref().is_empty()) else { return Ok(None) };
         let wrong = |_| self.fault(hex.span().start, format!("`{}` is not a hash", excerpt(hex.get_ref().as_bytes())));
@@ -263,7 +251,7 @@ impl Text<'_> {
         }
         let mut record = Record { hash, basis: None, is_overridden: false };
         if let (Some(step), Some(mesh)) = (frost.step, self.hash(frost.mesh.as_ref())?) {
-            let recipe = recipe_fingerprint(&scene.growth, |key| stored.growth.contains_key(key), step);
+            let recipe = recipe_fingerprint(scene, |key| stored.growth.contains_key(key), step);
             record.basis = Some(Basis { step, mesh, is_edited: self.hash(frost.recipe.as_ref())? != Some(recipe) });
         }
         Ok(Some(record))

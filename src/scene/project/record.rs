@@ -1,10 +1,12 @@
 //! What a saved project remembers of its frost, so that reopening is quick and a change can name its cause.
 
 use crate::base::choice::choice;
-use crate::base::fingerprint::Fingerprint;
+use crate::base::fingerprint::{Fingerprint, combined};
 use crate::base::params::Table;
+use crate::scene::Scene;
 use crate::{Frost, Mesh, Settings};
 use std::fmt;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -19,9 +21,9 @@ pub(crate) struct Record {
 /// What the frost was grown from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Basis {
-    /// In the mesh file's units.
+    /// Of the first frost, in its mesh file's units.
     pub step: f64,
-    /// The mesh's fingerprint.
+    /// The meshes' fingerprint.
     pub mesh: u64,
     /// Whether the growth settings or strokes in the file have been edited since.
     pub is_edited: bool,
@@ -45,9 +47,11 @@ pub(crate) struct Mismatch {
 }
 
 impl Record {
-    pub fn of(frost: &Frost) -> Self {
-        let basis = Basis { step: frost.step(), mesh: frost.mesh().fingerprint(), is_edited: false };
-        Self { hash: Some(frost.hash()), basis: Some(basis), is_overridden: false }
+    /// `frosts` are by object.
+    pub fn of(frosts: &[Arc<Frost>]) -> Self {
+        let mesh = combined(frosts.iter().map(|frost| frost.mesh().fingerprint()));
+        let basis = Basis { step: frosts[0].step(), mesh, is_edited: false };
+        Self { hash: Some(combined(frosts.iter().map(|frost| frost.hash()))), basis: Some(basis), is_overridden: false }
     }
 
     /// For a frost that has not grown yet: only a change of the mesh, given by its fingerprint, can be noticed.
@@ -62,17 +66,20 @@ impl Record {
         Some((basis.step / mesh.frame().unit) as f32)
     }
 
-    pub fn mismatch(&self, frost: &Frost) -> Option<Mismatch> {
+    /// Where there are objects, an edit may have changed which meshes they are.
+    pub fn mismatch(&self, frosts: &[Arc<Frost>], has_objects: bool) -> Option<Mismatch> {
+        let now = Self::of(frosts);
         let cause = match self.basis {
             None => Cause::Unknown,
-            Some(basis) if basis.mesh != frost.mesh().fingerprint() => Cause::Mesh,
+            Some(basis) if basis.is_edited && has_objects => Cause::Edit,
+            Some(basis) if basis.mesh != now.basis?.mesh => Cause::Mesh,
             Some(basis) if basis.is_edited => Cause::Edit,
             Some(_) => Cause::Program,
         };
         if (self.is_overridden || self.hash.is_none()) && cause != Cause::Mesh {
             return None;
         }
-        Some(Mismatch { cause, saved: self.hash, grown: frost.hash() }).filter(|found| found.saved != Some(found.grown))
+        Some(Mismatch { cause, saved: self.hash, grown: now.hash? }).filter(|found| found.saved != Some(found.grown))
     }
 }
 
@@ -93,8 +100,25 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// Of the step, the strokes, the masks, the parts and the settings that the file names. So it outlasts the addition of new settings.
-pub(super) fn recipe_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> bool, step: f64) -> u64 {
+/// Of the step, the objects and each growth.
+pub(super) fn recipe_fingerprint(scene: &Scene, is_named: impl Fn(&str) -> bool, step: f64) -> u64 {
+    let mut fingerprint = growth_fingerprint(&scene.growth, &is_named);
+    fingerprint.add(step.to_bits());
+    for (number, object) in scene.objects.iter().enumerate() {
+        let traits = scene.traits_at(number, scene.output.first_frame.into());
+        fingerprint.add_text(&format!("{}/{}", object.source.title(), object.source.stem()));
+        for number in [traits.position(), traits.angles()].map(|three| three.to_array()).into_iter().flatten() {
+            fingerprint.add(number.to_bits());
+        }
+        fingerprint.add(traits.up as u64);
+        fingerprint.add(scene.frosts(number).into());
+        fingerprint.add(growth_fingerprint(&object.growth, &is_named).0);
+    }
+    fingerprint.0
+}
+
+/// Of the strokes, the masks, the parts and the settings that the file names. So it outlasts the addition of new settings.
+fn growth_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> bool) -> Fingerprint {
     let mut values: Vec<_> = growth.values().filter(|(key, _)| is_named(key)).collect();
     values.sort_by(|a, b| a.0.cmp(&b.0));
     let mut fingerprint = Fingerprint::default();
@@ -108,6 +132,5 @@ pub(super) fn recipe_fingerprint(growth: &Settings, is_named: impl Fn(&str) -> b
         fingerprint.add_text(&serde_json::to_string(&[&growth.only, &growth.except]).unwrap_or_default());
     }
     fingerprint.add(growth.z_up.into());
-    fingerprint.add(step.to_bits());
-    fingerprint.0
+    fingerprint
 }

@@ -29,3 +29,13 @@ fn relative(file: &Path, folder: &Path) -> PathBuf {
         folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect()
     }
 }
+
+/// A line for each setting.
+pub(super) fn assignments(values: impl IntoIterator<Item = (String, serde_json::Value)>) -> String {
+    let line = |(key, value)| match value {
+        serde_json::Value::String(text) => format!("{key} = {}\n", quoted(&text)),
+        // Numbers and switches are spelt alike in JSON and TOML.
+        _ => format!("{key} = {value}\n"),
+    };
+    values.into_iter().map(line).collect()
+}

@@ -19,7 +19,7 @@ fn grown(scene: &Scene) -> Frost {
 /// The first format's sample, saved in the present one with its frost.
 fn saved_text() -> String {
     let scene = parse(FIRST_FORMAT).unwrap().scene;
-    Project { record: Some(Record::of(&grown(&scene))), ..scene.into() }.text(Path::new(HERE)).unwrap()
+    Project { record: Some(Record::of(&[grown(&scene).into()])), ..scene.into() }.text(Path::new(HERE)).unwrap()
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn the_first_format_opens_whole_and_saves_the_same() {
         (Preset::Feather, 7, 0.9, 5)
     );
     assert_eq!((scene.look.frost_color, scene.view.yaw, scene.output.duration), (0xffeedd, -31.5, 4.0));
-    assert_eq!(project.record.unwrap().mismatch(&grown(scene)), None);
+    assert_eq!(project.record.unwrap().mismatch(&[grown(scene).into()], false), None);
     let again = parse(&project.text(Path::new(HERE)).unwrap()).unwrap();
     assert!(again.scene == project.scene && again.record == project.record);
 }
@@ -71,11 +71,16 @@ fn a_project_moves_with_its_mesh_and_regrows_the_same_frost() {
     std::fs::write(&mesh, include_str!("../../../assets/pane.obj")).unwrap();
     let mut scene = parse(FIRST_FORMAT).unwrap().scene;
     (scene.source, scene.growth.curl) = (Source::File(mesh), 100.0 / 3.0);
-    Project { record: Some(Record::of(&grown(&scene))), ..scene.into() }.save(&old.join("shots/a.frost")).unwrap();
+    Project { record: Some(Record::of(&[grown(&scene).into()])), ..scene.into() }
+        .save(&old.join("shots/a.frost"))
+        .unwrap();
     std::fs::rename(&old, &new).unwrap();
     let project = Project::load(&new.join("shots/a.frost")).unwrap();
     let (record, frost) = (project.record.unwrap(), grown(&project.scene));
-    assert_eq!((record.mismatch(&frost), record.step_on(frost.mesh())), (None, Some(frost.local_step())));
+    assert_eq!(
+        (record.mismatch(&[frost.clone().into()], false), record.step_on(frost.mesh())),
+        (None, Some(frost.local_step()))
+    );
 }
 
 #[test]
@@ -84,7 +89,7 @@ fn another_frost_names_its_cause() {
     let cause = |text: &str, model: Model| {
         let Project { scene, record, .. } = parse(text).unwrap();
         let (mesh, record) = (Mesh::embedded(model), record.unwrap());
-        let mismatch = record.mismatch(&Frost::grow(&mesh, &scene.growth).unwrap());
+        let mismatch = record.mismatch(&[Frost::grow(&mesh, &scene.growth).unwrap().into()], false);
         (mismatch.map(|mismatch| mismatch.cause), record.step_on(&mesh).is_some())
     };
     assert_eq!(cause(&text.replace("yaw = -31.5", "yaw = 5"), Model::Pane), (None, true));

@@ -1,5 +1,8 @@
 //! The text that a project was read from, and the values in it.
 
+use crate::base::params::Table;
+use crate::base::text::excerpt;
+use crate::scene::Scene;
 use crate::{Error, Result};
 use serde_json::Value;
 use serde_spanned::Spanned;
@@ -29,5 +32,22 @@ impl Text<'_> {
 
     pub fn named<T: FromStr<Err = Error>>(self, name: &Spanned<String>) -> Result<T> {
         name.get_ref().parse().map_err(|cause| self.fault(name.span().start, cause))
+    }
+
+    pub fn fill<S: Table>(self, values: &mut S, section: &Section) -> Result<()> {
+        for (key, value) in section {
+            let Some(assigned) = values.assign(key, &self.plain(value)) else {
+                let key = excerpt(key.as_bytes());
+                let advice = match Scene::table_of(&key) {
+                    Some(table) => format!("it belongs under [{table}]"),
+                    None => "`frostwork settings` lists the keys, and a newer Frostwork may have more".into(),
+                };
+                return Err(
+                    self.fault(value.span().start, format!("there is no setting `{key}` in this table; {advice}"))
+                );
+            };
+            assigned.map_err(|cause| self.fault(value.span().start, cause))?;
+        }
+        Ok(())
     }
 }

@@ -1,15 +1,8 @@
 //! The tree in another order, for a traversal elsewhere: the root is first, and each node's children lie side by side.
 
 use super::{LEAF, TriangleBvh, WIDTH};
-use crate::geometry::Aabb;
+use crate::spatial::boxes::FlatNode;
 use glam::Vec3;
-
-pub(crate) struct FlatNode {
-    /// Among the leaves or the nodes. A node's children are all of one kind.
-    pub first_child: u32,
-    pub has_leaves: bool,
-    pub boxes: Vec<Aabb>,
-}
 
 impl TriangleBvh {
     /// No path from the root passes more nodes than this.

@@ -14,8 +14,6 @@ use glam::Vec3;
 use std::ops::ControlFlow;
 
 pub use cast::MeshHit;
-#[cfg(feature = "render")]
-pub(crate) use flat::FlatNode;
 
 /// Marks a child as an index into the leaves.
 const LEAF: u32 = 1 << 31;

@@ -6,6 +6,7 @@ use crate::app::model::state::App;
 use crate::app::model::tools::{self, Item, Tool};
 use crate::base::params::Change;
 use crate::frost::mask::Mask;
+use crate::scene::Owner;
 
 pub(in crate::app) enum Direct {
     Choose(Tool),
@@ -31,7 +32,8 @@ pub(in crate::app) enum Direct {
 
 impl App {
     pub(super) fn apply_to_directions(&mut self, command: Direct) {
-        let growth = &mut self.document.scene.growth;
+        let (frost, owner) = (self.frost().cloned(), self.edited());
+        let growth = self.document.scene.growth_of_mut(owner);
         match command {
             Direct::Choose(tool) => self.tools.choose(tool),
             Direct::TakeUp(tool) => {
@@ -49,11 +51,13 @@ impl App {
             Direct::DeleteSelected => {
                 if let Some(item) = self.tools.selected {
                     self.delete(item);
+                } else if self.selected != Owner::Scene {
+                    self.delete_selected();
                 }
             }
             Direct::LockAll => {
-                if let Some(frost) = self.grower.frost(growth) {
-                    tools::lock_all(growth, frost);
+                if let Some(frost) = frost {
+                    tools::lock_all(growth, &frost);
                 }
             }
             Direct::RemoveStrokes => growth.strokes.clear(),
@@ -69,9 +73,8 @@ impl App {
     }
 
     fn delete(&mut self, item: Item) {
-        if let Some(mesh) = &self.loader.mesh {
-            item.delete(&mut self.document.scene.growth, mesh);
-        }
+        let mesh = self.mesh().cloned();
+        item.delete(self.growth_mut(), mesh.as_ref());
         self.tools.select(None);
     }
 }

@@ -16,6 +16,7 @@ pub(in crate::app) enum File {
     New,
     /// Of any kind.
     Open(PathBuf),
+    Drop(Vec<PathBuf>),
     OpenExample(&'static Example),
     /// Opens the file dialog.
     Ask(Purpose),
@@ -41,6 +42,7 @@ impl App {
                 self.panels.stage = Stage::Model;
             }
             File::Open(path) => self.open(path),
+            File::Drop(paths) => self.take_drop(paths),
             File::OpenExample(example) => {
                 self.panels.shows_gallery = false;
                 match example.project() {

@@ -6,6 +6,7 @@ mod edit;
 mod file;
 mod play;
 mod show;
+mod staging;
 
 use super::state::App;
 use crate::app::document::Event;
@@ -15,6 +16,7 @@ pub(in crate::app) use edit::Edit;
 pub(in crate::app) use file::File;
 pub(in crate::app) use play::Play;
 pub(in crate::app) use show::{Camera, Show};
+pub(in crate::app) use staging::Staging;
 
 /// Declares [`Command`], with a variant for each kind of command and the method of [`App`] that carries it out.
 macro_rules! commands {
@@ -30,7 +32,7 @@ macro_rules! commands {
         impl App {
             pub fn apply(&mut self, command: impl Into<Command>) {
                 match command.into() { $(Command::$kind(command) => self.$method(command)),+ }
-                self.document.scene.follow_up_axis();
+                self.follow_scene();
             }
         }
     };
@@ -40,6 +42,7 @@ commands! {
     Event => send,
     File => apply_to_files,
     Edit => apply_to_scene,
+    Staging => apply_to_members,
     Direct => apply_to_directions,
     Play => apply_to_timeline,
     Camera => apply_to_camera,

@@ -34,7 +34,7 @@ impl App {
 
     fn go_to_key(&mut self, is_later: bool) {
         let now = self.frame();
-        let frames = self.scene().keys.iter().map(|(_, frame, _)| frame);
+        let frames = self.scene().keyed_frames();
         let that_way = frames.filter(|&frame| frame != now && (frame > now) == is_later);
         if let Some(frame) = that_way.min_by_key(|frame| frame.abs_diff(now)) {
             self.go_to_frame(frame.into());

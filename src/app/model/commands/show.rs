@@ -1,14 +1,14 @@
 //! What is looked at, and from where.
 
-use crate::app::jobs::grower::Grower;
 use crate::app::model::panels::Stage;
 use crate::app::model::state::App;
 use crate::app::model::tools::Tool;
 use crate::render::Map;
-use crate::scene::camera::{Up, View};
+use crate::scene::camera::Up;
 
 pub(in crate::app) enum Camera {
-    FrameEverything,
+    /// The selected object, or else everything.
+    Frame,
     /// In degrees.
     Face {
         yaw: f32,
@@ -38,7 +38,7 @@ pub(in crate::app) enum Show {
 impl App {
     pub(super) fn apply_to_camera(&mut self, command: Camera) {
         match command {
-            Camera::FrameEverything => self.steer(View::frame),
+            Camera::Frame => self.frame_selection(),
             Camera::Face { yaw, pitch } => self.steer(|view| (view.yaw, view.pitch) = (yaw, pitch)),
             Camera::KeyHere => self.take_view(true),
             Camera::MoveHere => self.take_view(false),
@@ -65,7 +65,7 @@ impl App {
                     progress.cancel();
                 }
             }
-            Show::GrowAgain => self.grower = Grower::default(),
+            Show::GrowAgain => self.grower.forget(),
         }
     }
 }

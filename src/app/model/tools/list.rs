@@ -40,10 +40,13 @@ impl Item {
         }
     }
 
-    pub fn delete(self, growth: &mut Settings, mesh: &Mesh) {
+    pub fn delete(self, growth: &mut Settings, mesh: Option<&Mesh>) {
         match self {
             Self::Mask(index) if index < growth.masks.len() => drop(growth.masks.remove(index)),
-            Self::Stroke(index) if index < growth.strokes.len() => growth.remove_stroke(index, mesh.surface()),
+            Self::Stroke(index) if index < growth.strokes.len() => match mesh {
+                Some(mesh) => growth.remove_stroke(index, mesh.surface()),
+                None => drop(growth.strokes.remove(index)),
+            },
             // A frond that has been moved stays, since nothing else would put it there.
             Self::Locks => growth.strokes.retain(|stroke| !is_plain_lock(stroke)),
             _ => {}

@@ -3,10 +3,10 @@
 use super::{Sight, Tools};
 use crate::Settings;
 use crate::frost::mask::{Mask, Plane, Source};
+use crate::geometry::DAabb;
 use crate::lab::demos::Pointer;
 use crate::lab::draw::{Drawing, Ink};
 use crate::scene::camera::Camera;
-use crate::{Mesh, geometry::DAabb};
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
 /// A camera's axis within this cosine of one of the model's is taken for that, so that a mask lands square on a pane or a box.
@@ -54,13 +54,14 @@ fn extent(bounds: DAabb, axis: DVec3) -> f64 {
 }
 
 /// A plane that faces the camera, in the middle of the view, for a picture of this shape.
-pub(in crate::app) fn plane_facing(camera: &Camera, mesh: &Mesh, aspect: f32) -> Plane {
+pub(in crate::app) fn plane_facing(sight: &Sight, aspect: f32) -> Plane {
+    let Sight { camera, frame, .. } = sight;
     let [right, up, _] = squared_axes(camera);
-    let frame = mesh.frame();
+
     let ray = camera.ray(camera.size / 2.0);
-    let middle = mesh.surface().bvh.cast(&ray).map_or(camera.pivot(), |hit| ray.at(hit.t));
+    let middle = sight.landing(&ray).map_or(camera.pivot(), |point| frame.local(point));
     let in_view = (camera.size * camera.pixel_size(camera.depth(middle))).as_dvec2() * frame.unit;
-    let bounds = mesh.info().bounds;
+    let bounds = sight.bounds();
     let room = in_view.min(glam::DVec2::new(extent(bounds, right), extent(bounds, up))).max(in_view * 0.05) * FILL;
     let width = room.x.min(room.y * f64::from(aspect));
     let (right, up) = (right * width, up * width / f64::from(aspect));
@@ -68,9 +69,9 @@ pub(in crate::app) fn plane_facing(camera: &Camera, mesh: &Mesh, aspect: f32) ->
 }
 
 /// From the bottom of the model to its top, as the camera has them.
-pub(in crate::app) fn upward(camera: &Camera, mesh: &Mesh) -> [DVec3; 2] {
-    let [_, up, back] = squared_axes(camera);
-    let bounds = mesh.info().bounds;
+pub(in crate::app) fn upward(sight: &Sight) -> [DVec3; 2] {
+    let [_, up, back] = squared_axes(&sight.camera);
+    let bounds = sight.bounds();
     let way = if extent(bounds, up) > 0.0 { up } else { back };
     [-0.5, 0.5].map(|side| bounds.center() + way * extent(bounds, way) * side)
 }
@@ -91,7 +92,7 @@ fn stalk(plane: Plane) -> [DVec3; 2] {
 /// The point of a plane that is under a pixel.
 fn on_plane(plane: Plane, pixel: Vec2, sight: &Sight) -> Option<DVec3> {
     let ray = sight.camera.ray(pixel);
-    let (origin, way) = (sight.mesh.frame().source(ray.origin), ray.direction.as_dvec3());
+    let (origin, way) = (sight.frame.source(ray.origin), ray.direction.as_dvec3());
     let normal = plane.right.cross(plane.up).normalize();
     (way.dot(normal).abs() > 0.02).then(|| origin + way * ((plane.corner - origin).dot(normal) / way.dot(normal)))
 }
@@ -163,7 +164,7 @@ impl Tools {
                     mask.plane = on_plane(before, now, sight).map(|to| dragged(part, before, from, to)).or(mask.plane);
                 }
                 (Grip::End(end), Source::Gradient(ends, _)) if has_moved && !sight.is_at(ends[1 - end], now) => {
-                    let frame = sight.mesh.frame();
+                    let frame = sight.frame;
                     ends[end] = frame.source(sight.camera.beside(now, frame.local(ends[end])));
                 }
                 (Grip::NewGradient, Source::Gradient(ends, _)) if has_moved => {

@@ -12,13 +12,13 @@ use crate::frost::{Effect, Instant, Lens, Stroke};
 use crate::geometry::planar::Lasso;
 use crate::lab::demos::Pointer;
 use crate::lab::draw::{Drawing, Ink};
-use crate::mesh::Pose;
+use crate::mesh::{Pose, Similarity};
 use crate::scene::camera::Camera;
 use crate::{Advance, Frost, Settings};
 pub(super) use crystals::lock_all;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 pub(in crate::app) use list::{Item, Row, rows};
-pub(in crate::app) use sight::Sight;
+pub(in crate::app) use sight::{GRAB, Sight};
 use std::sync::Arc;
 
 /// In interface points: the drag that makes a full wind, and the spacing of a drag's pixels.
@@ -40,11 +40,12 @@ choice! {
         Melt = "melt",
         Mask = "mask",
         Parts = "parts",
+Aim = "aim",
     }
 }
 
 impl Tool {
-    /// How many of them have a button. The others come with a selected mask, and with the list of parts.
+    /// How many of them have a button. The others come with a selected mask, with the list of parts, and with a lamp.
     pub const LISTED: usize = 8;
 
     pub fn hint(self) -> &'static str {
@@ -59,6 +60,7 @@ impl Tool {
             Self::Lasso => "Draw around frost to clear it",
             Self::Wind => "Drag the way the wind blows  ·  click for calm",
             Self::Melt => "Click where melting starts, then raise Melt",
+            Self::Aim => "Click or drag on the model, and the lamp moves so that its highlight lands there",
             Self::Mask => "Drag the mask's handles",
             Self::Parts => "Click a part to leave it bare, or to frost it again",
         }
@@ -160,7 +162,7 @@ impl Tools {
         for &pixel in passed.iter().chain(&pointer.at) {
             self.extend_drag(pixel, sight);
         }
-        let mut draw = Drawing::new(sight.mesh.frame());
+        let mut draw = Drawing::new(sight.frame);
         if self.tool == Tool::Mask {
             let fresh = if pointer.pressed_at.is_some() { 0 } else { known };
             self.edit_mask(pointer, fresh, sight, settings, &mut draw);
@@ -180,7 +182,7 @@ impl Tools {
     fn takes(&mut self, pixel: Vec2, sight: &Sight, settings: &Settings) -> bool {
         self.held_knob = if self.tool == Tool::Nucleus { self.knobs.at(pixel, sight, settings) } else { None };
         match self.tool {
-            Tool::Orbit => false,
+            Tool::Orbit | Tool::Aim => false,
             Tool::Lasso | Tool::Wind | Tool::Brush => true,
             Tool::Mask => self.grips_mask(pixel, sight, settings),
             _ => self.held_knob.is_some() || sight.under(pixel).is_some(),
@@ -245,8 +247,8 @@ impl Tools {
     }
 
     fn part_under(&self, pixel: Vec2, sight: &Sight) -> Option<String> {
-        let (triangle, _) = sight.figure().rest_point(&sight.camera.ray(pixel))?;
-        let [material, object] = sight.mesh.parts_of(triangle as usize);
+        let (_, triangle, _) = sight.hit(&sight.camera.ray(pixel))?;
+        let [material, object] = sight.model()?.mesh.parts_of(triangle as usize);
         if self.picks_objects { object.or(material) } else { material.or(object) }.cloned()
     }
 
@@ -264,7 +266,11 @@ impl Tools {
         match (self.tool, &mut self.held_knob) {
             (Tool::Nucleus, Some(knob)) if !is_click => {
                 let mut moved = knob.stroke(settings, frost.map(|frost| &**frost.0))?;
-                moved.move_to(sight.mesh.surface(), *points.last()?);
+                let to = *points.last()?;
+                match sight.model() {
+                    Some(model) => moved.move_to(model.mesh.surface(), to),
+                    None => moved = moved.moved(Similarity { translation: to - moved.root()?, ..Similarity::IDENTITY }),
+                }
                 Some(moved)
             }
             (Tool::Nucleus, Some(_)) => None,
@@ -288,7 +294,7 @@ impl Tools {
     fn lasso(&self, sight: &Sight) -> Option<Stroke> {
         let Camera { eye, axes, orthographic, .. } = sight.camera;
         let lens = Lens {
-            eye: sight.mesh.frame().source(eye),
+            eye: sight.frame.source(eye),
             right: axes.x_axis.as_dvec3(),
             up: axes.y_axis.as_dvec3(),
             orthographic,
@@ -297,9 +303,14 @@ impl Tools {
         let pixels = self.drag.iter().chain(self.drag.first());
         let outline: Vec<DVec2> = pixels.filter_map(|&pixel| lens.place_of(sight.in_space(pixel))).collect();
         let instant =
-            |pose: &Pose| Instant { animation: sight.mesh.rig().clips[pose.clip].name.clone(), time: pose.seconds };
+            |pose: &Pose| Instant { animation: pose.mesh().rig().clips[pose.clip].name.clone(), time: pose.seconds };
         let is_closed = Lasso::new(&outline).is_ok_and(|lasso| lasso.is_closed());
-        is_closed.then(|| Stroke::Lasso { lens, outline, pose: sight.pose.map(instant), open: false })
+        is_closed.then(|| Stroke::Lasso {
+            lens,
+            outline,
+            pose: sight.model().and_then(|model| model.pose.as_deref()).map(instant),
+            open: false,
+        })
     }
 
     fn finish(&mut self, stroke: Option<Stroke>, sight: &Sight, settings: &mut Settings, frost: Shown) {
@@ -325,8 +336,8 @@ impl Tools {
             (_, _, _, Some(index)) => drop(settings.strokes.remove(index)),
             (_, _, Some(stroke), _) => {
                 let is_a_start = |stroke: &Stroke| matches!(stroke, Stroke::Nucleus { .. } | Stroke::Scratch { .. });
-                let has_approved_frost = settings.strokes.iter().any(|stroke| matches!(stroke, Stroke::Lock { .. }));
-                if is_a_start(&stroke) && !settings.strokes.iter().any(is_a_start) && !has_approved_frost {
+
+                if is_a_start(&stroke) && !settings.strokes.iter().any(is_a_start) && !settings.has_lock() {
                     settings.advance = Advance::Front;
                 }
                 settings.strokes.push(stroke);

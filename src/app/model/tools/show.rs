@@ -43,7 +43,6 @@ pub(super) fn stroke(stroke: &Stroke, sight: &Sight, draw: &mut Drawing, is_pick
             }
         }
         Stroke::Lasso { lens, outline, .. } => {
-            let frame = sight.mesh.frame();
             let landing = |place: &DVec2| {
                 let across = lens.right * place.x + lens.up * place.y;
                 let (from, way) = if lens.orthographic {
@@ -51,8 +50,7 @@ pub(super) fn stroke(stroke: &Stroke, sight: &Sight, draw: &mut Drawing, is_pick
                 } else {
                     (lens.eye, lens.forward() + across)
                 };
-                let ray = Ray::new(frame.local(from), way.as_vec3()).ok()?;
-                sight.figure().rest_point(&ray).map(|(_, point)| frame.source(point))
+                sight.landing(&Ray::new(sight.frame.local(from), way.as_vec3()).ok()?)
             };
             line(&outline.iter().filter_map(landing).collect::<Vec<DVec3>>(), sight, Ink::RED, width, draw);
         }

@@ -1,10 +1,10 @@
-//! The third stage of the work: the tools, the timing, and one list of every stroke, guide, lock and mask.
+//! The third stage of the work: the tools, and one list of every stroke, guide, lock and mask.
 
-use super::{fields, keyed, masks};
+use super::{fields, masks, objects};
 use crate::app::model::App;
 use crate::app::model::commands::{Commands, Direct};
 use crate::app::model::tools::{self, Row, Tool};
-use crate::scene::keys::PROGRESS;
+
 use egui::accesskit::Role;
 use egui::{Button, Layout, RichText, Ui, WidgetInfo};
 
@@ -13,7 +13,8 @@ const TALLEST_LIST: f32 = 170.0;
 const ROW: f32 = 21.0;
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let growth = &app.scene().growth;
+    objects::whose(ui, app, out);
+    let growth = app.growth();
     let tooltip = "What a drag on the model does (V, A, S, X, B, C, W, M)";
     if let Some(index) = fields::grid(ui, &Tool::NAMES[..Tool::LISTED], 4, Some(app.tools.tool as usize), tooltip) {
         out.send(Direct::Choose(Tool::ALL[index]));
@@ -22,9 +23,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         masks::brush(ui, app, out, ["Strokes", ""]);
     }
     ui.separator();
-    keyed::number(ui, app, out, PROGRESS);
-    keyed::number(ui, app, out, "melt");
-    ui.separator();
+
     // These switch and renumber the masks, so they must come after any edit of one.
     let mut for_the_list = Vec::new();
     ui.horizontal(|ui| {

@@ -66,7 +66,7 @@ fn geometry_options(ui: &mut Ui, app: &App, out: &mut Commands, tab: Tab) {
         if chosen.packing == Packing::Glb {
             choices(ui, app, out, "Glb");
         }
-        let is_pane = scene.source == Source::Embedded(Model::Pane);
+        let is_pane = scene.source == Source::Embedded(Model::Pane) && !scene.has_objects();
         if is_pane {
             choices(ui, app, out, "Pane");
         }
@@ -84,6 +84,11 @@ fn geometry_options(ui: &mut Ui, app: &App, out: &mut Commands, tab: Tab) {
 fn picture_options(ui: &mut Ui, app: &App, out: &mut Commands, tab: Tab) {
     let scene = app.scene();
     let output = &scene.output;
+    let is_exr = if tab == Tab::Clip {
+        output.clip_format == ClipFormat::Exr
+    } else {
+        output.picture_format == PictureFormat::Exr
+    };
     let (key, picked, is_png) = if tab == Tab::Clip {
         let picked = fields::choice(ui, "Format", "", output.clip_format as usize, &CLIP_FORMATS);
         ("clip_format", picked, output.clip_format == ClipFormat::Png)
@@ -101,6 +106,9 @@ fn picture_options(ui: &mut Ui, app: &App, out: &mut Commands, tab: Tab) {
     if scene.look.style == Style::Ice {
         samples(ui, output, out);
         settings(ui, output, "Shutter", out);
+        if is_exr {
+            settings(ui, output, "Passes", out);
+        }
     }
     choices(ui, app, out, scene.look.style.name());
     if tab == Tab::Clip {

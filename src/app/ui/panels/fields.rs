@@ -17,6 +17,14 @@ pub(super) fn heading(ui: &mut Ui, title: &str, button: &str, tooltip: &str) -> 
     row.inner
 }
 
+/// A section's title, with a menu at its right.
+pub(super) fn heading_with_menu(ui: &mut Ui, title: &str, menu: &str, entries: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(title).heading().color(crate::app::ui::theme::ACCENT));
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| ui.menu_button(menu, entries));
+    });
+}
+
 /// A label, and a widget that fills the rest of the line.
 pub(super) fn row(ui: &mut Ui, label: &str, tooltip: &str, widget: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
@@ -187,7 +195,7 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) -> b
         }
         Kind::Colour => {
             let [_, mut channels @ ..] = (*value as u32).to_be_bytes();
-            ui.color_edit_button_srgb(&mut channels).tip(tooltip);
+            is_touched = ui.color_edit_button_srgb(&mut channels).tip(tooltip).changed();
             *value = u32::from_be_bytes([0, channels[0], channels[1], channels[2]]).into();
         }
     }

@@ -11,12 +11,13 @@ use crate::{Preset, Settings};
 use egui::{CollapsingHeader, Ui};
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let scene = app.scene();
+    super::objects::whose(ui, app, out);
+    let (scene, growth, owner) = (app.scene(), app.growth(), app.edited());
+    let preset = scene.preset_of(owner);
     if heading(ui, "Pattern", "Reset", "Back to the preset's own settings. Strokes, masks and parts are kept") {
         out.send(Edit::ResetPattern);
     }
-    let locked =
-        scene.growth.strokes.iter().filter(|stroke| matches!(stroke, Stroke::Lock { moved: false, .. })).count();
+    let locked = growth.strokes.iter().filter(|stroke| matches!(stroke, Stroke::Lock { moved: false, .. })).count();
     if locked > 0 {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(
@@ -29,13 +30,13 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         });
     }
     let tooltip = "A pattern to start from. Detail, seed and all that you have directed are kept";
-    if let Some(index) = fields::grid(ui, Preset::NAMES, 5, Some(scene.preset as usize), tooltip) {
+    if let Some(index) = fields::grid(ui, Preset::NAMES, 5, Some(preset as usize), tooltip) {
         out.send(Edit::Choose(Preset::ALL[index]));
     }
     super::model::true_size(ui, app, out);
     for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
         ui.horizontal(|ui| {
-            out.send_all(fields::field(ui, &scene.growth, param).map(Edit::Set));
+            out.send_all(fields::field(ui, growth, param).map(Edit::Set));
             if param.key == "seed"
                 && ui.button("New seed").on_hover_text("Another frost of the same kind (N)").clicked()
             {
@@ -44,17 +45,16 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         });
     }
     ui.separator();
-    fields::settings(ui, &scene.growth, "Start", out);
+    fields::settings(ui, growth, "Start", out);
     ui.separator();
-    let growth = &scene.growth;
+
     // What the preset is chiefly made of is open.
-    let weather = CollapsingHeader::new("Weather").id_salt(scene.preset.name()).default_open(growth.has_deposits());
+    let weather = CollapsingHeader::new("Weather").id_salt(preset.name()).default_open(growth.has_deposits());
     weather.show_unindented(ui, |ui| {
-        fields::settings(ui, growth, "Weather", out);
+        super::keyed::group(ui, app, out, owner, growth, "Weather");
         ui.add_enabled_ui(growth.has_deposits(), |ui| fields::settings(ui, &scene.look, "Exposure", out));
     });
-    let ferns =
-        CollapsingHeader::new("Ferns").id_salt(("ferns", scene.preset.name())).default_open(!growth.has_deposits());
+    let ferns = CollapsingHeader::new("Ferns").id_salt(("ferns", preset.name())).default_open(!growth.has_deposits());
     ferns.show_unindented(ui, |ui| fields::settings(ui, growth, "Ferns", out));
     // Needles are for the projects that have them.
     let is_unused = |name: &str| name == "Needles" && growth.hoar == 0.0;

@@ -15,9 +15,9 @@ const MOUSE: &[(&str, &str)] = &[
     ("Right-drag, or Shift+drag", "Pan"),
     ("Scroll or pinch", "Zoom at the cursor"),
     ("Double-click", "Orbit around that point"),
-    ("Click", "Focus there, if the lens has an aperture"),
+    ("Click", "Select an object, or focus an open lens"),
 ];
-const DROP: (&str, &str) = ("Drop a file", "Open it, or use it as a sky or a mask");
+const DROP: (&str, &str) = ("Drop a file", "Open or add it, or use it as a sky or a mask");
 
 pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
     let mut is_open = app.panels.shows_help && !context.input(|input| input.key_pressed(egui::Key::Escape));

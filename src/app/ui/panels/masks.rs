@@ -12,7 +12,6 @@ use egui::{Button, Ui};
 use std::path::Path;
 
 pub(super) fn menu(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let Some(mesh) = app.mesh() else { return };
     if ui.button("Picture or SVG…").clicked() {
         out.send(File::Ask(Purpose::Mask(None)));
     }
@@ -31,7 +30,10 @@ pub(super) fn menu(ui: &mut Ui, app: &App, out: &mut Commands) {
             out.send(Direct::AddMask(kind));
         }
     }
-    let colours = ui.add_enabled(!mesh.surface().vertex_colours().is_empty(), Button::new("Vertex colours"));
+    let colours = ui.add_enabled(
+        app.mesh().is_some_and(|mesh| !mesh.surface().vertex_colours().is_empty()),
+        Button::new("Vertex colours"),
+    );
     if colours.on_disabled_hover_text("This model has no vertex colours").clicked() {
         out.send(Direct::AddMask(NewMask::VertexColours));
     }
@@ -45,7 +47,7 @@ pub(super) fn brush(ui: &mut Ui, app: &App, out: &mut Commands, groups: [&str; 2
 }
 
 pub(super) fn editor(ui: &mut Ui, app: &App, out: &mut Commands, index: usize) {
-    let before = &app.scene().growth.masks[index];
+    let before = &app.growth().masks[index];
     let mut mask = before.clone();
     let mut font = None;
     match &mut mask.source {

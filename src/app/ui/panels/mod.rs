@@ -10,11 +10,13 @@ mod frost;
 mod gallery;
 mod help;
 mod keyed;
+mod lamps;
 mod look;
 mod masks;
 mod menu;
 mod model;
 mod notice;
+mod objects;
 mod output;
 mod over_picture;
 mod prompt;
@@ -44,8 +46,10 @@ pub(super) fn around_picture(ui: &mut Ui, app: &App) -> Commands {
     if app.panels.shows_panels && !app.demos.is_open {
         Panel::bottom("transport").frame(padded(12, 8)).show(ui, |ui| transport::show(ui, app, out));
     }
-    let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-    out.send_all(dropped.filter(|_| !app.is_asking()).map(File::Open));
+    let dropped: Vec<_> = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+    if !dropped.is_empty() && !app.is_asking() {
+        out.send(File::Drop(dropped));
+    }
     for dialog in [chooser::show, export::show, gallery::show, prompt::show, help::show] {
         dialog(ui.ctx(), app, out);
     }

@@ -4,41 +4,48 @@ use super::fields::{self, heading, pick};
 use crate::app::document::{Event, Intent};
 use crate::app::model::commands::{Commands, Direct, Edit, File, Play, Show};
 use crate::app::model::tools::Tool;
-use crate::app::model::{App, Purpose};
+use crate::app::model::{App, Purpose, SIZES};
 use crate::base::params::{Change, Field, Kind, Table};
 use crate::base::text::{capitalised, counted};
 use crate::frost::Basis;
 use crate::mesh::Source;
 use crate::scene::camera::View;
 use crate::scene::keys::{Channel, TIME};
-use crate::scene::{NONE, Output};
+use crate::scene::{NONE, Output, Owner};
 use crate::{Mesh, Model};
 use egui::{CollapsingHeader, RichText, Ui};
 
 /// In points. A longer list of parts scrolls.
 const TALLEST_LIST: f32 = 230.0;
-/// In metres.
-const SIZES: Kind = Kind::Scale(0.005, 1000.0);
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     if fields::wide_button(ui, "Examples…", "Finished scenes to start from (G)") {
         out.send(Show::Gallery(true));
     }
-    model(ui, app, out);
-    true_size(ui, app, out);
+    if app.scene().has_objects() {
+        super::objects::show(ui, app, out);
+        file(ui, app, out);
+    } else {
+        model(ui, app, out);
+        true_size(ui, app, out);
+        ui.separator();
+        super::objects::show(ui, app, out);
+    }
     ui.separator();
     parts(ui, app, out);
 }
 
 /// The model's size in metres, and where that came from.
 pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let Some(mesh) = &app.loader.mesh else { return };
-    let size = app.scene().growth.true_size(mesh);
+    let Some(mesh) = app.mesh() else { return };
+    let size = app.growth().true_size(mesh);
     let tooltip =
         "The model's longest side, in metres. Crystals, icicles and drops take their size from it\n\n--set real_size=…";
     let mut metres = size.metres.to_number();
     let mut is_touched = false;
-    fields::row(ui, "Size, m", tooltip, |ui| is_touched = fields::edit(ui, &mut metres, SIZES, tooltip));
+    fields::row(ui, "Size, m", tooltip, |ui| {
+        is_touched = fields::edit(ui, &mut metres, Kind::Scale(SIZES[0], SIZES[1]), tooltip)
+    });
     if is_touched {
         out.send(Edit::Set(Change::Number("real_size", metres)));
     }
@@ -57,8 +64,8 @@ pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
 }
 
 fn parts(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let Some(mesh) = &app.loader.mesh else { return };
-    let growth = &app.scene().growth;
+    let Some(mesh) = app.mesh() else { return };
+    let growth = app.growth();
     if heading(ui, "Parts", "All", "Frost on every material and object") {
         out.send(Edit::FrostAllParts);
     }
@@ -107,13 +114,22 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
     if heading(ui, "Model", "Open…", &format!("Open a file (Ctrl+O){or_drop}")) {
         out.send(File::Ask(Purpose::Open));
     }
-    let current = Model::ALL.iter().position(|&model| app.scene().source == Source::Embedded(model));
-    if let Some(index) = fields::grid(ui, Model::NAMES, 3, current, "A built-in model") {
+    let current = Model::ALL.iter().position(|&model| *app.scene().source_of(0) == Source::Embedded(model));
+    if let Some(index) = fields::grid(ui, Model::NAMES, 4, current, "A built-in model") {
         out.send(Event::Intend(Intent::Open(Source::Embedded(Model::ALL[index]))));
     }
-    if let (Some(mesh), Source::File(path)) = (&app.loader.mesh, &app.scene().source) {
+    if !app.scene().has_objects() {
+        file(ui, app, out);
+    }
+}
+
+/// What there is to know and to choose about the file of the selected object, or of the one model.
+fn file(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let (Some(object), Some(mesh)) = (app.object(), app.mesh()) else { return };
+    let source = app.scene().source_of(object);
+    if let Some(path) = source.file() {
         let info = mesh.info();
-        ui.add(egui::Label::new(RichText::new(app.scene().source.title()).strong()).truncate())
+        ui.add(egui::Label::new(RichText::new(source.title()).strong()).truncate())
             .on_hover_text(path.display().to_string());
         ui.weak(format!(
             "{}, {}, {}",
@@ -121,7 +137,7 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
             counted(info.parts, "part"),
             if info.has_uvs { "with UVs" } else { "no UVs" }
         ));
-        let warnings = &app.loader.warnings;
+        let warnings = app.loader.warnings_of(source);
         if !warnings.is_empty() {
             let title = RichText::new(counted(warnings.len(), "note")).color(ui.visuals().warn_fg_color);
             CollapsingHeader::new(title)
@@ -129,9 +145,12 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
                 .default_open(true)
                 .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.small(warning))));
         }
-        out.send_all(fields::field(ui, &app.scene().view, &View::PARAMS[0]).map(Edit::Set));
+        match app.scene().objects.get(object) {
+            Some(object) => super::keyed::group(ui, app, out, app.selected, &object.traits, "File"),
+            None => out.send_all(fields::field(ui, &app.scene().view, &View::PARAMS[0]).map(Edit::Set)),
+        }
         if !app.demos.is_open {
-            animation(ui, app, mesh, &app.scene().output, out);
+            animation(ui, app, object, mesh, out);
         }
         if ui.button("Replace mesh…").on_hover_text("Another version of this model, under the same strokes").clicked()
         {
@@ -141,14 +160,14 @@ pub(super) fn model(ui: &mut Ui, app: &App, out: &mut Commands) {
 }
 
 /// The list of the model's clips, if it has any.
-fn animation(ui: &mut Ui, app: &App, mesh: &Mesh, output: &Output, out: &mut Commands) {
-    let clips = &mesh.rig().clips;
-    let current = output.clip_of(mesh);
+fn animation(ui: &mut Ui, app: &App, object: usize, mesh: &Mesh, out: &mut Commands) {
+    let (clips, output) = (&mesh.rig().clips, &app.scene().output);
+    let current = app.scene().clip_of(object, mesh);
     if clips.is_empty() && current.is_ok() {
         return;
     }
     let playing = current.as_ref().ok().copied().flatten();
-    let play = |name: String| Edit::Set(Change::Text("animation", name));
+    let play = |name: String| Edit::SetOf(app.edited(), Change::Text("animation", name));
     fields::row(ui, "Animation", "The clip that plays under the frost\n\n--animation NAME", |ui| {
         let shown = playing.map_or("Rest pose", |number| &clips[number].name);
         let list = egui::ComboBox::from_id_salt("clip").width(ui.available_width()).height(400.0).truncate();
@@ -174,11 +193,12 @@ fn animation(ui: &mut Ui, app: &App, mesh: &Mesh, output: &Output, out: &mut Com
         let (label, time) = if is_keyed { ("Time", app.moment().time) } else { ("Start at", output.time.into()) };
         // Keys may take a clip through several of its loops.
         let longest = clips[number].duration.max(if is_keyed { output.duration.into() } else { 0.0 });
-        if let Some(channel) = Channel::named(TIME) {
+        if let Some(channel) = Channel::named(Owner::Scene, TIME) {
             super::keyed::number_at(
                 ui,
                 app,
                 out,
+                Owner::Scene,
                 Channel { label, kind: Kind::Number(0.0, longest.max(time)), ..channel },
                 time,
             );

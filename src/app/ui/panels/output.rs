@@ -7,7 +7,7 @@ use crate::app::model::{App, Tab};
 use crate::base::params::Change;
 use crate::base::text::capitalised;
 use crate::render::Map;
-use crate::scene::{LARGEST_PICTURE, LATEST_START, NONE, Output, Scene};
+use crate::scene::{LARGEST_PICTURE, LATEST_START, NONE, Output, Owner, Scene};
 use egui::{CollapsingHeader, Ui};
 
 const SHAPES: [(&str, [u32; 2]); 5] = [
@@ -29,7 +29,8 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     }
     file_camera(ui, app, out);
     fields::settings(ui, output, "Camera", out);
-    CollapsingHeader::new("Position").show_unindented(ui, |ui| keyed::group(ui, app, out, view, "Camera"));
+    CollapsingHeader::new("Position")
+        .show_unindented(ui, |ui| keyed::group(ui, app, out, Owner::Scene, view, "Camera"));
     ui.separator();
 
     let current = SHAPES.iter().position(|shape| shape.1 == output.size().to_array());
@@ -38,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         out.send_all([set("width", width), set("height", height), set("gate", true.into())]);
     }
     size(ui, output, out);
-    fields::settings(ui, output, "Gate", out);
+    gate(ui, app, out);
     ui.separator();
     timing(ui, output, out);
     ui.separator();
@@ -48,12 +49,26 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         out.send(File::ShowExport(Some([Tab::Picture, Tab::Clip, Tab::Curves, Tab::Textures][index])));
     }
     let tooltip = "Bakes the textures and shows one on the model. Reveal plays them as an engine would";
-    let has_uvs = app.mesh().is_some_and(|mesh| mesh.info().has_uvs);
+    let has_uvs = !app.scene().has_objects() && app.mesh().is_some_and(|mesh| mesh.info().has_uvs);
     let row = ui.add_enabled_ui(has_uvs, |ui| {
         fields::choice(ui, "Preview bake", tooltip, app.preview.wanted as usize, Map::NAMES)
     });
-    row.response.on_disabled_hover_text("The preview needs the model's own UVs. A bake unwraps new ones");
+    row.response.on_disabled_hover_text("The preview needs one model with its own UVs. A bake unwraps new ones");
     out.send_all(row.inner.map(|index| Show::Preview(Map::ALL[index])));
+}
+
+/// Its box is ticked, and says why, while the shot needs it.
+fn gate(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let scene = app.scene();
+    let tooltip = "The window shows just what the output's frame holds. It always does on this page\n\n--set gate=…";
+    fields::row(ui, "Frame gate", tooltip, |ui| {
+        let mut is_on = scene.output.gate || scene.camera_matters();
+        let label = if scene.camera_matters() { "On, since the camera matters" } else { "On every page" };
+        let tick = ui.add_enabled(!scene.camera_matters(), egui::Checkbox::new(&mut is_on, label));
+        if tick.on_disabled_hover_text("The shot has keys, objects, lamps, an aperture or a locked camera").changed() {
+            out.send(set("gate", is_on.into()));
+        }
+    });
 }
 
 pub(super) fn size(ui: &mut Ui, output: &Output, out: &mut Commands) {
@@ -79,11 +94,9 @@ pub(super) fn timing(ui: &mut Ui, output: &Output, out: &mut Commands) {
 
 /// The list of the model's own cameras, if it has any.
 fn file_camera(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let Some(mesh) = &app.loader.mesh else { return };
-    let output = &app.scene().output;
-    let cameras = &mesh.surface().host.cameras;
-    let current = output.camera_of(mesh);
-    if cameras.is_empty() && current.is_ok() {
+    let cameras: Vec<_> = Scene::file_cameras(app.meshes()).into_iter().map(|(_, camera)| camera).collect();
+    let current = app.scene().camera_among(app.meshes());
+    if app.meshes().is_empty() || (cameras.is_empty() && current.is_ok()) {
         return;
     }
     let chosen = current.as_ref().ok().copied().flatten();

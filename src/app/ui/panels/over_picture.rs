@@ -4,6 +4,7 @@ use super::notice;
 use crate::app::model::App;
 use crate::app::model::commands::{Camera, Commands};
 use crate::app::model::tools::{self, Tool};
+use crate::scene::Owner;
 use crate::scene::camera::View;
 use egui::{Align2, Color32, Frame, Rect, vec2};
 
@@ -37,7 +38,7 @@ pub(in crate::app::ui) fn over_picture(ui: &egui::Ui, picture: Rect, app: &App, 
         painter.text(
             picture.center(),
             Align2::CENTER_CENTER,
-            "Drop to open",
+            if app.scene().has_objects() { "Drop to add" } else { "Drop to open or add" },
             egui::FontId::proportional(24.0),
             Color32::WHITE,
         );
@@ -58,16 +59,22 @@ pub(in crate::app::ui) fn over_picture(ui: &egui::Ui, picture: Rect, app: &App, 
 
 fn hint(app: &App, is_flat: bool) -> String {
     let tool = if app.demos.is_open { Tool::Orbit } else { app.tools.tool };
-    let mask = app.tools.selected_mask().and_then(|index| app.scene().growth.masks.get(index));
+    let mask = app.tools.selected_mask().and_then(|index| app.growth().masks.get(index));
     let own = match mask.filter(|_| tool == Tool::Mask) {
         _ if is_flat => "Drag a shape",
         Some(mask) => tools::masks::hint(mask),
+        None if tool == Tool::Lock && app.object().is_none() => "Click an object to select it, and then its fronds",
         None => tool.hint(),
     };
     if tool != Tool::Orbit {
         return format!("{own}  ·  Alt+drag or Ctrl+drag to orbit");
     }
-    let can_focus = !app.demos.is_open && app.moment().view.aperture > 0.0;
-    let focus = if can_focus { "  ·  click to focus" } else { "" };
+    let focus = match app.selected {
+        _ if app.demos.is_open => "",
+        _ if app.click_focuses() => "  ·  click to focus",
+        Owner::Object(_) => "  ·  arrows move it, rings turn it, and the violet knob sizes it",
+        _ if app.scene().has_objects() => "  ·  click to select",
+        _ => "",
+    };
     format!("{own}{focus}  ·  right-drag to pan  ·  scroll to zoom  ·  H for help")
 }

@@ -9,8 +9,8 @@ use egui::Button;
 
 pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
     let Some(prompt) = app.document.prompt() else { return };
-    let (title, text) = words(prompt, app.document.path());
-    let answers = prompt.answers();
+    let (title, text) = words(prompt, app);
+    let answers = prompt.answers(app.scene());
     let reply = modal::show(context, title, 440.0, |ui| {
         ui.label(text);
         ui.add_space(6.0);
@@ -31,7 +31,8 @@ pub(super) fn show(context: &egui::Context, app: &App, out: &mut Commands) {
     }
 }
 
-fn words(prompt: &Prompt, project: Option<&std::path::Path>) -> (&'static str, String) {
+fn words(prompt: &Prompt, app: &App) -> (&'static str, String) {
+    let project = app.document.path();
     match prompt {
         Prompt::Unsaved(_) => {
             let mut text = match project {
@@ -40,10 +41,17 @@ fn words(prompt: &Prompt, project: Option<&std::path::Path>) -> (&'static str, S
                 }
                 None => "The settings, strokes and camera have not been saved.".into(),
             };
-            if prompt.answers().contains(&Answer::ReplaceMesh) {
+            if prompt.answers(app.scene()).contains(&Answer::ReplaceMesh) {
                 text += " If this is a revision of the same model, Replace mesh keeps them all.";
             }
             ("Save your work?", text)
+        }
+        Prompt::AddOrOpen(source) => {
+            let text = format!(
+                "{} can stand beside this model, open alone, or take its place under the same strokes.",
+                source.title()
+            );
+            ("Add it to the scene?", text)
         }
         Prompt::Replace { path, .. } if project == Some(path) => {
             ("Replace the file?", format!("Something else has changed {} since this window read it.", path.display()))
@@ -60,8 +68,8 @@ fn words(prompt: &Prompt, project: Option<&std::path::Path>) -> (&'static str, S
             ("Restore unsaved work?", text)
         }
         Prompt::MissingMesh(opening) => {
-            let mesh = opening.project.scene.source.path().display();
-            ("Where is the mesh?", format!("The project's mesh is no longer at {mesh}."))
+            let mesh = opening.project.scene.missing_file().unwrap_or_default();
+            ("Where is the mesh?", format!("The project's mesh is no longer at {}.", mesh.display()))
         }
         Prompt::QuitDuringExport => ("Quit during an export?", "A file is still being written.".into()),
     }
@@ -72,6 +80,8 @@ fn label(prompt: &Prompt, answer: Answer) -> &'static str {
         Answer::Save => "Save",
         Answer::SaveAs => "Save as…",
         Answer::DontSave => "Don't save",
+        Answer::Add => "Add",
+        Answer::Open => "Open alone",
         Answer::ReplaceMesh => "Replace mesh",
         Answer::Replace => "Replace",
         Answer::Restore => "Restore",

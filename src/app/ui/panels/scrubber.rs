@@ -4,7 +4,10 @@ use super::keyed::{KEY_COLOUR, diamond};
 use crate::app::model::App;
 use crate::app::model::commands::{Commands, Edit, Play};
 use crate::app::ui::theme::ACCENT;
+use crate::base::params::Kind;
 use crate::base::text::capitalised;
+use crate::frost::AMOUNTS;
+use crate::scene::Owner;
 use crate::scene::camera::View;
 use crate::scene::keys::{Channel, Ease, Key};
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
@@ -14,25 +17,43 @@ use std::collections::BTreeMap;
 const LANE: f32 = 15.0;
 const NAMES_WIDTH: f32 = 62.0;
 const KNOB_ROOM: f32 = 7.0;
+/// Of objects and lamps with keys, so many have a lane beside the one that is selected.
+const MOST_MEMBERS: usize = 4;
 
 /// The keys of one lane on one frame, by channel.
 type Stack = Vec<(&'static str, Key)>;
 
+/// Whose keys it has, with its place among that owner's lanes and its name.
+type Lane<'a> = (Owner, (usize, &'a str));
+
 /// The lane that a channel's keys are shown in, and its place among the lanes.
 fn lane_of(channel: &str) -> (usize, &'static str) {
     match channel {
+        "time" => (4, "Time"),
+        _ if AMOUNTS.contains(&channel) => (5, "Weather"),
         "progress" => (0, "Growth"),
         "melt" => (1, "Melt"),
         _ if View::ORBIT.contains(&channel) => (2, "Camera"),
         "focus" | "aperture" | "focal_length" => (3, "Lens"),
-        _ => (4, "Look"),
+        _ => (6, "Look"),
     }
 }
 
-pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let mut lanes: BTreeMap<(usize, &str), BTreeMap<u32, Stack>> = BTreeMap::new();
-    for (channel, frame, key) in app.scene().keys.iter() {
-        lanes.entry(lane_of(channel)).or_default().entry(frame).or_default().push((channel, key));
+pub(super) fn show<'a>(ui: &mut Ui, app: &'a App, out: &mut Commands) {
+    let scene = app.scene();
+    let mut lanes: BTreeMap<Lane, BTreeMap<u32, Stack>> = BTreeMap::new();
+    let mut add = |owner: Owner, name: Option<&'a str>| {
+        for (channel, frame, key) in scene.keys_of(owner).iter() {
+            let lane = name.map_or(lane_of(channel), |name| (0, name));
+            lanes.entry((owner, lane)).or_default().entry(frame).or_default().push((channel, key));
+        }
+    };
+    add(Owner::Scene, None);
+    let keyed = scene.owners().skip(1).zip(scene.names()).filter(|&(owner, _)| !scene.keys_of(owner).is_empty());
+    for (count, (owner, name)) in keyed.enumerate() {
+        if count < MOST_MEMBERS || owner == app.selected {
+            add(owner, Some(name));
+        }
     }
     let size = vec2(ui.available_width().max(100.0), 18.0 + LANE * lanes.len() as f32);
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
@@ -49,9 +70,9 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     painter.rect_filled(rail.with_max_x(head.x), 3, ACCENT);
     painter.circle_filled(head, if response.hovered() || response.dragged() { 7.5 } else { 6.0 }, Color32::WHITE);
 
-    for (row, ((_, name), stacks)) in lanes.iter().enumerate() {
+    for (row, (&(owner, (_, name)), stacks)) in lanes.iter().enumerate() {
         let y = rect.top() + LANE * (row as f32 + 0.5);
-        painter.text(
+        painter.with_clip_rect(rect.with_max_x(left - KNOB_ROOM)).text(
             pos2(rect.left(), y),
             Align2::LEFT_CENTER,
             name,
@@ -76,13 +97,13 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
                 response.interact_pointer_pos().filter(|_| response.dragged_by(egui::PointerButton::Primary))
             {
                 let to = frame_under(pointer.x, rail, app).clamp(earliest, latest);
-                out.send(Edit::MoveKeys { keys: stack.clone(), from: frame, to: Some(to) });
+                out.send(Edit::MoveKeys { owner, keys: stack.clone(), from: frame, to: Some(to) });
                 out.send(Play::GoToFrame(to));
             } else if response.clicked() {
                 out.send(Play::GoToFrame(frame));
             }
-            response.context_menu(|ui| menu(ui, out, stack, frame));
-            response.on_hover_ui(|ui| drop(ui.label(describe(stack, frame))));
+            response.context_menu(|ui| menu(ui, out, owner, stack, frame));
+            response.on_hover_ui(|ui| drop(ui.label(describe(owner, stack, frame))));
         }
     }
 }
@@ -91,22 +112,25 @@ fn frame_under(x: f32, rail: Rect, app: &App) -> u32 {
     app.scene().output.frame_at(((x - rail.left()) / rail.width()).clamp(0.0, 1.0)).round() as u32
 }
 
-fn menu(ui: &mut Ui, out: &mut Commands, stack: &Stack, frame: u32) {
+fn menu(ui: &mut Ui, out: &mut Commands, owner: Owner, stack: &Stack, frame: u32) {
     ui.weak("On to the next key");
     for &ease in Ease::ALL {
         if ui.selectable_label(stack.iter().all(|(_, key)| key.ease == ease), capitalised(ease.name())).clicked() {
             let keys = stack.iter().map(|&(channel, key)| (channel, Key { ease, ..key })).collect();
-            out.send(Edit::MoveKeys { keys, from: frame, to: Some(frame) });
+            out.send(Edit::MoveKeys { owner, keys, from: frame, to: Some(frame) });
         }
     }
     ui.separator();
     if ui.button("Delete key").clicked() {
-        out.send(Edit::MoveKeys { keys: stack.clone(), from: frame, to: None });
+        out.send(Edit::MoveKeys { owner, keys: stack.clone(), from: frame, to: None });
     }
 }
 
-fn describe(stack: &Stack, frame: u32) -> String {
-    let label = |channel: &str| Channel::named(channel).map_or("", |channel| channel.label);
-    let values: String = stack.iter().map(|(channel, key)| format!("\n{} {:.3}", label(channel), key.value)).collect();
+fn describe(owner: Owner, stack: &Stack, frame: u32) -> String {
+    let line = |&(channel, key): &(&str, Key)| match Channel::named(owner, channel)? {
+        Channel { label, kind: kind @ Kind::Colour, .. } => Some(format!("\n{label} {}", kind.format(key.value))),
+        Channel { label, .. } => Some(format!("\n{label} {:.3}", key.value)),
+    };
+    let values: String = stack.iter().filter_map(line).collect();
     format!("Frame {frame}{values}\n\nDrag to move it. Right-click for its easing, or to delete it.")
 }

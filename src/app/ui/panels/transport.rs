@@ -4,7 +4,8 @@ use crate::app::jobs::grower::Counts;
 use crate::app::model::App;
 use crate::app::model::commands::{Commands, Edit, Play};
 use crate::base::text::{counted, grouped};
-use crate::frost::count_at;
+use crate::scene::Owner;
+use crate::scene::keys::PROGRESS;
 use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
 
 /// In points: the widths that every control needs, and that the last frame's field does. The menus have what is left out.
@@ -14,6 +15,7 @@ const NARROW: f32 = 330.0;
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     let width = ui.available_width();
     let is_wide = width >= WIDE;
+    growth_and_melt(ui, app, out, is_wide);
     super::scrubber::show(ui, app, out);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -50,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         if segments == 0 {
             return;
         }
-        let shown = grouped(count_at(app.moment().progress, segments));
+        let shown = grouped(app.grower.shown(app.moment().progress));
         let counts = format!("{shown} of {}", counted(segments, "segment"));
         let more = format!("{} from {}", counted(branches, "branch"), counted(nuclei, "nucleus"));
         ui.add_space(12.0);
@@ -58,6 +60,23 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
             ui.add(egui::Label::new(egui::RichText::new(counts).weak()).truncate()).on_hover_text(more)
         });
     });
+}
+
+/// Side by side, where there is room.
+fn growth_and_melt(ui: &mut Ui, app: &App, out: &mut Commands, is_wide: bool) {
+    let mut slider = |ui: &mut Ui, key: &str| super::keyed::number(ui, app, out, Owner::Scene, key);
+    let keys = [PROGRESS, "melt"];
+    if is_wide {
+        ui.spacing_mut().item_spacing.x = 24.0;
+        ui.columns(keys.len(), |columns| {
+            for (column, key) in columns.iter_mut().zip(keys) {
+                column.spacing_mut().item_spacing.x = 8.0;
+                slider(column, key);
+            }
+        });
+    } else {
+        keys.into_iter().for_each(|key| slider(ui, key));
+    }
 }
 
 fn this_frame(ui: &mut Ui, app: &App, out: &mut Commands) {

@@ -88,6 +88,7 @@ impl<'a> Reader<'a> {
 
         let mut soup = self.soup;
         soup.host.cameras = self.tree.cameras(self.file, &self.rig, &stance);
+        soup.host.lights = self.tree.lights(self.file, &self.rig, &stance);
         if soup.triangles.is_empty() && self.file.value()["meshes"].to_string().contains("gaussian_splat") {
             return Err(Error::invalid(super::sniff::SPLATS));
         }

@@ -4,10 +4,10 @@ use super::data::Data;
 use super::field::Field;
 use super::or_warn;
 use crate::mesh::Soup;
-use crate::mesh::host::FileCamera;
+use crate::mesh::host::{FileCamera, FileLight, Reach};
 use crate::mesh::rig::{Joint, Link, Rig, Stance, Transform};
 use crate::{Error, Result};
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DMat4, DQuat, DVec3, Vec3};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -167,6 +167,34 @@ impl Tree {
             let is_sound = half_height > 0.0 && placement.determinant().is_normal() && self.flaws[link].is_none();
             let name = name.map_or_else(|| format!("camera {node}"), str::to_owned);
             is_sound.then_some(FileCamera { name, link, placement, half_height, orthographic })
+        };
+        rig.links.iter().enumerate().filter_map(read).collect()
+    }
+
+    /// Those of `KHR_lights_punctual` that can be read.
+    pub fn lights(&self, file: &Field, rig: &Rig, stance: &Stance) -> Vec<FileLight> {
+        const EXTENSION: &str = "KHR_lights_punctual";
+        let root = file.value();
+        let read = |(link, &Link { node, .. }): (usize, &Link)| {
+            let holder = &root["nodes"][node];
+            let light =
+                &root["extensions"][EXTENSION]["lights"][holder["extensions"][EXTENSION]["light"].as_f64()? as usize];
+            let number = |value: &serde_json::Value, usual: f32| value.as_f64().map_or(usual, |number| number as f32);
+            let reach = match light["type"].as_str()? {
+                "point" => Reach::Point,
+                "directional" => Reach::Sun,
+                "spot" => Reach::Spot([
+                    number(&light["spot"]["innerConeAngle"], 0.0),
+                    number(&light["spot"]["outerConeAngle"], std::f32::consts::FRAC_PI_4),
+                ]),
+                _ => return None,
+            };
+            let colour = Vec3::from([0, 1, 2].map(|channel| number(&light["color"][channel], 1.0)));
+            let intensity = (colour * number(&light["intensity"], 1.0)).max(Vec3::ZERO);
+            let placement = stance.placements[link];
+            let is_sound = intensity.is_finite() && placement.is_finite() && self.flaws[link].is_none();
+            let name = holder["name"].as_str().or(light["name"].as_str()).unwrap_or_default().to_owned();
+            (is_sound && intensity != Vec3::ZERO).then_some(FileLight { name, link, placement, reach, intensity })
         };
         rig.links.iter().enumerate().filter_map(read).collect()
     }

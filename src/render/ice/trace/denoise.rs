@@ -20,9 +20,10 @@ struct Step {
     is_gloss: bool,
     stride: u8,
     is_transparent: bool,
+    has_emitters: bool,
 }
 
-const SHAPES: Step = Step { entry: "shapes", is_gloss: false, stride: 1, is_transparent: false };
+const SHAPES: Step = Step { entry: "shapes", is_gloss: false, stride: 1, is_transparent: false, has_emitters: false };
 
 pub(super) struct Denoiser {
     module: wgpu::ShaderModule,
@@ -65,7 +66,12 @@ impl Denoiser {
                 textures.reverse();
             }
         }
-        let step = Step { entry: "compose", is_transparent: stage.features.is_transparent, ..SHAPES };
+        let step = Step {
+            entry: "compose",
+            is_transparent: stage.features.is_transparent,
+            has_emitters: stage.features.has_emitters,
+            ..SHAPES
+        };
         run(
             step,
             [matt, gloss],
@@ -82,6 +88,7 @@ impl Denoiser {
                     ("IS_GLOSS", step.is_gloss.into()),
                     ("STRIDE", step.stride.into()),
                     ("IS_TRANSPARENT", step.is_transparent.into()),
+                    ("HAS_EMITTERS", step.has_emitters.into()),
                 ],
                 ..Recipe::new(step.entry, &self.module, &[&stage.uniforms.layout, &self.layout])
             }

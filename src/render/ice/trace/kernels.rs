@@ -16,11 +16,11 @@ const LAYER: [BindingType; 8] =
 /// Those of `trace/tables.wgsl`, and the frost map.
 const TABLES: [BindingType; 10] =
     [UNIFORM, TABLE, TABLE, TABLE, PAGES, SAMPLER, PACKED_TEXTURE, TEXTURE, TEXTURE, READ_ONLY];
-/// Three queues, the paths, the sums, the guides and the lines.
-const STATE: [BindingType; 7] = [READ_ONLY, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE];
+/// Three queues, the paths, the sums, the guides, the lines and the objects.
+const STATE: [BindingType; 8] = [READ_ONLY, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, READ_ONLY];
 /// What an adapter must allow one shader, with the world's.
 pub(super) const TEXTURES_NEEDED: u32 = 19;
-pub(super) const BUFFERS_NEEDED: u32 = 8;
+pub(super) const BUFFERS_NEEDED: u32 = 9;
 
 /// A shader and its entry point.
 type Entry = (&'static str, &'static str);
@@ -40,6 +40,9 @@ pub(super) struct Variant {
     pub needs: Needs,
     pub has_frost: bool,
     pub has_pieces: bool,
+    pub is_scene: bool,
+    /// Whether the raster has left any object to the rays.
+    pub has_undrawn: bool,
 }
 
 /// All that the bands of a picture share.
@@ -71,7 +74,7 @@ impl Kernels {
     pub fn bind(
         &self,
         stage: &Stage,
-        film: &Film,
+        (film, objects): (&Film, &wgpu::Buffer),
         variant: Variant,
         world: BindGroup,
         tables: [BindingResource; TABLES.len()],
@@ -84,6 +87,7 @@ impl Kernels {
                 &film.sums,
                 &film.guides,
                 &film.lines,
+                objects,
             ]);
             gpu.group(
                 "traced scene",
@@ -121,13 +125,16 @@ impl Kernels {
 
     fn pipeline(&self, stage: &Stage, entry: Entry, variant: Variant) -> ComputePipeline {
         self.pipelines.get((entry, variant), || {
-            let Variant { features, needs, has_frost, has_pieces } = variant;
+            let Variant { features, needs, has_frost, has_pieces, is_scene, has_undrawn } = variant;
             let gpu = &stage.renderer.gpu;
             let mut switches = vec![
                 ("HAS_FROST", has_frost),
                 ("HAS_FERNS", features.has_ferns),
                 ("HAS_DEPOSITS", features.has_deposits),
                 ("HAS_PIECES", has_pieces),
+                ("IS_SCENE", is_scene),
+                ("HAS_UNDRAWN", has_undrawn && [PAST_MODEL, AT_MODEL].contains(&entry)),
+                ("HAS_EMITTERS", features.has_emitters),
                 // Beads of melt water are large enough to be seen in a mirror.
                 ("HAS_GRAIN", entry == AT_MODEL || (entry == BEYOND_MODEL && features.is_melting)),
                 ("HAS_LAMPS", needs.has_lamps),

@@ -29,6 +29,8 @@ pub(super) struct Lamps {
     lamps: Vec<Lamp>,
     /// By triangle, or empty: the chance for each unit of its area.
     densities: Vec<f32>,
+    /// Of them all.
+    pub power: f32,
 }
 
 /// A small copy of an emissive map.
@@ -112,7 +114,7 @@ impl Lamps {
             densities[lamp.triangle as usize] = brightness[lamp.triangle as usize] / total as f32;
             lamp.power /= total as f32;
         }
-        Self { lamps, densities }
+        Self { lamps, densities, power: total as f32 }
     }
 
     pub fn count(&self) -> u32 {
@@ -123,13 +125,14 @@ impl Lamps {
         self.densities.get(triangle as usize).copied().unwrap_or(0.0)
     }
 
-    pub fn texels(&self) -> impl Iterator<Item = Texel> {
+    /// `first_place` is that of their model in the table of triangles.
+    pub fn texels(&self, first_place: u32) -> impl Iterator<Item = Texel> {
         let aliases = aliases(self.lamps.iter().map(|lamp| lamp.power * self.lamps.len() as f32).collect());
-        self.lamps.iter().zip(aliases).flat_map(|(lamp, (chance, other))| -> [Texel; LAMP_TEXELS as usize] {
+        self.lamps.iter().zip(aliases).flat_map(move |(lamp, (chance, other))| -> [Texel; LAMP_TEXELS as usize] {
             let [a, b, c] = lamp.corners;
             [
                 [chance.to_bits(), other, 0, 0],
-                vector_and(a, lamp.place),
+                vector_and(a, first_place + lamp.place),
                 vector_and(b - a, self.density(lamp.triangle).to_bits()),
                 vector_and(c - a, lamp.material),
             ]

@@ -22,9 +22,9 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub fn new(gpu: &Gpu, host: &Host, sources: &BTreeMap<Key, TextureView>) -> Self {
+    pub fn new(gpu: &Gpu, hosts: &[&Host], sources: &BTreeMap<Key, TextureView>) -> Self {
         let (mut layers, mut blocky) = (BTreeMap::new(), BTreeSet::new());
-        for material in &host.materials {
+        for material in hosts.iter().flat_map(|host| &host.materials) {
             // Rays find what an occlusion map stands for.
             for (slot, map) in material.maps.iter().enumerate().filter(|(slot, _)| *slot != Slot::Occlusion as usize) {
                 let key = map.as_ref().map(|map| Key::of(map, slot, material.specular.is_some()));

@@ -1,9 +1,9 @@
 //! The table of materials that `trace/surface.wgsl` reads, and what they need of the shaders.
 
 use super::maps::Maps;
-use super::tables::{self, *};
+use super::tables::*;
 use crate::mesh::host::{Alpha, Material, Slot};
-use crate::render::Gpu;
+
 use crate::render::ice::materials::cutoff_of;
 use crate::render::textures::Key;
 use glam::Vec3;
@@ -22,17 +22,18 @@ pub(super) struct Needs {
     pub has_volumes: bool,
 }
 
+#[derive(Default)]
 pub(super) struct MaterialTable {
-    pub texture: wgpu::TextureView,
-    pub last: u32,
+    pub texels: Vec<Texel>,
     pub needs: Needs,
 }
 
 impl MaterialTable {
-    /// `unit` is the length of a local unit in the file's. A thin wall tints light by its colour to the power `wall_tint`.
-    pub fn new(gpu: &Gpu, materials: &[Material], maps: &Maps, unit: f32, wall_tint: f32) -> Self {
-        let mut needs = Needs::default();
-        let mut texels = Vec::new();
+    /// `unit` is the length of one of the frame's units in the file's. A thin wall tints light by its colour to the power
+    /// `wall_tint`. Returns the numbers of the first and the last.
+    pub fn append(&mut self, materials: &[Material], maps: &Maps, unit: f32, wall_tint: f32) -> [u32; 2] {
+        let Self { texels, needs } = self;
+        let first = texels.len() as u32 / MATERIAL_TEXELS;
         for material in materials {
             let mut record = [Texel::default(); MATERIAL_TEXELS as usize];
             let mut emission = material.emission;
@@ -83,6 +84,6 @@ impl MaterialTable {
             needs.has_volumes |= is_solid;
             needs.has_thin_walls |= material.alpha != Alpha::Opaque || (transmission > 0.0 && !is_solid);
         }
-        Self { texture: tables::upload(gpu, "traced materials", texels), last: materials.len() as u32 - 1, needs }
+        [first, first + materials.len() as u32 - 1]
     }
 }

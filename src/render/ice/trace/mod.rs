@@ -13,21 +13,22 @@ mod maps;
 mod materials;
 mod pieces;
 mod scene;
+mod shapes;
 mod sky;
 mod tables;
 mod tree;
 mod triangles;
 
 use super::{Sample, Stage};
-use crate::render::Gpu;
 use crate::render::pipeline::{UniformBuffer, smooth_sampler};
+use crate::render::{Gpu, Prop};
 use crate::{Mesh, Progress, Result};
 pub(in crate::render) use denoise::REACH;
 pub(super) use film::{Film, SHAPE};
 #[cfg(test)]
 pub(in crate::render) use film::{LINE_BYTES, PATH_BYTES};
 use std::cell::{OnceCell, RefCell};
-pub(in crate::render) use tables::{TRACING, TraceUniforms};
+pub(in crate::render) use tables::{ObjectRecord, TRACING, TraceUniforms};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 pub(super) struct Tracer {
@@ -39,12 +40,11 @@ pub(super) struct Tracer {
     /// Each of these is made when it is first wanted.
     sky: OnceCell<sky::SkyTables>,
     model: RefCell<Option<scene::ModelTables>>,
-    mapper: OnceCell<frost_map::FrostMapper>,
-    frost: RefCell<Option<frost_map::FrostMap>>,
+    frost: RefCell<frost_map::FrostMaps>,
 }
 
-/// Why a mesh cannot be traced on this adapter, if it cannot.
-pub(super) fn obstacle(gpu: &Gpu, mesh: &Mesh) -> Option<String> {
+/// Why these cannot be traced on this adapter, if they cannot.
+pub(super) fn obstacle(gpu: &Gpu, props: &[Prop]) -> Option<String> {
     let limits = gpu.device.limits();
     if limits.max_sampled_textures_per_shader_stage < kernels::TEXTURES_NEEDED
         || limits.max_storage_buffers_per_shader_stage < kernels::BUFFERS_NEEDED
@@ -54,7 +54,10 @@ pub(super) fn obstacle(gpu: &Gpu, mesh: &Mesh) -> Option<String> {
             "{name} cannot trace light with {backend:?}, which allows a shader too few textures or buffers"
         ));
     }
-    scene::obstacle(gpu, mesh)
+    if props.iter().filter(|prop| prop.frost.state.total > 0).count() > frost_map::MOST_MAPS {
+        return Some(format!("ferns can be traced on at most {} objects", frost_map::MOST_MAPS));
+    }
+    shapes::obstacle(gpu, &scene::originals(props).iter().map(|prop| &prop.model.mesh).collect::<Vec<&Mesh>>())
 }
 
 impl Tracer {
@@ -67,13 +70,9 @@ impl Tracer {
             gloss: gloss::table(gpu),
             sky: OnceCell::new(),
             model: RefCell::default(),
-            mapper: OnceCell::new(),
+
             frost: RefCell::default(),
         }
-    }
-
-    pub fn forget_model(&mut self) {
-        self.model.take();
     }
 
     pub fn forget_sky(&mut self) {
@@ -84,7 +83,6 @@ impl Tracer {
     pub fn trace(
         &self,
         stage: &Stage,
-        mesh: &Mesh,
         (film, mean): (&Film, &wgpu::TextureView),
         sample: Sample,
         progress: &Progress,
@@ -93,52 +91,45 @@ impl Tracer {
         let (gpu, world) = (&renderer.gpu, &renderer.ice.world);
         let sky = self.sky.get_or_init(|| sky::SkyTables::new(gpu, &world.light[0], world.sky_unit));
         let mut model = self.model.borrow_mut();
-        let model = model.get_or_insert_with(|| scene::ModelTables::new(stage, mesh));
-        model.follow(stage, mesh);
-        let has_ferns = shot.playhead > 0.0 && renderer.frost.state.total > 0;
-        let has_frost = has_ferns || (shot.playhead > 0.0 && stage.features.has_deposits);
-        let pieces = model.shape.pieces.filter(|_| has_frost);
-        let [piece_root, first_piece] = pieces.unwrap_or_default();
+        model.take_if(|model| !model.suit(stage));
+        let model = model.get_or_insert_with(|| scene::ModelTables::new(stage));
+        model.follow(stage);
         let mut frost = self.frost.borrow_mut();
-        frost.take_if(|map| !map.suits(stage));
-        if has_ferns && frost.is_none() {
-            *frost = Some(self.mapper.get_or_init(|| frost_map::FrostMapper::new(stage)).map(stage)?);
-        }
+        frost.follow(stage)?;
+        let records = model.records(stage, &frost, sample);
 
         // Without ferns their map is never read, and any buffer will do.
         let no_frost = gpu.buffer("no frost", wgpu::BufferUsages::STORAGE, size_of::<u32>());
         let tables = [
             self.uniforms.binding(),
-            TextureView(&model.shape.tree),
-            TextureView(&model.shape.triangles),
+            TextureView(&model.shapes.tree),
+            TextureView(&model.shapes.triangles),
             TextureView(&model.materials.texture),
             TextureView(&model.maps.texture),
             Sampler(&self.repeating),
             TextureView(&sky.cells),
             TextureView(&sky.matt_light),
             TextureView(&self.gloss),
-            frost.as_ref().map_or(&no_frost, |map| &map.words).as_entire_binding(),
+            frost.words.as_ref().unwrap_or(&no_frost).as_entire_binding(),
         ];
         let variant = kernels::Variant {
             features: stage.features,
             needs: model.materials.needs,
-            has_frost,
-            has_pieces: pieces.is_some(),
+            has_frost: records.iter().any(|record| record.has_frost != 0),
+            has_pieces: records.iter().any(|record| record.has_frost != 0 && record.piece_root != 0),
+            is_scene: shot.staging.is_some(),
+            has_undrawn: records.iter().any(|record| record.is_drawn == 0),
         };
-        let bound = self.kernels.bind(stage, film, variant, world.group(gpu, None, shot, false), tables);
+        let bound = self.kernels.bind(stage, (film, &gpu.blocks(&records)), variant, world.group(gpu, None), tables);
         let uniforms = TraceUniforms {
             width: stage.layer.size.x,
             sample: sample.index,
             sample_bits: sample.of.next_power_of_two().ilog2(),
-            first_leaf: model.shape.first_leaf,
-            triangle_texels: model.shape.triangle_texels,
-            first_lamp: model.shape.first_lamp,
-            lamp_count: model.shape.lamp_count,
-            piece_root,
-            first_piece,
-            last_material: model.materials.last,
+            first_leaf: model.shapes.first_leaf,
+            triangle_texels: model.shapes.triangle_texels,
+            first_piece: model.shapes.first_piece,
             map_side: model.maps.side as f32,
-            frost_texel: frost.as_ref().map_or(1.0, |map| map.texel),
+
             ..Default::default()
         };
 

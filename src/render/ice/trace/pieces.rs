@@ -1,11 +1,11 @@
 //! The crystals and icicles that rays can meet, as a tree for `trace/pieces.wgsl`.
 
 use super::tables::{PIECE_TEXELS, Texel, numbers};
-use super::tree;
+
 use crate::frost::{Deposits, Piece, Shape};
 use crate::geometry::Aabb;
 use crate::mesh::Pose;
-use crate::spatial::TriangleBvh;
+use crate::spatial::{FlatNode, TriangleBvh};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -13,18 +13,26 @@ use rayon::prelude::*;
 const SHORTEST: f32 = 0.3;
 /// Past this, only the longest are traced.
 const MOST_PIECES: usize = 1 << 19;
+const MOST_IN_A_SCENE: usize = 2 * MOST_PIECES;
 /// A piece that is born full grown is taken to need this long.
 const QUICKEST: f32 = 1e-6;
 
-/// Appends the tree to the model's. Returns its root and the texel that its leaves start at, unless no piece is worth tracing.
-pub(super) fn append(deposits: &Deposits, pose: Option<&Pose>, texels: &mut Vec<Texel>) -> Option<[u32; 2]> {
+pub(super) struct PieceTree {
+    pub nodes: Vec<FlatNode>,
+    pub leaves: Vec<Texel>,
+    pub bounds: Aabb,
+}
+
+/// `None` if no piece is worth tracing. So many `objects` share the room for them.
+pub(super) fn tree(deposits: &Deposits, pose: Option<&Pose>, objects: usize) -> Option<PieceTree> {
+    let most = MOST_PIECES.min(MOST_IN_A_SCENE / objects);
     let is_traced = |piece: &&Piece| {
         piece.shape == Shape::Ring || (piece.shape.is_crystal() && piece.length() > SHORTEST * deposits.crystal)
     };
     let mut pieces: Vec<Piece> = deposits.pieces.iter().filter(is_traced).copied().collect();
-    if pieces.len() > MOST_PIECES {
-        pieces.select_nth_unstable_by(MOST_PIECES, |a, b| b.widths[0].total_cmp(&a.widths[0]));
-        pieces.truncate(MOST_PIECES);
+    if pieces.len() > most {
+        pieces.select_nth_unstable_by(most, |a, b| b.widths[0].total_cmp(&a.widths[0]));
+        pieces.truncate(most);
     }
     if let Some(pose) = pose {
         pieces.par_iter_mut().for_each(|piece| *piece = piece.posed(pose));
@@ -38,11 +46,10 @@ pub(super) fn append(deposits: &Deposits, pose: Option<&Pose>, texels: &mut Vec<
     let triangles: Vec<[u32; 3]> =
         (0..pieces.len() as u32).map(|piece| [2 * piece, 2 * piece + 1, 2 * piece]).collect();
     let bvh = TriangleBvh::new(&positions, &triangles).ok().filter(|_| !pieces.is_empty())?;
-    let root = tree::append_nodes(&bvh, texels);
-    let first = texels.len() as u32;
     let leaves = (0..bvh.leaf_count()).into_par_iter();
-    texels.par_extend(leaves.flat_map_iter(|index| leaf(bvh.leaf(index).map(|lane| Some(&pieces[lane?.0 as usize])))));
-    Some([root, first])
+    let leaves =
+        leaves.flat_map_iter(|index| leaf(bvh.leaf(index).map(|lane| Some(&pieces[lane?.0 as usize])))).collect();
+    Some(PieceTree { nodes: bvh.flattened(), leaves, bounds: bvh.bounds() })
 }
 
 fn radius(piece: &Piece) -> f32 {

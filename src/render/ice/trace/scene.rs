@@ -1,122 +1,141 @@
-//! The tables of the model, each made when it is first wanted and kept until what it follows from changes.
+//! The tables of the models, each made when it is first wanted and kept until what it follows from changes.
 
+use super::frost_map::FrostMaps;
+use super::lamps;
 use super::maps::Maps;
-use super::materials::MaterialTable;
-use super::tables::{self, DEEPEST_TREE, LAMP_TEXELS, TABLE_WIDTH};
-use super::{lamps, pieces, tree, triangles};
+use super::materials::{MaterialTable, Needs};
+use super::shapes::Shapes;
+use super::tables::{self, ObjectRecord};
 use crate::Mesh;
-use crate::frost::Deposits;
-use crate::mesh::{Figure, Pose};
-use crate::render::ice::Stage;
-use crate::render::{Gpu, Shot};
+use crate::render::ice::materials::Textures;
+use crate::render::ice::{Own, Sample, Stage};
+use crate::render::{Actor, Gpu, Prop};
 use crate::scene::ice::WALL_TINT;
 use crate::scene::look::Material;
-use std::sync::Arc;
-use wgpu::TextureView;
+use glam::Vec2;
 
-/// The most that any adapter is asked to trace.
-const MOST_TRIANGLES: u64 = 7_000_000;
+/// What an object's materials follow from: its mesh, its surface, its tint and its scale.
+type Finish = (usize, Material, u32, f64);
 
-pub(super) struct Shape {
-    pose: Option<Arc<Pose>>,
-    deposits: Option<Arc<Deposits>>,
-    /// As [`pieces::append`] gives them.
-    pub pieces: Option<[u32; 2]>,
-    pub tree: TextureView,
-    pub first_leaf: u32,
-    pub triangles: TextureView,
-    pub triangle_texels: u32,
-    pub first_lamp: u32,
-    pub lamp_count: u32,
+pub(super) struct Materials {
+    /// By object.
+    finishes: Vec<Finish>,
+    numbers: Vec<[u32; 2]>,
+    pub texture: wgpu::TextureView,
+    pub needs: Needs,
 }
 
 pub(super) struct ModelTables {
-    /// By triangle, as [`lamps::brightness`] gives it.
-    brightness: Vec<f32>,
+    /// Each mesh once, with the brightness of its triangles.
+    meshes: Vec<(Mesh, Vec<f32>)>,
     pub maps: Maps,
-    pub shape: Shape,
-    /// With the surface and the tint that it is for.
-    finish: (Material, u32),
-    pub materials: MaterialTable,
+    pub shapes: Shapes,
+    pub materials: Materials,
 }
 
-/// Why a mesh cannot be traced, if it cannot.
-pub(super) fn obstacle(gpu: &Gpu, mesh: &Mesh) -> Option<String> {
-    let room = u64::from(TABLE_WIDTH * gpu.largest_texture()) - lamps::MOST_LAMPS as u64 * u64::from(LAMP_TEXELS);
-    let most = MOST_TRIANGLES.min(room / u64::from(triangles::MOST_TEXELS));
-    let bvh = &mesh.surface().bvh;
-    let fits = mesh.surface().triangles.len() as u64 <= most
-        && 4 * bvh.leaf_count() as u64 * u64::from(triangles::MOST_TEXELS) <= room;
-    (!fits || bvh.levels() > DEEPEST_TREE as usize)
-        .then(|| format!("the model has more than the {most} triangles that can be traced"))
+/// The first prop of each mesh.
+pub(super) fn originals(props: &[Prop]) -> Vec<&Prop> {
+    let mut seen = std::collections::HashSet::new();
+    props.iter().filter(|prop| seen.insert(address(&prop.model.mesh))).collect()
 }
 
-fn deposits_of<'a>(stage: &'a Stage) -> Option<&'a Arc<Deposits>> {
-    stage.renderer.frost.deposits.as_ref().map(|(deposits, _)| deposits)
+fn address(mesh: &Mesh) -> usize {
+    std::ptr::from_ref(mesh.surface()).addr()
 }
 
-impl Shape {
-    fn new(stage: &Stage, mesh: &Mesh, brightness: &[f32]) -> Self {
-        let (gpu, shot, deposits) = (&stage.renderer.gpu, stage.shot, deposits_of(stage).cloned());
-        let figure = Figure { mesh, pose: shot.pose.as_deref() };
-        let (mut tree, first_leaf) = tree::table(figure.bvh());
-        let pieces = deposits.as_ref().and_then(|deposits| pieces::append(deposits, figure.pose, &mut tree));
-        let tree = tables::upload(gpu, "traced tree", tree);
-        let table = triangles::table(figure, brightness);
-        Self {
-            pose: shot.pose.clone(),
-            deposits,
-            pieces,
-            tree,
-            first_leaf,
-            triangles: tables::upload(gpu, "traced triangles", table.texels),
-            triangle_texels: table.texels_each,
-            first_lamp: table.first_lamp,
-            lamp_count: table.lamp_count,
+fn finish_of(Actor { prop, shot, placement, .. }: &Actor) -> Finish {
+    (address(&prop.model.mesh), shot.look.surface_of(&prop.model.mesh), shot.look.surface_color, placement.scale)
+}
+
+impl Materials {
+    fn new(gpu: &Gpu, actors: &[Actor], maps: &Maps) -> Self {
+        let finishes: Vec<Finish> = actors.iter().map(finish_of).collect();
+        let (mut table, mut numbers) = (MaterialTable::default(), Vec::new());
+        for (actor, finish) in actors.iter().zip(&finishes) {
+            let same = finishes.iter().zip(&numbers).find(|(other, _)| *other == finish).map(|(_, &numbers)| numbers);
+            numbers.push(same.unwrap_or_else(|| {
+                let (mesh, is_own) = (&actor.prop.model.mesh, finish.1 == Material::Own);
+                let mut materials = actor.shot.look.materials(mesh);
+                if !is_own {
+                    // The whole model is then one piece of one stuff.
+                    materials.truncate(1);
+                }
+                let unit = (mesh.frame().unit / actor.placement.scale) as f32;
+                table.append(&materials, maps, unit, if is_own { 1.0 } else { WALL_TINT })
+            }));
         }
+        Self { finishes, numbers, texture: tables::upload(gpu, "traced materials", table.texels), needs: table.needs }
     }
-}
-
-fn finish_of(shot: &Shot, mesh: &Mesh) -> (Material, u32) {
-    (shot.look.surface_of(mesh), shot.look.surface_color)
-}
-
-fn material_table(gpu: &Gpu, mesh: &Mesh, shot: &Shot, maps: &Maps) -> MaterialTable {
-    let mut materials = shot.look.materials(mesh);
-    let is_own = shot.look.surface_of(mesh) == Material::Own;
-    if !is_own {
-        // The whole model is then one piece of one stuff.
-        materials.truncate(1);
-    }
-    MaterialTable::new(gpu, &materials, maps, mesh.frame().unit as f32, if is_own { 1.0 } else { WALL_TINT })
 }
 
 impl ModelTables {
-    pub fn new(stage: &Stage, mesh: &Mesh) -> Self {
-        let Stage { renderer, shot, .. } = stage;
-        let gpu = &renderer.gpu;
-        let brightness = lamps::brightness(mesh.surface());
-        let maps = Maps::new(gpu, &mesh.surface().host, &renderer.ice.materials.textures);
-        Self {
-            shape: Shape::new(stage, mesh, &brightness),
-            finish: finish_of(shot, mesh),
-            materials: material_table(gpu, mesh, shot, &maps),
-            brightness,
-            maps,
+    pub fn suit(&self, stage: &Stage) -> bool {
+        let originals = originals(&stage.renderer.props);
+        self.meshes.iter().map(|(mesh, _)| address(mesh)).eq(originals.iter().map(|prop| address(&prop.model.mesh)))
+    }
+
+    pub fn new(Stage { renderer, actors, shot, .. }: &Stage) -> Self {
+        let (gpu, originals) = (&renderer.gpu, originals(&renderer.props));
+        let meshes: Vec<(Mesh, Vec<f32>)> = originals
+            .iter()
+            .map(|prop| (prop.model.mesh.clone(), lamps::brightness(prop.model.mesh.surface())))
+            .collect();
+        let textures: Textures = originals.iter().flat_map(|prop| prop.ice.materials.textures.clone()).collect();
+        let maps = Maps::new(gpu, &meshes.iter().map(|(mesh, _)| &mesh.surface().host).collect::<Vec<_>>(), &textures);
+        let mut shapes = Shapes::new(gpu, actors, shot.staging.is_some(), &meshes);
+        if shot.staging.is_some() {
+            shapes.place(gpu, actors);
+        }
+        Self { shapes, materials: Materials::new(gpu, actors, &maps), meshes, maps }
+    }
+
+    /// Makes again what a new place, pose, frost or look has changed.
+    pub fn follow(&mut self, Stage { renderer, actors, shot, .. }: &Stage) {
+        let (gpu, is_scene) = (&renderer.gpu, shot.staging.is_some());
+        if !self.shapes.suit(actors, is_scene) {
+            self.shapes = Shapes::new(gpu, actors, is_scene, &self.meshes);
+        }
+        if is_scene {
+            self.shapes.place(gpu, actors);
+        }
+        if !self.materials.finishes.iter().copied().eq(actors.iter().map(finish_of)) {
+            self.materials = Materials::new(gpu, actors, &self.maps);
         }
     }
 
-    /// Makes again what a new pose, frost or look has changed.
-    pub fn follow(&mut self, stage: &Stage, mesh: &Mesh) {
-        let (gpu, shot) = (&stage.renderer.gpu, stage.shot);
-        if self.shape.pose != shot.pose
-            || self.shape.deposits.as_ref().map(Arc::as_ptr) != deposits_of(stage).map(Arc::as_ptr)
-        {
-            self.shape = Shape::new(stage, mesh, &self.brightness);
-        }
-        if self.finish != finish_of(shot, mesh) {
-            self.finish = finish_of(shot, mesh);
-            self.materials = material_table(gpu, mesh, shot, &self.maps);
-        }
+    pub fn records(&self, stage: &Stage, frost: &FrostMaps, sample: Sample) -> Vec<ObjectRecord> {
+        let power = |actor: &Actor| {
+            let is_glowing = self.materials.finishes[actor.number].1 == Material::Own;
+            f64::from(self.shapes.all[actor.number].lamp_power * f32::from(is_glowing)) * actor.placement.scale.powi(2)
+        };
+        let total = stage.actors.iter().map(power).sum::<f64>().max(f64::MIN_POSITIVE);
+        let mut so_far = 0.0;
+        let record = |actor: &Actor| {
+            let (number, placement) = (actor.number, actor.placement);
+            let (shape, [first_material, last_material]) = (self.shapes.all[number], self.materials.numbers[number]);
+            let mut own = Own::of(stage, actor, sample.region(stage.shot, stage.layer.size), sample);
+            (own.rotation, own.origin, own.scale) =
+                (placement.rotation.as_quat().into(), placement.translation.as_vec3(), placement.scale as f32);
+            let (map, before) = (frost.place_of(number), so_far);
+            so_far += power(actor);
+            ObjectRecord {
+                own,
+                root: shape.root,
+                piece_root: shape.piece_root,
+                listed: self.shapes.listed[number],
+                is_drawn: (!stage.is_left_to_rays(actor)).into(),
+                first_material,
+                last_material,
+                has_frost: (actor.shot.playhead > 0.0 && !actor.prop.frost.is_empty()).into(),
+                has_map: map.is_some().into(),
+                first_frost_word: map.map_or(0, |(word, _)| word),
+                frost_texel: map.map_or(1.0, |(_, texel)| texel),
+                lamp_span: Vec2::new((before / total) as f32, (so_far / total) as f32),
+                lamp_density: (power(actor) / total / placement.scale.powi(2)) as f32,
+                first_lamp: shape.first_lamp,
+                lamp_count: shape.lamp_count,
+            }
+        };
+        stage.actors.iter().map(record).collect()
     }
 }

@@ -3,8 +3,9 @@
 use crate::base::constants::constants;
 use crate::mesh::host::{Slot, Wrap};
 use crate::render::Gpu;
+use crate::render::ice::Own;
 use crate::render::pipeline::block;
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec2, Vec3};
 
 /// Four words of a table.
 pub(super) type Texel = [u32; 4];
@@ -23,6 +24,8 @@ constants! { TRACING:
     ARE_LEAVES: u32 = 1 << 31;
     /// In nodes.
     DEEPEST_TREE: u32 = 18;
+ /// The same of the tree over a scene's objects.
+ DEEPEST_SCENE: u32 = 6;
 
     /// Of a triangle, where its corners' UVs start.
     UV_TEXEL: u32 = 3;
@@ -71,16 +74,36 @@ block! {
         /// In texels of their tables.
         pub first_leaf: u32,
         pub triangle_texels: u32,
+        /// The texel that the leaves of the crystals and icicles start at.
+ pub first_piece: u32,
+/// Of each of the materials' maps, in texels.
+        pub map_side: f32,
+        /// While a frost map is made: the width of its texels, in local units.
+        pub frost_texel: f32, } }
+
+block! {
+    /// Where an object is, and where its own are in the tables.
+    pub(in crate::render) struct ObjectRecord as Object {
+        pub own: Own,
+        /// The first nodes of the trees of its triangles and of its pieces. The second is 0 if it has none.
+        pub root: u32,
+        pub piece_root: u32,
+        /// The object at the leaf of this number, in the tree over them all.
+        pub listed: u32,
+        /// Whether the raster has drawn it.
+        pub is_drawn: u32,
+        pub first_material: u32,
+        pub last_material: u32,
+        pub has_frost: u32,
+        pub has_map: u32,
+        pub first_frost_word: u32,
+        /// The width of a texel of its frost map, in its local units.
+        pub frost_texel: f32,
+        /// Its part of the choices from 0 to 1 of a glowing triangle, and what that makes of its triangles' densities.
+        pub lamp_span: Vec2,
+        pub lamp_density: f32,
         pub first_lamp: u32,
         pub lamp_count: u32,
-        /// Of the tree of crystals and icicles: its first node, and the texel that its leaves start at.
-        pub piece_root: u32,
-        pub first_piece: u32,
-        pub last_material: u32,
-        /// Of each of the materials' maps, in texels.
-        pub map_side: f32,
-        /// The width of a texel of the frost map, in local units.
-        pub frost_texel: f32,
     }
 }
 
@@ -104,4 +127,16 @@ pub(super) fn upload(gpu: &Gpu, label: &str, mut texels: Vec<Texel>) -> wgpu::Te
     texels.resize(rows * TABLE_WIDTH as usize, Texel::default());
     let size = UVec3::new(TABLE_WIDTH, rows as u32, 1);
     gpu.filled_for(wgpu::TextureUsages::STORAGE_BINDING, label, size, 1, FORMAT, bytemuck::cast_slice(&texels))
+}
+
+/// Writes over the first rows of a table.
+pub(super) fn write_rows(gpu: &Gpu, table: &wgpu::TextureView, mut texels: Vec<Texel>) {
+    texels.resize(texels.len().next_multiple_of(TABLE_WIDTH as usize), Texel::default());
+    let size =
+        wgpu::Extent3d { width: TABLE_WIDTH, height: texels.len() as u32 / TABLE_WIDTH, depth_or_array_layers: 1 };
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(TABLE_WIDTH * size_of::<Texel>() as u32),
+        ..Default::default()
+    };
+    gpu.queue.write_texture(table.texture().as_image_copy(), bytemuck::cast_slice(&texels), layout, size);
 }

@@ -10,24 +10,19 @@ use rayon::prelude::*;
 const PADDING: f32 = 2e-6;
 const STEPS: f32 = u8::MAX as f32;
 
-/// With the texel that its leaves start at.
-pub(super) fn table(bvh: &TriangleBvh) -> (Vec<Texel>, u32) {
-    let mut texels = Vec::new();
-    append_nodes(bvh, &mut texels);
-    let first_leaf = texels.len() as u32;
-    texels.par_extend((0..bvh.leaf_count()).into_par_iter().flat_map_iter(|index| leaf(bvh, index)));
-    (texels, first_leaf)
-}
-
-/// Returns the number of its root.
-pub(super) fn append_nodes(bvh: &TriangleBvh, texels: &mut Vec<Texel>) -> u32 {
+/// Its leaves are numbered from `first_leaf`. Returns the number of its root.
+pub(super) fn append_nodes(nodes: &[FlatNode], first_leaf: u32, texels: &mut Vec<Texel>) -> u32 {
     texels.resize(texels.len().next_multiple_of(NODE_TEXELS as usize), Texel::default());
     let root = texels.len() as u32 / NODE_TEXELS;
-    texels.par_extend(bvh.flattened().par_iter().flat_map_iter(|flat| node(flat, root)));
+    texels.par_extend(nodes.par_iter().flat_map_iter(|flat| node(flat, root, first_leaf)));
     root
 }
 
-fn node(node: &FlatNode, root: u32) -> [Texel; NODE_TEXELS as usize] {
+pub(super) fn append_leaves(bvh: &TriangleBvh, texels: &mut Vec<Texel>) {
+    texels.par_extend((0..bvh.leaf_count()).into_par_iter().flat_map_iter(|index| leaf(bvh, index)));
+}
+
+fn node(node: &FlatNode, root: u32, first_leaf: u32) -> [Texel; NODE_TEXELS as usize] {
     let whole = node.boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union).grown(2.0 * PADDING);
     let step = whole.size() / STEPS;
     // For each axis, the least planes of the eight boxes and then the greatest.
@@ -40,7 +35,7 @@ fn node(node: &FlatNode, root: u32) -> [Texel; NODE_TEXELS as usize] {
         }
     }
     let [x, y, z]: [Texel; 3] = bytemuck::cast(planes);
-    let link = node.first_child + if node.has_leaves { ARE_LEAVES } else { root };
+    let link = node.first_child + if node.has_leaves { ARE_LEAVES + first_leaf } else { root };
     [vector_and(whole.min, link), vector_and(step, node.boxes.len() as u32), x, y, z]
 }
 

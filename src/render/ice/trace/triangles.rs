@@ -1,4 +1,4 @@
-//! What `trace/surface.wgsl` reads of each triangle, in the order of the BVH's leaves; and after those, the lamps.
+//! What `trace/surface.wgsl` reads of each triangle, in the order of the BVH's leaves.
 
 use super::lamps::Lamps;
 use super::tables::{Texel, UV_TEXEL, numbers, vector_and};
@@ -13,36 +13,37 @@ use rayon::prelude::*;
 /// The most that a triangle has: with UVs, and with its corners at rest.
 pub(super) const MOST_TEXELS: u32 = UV_TEXEL + 6;
 
-pub(super) struct TriangleTable {
-    pub texels: Vec<Texel>,
-    pub texels_each: u32,
-    pub first_lamp: u32,
-    pub lamp_count: u32,
+/// Which of the three parts of a record the triangles of a table have.
+#[derive(Clone, Copy)]
+pub(super) struct Parts([bool; 3]);
+
+impl Parts {
+    pub fn of(figures: &[Figure]) -> Self {
+        let mut materials = figures.iter().flat_map(|figure| &figure.mesh.surface().host.materials);
+        let has_uvs = materials.any(|material| material.maps.iter().any(Option::is_some));
+        Self([true, has_uvs, figures.iter().any(|figure| figure.pose.is_some())])
+    }
+
+    pub fn texels(self) -> u32 {
+        UV_TEXEL * self.0.into_iter().map(u32::from).sum::<u32>()
+    }
 }
 
-/// `brightness` is what each triangle gives off, and may be empty.
-pub(super) fn table(figure: Figure, brightness: &[f32]) -> TriangleTable {
-    let bvh = figure.bvh();
-    let materials = &figure.mesh.surface().host.materials;
-    let has_uvs = materials.iter().any(|material| material.maps.iter().any(Option::is_some));
-    let texels_each = UV_TEXEL + 3 * u32::from(has_uvs) + 3 * u32::from(figure.pose.is_some());
-    let lamps = Lamps::new(figure, brightness);
+pub(super) fn append(figure: Figure, lamps: &Lamps, parts: Parts, table: &mut Vec<Texel>) {
+    let (bvh, texels_each, first) = (figure.bvh(), parts.texels(), table.len());
     // Colours are stored as their square roots, which a shader undoes quickly.
     let roots: [u8; 256] = std::array::from_fn(|byte| (to_linear(byte as u8).sqrt() * 255.0).round() as u8);
 
-    let mut texels = vec![Texel::default(); 4 * bvh.leaf_count() * texels_each as usize];
-    texels.par_chunks_mut(4 * texels_each as usize).enumerate().for_each(|(leaf, texels)| {
+    table.resize(first + 4 * bvh.leaf_count() * texels_each as usize, Texel::default());
+    table[first..].par_chunks_mut(4 * texels_each as usize).enumerate().for_each(|(leaf, texels)| {
         for (texels, lane) in texels.chunks_mut(texels_each as usize).zip(bvh.leaf(leaf)) {
             let Some((triangle, corners)) = lane else { continue };
             let all = record(figure, triangle, corners, lamps.density(triangle), &roots);
-            let wanted = [true, has_uvs, figure.pose.is_some()];
-            let kept = all.iter().zip(wanted).filter(|(_, is_wanted)| *is_wanted).flat_map(|(three, _)| three);
+
+            let kept = all.iter().zip(parts.0).filter(|(_, is_wanted)| *is_wanted).flat_map(|(three, _)| three);
             texels.iter_mut().zip(kept).for_each(|(texel, kept)| *texel = *kept);
         }
     });
-    let first_lamp = texels.len() as u32;
-    texels.extend(lamps.texels());
-    TriangleTable { texels, texels_each, first_lamp, lamp_count: lamps.count() }
 }
 
 /// Its normals, colours and shape; its UVs; and its corners at rest.

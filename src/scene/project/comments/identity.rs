@@ -24,7 +24,7 @@ fn of_table(table: &InlineTable) -> Identity {
     // A picture's folder is written anew when the project is saved elsewhere.
     let picture = table.get("image").and_then(|path| path.as_str()?.rsplit(['/', '\\']).next());
     let place = PLACES.iter().find_map(|&key| Some((key, table.get(key).filter(|value| value.is_array())?)));
-    let what = values(&["kind", "frame", "text", "vertex_color"]).to_lowercase();
+    let what = values(&["name", "kind", "frame", "text", "vertex_color"]).to_lowercase();
     let what = format!("{what} {picture:?} {:?}", place.map(|place| place.0));
     let whole = format!("{what} {:?}", place.map(|place| spelt(place.1)));
     [
