@@ -16,6 +16,35 @@ fn obj(mesh: &Triangles) -> Result<String, std::fmt::Error> {
     Ok(text)
 }
 
+/// Bare copies in rows of ten, all in view.
+pub fn copies(inputs: &Inputs) -> Outcome {
+    const SAMPLES: [u32; 2] = [1, 5];
+    let (program, folder) = (program::build()?, tempfile::tempdir()?);
+    std::fs::write(folder.path().join("copy.obj"), obj(&inputs.mesh)?)?;
+    let (mut seconds, mut bytes) = (Vec::new(), Vec::new());
+    for count in [100, 1] {
+        let mut project = String::from("format = 3\n");
+        for copy in 0..count {
+            let position = [0.3 * f64::from(copy % 10), 0.3 * f64::from(copy / 10), 0.0];
+            writeln!(project, "[[objects]]\nmesh = 'copy.obj'\nfrost = false\nposition = {position:?}")?;
+        }
+        std::fs::write(folder.path().join("copies.frost"), project)?;
+        // Loading is in both, and so not in their difference.
+        let [few, many] = SAMPLES
+            .map(|samples| program::render_time(&program, folder.path(), &format!("copies.frost --samples {samples}")));
+        seconds.push((many - few) / f64::from(SAMPLES[1] - SAMPLES[0]));
+        bytes.push(program::render_peak(&program, folder.path(), "copies.frost --samples 1 --size 64x64")?);
+    }
+    timing::longer("A traced 1080p sample of 100 bare copies", seconds[0], "One", seconds[1]);
+    println!(
+        "Their memory at peak: {:.0} MB; one: {:.0} MB; {:.2} times as much",
+        bytes[0] / 1e6,
+        bytes[1] / 1e6,
+        bytes[0] / bytes[1]
+    );
+    Ok(())
+}
+
 pub fn run(inputs: &Inputs) -> Outcome {
     let (program, folder) = (program::build()?, tempfile::tempdir()?);
     let seconds = |arguments: &str| program::render_time(&program, folder.path(), arguments);

@@ -22,7 +22,7 @@ use inputs::Inputs;
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 type Section = fn(&Inputs) -> Outcome;
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("growth", growth::run),
     ("weather", weather::run),
     ("rays", rays::run),
@@ -35,6 +35,7 @@ const SECTIONS: [(&str, Section); 12] = [
     ("bake", program::bake),
     ("frames", program::frames),
     ("light", light::run),
+    ("copies", light::copies),
 ];
 
 fn main() -> Outcome {

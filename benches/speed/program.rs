@@ -34,6 +34,19 @@ pub fn render_time(program: &Path, folder: &Path, arguments: &str) -> f64 {
     timing::best(1, || render(arguments))
 }
 
+/// The most bytes that such a command holds, as last seen before it ends.
+pub fn render_peak(program: &Path, folder: &Path, arguments: &str) -> std::io::Result<f64> {
+    let mut command = Command::new(program);
+    command.current_dir(folder).args(["render", "-o", "a.png"]).args(arguments.split(' '));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut peak = 0.0;
+    while child.try_wait()?.is_none() {
+        peak = timing::peak_bytes(&child.id().to_string()).unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    Ok(peak)
+}
+
 /// The whole command, growth included.
 pub fn bake(_: &Inputs) -> Outcome {
     let (program, folder) = (build()?, tempfile::tempdir()?);

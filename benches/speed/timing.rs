@@ -79,9 +79,14 @@ pub fn be_alone(job: &str, file: &str) -> Outcome {
         let frost = with_threads(2, || frostwork::Frost::grow(&mesh, &settings))?;
         (seconds, count) = (start.elapsed().as_secs_f64(), frost.deposits().count());
     }
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
-    println!("[{seconds}, {}, {count}]", peak.unwrap_or(0.0) * 1024.0);
+    println!("[{seconds}, {}, {count}]", peak_bytes("self").unwrap_or(0.0));
     Ok(())
+}
+
+/// Of a process, where the system tells it.
+pub fn peak_bytes(process: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes: f64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok())?;
+    Some(kilobytes * 1024.0)
 }

@@ -50,7 +50,17 @@ pub fn draw() -> String {
             let x = LENGTH * (f64::from(step) / f64::from(ALONG) - 0.5);
             section().into_iter().map(|(z, down)| (dvec3(x, -down, middle + z), grain(plank, x, z + down))).collect()
         };
-        obj.add_grid(&(0..=ALONG).map(ring).collect::<Vec<_>>(), true);
+        // A lid on a straight row of points would have faces without area, so each end closes on an oval.
+        let oval = |step: i32| -> Vec<Painted> {
+            let inward = |(at, colour): Painted| {
+                let across = 0.9 * (at.z - middle);
+                let height = 0.8 * (at.y + THICKNESS / 2.0) * (1.0 - (2.0 * across / WIDTH).powi(2)).sqrt();
+                (dvec3(at.x, height - THICKNESS / 2.0, middle + across), 0.7 * colour)
+            };
+            ring(step).into_iter().map(inward).collect()
+        };
+        let rings: Vec<_> = [oval(0)].into_iter().chain((0..=ALONG).map(ring)).chain([oval(ALONG)]).collect();
+        obj.add_grid(&rings, true);
     }
     let (half, reach) = (0.018, f64::from(PLANKS) * WIDTH / 2.0 - 0.03);
     for x in [-0.38 * LENGTH, 0.38 * LENGTH] {

@@ -40,6 +40,8 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("title", "Shot: title"),
     example!("freeze", "Shot: freeze"),
     example!("notes", "Shot: notes"),
+    example!("drinks", "Shot: cold drinks"),
+    example!("spell", "Shot: spell"),
 ];
 
 /// Whether the growth and the look are an example's, untouched.

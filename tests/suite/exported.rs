@@ -15,6 +15,8 @@ pub struct Point {
     pub is_stem: bool,
     pub death: Option<f64>,
     pub form: u8,
+    /// In a scene.
+    pub object: Option<usize>,
 }
 
 pub struct Exported {
@@ -23,6 +25,23 @@ pub struct Exported {
     pub edges: Vec<[usize; 2]>,
     pub step: f64,
     pub hash: String,
+}
+
+/// The bytes of a vertex that come before the line of the header that has these words.
+pub fn offset_of(header: &str, words: &str) -> Option<usize> {
+    let mut offset = 0;
+    for line in header.lines().skip_while(|line| !line.starts_with("element vertex")) {
+        if line.starts_with(words) || line.ends_with(&format!(" {words}")) {
+            return Some(offset);
+        }
+        offset += match line.split(' ').nth(1) {
+            Some("uchar") => 1,
+            Some("ushort") => 2,
+            Some("float" | "int" | "uint") => 4,
+            _ => 0,
+        };
+    }
+    None
 }
 
 /// Writes `project` as `shot.frost`, after its `format` line.
@@ -39,7 +58,8 @@ pub fn exported(folder: &Path, arguments: &str) -> Exported {
     assert!(header.contains("property float x"));
     let has_deaths = header.contains("property uchar level\nproperty float death\n");
     let count: usize = header.lines().find_map(|line| line.strip_prefix("element vertex ")).unwrap().parse().unwrap();
-    let row_length = if has_deaths { 42 } else { 38 };
+    let row_length = offset_of(header, "element edge").unwrap();
+    let [form, object] = ["form", "object"].map(|name| offset_of(header, name));
     let (vertices, edges) = body.split_at(count * row_length);
     let word = |row: &[u8], at: usize| u32::from_le_bytes(row[at..at + 4].try_into().unwrap());
     let number = |row: &[u8], at: usize| f64::from(f32::from_bits(word(row, at)));
@@ -50,7 +70,8 @@ pub fn exported(folder: &Path, arguments: &str) -> Exported {
         branch: word(row, 32) as usize,
         is_stem: row[36] == 0,
         death: has_deaths.then(|| number(row, 37)),
-        form: row[row_length - 1],
+        form: row[form.unwrap()],
+        object: object.map(|at| row[at].into()),
     };
     Exported {
         points: vertices.chunks(row_length).map(point).collect(),

@@ -22,6 +22,8 @@ mod gltf_file;
 mod growth;
 mod imports;
 mod judge;
+#[cfg(feature = "app")]
+mod lamps;
 mod layers;
 mod levels;
 mod library;
@@ -50,6 +52,8 @@ mod rooms;
 mod safety;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod same_bytes;
+#[cfg(feature = "app")]
+mod scenes;
 #[cfg(feature = "app")]
 mod set;
 mod shapes;

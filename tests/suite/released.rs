@@ -45,7 +45,7 @@ pub fn ply_vertices(path: &Path) -> Vec<[f32; 8]> {
     let header = std::str::from_utf8(&bytes[..start]).unwrap();
     assert!(header.contains("property float x"));
     let count = header.lines().find_map(|line| line.strip_prefix("element vertex ")).unwrap().parse().unwrap();
-    let stride = if header.contains("property float death") { 42 } else { 38 };
+    let stride = crate::exported::offset_of(header, "element edge").unwrap();
     let rows = bytes[start..].chunks(stride).take(count);
     rows.map(|row| std::array::from_fn(|column| f32::from_le_bytes(row.as_chunks().0[column]))).collect()
 }
@@ -121,7 +121,7 @@ fn directed_projects_give_their_frost_and_picture_as_they_are_and_when_saved_aga
     assert_kept("format-2-directed");
 }
 
-/// A playhead, `grows_to`, an open lasso, locks under a `size` mask, and each form of the weather.
+/// A playhead, `grows_to`, an open lasso, locks under a `size` mask, each form of the weather, and a scene.
 #[test]
 fn format_3_gives_its_frost_and_picture_as_it_is_and_when_saved_again() {
     assert_kept("format-3");

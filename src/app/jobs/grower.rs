@@ -83,11 +83,16 @@ fn grow(
     for Order { object, mesh, settings, known } in orders {
         // If nobody listens any more, the cancellation is on its way.
         let send = |update: Update| drop(news.send((object, News::Grew(update.into()))));
-        let frost = match ready.find(&mesh, &settings).cloned() {
+        let mut whole = ready.find(&mesh, &settings).cloned();
+        // With no new ferns to watch, the old deposits stay up until the new are ready.
+        if whole.is_none() && (known.ferns.is_some() || !settings.ferns) {
+            whole = Some(Frost::grow_watched(&mesh, &settings, known.clone(), progress, None)?.into());
+        }
+        let frost = match whole {
             Some(frost) => {
-                let whole = Streamer::new(style).finish(&frost, progress);
+                let update = Streamer::new(style).finish(&frost, progress);
                 progress.check()?;
-                send(whole);
+                send(update);
                 frost
             }
             None => Streamer::new(style).grow(&mesh, &settings, known, progress, send)?.into(),

@@ -69,9 +69,8 @@ fn a_dropped_file_opens() {
         }
     }
     let (mut bench, path) = (Bench::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/pane.obj"));
-    bench.app.document.scene.output.duration = 0.1;
     bench.usual_frame(egui::RawInput { dropped_files: vec![Arc::new(Dropped(path.clone()))], ..Default::default() });
-    bench.settle();
+    bench.until("its frost", |bench, _| bench.app.title().starts_with("pane.obj") && bench.has_frost());
     assert!(bench.has_frost() && bench.app.document.scene.source == Source::File(path));
 }
 

@@ -3,6 +3,7 @@
 mod device;
 mod directing;
 mod keeping;
+mod staging;
 mod work;
 
 use super::document::recent::Recent;

@@ -21,10 +21,9 @@ fn colour(Ink([red, green, blue, alpha]): Ink) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
-/// Paints the marks and the headline over the picture that fills the painter. The headline keeps clear of `inset`
+/// Paints the marks and the headline over the picture at `rect`, and beyond it as far as the painter goes. The headline keeps clear of `inset`
 /// points at the left.
-pub(super) fn marks(painter: &Painter, Annotations { camera, marks, report }: &Annotations, inset: f32) {
-    let rect = painter.clip_rect();
+pub(super) fn marks(painter: &Painter, rect: Rect, Annotations { camera, marks, report }: &Annotations, inset: f32) {
     let scale = rect.width() / camera.size.x;
     // Far outside the picture, a point is only drawn toward.
     let place = |point: &Vec3| {
@@ -71,7 +70,7 @@ pub(super) fn marks(painter: &Painter, Annotations { camera, marks, report }: &A
         }
         Some(())
     };
-    let mut room = Labels::within(rect.with_min_x(rect.left() + inset));
+    let mut room = Labels::within(painter.clip_rect().with_min_x(painter.clip_rect().left() + inset));
     for (mark, ink) in marks {
         paint(mark, colour(*ink));
         if let Mark::Knob(at, _) = mark {
@@ -183,7 +182,7 @@ impl Renderer {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut output = context.run_ui(input, |ui| {
-            marks(&ui.painter_at(rect), annotations, 300.0);
+            marks(&ui.painter_at(rect), rect, annotations, 300.0);
             egui::Frame::new()
                 .fill(Color32::from_black_alpha(150))
                 .corner_radius(6)

@@ -25,6 +25,7 @@ impl Viewport {
         let whole = Rect::from_min_size(ui.cursor().min, ui.available_size().max(egui::Vec2::ZERO));
         // The pointer works outside the gate too, and its places are counted from the picture's corner.
         let mut response = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "The view"));
         response.rect = gate(whole, app);
         Self { whole, response }
     }
@@ -53,14 +54,14 @@ impl Viewport {
         for (texture, tint) in [(raster, Color32::WHITE)].into_iter().chain(traced) {
             ui.painter().image(texture, rect, ALL_OF_IT, tint);
         }
-        let painter = ui.painter_at(rect);
+        let painter = ui.painter_at(self.whole);
         if let Some(mask) = app.shown_mask()
             && let Some(sight) = app.sight(ui.pixels_per_point())
         {
             painter.image(wash.texture(context, mask, &sight), rect, ALL_OF_IT, Color32::WHITE);
         }
         for annotations in showing.directions.iter().chain([&showing.annotations]) {
-            annotate::marks(&painter, annotations, 0.0);
+            annotate::marks(&painter, rect, annotations, 0.0);
         }
         match showing.cursor {
             Some(Cursor::Crosshair) => context.set_cursor_icon(CursorIcon::Crosshair),

@@ -1,8 +1,9 @@
 //! How a lamp is drawn, and where it goes to put a highlight on a place.
 
 use super::gizmo::Eye;
+use crate::geometry::Ray;
 use crate::lab::draw::{Drawing, Ink, circle};
-use crate::mesh::Instances;
+use crate::mesh::{Instance, Instances};
 use crate::scene::lamp::{Lamp, LampKind};
 use glam::{DVec3, Vec2};
 
@@ -56,6 +57,14 @@ pub(super) fn outline(lamp: &Lamp, eye: &Eye, draw: &mut Drawing) {
         LampKind::Point | LampKind::Sun => outline(&circle(position, across * half, up * half)),
     }
     draw.dashes([lamp.target(), knob_of(lamp, eye)].map(|place| eye.local(place)), Ink::YELLOW);
+}
+
+/// The object that stands between a lamp and its target, if any does.
+pub(super) fn obstacle(lamp: &Lamp, instances: &Instances, eye: &Eye) -> Option<usize> {
+    let [origin, target] = [lamp.position(), lamp.target()].map(|place| eye.local(place).as_vec3());
+    let (first, hit) = instances.cast(&Ray { origin, direction: target - origin })?;
+    let is_near = |instance: &Instance| instance.bounds().contains(target);
+    (lamp.kind != LampKind::Point && hit.t < 1.0 && !is_near(&instances[first])).then_some(first)
 }
 
 /// The place under a pixel, and the way from it that a mirror there would show.

@@ -20,6 +20,8 @@ use glam::{DQuat, DVec3, Vec2};
 pub(in crate::app) const SIZES: [f64; 2] = [0.005, 1000.0];
 /// In interface points: a press that moves less than this is a click.
 const SLACK: f32 = 2.0;
+/// In interface points, above a lamp's knob.
+const LABEL_HEIGHT: f32 = -20.0;
 
 /// What is selected, as it was when the drag began.
 #[derive(Clone)]
@@ -217,7 +219,13 @@ impl App {
                 lamps::outline(&lamp, &eye, &mut draw);
             }
             draw.knob(eye.local(knob), Ink::YELLOW, is_hot);
-            draw.label_at(eye.local(knob), -20.0, &self.scene().lights[number].name, Ink::YELLOW);
+            let mut label = self.scene().lights[number].name.clone();
+            if let Some(object) =
+                lamps::obstacle(&lamp, &arrangement.instances, &eye).and_then(|object| self.scene().objects.get(object))
+            {
+                label += &format!(", behind {}", object.name);
+            }
+            draw.label_at(eye.local(knob), LABEL_HEIGHT, label, Ink::YELLOW);
         }
         if let (Owner::Object(number), true) =
             (self.selected, self.panels.shows_panels && self.panels.stage != Stage::Output)

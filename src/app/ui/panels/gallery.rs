@@ -6,7 +6,7 @@ use crate::app::ui::modal;
 use crate::scene::gallery::{EXAMPLES, Example};
 use egui::{Button, Context, Id, TextureHandle, Ui, vec2};
 
-const ACROSS: usize = 4;
+const ACROSS: usize = 6;
 /// In points, where the window has room.
 const WIDEST: f32 = 220.0;
 const GAP: f32 = 8.0;

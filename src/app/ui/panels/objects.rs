@@ -8,7 +8,7 @@ use crate::app::model::{App, Purpose};
 use crate::mesh::Source;
 use crate::scene::Owner;
 use crate::scene::look::Material;
-use egui::{Button, Ui};
+use egui::{Button, RichText, Ui};
 
 /// In points. A longer list scrolls.
 const TALLEST_LIST: f32 = 150.0;
@@ -82,8 +82,8 @@ pub(super) fn list<'a>(
         area.show_rows(ui, ROW, count, |ui, shown| {
             for (owner, name, note) in shown.map(row) {
                 let is_selected = app.selected == owner;
-                let button =
-                    Button::selectable(is_selected, name).right_text(egui::RichText::new(note).weak()).truncate();
+                let note = if is_selected { RichText::new(note) } else { RichText::new(note).weak() };
+                let button = Button::selectable(is_selected, name).right_text(note).truncate();
                 let response = ui.add_sized([ui.available_width(), ROW], button);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Select {name}"))

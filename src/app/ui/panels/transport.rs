@@ -11,12 +11,18 @@ use egui::{Button, DragValue, Layout, Rect, Ui, vec2};
 /// In points: the widths that every control needs, and that the last frame's field does. The menus have what is left out.
 const WIDE: f32 = 480.0;
 const NARROW: f32 = 330.0;
+/// The most that growth and melt take together.
+const SLIDERS_WIDTH: f32 = 640.0;
 
 pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
+    super::scrubber::show(ui, app, out);
+    buttons(ui, app, out);
+    growth_and_melt(ui, app, out);
+}
+
+fn buttons(ui: &mut Ui, app: &App, out: &mut Commands) {
     let width = ui.available_width();
     let is_wide = width >= WIDE;
-    growth_and_melt(ui, app, out, is_wide);
-    super::scrubber::show(ui, app, out);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if button(ui, "|<", 30.0, "Replay from the start (R)") {
@@ -63,10 +69,11 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
 }
 
 /// Side by side, where there is room.
-fn growth_and_melt(ui: &mut Ui, app: &App, out: &mut Commands, is_wide: bool) {
+fn growth_and_melt(ui: &mut Ui, app: &App, out: &mut Commands) {
     let mut slider = |ui: &mut Ui, key: &str| super::keyed::number(ui, app, out, Owner::Scene, key);
     let keys = [PROGRESS, "melt"];
-    if is_wide {
+    if ui.available_width() >= WIDE {
+        ui.set_max_width(ui.available_width().min(SLIDERS_WIDTH));
         ui.spacing_mut().item_spacing.x = 24.0;
         ui.columns(keys.len(), |columns| {
             for (column, key) in columns.iter_mut().zip(keys) {
