@@ -76,7 +76,7 @@ impl Baker<'_> {
         if !self.frost.needles().is_empty() {
             warnings.push("textures cannot hold needles; `grow -o FILE.glb` writes them as geometry".into());
         }
-        let can_move = !mesh.rig().clips.is_empty();
+        let can_move = mesh.rig().moves_any(&mesh.surface().host.rig_vertices);
         if can_move && self.frost.pieces().any(|(_, piece)| Kept::BesideMaps.holds(self.frost, &piece)) {
             warnings.push("crystals and icicles would not follow the model's clips, so they are left out; a bake to a folder has them".into());
         }

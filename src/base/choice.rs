@@ -14,6 +14,13 @@ pub(crate) fn find(what: &str, names: &[&str], text: &str) -> Result<usize> {
     found.ok_or_else(|| Error::invalid(format!("{what} must be one of {}, not `{text}`", names.join(", "))))
 }
 
+/// A type's name, as a message has it.
+pub(crate) fn in_words(name: &str) -> String {
+    let spaced: String =
+        name.chars().flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter])).collect();
+    spaced.trim_start().to_lowercase()
+}
+
 /// Declares an enum whose variants have the given names.
 macro_rules! choice {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
@@ -37,7 +44,7 @@ macro_rules! choice {
         impl std::str::FromStr for $name {
             type Err = $crate::Error;
             fn from_str(text: &str) -> $crate::Result<Self> {
-                Ok(Self::ALL[$crate::base::choice::find(&stringify!($name).to_lowercase(), Self::NAMES, text)?])
+                Ok(Self::ALL[$crate::base::choice::find(&$crate::base::choice::in_words(stringify!($name)), Self::NAMES, text)?])
             }
         }
 

@@ -55,6 +55,28 @@ impl Glb {
         self.gathered = self.roots.len();
     }
 
+    /// Clips of one name play together, so they are one animation. `channels` number their samplers from 0.
+    pub fn animate(&mut self, name: &str, samplers: Vec<Value>, channels: Vec<Value>) {
+        let known = self
+            .lists
+            .get("animations")
+            .and_then(Value::as_array)
+            .and_then(|all| all.iter().position(|other| other["name"] == name));
+        let number =
+            known.unwrap_or_else(|| self.push("animations", json!({"name": name, "samplers": [], "channels": []})));
+        let animation = &mut self.lists["animations"][number];
+        let first = animation["samplers"].as_array().map_or(0, Vec::len) as u64;
+        let renumbered = channels.into_iter().map(|mut channel| {
+            channel["sampler"] = channel["sampler"].as_u64().map(|sampler| first + sampler).into();
+            channel
+        });
+        for (list, new) in [("channels", renumbered.collect()), ("samplers", samplers)] {
+            if let Value::Array(items) = &mut animation[list] {
+                items.extend(new);
+            }
+        }
+    }
+
     /// Returns the new node.
     pub fn child(&mut self, parent: usize, node: Value) -> usize {
         let child = self.push("nodes", node);

@@ -4,7 +4,7 @@ use super::host::Host;
 use super::{Mesh, Soup, read};
 use crate::base::text::{excerpt, listed};
 use crate::{Error, Progress, Result};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -56,7 +56,9 @@ fn chosen<T: Copy>(by_triangle: &[T], triangles: &[usize]) -> Vec<T> {
 
 impl Soup {
     fn lacks(&self, name: &str) -> Error {
-        let known = if self.host.objects.is_empty() { "none".into() } else { listed(&self.host.objects) };
+        let mut seen = HashSet::new();
+        let names: Vec<String> = self.host.objects.iter().filter(|name| seen.insert(*name)).cloned().collect();
+        let known = if names.is_empty() { "none".into() } else { listed(&names) };
         Error::invalid(format!("it has no object `{}` with faces; it has {known}", excerpt(name.as_bytes())))
     }
 

@@ -63,7 +63,7 @@ impl Source {
             Self::File(path) if mesh.info().objects.len() > 1 && is_whole => {
                 Ok(mesh.info().objects.iter().map(|name| Self::Part(path.clone(), name.clone())).collect())
             }
-            _ if is_whole => Err(Error::invalid("it is one object, so it cannot be split")),
+            _ if is_whole || self.part().is_some() => Err(Error::invalid("it is one object, so it cannot be split")),
             _ => Err(Error::invalid("some of its faces are in no object, so it cannot be split")),
         }
     }

@@ -7,27 +7,14 @@ use super::deposits::DepositRecords;
 use super::pipeline::{compute, compute_pass};
 use super::records::Records;
 use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
+use super::uniforms::{FrostState, NO_FROST};
 use super::{Gpu, Shot, Update};
-use crate::frost::{Deposits, Sides, count_at};
+use crate::frost::{Deposits, count_at};
 use crate::scene::look::Style;
 use std::sync::Arc;
 
 /// The segments that one workgroup of `raster/cull.wgsl` covers.
 const WORKGROUP: usize = 64 * 32;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FrostState {
-    pub step: f32,
-    /// The points in the finished frost.
-    pub total: usize,
-    pub sides: Sides,
-    /// What its segments were made for.
-    pub style: Style,
-    pub layering: f32,
-}
-
-pub(super) const NO_FROST: FrostState =
-    FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines, layering: 0.0 };
 
 /// The two steps of `raster/cull.wgsl`: mark, then gather.
 pub(super) type Culling = [wgpu::ComputePipeline; 2];

@@ -69,9 +69,11 @@ impl Streamer {
     ) -> Result<Frost> {
         let streamer = Mutex::new(self);
         let watch = |frost: &Frost| send(streamer.lock().unwrap_or_else(PoisonError::into_inner).news(frost));
-        let frost = Frost::grow_watched(mesh, settings, known, progress, Some(&watch))?;
+        // With no new ferns to watch, the old deposits stay up until the new are ready.
+        let is_watched = known.ferns.is_none() && settings.ferns;
+        let frost = Frost::grow_watched(mesh, settings, known, progress, is_watched.then_some(&watch as _))?;
         // The lines need not wait for the haze. With deposits they have been sent.
-        if frost.laid_down().is_none() {
+        if is_watched && frost.laid_down().is_none() {
             watch(&frost);
         }
         let last = streamer.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&frost, progress);

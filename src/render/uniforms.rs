@@ -3,8 +3,23 @@
 use super::pipeline::block;
 use super::{Actor, Shot};
 use crate::base::colour::linear;
-use crate::scene::look::{Lighting, Material};
+use crate::frost::Sides;
+use crate::scene::look::{Lighting, Material, Style};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FrostState {
+    pub step: f32,
+    /// The points in the finished frost.
+    pub total: usize,
+    pub sides: Sides,
+    /// What its segments were made for.
+    pub style: Style,
+    pub layering: f32,
+}
+
+pub(super) const NO_FROST: FrostState =
+    FrostState { step: 1.0, total: 0, sides: Sides::Front, style: Style::Lines, layering: 0.0 };
 
 const MOST_IN_A_RUN: u32 = 8;
 /// How much of the lines on the far side of a sheet shows through.
@@ -130,7 +145,7 @@ impl Uniforms {
     /// `shot` is the actor's own, if this is for one.
     pub fn new(actor: Option<&Actor>, shot: &Shot, Region { corner, part, size }: Region, longest_run: f32) -> Self {
         let Shot { camera, look, .. } = shot;
-        let frost = actor.map_or(super::frost::NO_FROST, |actor| actor.prop.frost.state);
+        let frost = actor.map_or(NO_FROST, |actor| actor.prop.frost.state);
         let model = actor.map(|actor| &actor.prop.model);
         let size = size.as_vec2();
         // A model is about 1 in radius. Its nearest part decides for all of it, so that a branch is cut into runs one way.

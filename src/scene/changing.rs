@@ -11,6 +11,7 @@ use crate::base::params::{Change, Table, unknown_key};
 use crate::base::text::{excerpt, listed};
 use crate::frost::AMOUNTS;
 use crate::{Error, Preset, Result, Settings};
+use std::convert::Infallible;
 
 impl Scene {
     /// Takes a preset's pattern, for the scene and all of its objects.
@@ -123,6 +124,21 @@ impl Scene {
         }
     }
 
+    /// Objects keep the distance of their seeds from the scene's, so that copies still differ.
+    fn change_growths<E>(
+        &mut self,
+        change: impl Fn(&mut Settings) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let before = self.growth.seed;
+        change(&mut self.growth)?;
+        for object in &mut self.objects {
+            let offset = object.growth.seed.wrapping_sub(before);
+            change(&mut object.growth)?;
+            object.growth.seed = self.growth.seed.wrapping_add(offset);
+        }
+        Ok(())
+    }
+
     /// Changes any setting of the scene, by its key. One of the growth changes in every object too.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         if key == "only" || key == "except" {
@@ -131,13 +147,20 @@ impl Scene {
             return Ok(());
         }
         if Settings::param(key).is_some() {
-            return self.growths_mut().try_for_each(|growth| growth.set(key, value));
+            return self.change_growths(|growth| growth.set(key, value));
         }
         let frames = self.output.frames();
         (self.look.assign(key, value))
             .or_else(|| self.view.assign(key, value))
             .or_else(|| self.output.assign(key, value))
             .unwrap_or_else(|| {
+                if let Some(name) =
+                    self.names().next().filter(|_| Traits::keys().chain(Lamp::keys()).any(|own| own == key))
+                {
+                    return Err(Error::invalid(format!(
+                        "`{key}` belongs to one object or light, so put its name first, as in `{name}.{key}`"
+                    )));
+                }
                 Err(unknown_key(key, Settings::keys().chain(Look::keys()).chain(View::keys()).chain(Output::keys())))
             })?;
         // Keys go along with their shot. If none is in it, they were written for the new numbers.
@@ -151,7 +174,10 @@ impl Scene {
     pub fn apply(&mut self, owner: Owner, change: &Change) {
         match owner {
             Owner::Scene => {
-                self.growths_mut().for_each(|growth| change.apply_to(growth));
+                let Ok(()) = self.change_growths::<Infallible>(|growth| {
+                    change.apply_to(growth);
+                    Ok(())
+                });
                 change.apply_to(&mut self.look);
                 change.apply_to(&mut self.view);
                 change.apply_to(&mut self.output);

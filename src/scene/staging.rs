@@ -108,9 +108,10 @@ impl Scene {
         let own = box_of(&self.standing(&meshes)[new]);
 
         let all = standing.iter().map(box_of).fold(Aabb::EMPTY, Aabb::union);
-        let props = standing.iter().map(box_of).filter(|bounds| !can_bear(bounds, &own)).reduce(Aabb::union);
-        let shift = match props {
-            Some(props) if can_bear(&own, &props) => {
+        let props: Vec<Aabb> = standing.iter().map(box_of).filter(|bounds| !can_bear(bounds, &own)).collect();
+        let is_ground = props.iter().all(|prop| can_bear(&own, prop));
+        let shift = match props.into_iter().reduce(Aabb::union) {
+            Some(props) if is_ground => {
                 (props.center() - own.center()).with_y(ground_under(&standing).max(all.min.y) - own.max.y)
             }
             Some(props) => {

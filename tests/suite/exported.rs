@@ -76,7 +76,7 @@ pub fn exported(folder: &Path, arguments: &str) -> Exported {
     Exported {
         points: vertices.chunks(row_length).map(point).collect(),
         edges: edges.chunks(8).map(|row| [word(row, 0) as usize, word(row, 4) as usize]).collect(),
-        step: summary["step"].as_f64().unwrap(),
+        step: summary.get("step").unwrap_or(&summary["objects"][0]["step"]).as_f64().unwrap(),
         hash: summary["hash"].as_str().unwrap().into(),
     }
 }

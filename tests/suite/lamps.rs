@@ -18,7 +18,7 @@ fn lit(set: &Set, lamp: &str, flags: &str) -> Light {
     let project =
         format!("format = 3\nmesh = 'set.glb'\npreset = 'fern'\nlook.surface = 'own'\noutput.camera = 'shot'\n{lamp}");
     std::fs::write(set.path().join("lit.frost"), project).unwrap();
-    Light::of(set.path(), &format!("lit.frost --segments 100 --progress 0 --samples 16 {flags}"))
+    Light::of(set.path(), &format!("lit.frost --segments 100 --progress 0 --samples 64 {flags}"))
 }
 
 /// The lux on the middle row, at a column.

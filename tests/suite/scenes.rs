@@ -191,3 +191,10 @@ fn passes_hold_the_depth_normal_and_number_of_each_object_and_the_frost_alone() 
     assert!(mean("frost.A", 0.0) > 0.1 && mean("frost.A", 1.0) < 0.002);
     assert!((0.3..0.8).contains(&mean("frost.birth", 0.0)) && mean("frost.birth", 1.0) == 1.0);
 }
+
+#[test]
+fn a_seed_for_the_whole_scene_leaves_copies_different() {
+    let copies = [card(1.0, "growth.seed = 1"), card(1.0, "growth.seed = 2")];
+    let (usual, seeded) = (grown("fern", &copies, ""), grown("fern", &copies, "--seed 7"));
+    assert!(points_on(&seeded, 0) != points_on(&seeded, 1) && points_on(&seeded, 0) != points_on(&usual, 0));
+}

@@ -49,7 +49,9 @@ impl History {
     /// The camera stays where it is, unless it is the shot's. Returns the step that was left.
     fn go_to(&mut self, step: Scene, scene: &mut Scene) -> Scene {
         let view = if step.holds_camera() { step.view.clone() } else { step.view.with_orbit_of(&scene.view) };
-        *scene = Scene { view, ..step.clone() };
+        // An orbit is measured from what it was framed on.
+        let subject = scene.subject.filter(|_| step.has_objects() && !step.holds_camera()).or(step.subject);
+        *scene = Scene { view, subject, ..step.clone() };
         std::mem::replace(&mut self.present, step)
     }
 }

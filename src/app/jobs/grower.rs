@@ -83,11 +83,7 @@ fn grow(
     for Order { object, mesh, settings, known } in orders {
         // If nobody listens any more, the cancellation is on its way.
         let send = |update: Update| drop(news.send((object, News::Grew(update.into()))));
-        let mut whole = ready.find(&mesh, &settings).cloned();
-        // With no new ferns to watch, the old deposits stay up until the new are ready.
-        if whole.is_none() && (known.ferns.is_some() || !settings.ferns) {
-            whole = Some(Frost::grow_watched(&mesh, &settings, known.clone(), progress, None)?.into());
-        }
+        let whole = ready.find(&mesh, &settings).cloned();
         let frost = match whole {
             Some(frost) => {
                 let update = Streamer::new(style).finish(&frost, progress);

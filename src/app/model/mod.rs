@@ -8,6 +8,7 @@ mod export_dialog;
 mod exporting;
 mod files;
 mod gesture;
+mod grip;
 mod handles;
 mod masks;
 mod notice;

@@ -5,12 +5,17 @@ use super::state::App;
 use super::tools::Tool;
 use crate::Result;
 use crate::app::document::{Addition, Event, Intent};
+use crate::geometry::Ray;
 use crate::scene::lamp::{Lamp, LampKind};
 use crate::scene::{Owner, Scene};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 /// Where a new lamp goes, in the camera's axes and the radii of what it lights: high, to the left, and a little in front.
-const KEY_LIGHT: Vec3 = Vec3::new(-1.7, 1.6, 1.3);
+/// If something is in the way there, it tries the right, the front, and overhead.
+const KEY_LIGHTS: [Vec3; 4] =
+    [Vec3::new(-1.7, 1.6, 1.3), Vec3::new(1.7, 1.6, 1.3), Vec3::new(-0.5, 1.2, 2.3), Vec3::new(0.0, 2.6, 0.5)];
+/// The share of the way from a new lamp to what it lights that must be clear.
+const CLEAR_WAY: f32 = 0.55;
 
 impl App {
     /// The panel goes to its controls, unless it shows some already.
@@ -23,7 +28,7 @@ impl App {
         }
         match (owner, self.panels.stage) {
             (Owner::Light(_), _) => self.panels.stage = Stage::Look,
-            (Owner::Object(_), Stage::Look | Stage::Output) => self.panels.stage = Stage::Model,
+            (Owner::Object(_), Stage::Output) => self.panels.stage = Stage::Model,
             _ => {}
         }
     }
@@ -49,7 +54,13 @@ impl App {
         }
     }
 
-    /// Selects what is new. A camera that is free goes back to take in a new object.
+    fn is_in_view(&self, object: usize) -> bool {
+        let (Some(arrangement), Some(camera)) = (self.arrangement(), self.camera()) else { return false };
+        let middle = camera.project(arrangement.instances[object].placement.translation.as_vec3());
+        middle.is_some_and(|pixel| pixel.cmpge(Vec2::ZERO).all() && pixel.cmple(camera.size).all())
+    }
+
+    /// Selects what is new. A camera that is free goes back to take in an object that it cannot see.
     fn welcome(&mut self, outcome: Result<Owner>) {
         self.follow_scene();
         let owner = match outcome {
@@ -57,7 +68,7 @@ impl App {
             Err(error) => return self.report(Err(error)),
         };
         self.select(owner);
-        if matches!(owner, Owner::Object(_)) && !self.scene().holds_camera() {
+        if matches!(owner, Owner::Object(object) if !self.is_in_view(object)) && !self.scene().holds_camera() {
             let frame = self.frame().into();
             self.document.scene.frame_objects(&self.loader.meshes, frame);
         }
@@ -95,8 +106,15 @@ impl App {
             }
             _ => (camera.pivot(), in_view),
         };
-        let [position, target] =
-            [center + camera.axes * KEY_LIGHT * radius, center].map(|at| arrangement.to_metres.apply(at.as_dvec3()));
+        let places = KEY_LIGHTS.map(|offset| center + camera.axes * offset * radius);
+        let is_clear = |&origin: &Vec3| {
+            arrangement
+                .instances
+                .cast(&Ray { origin, direction: center - origin })
+                .is_none_or(|(_, hit)| hit.t > CLEAR_WAY)
+        };
+        let [position, target] = [places.into_iter().find(is_clear).unwrap_or(places[0]), center]
+            .map(|at| arrangement.to_metres.apply(at.as_dvec3()));
         let outcome = self.document.scene.add_light(kind.name(), Lamp::lighting(kind, position, target));
         self.welcome(outcome);
     }

@@ -3,7 +3,7 @@
 use super::chooser::Chooser;
 use super::demos::Demos;
 use super::export_dialog::ExportDialog;
-use super::handles::Handles;
+use super::grip::Handles;
 use super::notice::Notice;
 use super::panels::Panels;
 use super::timeline::Timeline;

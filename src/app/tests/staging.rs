@@ -81,7 +81,7 @@ fn a_click_selects_and_the_panels_then_change_that_object_alone() {
     let frosts = bench.frosts();
     bench.click_at(bench.point_of(bench.middle_of(0) - DVec3::X * 0.05));
     assert_eq!(bench.app.selected, Owner::Object(0));
-    bench.click("Frost");
+    bench.app.apply(Show::Stage(Stage::Frost));
     bench.click("Stars");
     bench.settle();
     assert!(frosts[0].hash() != bench.frosts()[0].hash() && Arc::ptr_eq(&frosts[1], &bench.frosts()[1]));

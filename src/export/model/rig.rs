@@ -288,6 +288,6 @@ fn add_clip(file: &mut Glb, rig: &Rig, clip: &Clip, nodes: &[usize], morphed: &[
         }
     }
     if !channels.is_empty() {
-        file.push("animations", json!({"name": clip.name, "samplers": samplers, "channels": channels}));
+        file.animate(&clip.name, samplers, channels);
     }
 }

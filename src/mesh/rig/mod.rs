@@ -149,6 +149,24 @@ impl Rig {
         ends.partition_point(|&end| end <= vertex)
     }
 
+    /// Whether any clip can move any of these triangles.
+    pub fn moves_any(&self, triangles: &[[u32; 3]]) -> bool {
+        let mut is_keyed = vec![false; self.transforms.len()];
+        for track in self.clips.iter().flat_map(|clip| &clip.tracks) {
+            if let Channel::Translation(node) | Channel::Rotation(node) | Channel::Scale(node) = track.channel {
+                is_keyed[node] = true;
+            }
+        }
+        let mut moves: Vec<bool> = Vec::new();
+        for link in &self.links {
+            moves.push(is_keyed[link.node] || link.parent.is_some_and(|parent| moves[parent]));
+        }
+        let ends = self.part_ends();
+        let mut parts = triangles.iter().map(|corners| &self.parts[Self::part_of(&ends, corners[0])]);
+        !self.clips.is_empty()
+            && parts.any(|part| moves[part.link] || part.skin.is_some() || !part.shape.targets.is_empty())
+    }
+
     /// By part: just past its last vertex.
     pub fn part_ends(&self) -> Vec<u32> {
         let mut ends = Vec::new();

@@ -1,5 +1,6 @@
 //! Handles that keep their size on the screen: arrows to move by, rings to turn by, and knobs. Places are in metres, with Y up.
 
+use crate::app::model::grip::Part;
 use crate::app::model::tools::GRAB;
 use crate::lab::draw::{Drawing, Ink, circle};
 use crate::mesh::Similarity;
@@ -20,16 +21,6 @@ pub(super) struct Eye {
     pub to_metres: Similarity,
     /// Pixels to an interface point.
     pub scale: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
-    /// It slides an object over the level ground, and a lamp across the view.
-    Middle,
-    Arrow(usize),
-    Ring(usize),
-    Size,
-    Target,
 }
 
 /// What a drag has done, from where it began.

@@ -3,6 +3,7 @@
 mod gizmo;
 mod lamps;
 
+use super::grip::{Before, Grip, Part};
 use super::panels::Stage;
 use super::state::App;
 use super::tools::{GRAB, Tool};
@@ -13,8 +14,8 @@ use crate::mesh::{Frame, Instance};
 use crate::scene::lamp::{Lamp, LampKind};
 use crate::scene::traits::Traits;
 use crate::scene::{Arrangement, Owner};
-use gizmo::{Drag, Eye, Part};
-use glam::{DQuat, DVec3, Vec2};
+use gizmo::{Drag, Eye};
+use glam::{DQuat, DVec3};
 
 /// In metres: the longest side that a handle can give an object.
 pub(in crate::app) const SIZES: [f64; 2] = [0.005, 1000.0];
@@ -22,34 +23,6 @@ pub(in crate::app) const SIZES: [f64; 2] = [0.005, 1000.0];
 const SLACK: f32 = 2.0;
 /// In interface points, above a lamp's knob.
 const LABEL_HEIGHT: f32 = -20.0;
-
-/// What is selected, as it was when the drag began.
-#[derive(Clone)]
-enum Before {
-    /// With its longest side, and the place that it grows from.
-    Object { traits: Traits, size: f64, foot: DVec3 },
-    /// With the share of the way from its target that its knob is.
-    Lamp(Lamp, f64),
-}
-
-#[derive(Clone)]
-struct Grip {
-    /// None while a lamp is aimed.
-    part: Option<Part>,
-    pivot: DVec3,
-    from: Vec2,
-    before: Before,
-    has_moved: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Handles(Option<Grip>);
-
-impl Handles {
-    pub fn is_held(&self) -> bool {
-        self.0.is_some()
-    }
-}
 
 /// Of the box around an object, in metres.
 fn corners(instance: &Instance, arrangement: &Arrangement) -> [DVec3; 8] {
@@ -199,7 +172,8 @@ impl App {
             Some(Part::Arrow(axis)) => {
                 self.put(owner, "position", before.position() + drag.along(DVec3::AXES[axis])? / share)
             }
-            Some(_) => self.put(owner, "position", before.position() + drag.across_view()? / share),
+            // A lamp that was out of the picture comes to its knob.
+            Some(_) => self.put(owner, "position", drag.pivot + drag.across_view()?),
             None => {
                 let (place, way) = mirrored?;
                 self.put(owner, "position", place + way * before.position().distance(before.target()));

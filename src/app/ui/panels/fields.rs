@@ -7,6 +7,8 @@ use egui::{Button, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
 
 const LABEL_WIDTH: f32 = 92.0;
 const VALUE_WIDTH: f32 = 60.0;
+/// Where a logarithmic slider that starts at 0 leaves it, as a share of its other end.
+const LEAST_OF_A_SCALE: f64 = 1e-4;
 
 /// A section's title, with a button at its right. Returns whether that was clicked.
 pub(super) fn heading(ui: &mut Ui, title: &str, button: &str, tooltip: &str) -> bool {
@@ -160,8 +162,11 @@ pub(super) fn edit(ui: &mut Ui, value: &mut f64, kind: Kind, tooltip: &str) -> b
                 3
             };
             if slides {
-                let slider =
-                    Slider::new(value, low..=high).logarithmic(is_log).show_value(false).max_decimals(decimals);
+                let slider = Slider::new(value, low..=high)
+                    .logarithmic(is_log)
+                    .smallest_positive(high * LEAST_OF_A_SCALE)
+                    .show_value(false)
+                    .max_decimals(decimals);
                 note(ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tooltip));
             }
             let speed = if is_log {

@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     if let Some(index) = fields::grid(ui, Preset::NAMES, 5, Some(preset as usize), tooltip) {
         out.send(Edit::Choose(Preset::ALL[index]));
     }
-    super::model::true_size(ui, app, out);
+    super::objects::true_size(ui, app, out);
     for param in Settings::PARAMS.iter().filter(|param| param.group.is_empty()) {
         ui.horizontal(|ui| {
             out.send_all(fields::field(ui, growth, param).map(Edit::Set));

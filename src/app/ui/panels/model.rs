@@ -4,10 +4,10 @@ use super::fields::{self, heading, pick};
 use crate::app::document::{Event, Intent};
 use crate::app::model::commands::{Commands, Direct, Edit, File, Play, Show};
 use crate::app::model::tools::Tool;
-use crate::app::model::{App, Purpose, SIZES};
-use crate::base::params::{Change, Field, Kind, Table};
+use crate::app::model::{App, Purpose};
+use crate::base::params::{Change, Kind, Table};
 use crate::base::text::{capitalised, counted};
-use crate::frost::Basis;
+
 use crate::mesh::Source;
 use crate::scene::camera::View;
 use crate::scene::keys::{Channel, TIME};
@@ -27,40 +27,12 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
         file(ui, app, out);
     } else {
         model(ui, app, out);
-        true_size(ui, app, out);
+        super::objects::true_size(ui, app, out);
         ui.separator();
         super::objects::show(ui, app, out);
     }
     ui.separator();
     parts(ui, app, out);
-}
-
-/// The model's size in metres, and where that came from.
-pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
-    let Some(mesh) = app.mesh() else { return };
-    let size = app.growth().true_size(mesh);
-    let tooltip =
-        "The model's longest side, in metres. Crystals, icicles and drops take their size from it\n\n--set real_size=…";
-    let mut metres = size.metres.to_number();
-    let mut is_touched = false;
-    fields::row(ui, "Size, m", tooltip, |ui| {
-        is_touched = fields::edit(ui, &mut metres, Kind::Scale(SIZES[0], SIZES[1]), tooltip)
-    });
-    if is_touched {
-        out.send(Edit::Set(Change::Number("real_size", metres)));
-    }
-    match size.basis {
-        Basis::File => {}
-        Basis::Setting => {
-            if ui.small_button("Reset the size").clicked() {
-                out.send(Edit::Set(Change::Number("real_size", 0.0)));
-            }
-        }
-        Basis::NoUnits => _ = ui.small("Assumed, since the file has no units."),
-        Basis::Unlikely(metres) => {
-            _ = ui.small(format!("Assumed. The file says {} m, which may be the wrong unit.", metres as f32))
-        }
-    }
 }
 
 fn parts(ui: &mut Ui, app: &App, out: &mut Commands) {

@@ -3,8 +3,10 @@
 use super::{fields, keyed};
 use crate::Model;
 use crate::app::document::{Addition, Event, Intent};
-use crate::app::model::commands::{Commands, File, Staging};
-use crate::app::model::{App, Purpose};
+use crate::app::model::commands::{Commands, Edit, File, Staging};
+use crate::app::model::{App, Purpose, SIZES};
+use crate::base::params::{Change, Field, Kind};
+use crate::frost::Basis;
 use crate::mesh::Source;
 use crate::scene::Owner;
 use crate::scene::look::Material;
@@ -61,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
     keyed::group(ui, app, out, owner, &object.traits, "");
     keyed::triple(ui, app, out, owner, "position", MOVE_SPEED * f64::from(object.growth.true_size(mesh).metres));
     keyed::triple(ui, app, out, owner, "rotation", TURN_SPEED);
-    super::model::true_size(ui, app, out);
+    true_size(ui, app, out);
     keyed::group(ui, app, out, owner, &object.traits, "Surface");
     if !matches!(object.traits.surface, Material::Auto | Material::Own) {
         keyed::group(ui, app, out, owner, &object.traits, "Tint");
@@ -144,4 +146,32 @@ pub(super) fn whose(ui: &mut Ui, app: &App, out: &mut Commands) {
         });
     });
     ui.separator();
+}
+
+/// The model's size in metres, and where that came from.
+pub(super) fn true_size(ui: &mut Ui, app: &App, out: &mut Commands) {
+    let Some(mesh) = app.mesh() else { return };
+    let size = app.growth().true_size(mesh);
+    let tooltip =
+        "The model's longest side, in metres. Crystals, icicles and drops take their size from it\n\n--set real_size=…";
+    let mut metres = size.metres.to_number();
+    let mut is_touched = false;
+    fields::row(ui, "Size, m", tooltip, |ui| {
+        is_touched = fields::edit(ui, &mut metres, Kind::Scale(SIZES[0], SIZES[1]), tooltip)
+    });
+    if is_touched {
+        out.send(Edit::Set(Change::Number("real_size", metres)));
+    }
+    match size.basis {
+        Basis::File => {}
+        Basis::Setting => {
+            if ui.small_button("Reset the size").clicked() {
+                out.send(Edit::Set(Change::Number("real_size", 0.0)));
+            }
+        }
+        Basis::NoUnits => _ = ui.small("Assumed, since the file has no units."),
+        Basis::Unlikely(metres) => {
+            _ = ui.small(format!("Assumed. The file says {} m, which may be the wrong unit.", metres as f32))
+        }
+    }
 }

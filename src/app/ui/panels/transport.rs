@@ -58,7 +58,7 @@ fn buttons(ui: &mut Ui, app: &App, out: &mut Commands) {
         if segments == 0 {
             return;
         }
-        let shown = grouped(app.grower.shown(app.moment().progress));
+        let shown = grouped(app.grower.shown(app.moment().progress).min(segments));
         let counts = format!("{shown} of {}", counted(segments, "segment"));
         let more = format!("{} from {}", counted(branches, "branch"), counted(nuclei, "nucleus"));
         ui.add_space(12.0);
