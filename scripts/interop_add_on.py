@@ -170,6 +170,47 @@ def a_vertex_group_is_the_mask() -> None:
     print("add-on: frost keeps to the vertex group")
 
 
+def an_array_does_not_repeat_the_frost() -> None:
+    host = stage(lambda: bpy.ops.mesh.primitive_cube_add(size=0.1))
+    host.modifiers.new("Array", "ARRAY").relative_offset_displace = (2, 0, 0)
+    host.modifiers.new("Smooth", "SUBSURF").subdivision_type = "SIMPLE"
+    host.frostwork.preset = "hoar"
+    before, bare = inventory(host), render("array-bare", 48)
+    for _ in range(2):
+        assert bpy.ops.frostwork.grow() == {"FINISHED"}
+    assert [modifier.type for modifier in host.modifiers] == ["ARRAY", "NODES", "SUBSURF"]
+    host.frostwork.hoar.hide_render = True
+    assert abs(render("array", 48) - bare).mean() > 0.01
+    uvs = np.array([corner.vector for corner in evaluated(host).data.uv_layers[host.frostwork.uv_map].uv])
+    assert abs(np.subtract(*np.split(uvs, 2))).mean() > 0.1
+    on_the_copy = (needle_points(host)[:, 0] > 0.1).mean()
+    assert 0.3 < on_the_copy < 0.7, on_the_copy
+    bpy.ops.frostwork.remove()
+    assert inventory(host) == before, (inventory(host), before)
+    print("add-on: each copy of an Array has frost of its own")
+
+
+def it_grows_under_aces(program: Path) -> None:
+    """Blender reads its colour configuration as it starts."""
+    aces = {**os.environ, "OCIO": "ocio://studio-config-latest"}
+    subprocess.run([sys.executable, __file__, program, FOLDER, "--aces"], env=aces, check=True)
+
+
+def grow_once(program: Path) -> None:
+    install(program)
+    names = bpy.types.ColorManagedInputColorspaceSettings.bl_rna.properties["name"].enum_items.keys()
+    assert "ACEScg" in names and "Non-Color" not in names, names
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.primitive_cube_add()
+    host = bpy.context.object
+    host.data.materials.append(bpy.data.materials.new("paint"))
+    host.frostwork.size, host.frostwork.growth_segments = "1024", 5000
+    assert bpy.ops.frostwork.grow() == {"FINISHED"}
+    maps = [node.image for node in host.frostwork.ice.nodes if node.type == "TEX_IMAGE"]
+    assert maps and all(image.colorspace_settings.is_data for image in maps)
+    print("add-on: it grows under ACES, with its maps as data")
+
+
 def until(is_done: Callable[[], Any]) -> None:
     """Blender's timers need its window."""
     from frostwork import jobs
@@ -220,10 +261,12 @@ def main(program: Path) -> None:
     ice_grows_melts_and_comes_off()
     hoar_rides_the_armature()
     a_vertex_group_is_the_mask()
+    an_array_does_not_repeat_the_frost()
+    it_grows_under_aces(program)
     work_goes_on_beside_blender(program)
     bpy.ops.preferences.addon_disable(module="frostwork")
     assert not hasattr(bpy.types.Object, "frostwork")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    (grow_once if "--aces" in sys.argv else main)(Path(sys.argv[1]).resolve())

@@ -15,11 +15,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest glibc on offer, so that the program starts on the most systems.
-          - { runner: ubuntu-22.04, system: linux-x86_64, features: app }
+          # In a container with an old glibc, so that the program starts on the most systems.
+          - { runner: ubuntu-latest, container: "ubuntu:22.04", system: linux-x86_64, features: app }
           - { runner: windows-latest, system: windows-x86_64, features: launcher }
           - { runner: macos-latest, system: macos-arm64, features: app }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -29,7 +30,13 @@ jobs:
       # So that it needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - name: Install a compiler and rustup in the container
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install -y --no-install-recommends build-essential ca-certificates curl
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+      - uses: actions/checkout@v6
       - run: rustup update stable && rustup default stable
       - run: cargo build --release --locked --features "$FEATURES"
       - name: Check that saved projects grow the same frost here
@@ -46,7 +53,7 @@ jobs:
             if [ "$RUNNER_OS" = Linux ]; then cp assets/desktop/frostwork.{desktop,svg} "$NAME"; fi
             tar -czf "$NAME.tar.gz" "$NAME"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.NAME }}
           path: ${{ env.NAME }}.*
@@ -59,7 +66,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes frostwork-*

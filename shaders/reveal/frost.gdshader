@@ -1,12 +1,14 @@
-// Grows and melts a Frostwork bake in Godot 4. Put it in a ShaderMaterial, and make that the mesh's Material Overlay,
-// so that the model keeps its own materials. Give each map the PNG of its name, imported as Lossless.
+// Grows and melts a Frostwork bake in Godot 4, on any renderer. Put it in a ShaderMaterial, and make that the mesh's
+// Material Overlay, so that the model keeps its own materials.
+// Give each map the PNG of its name. Before that, select the PNGs and set in the Import dock: Compress > Mode to Lossless,
+// Mipmaps > Generate on, and Detect 3D > Compress To to Disabled. Without the last, Godot compresses them on first use.
 shader_type spatial;
-render_mode blend_premul_alpha, cull_disabled;
+render_mode blend_mix, cull_disabled;
 
 uniform float growth : hint_range(0.0, 1.0) = 1.0;
 uniform float melt : hint_range(0.0, 1.0) = 0.0;
-// Turn this on if `texcoord` in bake.json is 1.
-uniform bool second_uvs = false;
+// The set of UVs that the maps are in, as bake.json has it.
+uniform int texcoord : hint_range(0, 2) = BAKED_TEXCOORD;
 uniform vec3 ice_color : source_color = vec3(0.93, 0.95, 0.96);
 uniform sampler2D ice : filter_linear_mipmap_anisotropic;
 uniform sampler2D normal_gl : filter_linear_mipmap_anisotropic;
@@ -16,6 +18,16 @@ uniform sampler2D veil : filter_linear_mipmap_anisotropic;
 uniform sampler2D beads : filter_linear_mipmap_anisotropic;
 
 // constants
+
+// How much of the model a coat of clear ice or water hides, so that its gleam shows.
+const float CLEAR_COVER = 0.12;
+
+varying vec2 baked_uv;
+
+void vertex() {
+	// Godot imports a third set as CUSTOM0.
+	baked_uv = texcoord == 0 ? UV : (texcoord == 1 ? UV2 : CUSTOM0.xy);
+}
 
 // The way in which a slope in the maps tilts the surface. V runs down the picture.
 vec3 tilt(vec2 lean, vec3 normal, vec3 position, vec2 uv) {
@@ -28,7 +40,7 @@ vec3 tilt(vec2 lean, vec3 normal, vec3 position, vec2 uv) {
 }
 
 void fragment() {
-	vec2 uv = second_uvs ? UV2 : UV;
+	vec2 uv = baked_uv;
 	vec3 layer = texture(ice, uv).rgb;
 	vec3 mist = texture(veil, uv).rgb;
 	vec3 bead = texture(beads, uv).rgb;
@@ -55,9 +67,8 @@ void fragment() {
 	lean = mix(lean, (bead.rg * 2.0 - 1.0) / max(size, SMALLEST_BEAD) * BEAD_STEEPNESS, water);
 
 	// White ice hides the model. Clear ice and water only add their gleam.
-	ALBEDO = ice_color * white / max(cover, 0.001);
+	ALPHA = max(white, CLEAR_COVER * cover);
+	ALBEDO = ice_color * white / max(ALPHA, 0.001);
 	ROUGHNESS = mix(mix(ICE_ROUGHNESS.x, ICE_ROUGHNESS.y, white / max(cover, 0.001)), WATER_ROUGHNESS, water);
 	NORMAL = normalize(NORMAL + tilt(lean, NORMAL, VERTEX, uv));
-	PREMUL_ALPHA_FACTOR = cover;
-	ALPHA = white;
 }

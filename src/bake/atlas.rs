@@ -5,7 +5,7 @@ use crate::base::choice::choice;
 use crate::base::text::counted;
 use crate::mesh::Surface;
 use crate::{Error, Mesh, Progress, Result};
-use glam::Vec2;
+use glam::{USizeVec2, Vec2};
 use std::collections::BTreeMap;
 
 /// As shares of the surface: the most that may lack UVs, cross the square's edge or overlap; and that may be starved of texels.
@@ -16,7 +16,7 @@ const STARVED: f64 = 0.02;
 /// The least of the square that must be used.
 const LEAST_USED: f64 = 0.03;
 /// The side of the map in which overlaps are looked for.
-const TRIAL_SIZE: usize = 1024;
+const TRIAL_SIZE: USizeVec2 = USizeVec2::splat(1024);
 const MOST_SHEETS: usize = 256;
 const SET_NAMES: [&str; 2] = ["first", "second"];
 
@@ -206,15 +206,19 @@ impl Plan {
     }
 
     /// `size` decides the gaps between new islands.
-    pub fn carry_out(mut self, mesh: &Mesh, size: usize, progress: &Progress) -> Result<Atlas> {
+    pub fn carry_out(mut self, mesh: &Mesh, size: USizeVec2, progress: &Progress) -> Result<Atlas> {
         if self.atlas.set == Uvs::New {
-            self.atlas.uvs = super::unwrap::unwrap(mesh.surface(), size, progress)?;
+            self.atlas.uvs = super::unwrap::unwrap(mesh.surface(), size.min_element(), progress)?;
         }
         Ok(self.atlas)
     }
 }
 
 impl Sheet {
+    pub fn holds(&self, material: &crate::mesh::host::Material) -> bool {
+        self.material.as_ref().is_none_or(|name| *name == material.name)
+    }
+
     /// Each with the material that it is about.
     pub fn named(&self, warnings: &[String]) -> Vec<String> {
         let prefix = self.material.as_ref().map(|name| format!("`{}`: ", crate::base::text::excerpt(name.as_bytes())));

@@ -16,8 +16,8 @@ pub(crate) struct Delivery<'a> {
 
 /// Each method returns the warnings that the plan did not have.
 impl<'a> Delivery<'a> {
-    pub fn new(path: &'a Path, inputs: &'a Inputs) -> Self {
-        Self { path, batch: (!is_one_file(path)).then(|| Batch::new(path, inputs)), frosted: Glb::default() }
+    pub fn new(path: &'a Path, inputs: &'a Inputs, is_screen: bool) -> Self {
+        Self { path, batch: (!is_one_file(path)).then(|| Batch::new(path, inputs, is_screen)), frosted: Glb::default() }
     }
 
     pub fn add(&mut self, baker: &Baker, options: &ExportOptions, progress: &Progress) -> Result<Vec<String>> {

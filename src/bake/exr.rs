@@ -14,16 +14,16 @@ const ROWS: usize = 16;
 const CHANNELS: [&str; 3] = ["B", "G", "R"];
 const FASTEST: u8 = 1;
 
-/// A square, top row first. R, G and B have the same value, since not every program reads a file of one channel.
+/// Top row first. R, G and B have the same value, since not every program reads a file of one channel.
 pub(super) fn write<T: Sync>(
     out: impl Write + Seek,
     pixels: &[T],
-    size: usize,
+    width: usize,
     grey: impl Fn(&T) -> f32 + Sync,
 ) -> io::Result<()> {
-    let blocks: Vec<Vec<u8>> = pixels.par_chunks(ROWS * size).map(|rows| packed(rows, size, &grey)).collect();
+    let blocks: Vec<Vec<u8>> = pixels.par_chunks(ROWS * width).map(|rows| packed(rows, width, &grey)).collect();
     let channels = CHANNELS.iter().map(|&name| ChannelDescription::named(name, SampleType::F32)).collect();
-    let mut header = Header::new("grey".into(), (size, size), channels).with_encoding(
+    let mut header = Header::new("grey".into(), (width, pixels.len() / width), channels).with_encoding(
         Compression::ZIP16,
         BlockDescription::ScanLines,
         LineOrder::Increasing,

@@ -4,9 +4,12 @@ use super::Baker;
 use super::manifest::Manifest;
 use super::maps::{ARRIVAL, RECORD};
 use super::points::{self, write_floats};
-use super::viewer::{self, Page};
+use super::viewer::Page;
+use super::{engines, guide};
+use crate::Error;
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
+use crate::mesh::host::Slot;
 
 use crate::scene::look::Style;
 use crate::{ExportOptions, Progress, Result};
@@ -18,6 +21,15 @@ use std::path::{Path, PathBuf};
 const LONGEST_NAME: usize = 48;
 /// Windows lets no folder have these names, with or without a digit after them.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+
+/// The files of the model's material with the ice mixed in.
+const WHOLE_MATERIAL: [(Slot, &str); 5] = [
+    (Slot::Colour, "base_color.png"),
+    (Slot::Finish, "orm.png"),
+    (Slot::Normal, "normal.png"),
+    (Slot::Emission, "emission.png"),
+    (Slot::Transmission, "transmission.png"),
+];
 
 /// A name that any system allows, and that differs from those `taken` in more than its case.
 fn folder_name(material: &str, taken: &mut HashSet<String>) -> String {
@@ -40,13 +52,14 @@ pub(super) struct Batch<'a> {
     drafts: Vec<(PathBuf, Draft)>,
     manifest: Manifest<'a>,
     inputs: &'a Inputs,
+    is_screen: bool,
     warnings: Vec<String>,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(folder: &'a Path, inputs: &'a Inputs) -> Self {
+    pub fn new(folder: &'a Path, inputs: &'a Inputs, is_screen: bool) -> Self {
         let (taken, drafts, warnings) = Default::default();
-        Self { folder, taken, drafts, manifest: Manifest::of(folder), inputs, warnings }
+        Self { folder, taken, drafts, manifest: Manifest::of(folder), inputs, is_screen, warnings }
     }
 
     /// Returns warnings.
@@ -78,6 +91,16 @@ impl<'a> Batch<'a> {
         self.check(&path)?;
         self.drafts.push((path.clone(), Draft::write(&path, |out| fill(out))?));
         Ok(path)
+    }
+
+    /// For a file whose name is so common that the user may have one of it here. Theirs stays, and this takes another name.
+    fn add_aside(&mut self, folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut name = name.to_owned();
+        if self.manifest.is_foreign(&folder.join(&name)) {
+            self.warnings.push(format!("{name} is not from a bake, so the baked one is baked-{name}"));
+            name.insert_str(0, "baked-");
+        }
+        self.add(folder, &name, |out| out.write_all(bytes)).map(drop)
     }
 
     /// Returns where its GLB will be.
@@ -118,6 +141,12 @@ impl Baker<'_> {
             let drafts = maps.drafts(&own_folder, progress)?;
             page.add_sheet(sheet.material.as_deref(), name.as_deref(), &drafts);
             batch.drafts.extend(drafts.into_iter().map(|(_, path, draft)| (path, draft)));
+            let mixed = self.mixed_material(sheet, &maps, &mut batch.warnings, progress)?;
+            for (map, name) in
+                WHOLE_MATERIAL.iter().filter_map(|&(slot, name)| Some((mixed.maps[slot as usize].as_ref()?, name)))
+            {
+                batch.add_aside(&own_folder, name, &map.image.for_gltf().map_err(Error::invalid)?.0)?;
+            }
             if name.is_some() {
                 batch.add_model(&own_folder, &model.only(&sheet.triangles))?;
             }
@@ -134,10 +163,20 @@ impl Baker<'_> {
                 batch.add(folder, "deposits.glb", |out| self.frost.write_solids(options, out))?;
             }
             batch.add(folder, "frost.html", |out| page.write(out))?;
-            for (name, text) in viewer::shaders() {
-                batch.add(folder, name, |out| out.write_all(text.as_bytes()))?;
+            for (subfolder, name, text) in engines::shaders(model.texcoord(), batch.is_screen) {
+                let place = folder.join(subfolder);
+                std::fs::create_dir_all(&place).map_err(|source| Error::Write { path: place.clone(), source })?;
+                batch.add(&place, name, |out| out.write_all(text.as_bytes()))?;
             }
         }
+        let contents = guide::Contents {
+            is_ice: self.look.style == Style::Ice,
+            is_screen: batch.is_screen,
+            is_per_material: self.atlas.sheets[0].material.is_some(),
+            has_deposits: self.frost.laid_down().is_some(),
+            texcoord: model.texcoord(),
+        };
+        batch.add_aside(folder, guide::NAME, contents.text().as_bytes())?;
         let mut seen = HashSet::new();
         Ok(batch.warnings.drain(..).filter(|warning| seen.insert(warning.clone())).collect())
     }

@@ -58,18 +58,24 @@ impl Baker<'_> {
         for sheet in &self.atlas.sheets {
             let maps = self.maps(sheet, progress)?;
             warnings.extend(sheet.named(&maps.warnings[sheet.warnings.len()..]));
-            let host = Host::new(mesh.surface(), &bare, &sheet.triangles, self.size, &mut warnings);
-            let is_in_sheet = |material: &Material| sheet.material.as_ref().is_none_or(|name| *name == material.name);
-            let own: Vec<&Material> = bare.iter().filter(|material| is_in_sheet(material)).collect();
-            let shared = self.mixed_material(sheet, &maps, &host, &own, progress)?;
-            for (frosted, bare) in frosted.iter_mut().zip(&bare).filter(|(_, bare)| is_in_sheet(bare)) {
-                let transmission = f32::from(bare.transmission > 0.0);
+
+            let shared = self.mixed_material(sheet, &maps, &mut warnings, progress)?;
+            for (frosted, bare) in frosted.iter_mut().zip(&bare).filter(|(_, bare)| sheet.holds(bare)) {
+                let Material { maps, colour, takes_corner_colours, opacity, metallic, roughness, emission, .. } =
+                    shared.clone();
                 *frosted = Material {
-                    name: bare.name.clone(),
-                    alpha: bare.alpha,
-                    is_one_sided: bare.is_one_sided,
-                    transmission,
-                    ..shared.clone()
+                    maps,
+                    colour,
+                    takes_corner_colours,
+                    opacity,
+                    metallic,
+                    roughness,
+                    emission,
+                    transmission: f32::from(bare.transmission > 0.0),
+                    specular: None,
+                    normal_scale: 1.0,
+                    occlusion_strength: 1.0,
+                    ..bare.clone()
                 };
             }
         }
@@ -81,28 +87,33 @@ impl Baker<'_> {
             warnings.push("crystals and icicles would not follow the model's clips, so they are left out; a bake to a folder has them".into());
         }
         let uvs = self.atlas.placed();
-        let model = Model::new(options, mesh, &frosted, &uvs).painted_in_baked_uvs();
+        let is_bare: Vec<bool> =
+            (0..mesh.info().triangles as u32).map(|triangle| self.frost.leaves_out(triangle)).collect();
+        let both = [frosted, bare].concat();
+        let model = Model::new(options, mesh, &both, &uvs).frosted_but_for(&is_bare);
         model.with_deposits_of((!can_move).then_some(self.frost)).add_to(file, &mut warnings);
         Ok(warnings)
     }
 
-    fn mixed_material(
+    /// A material whose textures are the model's own with the ice mixed in, in the baked UVs.
+    pub(super) fn mixed_material(
         &self,
         sheet: &Sheet,
         maps: &Maps,
-        host: &Host,
-        own: &[&Material],
+        warnings: &mut Vec<String>,
         progress: &Progress,
     ) -> Result<Material> {
         progress.begin("Painting")?;
-        let surface = self.frost.mesh().surface();
+        let (surface, bare) = (self.frost.mesh().surface(), self.look.materials(self.frost.mesh()));
+        let host = Host::new(surface, &bare, &sheet.triangles, self.size.max_element(), warnings);
+        let own: Vec<&Material> = bare.iter().filter(|material| sheet.holds(material)).collect();
         let brightest = own.iter().map(|material| material.emission.max_element()).fold(0.0, f32::max);
         let sample = |[x, y]: [usize; 2], patch: &Patch, weights: Vec3, _: &mut ()| {
             let [a, b, c] = surface.file_normals(patch.triangle as usize);
             let normal = (a * weights.x + b * weights.y + c * weights.z).normalize_or(a);
             self.mix(
                 host.paint(patch.triangle, weights, normal),
-                &maps.texels[y * self.size + x],
+                &maps.texels[y * self.size.x + x],
                 patch.tangents(normal),
                 normal,
                 brightest,

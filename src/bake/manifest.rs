@@ -12,7 +12,13 @@ const MANIFEST: &str = ".baked.json";
 const EARLIER_PREFIX: &str = ".earlier-";
 const LARGEST_LIST: u64 = 16 << 20;
 /// What a bake holds beside the PNG of each [`Map`].
-const OTHER_FILES: [&str; 11] = [
+const OTHER_FILES: [&str; 17] = [
+    "frost_screen.gdshader",
+    "unity/Frost.hlsl",
+    "unity/Frost.shader",
+    "unity/FrostScreen.shader",
+    "unreal/Frost.hlsl",
+    "unreal/import_frost.py",
     ARRIVAL,
     RECORD,
     "model.glb",
@@ -98,6 +104,11 @@ impl<'a> Manifest<'a> {
             .is_some_and(|sums| path.is_file() && checksum(&path).is_ok_and(|sum| sums.contains(&sum)))
     }
 
+    /// Whether a file is there that no bake wrote.
+    pub fn is_foreign(&self, path: &Path) -> bool {
+        path.exists() && !self.earlier.contains_key(&self.name_of(path))
+    }
+
     /// Refuses to write over a file that holds anything but what a bake put there.
     pub fn check(&self, path: &Path) -> Result<()> {
         let name = self.name_of(path);
@@ -136,7 +147,7 @@ impl<'a> Manifest<'a> {
                 continue;
             }
             fs::remove_file(&path).map_err(|source| Error::Write { path: path.clone(), source })?;
-            // Only a material's folder can be empty by now.
+            // Only a material's or an engine's folder can be empty by now.
             let _ = fs::remove_dir(files::folder_of(&path));
         }
         self.save(&listing)?;

@@ -1,10 +1,10 @@
 //! The baked maps, and their files.
 
-use super::Texel;
+use super::texel::{Texel, byte};
 use crate::base::choice::choice;
 use crate::base::files::{self, Draft, Inputs};
 use crate::{Error, Progress, Result};
-use glam::Vec2;
+use glam::{USizeVec2, Vec2};
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -38,13 +38,15 @@ choice! {
         Veil = "veil",
         /// For ice: the offset from the middle of a bead of melt water along U and V, and its length, in that bead's radius.
         Beads = "beads",
+        /// For ice: mask, thickness, arrival and death in one.
+        Reveal = "reveal",
     }
 }
 
 /// Baked maps: mask, arrival time, height, haze and normals, and more for ice.
 #[derive(Clone, Debug)]
 pub struct Maps {
-    pub(crate) size: usize,
+    pub(crate) size: USizeVec2,
     /// Top row first.
     pub(crate) texels: Vec<Texel>,
     pub(super) kinds: Vec<Map>,
@@ -55,9 +57,13 @@ pub struct Maps {
 }
 
 impl Map {
-    /// How many numbers a texel has: 1 or 3.
+    /// How many numbers a texel has: 1, 3 or 4.
     pub fn channels(self) -> usize {
-        if matches!(self, Self::NormalGl | Self::NormalDx | Self::Ice | Self::Veil | Self::Beads) { 3 } else { 1 }
+        match self {
+            Self::Reveal => 4,
+            Self::NormalGl | Self::NormalDx | Self::Ice | Self::Veil | Self::Beads => 3,
+            _ => 1,
+        }
     }
 
     fn is_deep(self) -> bool {
@@ -84,6 +90,9 @@ impl Map {
             Self::Ice => each(texels, |texel| [texel.mask, texel.thickness, texel.haze]),
             Self::Veil => each(texels, |texel| texel.veil),
             Self::Beads => each(texels, |texel| texel.bead),
+            Self::Reveal => each(texels, |texel| {
+                [texel.mask, texel.thickness, byte(texel.arrival), byte(f32::from(texel.death) / 65_535.0)]
+            }),
         }
     }
 }
@@ -99,10 +108,9 @@ pub(super) fn check_folder(folder: &Path, inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
-/// A square picture.
-pub(super) fn png(bytes: &[u8], size: usize, colour: ColorType, depth: BitDepth) -> io::Result<Vec<u8>> {
+pub(super) fn png(bytes: &[u8], size: USizeVec2, colour: ColorType, depth: BitDepth) -> io::Result<Vec<u8>> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, size as u32, size as u32);
+    let mut encoder = png::Encoder::new(&mut file, size.x as u32, size.y as u32);
     encoder.set_color(colour);
     encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
@@ -120,7 +128,7 @@ impl Maps {
 
     /// The side of each map, in texels.
     pub fn size(&self) -> u32 {
-        self.size as u32
+        self.size.x as u32
     }
 
     /// A map's numbers from 0 to 1, top row first, with [`Map::channels`] for each texel. `None` if this bake has no such map.
@@ -143,7 +151,11 @@ impl Maps {
         std::fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
         let picture = |(order, &map): (usize, &Map)| {
             progress.report(progress.fraction().max(order as f32 / self.kinds.len() as f32))?;
-            let colour = if map.channels() == 3 { ColorType::Rgb } else { ColorType::Grayscale };
+            let colour = match map.channels() {
+                4 => ColorType::Rgba,
+                3 => ColorType::Rgb,
+                _ => ColorType::Grayscale,
+            };
             let depth = if map.is_deep() { BitDepth::Sixteen } else { BitDepth::Eight };
             let path = folder.join(map.file_name());
             let draft =
@@ -155,7 +167,7 @@ impl Maps {
             || self.kinds.par_iter().enumerate().map(picture).collect::<Result<Vec<_>>>(),
             || {
                 Draft::write(&arrival_path, |out| {
-                    super::exr::write(out, &self.texels, self.size, |texel| texel.arrival)
+                    super::exr::write(out, &self.texels, self.size.x, |texel| texel.arrival)
                 })
             },
         );

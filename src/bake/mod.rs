@@ -5,9 +5,11 @@
 
 mod atlas;
 mod delivery;
+mod engines;
 mod exr;
 mod folder;
 mod frosted;
+mod guide;
 mod host;
 pub(crate) mod ice;
 mod lines;
@@ -28,6 +30,7 @@ use crate::{Error, Frost, Progress, Result};
 use atlas::Sheet;
 pub(crate) use atlas::{Atlas, Plan, Uvs};
 pub(crate) use delivery::Delivery;
+use glam::USizeVec2;
 pub use maps::{Map, Maps};
 use raster::Layout;
 use serde_json::json;
@@ -37,6 +40,8 @@ pub(crate) use tile::grow_tile;
 
 /// The sides that a texture may have.
 pub(crate) const SIZES: Kind = Kind::Count(512.0, 8192.0);
+/// Those of one that is not square.
+const OBLONG_SIZES: Kind = Kind::Count(128.0, 8192.0);
 /// In steps: with larger texels than this, blades run together.
 const COARSEST_FOR_ICE: f32 = 1.2;
 
@@ -50,8 +55,17 @@ pub(crate) struct Baker<'a> {
     frost: &'a Frost,
     look: &'a Look,
     atlas: &'a Atlas,
-    size: usize,
+    size: USizeVec2,
     sampler: Sampler<'a>,
+}
+
+/// From one side, or `WIDTHxHEIGHT`.
+pub(crate) fn parse_size(what: &str, text: &str) -> Result<USizeVec2> {
+    let Some((width, height)) = text.split_once(['x', 'X', '×']) else {
+        return Ok(USizeVec2::splat(SIZES.parse(what, text)? as usize));
+    };
+    let side = |text: &str| OBLONG_SIZES.parse(&format!("each side of {what}"), text).map(|side| side as usize);
+    Ok(USizeVec2::new(side(width)?, side(height)?))
 }
 
 /// Whether a bake to this path is one frosted model, and not a folder of maps.
@@ -96,7 +110,7 @@ impl BakedFrost {
 }
 
 impl<'a> Baker<'a> {
-    pub fn new(baked: &'a BakedFrost, atlas: &'a Atlas, size: usize) -> Self {
+    pub fn new(baked: &'a BakedFrost, atlas: &'a Atlas, size: USizeVec2) -> Self {
         let (frost, look) = (&baked.so_far, &baked.look);
         let whole = baked.whole.as_ref().unwrap_or(frost);
         let sampler = match look.style {
@@ -142,7 +156,9 @@ impl<'a> Baker<'a> {
                 .extend(self.coarseness((area / (filled.used + filled.overlaps) as f32).sqrt() / frost.local_step()));
         }
         let record = json!({
-            "size": size,
+            "size": size.max_element(),
+            "width": size.x,
+            "height": size.y,
             "height_scale": f64::from(tallest) * surface.frame.unit,
             "segments": frost.segment_count(),
             "step": frost.step(),
@@ -165,7 +181,7 @@ impl<'a> Baker<'a> {
     fn kinds(&self) -> Vec<Map> {
         let is_made = |map: &Map| match map {
             Map::Death => self.frost.has_deaths(),
-            Map::Thickness | Map::Ice | Map::Veil | Map::Beads => self.look.style == Style::Ice,
+            Map::Thickness | Map::Ice | Map::Veil | Map::Beads | Map::Reveal => self.look.style == Style::Ice,
             _ => true,
         };
         Map::ALL.iter().copied().filter(is_made).collect()

@@ -2,7 +2,7 @@
 
 use crate::mesh::Surface;
 use crate::{Progress, Result};
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, USizeVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -32,7 +32,7 @@ impl Patch {
 pub(super) struct Layout<'a> {
     surface: &'a Surface,
     uvs: &'a [[Vec2; 3]],
-    pub size: usize,
+    size: USizeVec2,
     /// The triangles that reach into each band of rows.
     bands: Vec<Vec<u32>>,
 }
@@ -80,12 +80,12 @@ fn span(corners: [DVec2; 3], y: f64) -> Option<[f64; 2]> {
 
 impl<'a> Layout<'a> {
     /// Where triangles overlap, the first has the texel. One without UVs is left out.
-    pub fn new(surface: &'a Surface, uvs: &'a [[Vec2; 3]], triangles: &[u32], size: usize) -> Self {
-        let mut layout = Self { surface, uvs, size, bands: vec![Vec::new(); size.div_ceil(BAND)] };
+    pub fn new(surface: &'a Surface, uvs: &'a [[Vec2; 3]], triangles: &[u32], size: USizeVec2) -> Self {
+        let mut layout = Self { surface, uvs, size, bands: vec![Vec::new(); size.y.div_ceil(BAND)] };
         for &triangle in triangles.iter().filter(|&&triangle| uvs[triangle as usize][0].is_finite()) {
             let heights = DVec3::from(layout.corners(triangle).map(|corner| corner.y));
             let [top, bottom] =
-                [heights.min_element(), heights.max_element()].map(|y| (y as usize).min(size - 1) / BAND);
+                [heights.min_element(), heights.max_element()].map(|y| (y as usize).min(size.y - 1) / BAND);
             layout.bands[top..=bottom].iter_mut().for_each(|band| band.push(triangle));
         }
         layout
@@ -95,7 +95,7 @@ impl<'a> Layout<'a> {
     fn corners(&self, triangle: u32) -> [DVec2; 3] {
         let uvs = self.uvs[triangle as usize];
         let tile = tile_of(uvs);
-        uvs.map(|uv| DVec2::new(f64::from(uv.x) - tile.x, 1.0 - f64::from(uv.y) + tile.y) * self.size as f64)
+        uvs.map(|uv| DVec2::new(f64::from(uv.x) - tile.x, 1.0 - f64::from(uv.y) + tile.y) * self.size.as_dvec2())
     }
 
     /// Calls `sample` once for each texel whose centre is in a triangle: with its column and row, the triangle, its barycentric weights,
@@ -106,20 +106,20 @@ impl<'a> Layout<'a> {
         progress: &Progress,
         sample: impl Fn([usize; 2], &Patch, Vec3, &mut Memory) -> T + Sync,
     ) -> Result<Filled<T>> {
-        let size = self.size;
-        let mut texels: Vec<T> = rayon::iter::repeat_n(blank, size * size).collect();
-        let mut is_used = vec![false; size * size];
+        let [width, height] = self.size.to_array();
+        let mut texels: Vec<T> = rayon::iter::repeat_n(blank, width * height).collect();
+        let mut is_used = vec![false; width * height];
         let done = AtomicUsize::new(0);
         let fill_band = |(band, (texels, is_used)): (usize, (&mut [T], &mut [bool]))| {
-            progress.report(done.fetch_add(BAND, Relaxed) as f32 / size as f32)?;
+            progress.report(done.fetch_add(BAND, Relaxed) as f32 / height as f32)?;
             let mut memory = Memory::default();
             Ok(self.each_texel(band, |[x, y], patch, weights| {
-                let index = (y - band * BAND) * size + x;
+                let index = (y - band * BAND) * width + x;
                 texels[index] = sample([x, y], patch, weights, &mut memory);
                 is_used[index] = true;
             }))
         };
-        let bands = texels.par_chunks_mut(BAND * size).zip(is_used.par_chunks_mut(BAND * size));
+        let bands = texels.par_chunks_mut(BAND * width).zip(is_used.par_chunks_mut(BAND * width));
         let covered = bands.enumerate().map(fill_band).sum::<Result<usize>>()?;
         let used = is_used.iter().filter(|&&is_used| is_used).count();
         Ok(Filled { texels, is_used, used, overlaps: covered.saturating_sub(used) })
@@ -127,9 +127,9 @@ impl<'a> Layout<'a> {
 
     /// Returns how many texels of the band each triangle covers, all added up.
     fn each_texel(&self, band: usize, mut visit: impl FnMut([usize; 2], &Patch, Vec3)) -> usize {
-        let size = self.size;
+        let [width, height] = self.size.to_array();
         let first_row = band * BAND;
-        let mut vacancies = Vacancies((0..=(BAND * size) as u32).collect());
+        let mut vacancies = Vacancies((0..=(BAND * width) as u32).collect());
         let mut covered = 0;
         for &triangle in &self.bands[band] {
             let corners @ [a, b, c] = self.corners(triangle);
@@ -143,14 +143,14 @@ impl<'a> Layout<'a> {
             };
             let patch = Patch { triangle, steps: [step(DVec2::X), step(DVec2::NEG_Y)] };
             let [top, bottom] = [a.min(b).min(c).y, a.max(b).max(c).y];
-            for y in (top as usize).max(first_row)..(bottom.ceil() as usize).min(first_row + BAND).min(size) {
+            for y in (top as usize).max(first_row)..(bottom.ceil() as usize).min(first_row + BAND).min(height) {
                 let Some(ends) = span(corners, y as f64 + 0.5) else { continue };
-                let [left, right] = ends.map(|x| ((x - 0.5).ceil() as usize).min(size));
+                let [left, right] = ends.map(|x| ((x - 0.5).ceil() as usize).min(width));
                 covered += if y as f64 + 0.5 < bottom { right - left } else { 0 };
                 // A texel more on each side, since the weights decide.
-                let row = (y - first_row) * size;
+                let row = (y - first_row) * width;
                 let mut index = vacancies.first_from(row + left.saturating_sub(1));
-                while index < row + (right + 1).min(size) {
+                while index < row + (right + 1).min(width) {
                     let [a, b, c] =
                         corners.map(|corner| corner - DVec2::new((index - row) as f64 + 0.5, y as f64 + 0.5));
                     let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
@@ -169,27 +169,30 @@ impl<'a> Layout<'a> {
 impl<T: Copy> Filled<T> {
     /// Gives every texel outside the islands the value of about the nearest inside, so that filtering and mipmaps pull
     /// in nothing foreign. Two sweeps carry the offset to that texel from neighbour to neighbour.
-    pub fn padded(self, size: usize) -> Vec<T> {
+    pub fn padded(self, size: USizeVec2) -> Vec<T> {
+        let [width, height] = size.to_array();
         const FAR: [i16; 2] = [20_000; 2];
         let Self { mut texels, is_used, .. } = self;
         let mut offsets: Vec<[i16; 2]> = is_used.iter().map(|&is_used| if is_used { [0; 2] } else { FAR }).collect();
         let length = |[x, y]: [i16; 2]| i32::from(x).pow(2) + i32::from(y).pow(2);
         for way in [1i16, -1] {
-            let walk = || (0..size).map(move |step| if way > 0 { step } else { size - 1 - step });
-            for (x, y) in walk().flat_map(|y| walk().map(move |x| (x, y))).filter(|(x, y)| !is_used[y * size + x]) {
+            let walk = |count: usize| (0..count).map(move |step| if way > 0 { step } else { count - 1 - step });
+            for (x, y) in
+                walk(height).flat_map(|y| walk(width).map(move |x| (x, y))).filter(|(x, y)| !is_used[y * width + x])
+            {
                 for [dx, dy] in [[-way, 0], [-1, -way], [0, -way], [1, -way]] {
                     let from_x = x.wrapping_add_signed(dx.into());
                     let from_y = y.wrapping_add_signed(dy.into());
-                    if from_x < size && from_y < size && offsets[from_y * size + from_x] != FAR {
-                        let [further_x, further_y] = offsets[from_y * size + from_x];
-                        let own = &mut offsets[y * size + x];
+                    if from_x < width && from_y < height && offsets[from_y * width + from_x] != FAR {
+                        let [further_x, further_y] = offsets[from_y * width + from_x];
+                        let own = &mut offsets[y * width + x];
                         *own = std::cmp::min_by_key(*own, [further_x + dx, further_y + dy], |&offset| length(offset));
                     }
                 }
             }
         }
         for (index, &[dx, dy]) in offsets.iter().enumerate().filter(|(_, offset)| ![[0; 2], FAR].contains(offset)) {
-            texels[index] = texels[index.wrapping_add_signed(isize::from(dy) * size as isize + isize::from(dx))];
+            texels[index] = texels[index.wrapping_add_signed(isize::from(dy) * width as isize + isize::from(dx))];
         }
         // The sweeps miss only the odd corner that looks toward no island.
         let fallback = texels[offsets.iter().position(|&offset| offset != FAR).unwrap_or(0)];

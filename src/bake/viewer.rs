@@ -1,17 +1,15 @@
-//! The reveal shaders, and the page that shows a bake and asks nothing of any host.
+//! The page that shows a bake and asks nothing of any host.
 
 use super::Map;
-use crate::base::constants::Language;
+use super::engines::for_three;
 use crate::base::files::Draft;
-use crate::scene::ice::ICE;
+
 use base64::Engine;
 use glam::Vec3;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const FOR_THREE: &str = include_str!("../../shaders/reveal/frost.js");
-const FOR_GODOT: &str = include_str!("../../shaders/reveal/frost.gdshader");
 const PAGE: &str = include_str!("../../assets/reveal/frost.html");
 /// The page's one script is `frost.js` and then these. Each uses only those before it.
 const VIEWER: [&str; 11] = [
@@ -30,15 +28,6 @@ const VIEWER: [&str; 11] = [
 const MAPS: [Map; 6] = [Map::Ice, Map::NormalGl, Map::Arrival, Map::Death, Map::Veil, Map::Beads];
 /// A browser reads no file beside a page that was opened from disk, so the page holds them, up to this many bytes.
 const MOST_HELD: u64 = 160 << 20;
-
-/// Each file's name and text.
-pub(super) fn shaders() -> [(&'static str, String); 2] {
-    [("frost.js", with_constants(FOR_THREE)), ("frost.gdshader", with_constants(FOR_GODOT))]
-}
-
-fn with_constants(shader: &str) -> String {
-    shader.replace("// constants", Language::Glsl.declare(ICE, shader).trim_end())
-}
 
 pub(super) struct Page {
     bake: Value,
@@ -82,7 +71,7 @@ impl Page {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         // With no `<` in it, a name cannot end the script.
         let bake = self.bake.to_string().replace('<', "\\u003c");
-        let page = PAGE.replace("// scripts", &format!("{}\n{}", with_constants(FOR_THREE), VIEWER.join("\n")));
+        let page = PAGE.replace("// scripts", &format!("{}\n{}", for_three(), VIEWER.join("\n")));
         let (before, after) = page.split_once("<!-- bake -->").ok_or(io::ErrorKind::InvalidData)?;
         writeln!(out, "{before}<script type=\"application/json\" id=\"bake\">{bake}</script>")?;
         let sizes = self.files.iter().map(|(_, path)| Ok(path.metadata()?.len()));
@@ -93,24 +82,5 @@ impl Page {
             }
         }
         out.write_all(after.as_bytes())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::scene::ice::*;
-
-    #[test]
-    fn the_manuals_recipe_has_the_numbers_of_the_shaders() {
-        let page = include_str!("../../docs/baking.md");
-        for part in [
-            format!("smoothstep(0, {GROWING_IN}, growth * {} - arrival)", 1.0 + GROWING_IN),
-            format!("wet = smoothstep(max(death - {WETTING}, 0)"),
-            format!("(1 - smoothstep(max(death - {SHRINKING}, 0)"),
-            format!("(1 - {WET_CLEARING} * wet) + {DEW_WHITENESS} * haze"),
-            format!("lerp({}, {}, white)", ICE_ROUGHNESS.x, ICE_ROUGHNESS.y),
-        ] {
-            assert!(page.contains(&part), "{part}");
-        }
     }
 }

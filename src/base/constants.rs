@@ -58,6 +58,7 @@ pub(crate) enum Language {
     Wgsl,
     /// Godot's too.
     Glsl,
+    Hlsl,
     Python,
 }
 
@@ -81,8 +82,10 @@ impl Language {
         match (self, numbers.contains(',')) {
             (Self::Wgsl, false) => format!("const {name}: {wgsl} = {numbers};"),
             (Self::Wgsl, true) => format!("const {name} = {wgsl}({numbers});"),
-            (Self::Glsl, false) => format!("const {glsl} {name} = {numbers};"),
+            (Self::Glsl | Self::Hlsl, false) => format!("const {glsl} {name} = {numbers};"),
             (Self::Glsl, true) => format!("const {glsl} {name} = {glsl}({numbers});"),
+
+            (Self::Hlsl, true) => format!("const {0} {name} = {0}({numbers});", glsl.replace("vec", "float")),
             (Self::Python, false) => format!("{name} = {numbers}"),
             (Self::Python, true) => format!("{name} = ({numbers})"),
         }

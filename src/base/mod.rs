@@ -9,6 +9,7 @@ pub(crate) mod fingerprint;
 pub(crate) mod json;
 pub(crate) mod noise;
 pub(crate) mod params;
+pub(crate) mod pictures;
 pub(crate) mod progress;
 pub(crate) mod random;
 pub(crate) mod simd;

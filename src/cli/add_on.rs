@@ -25,6 +25,7 @@ const MODULES: &[(&str, &str)] = &modules!(
     "jobs.py",
     "keys.py",
     "materials.py",
+    "modifiers.py",
     "nodes.py",
     "operators.py",
     "panel.py",

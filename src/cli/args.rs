@@ -160,8 +160,8 @@ pub(super) struct Bake {
     /// The folder to write the maps into; or a .glb, for the model with the ice in its materials
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// The side of each map, from 512 to 8192
-    #[arg(long, value_name = "N", default_value = "2048")]
+    /// The side of each map, from 512 to 8192; or its width and height, as 2048x1024. The screen's maps have the output's proportions
+    #[arg(long, value_name = "N|WxH", default_value = "2048")]
     pub size: String,
     /// The UVs to bake into. With auto: the first set that is fit, or else new ones
     #[arg(long, value_name = "auto|0|1|new", default_value = "auto")]

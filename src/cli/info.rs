@@ -15,7 +15,7 @@ pub(super) fn mesh(path: &Path, json: bool) -> Result<()> {
     let scene = if FileKind::of(path) == FileKind::Project {
         Project::load(path)?.scene
     } else {
-        Scene { source: Source::named(path), ..Scene::default() }
+        Scene::on(Source::named(path))
     };
     for (object, mesh) in with_bar(|progress| Source::load_all(&scene.sources(), progress))?.iter().enumerate() {
         describe(mesh, scene.objects.get(object).map(|object| &object.name), json)?;

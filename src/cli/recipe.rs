@@ -15,7 +15,7 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Recipe {
-    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane, bottle, twig, lantern or table. The window and `render` also take
+    /// A mesh, a project, or an embedded model: vase (the default), goblet, pane, bottle, twig, lantern, table or screen. The window and `render` also take
     /// a room or a file of queries
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
@@ -69,7 +69,7 @@ impl Recipe {
     pub fn project(&self) -> Result<Project> {
         let mut project = match self.file.as_deref().map(|path| (path, FileKind::of(path))) {
             Some((path, FileKind::Project)) => Project::load(path)?,
-            Some((path, FileKind::Mesh)) => Scene { source: Source::named(path), ..Scene::default() }.into(),
+            Some((path, FileKind::Mesh)) => Scene::on(Source::named(path)).into(),
             _ => Scene::default().into(),
         };
         let saved = project.scene.clone();

@@ -4,6 +4,7 @@ mod glb;
 mod model;
 mod obj;
 mod options;
+mod packing;
 mod pieces;
 mod ply;
 mod ribbons;

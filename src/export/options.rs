@@ -57,6 +57,8 @@ pub struct ExportOptions {
     pub(super) sight: Option<(Camera, Instances)>,
     /// For USD with the model.
     pub(super) shot: Option<Arc<Shot>>,
+    /// For USD with the model, by frame of the shot. Empty if it stands still.
+    pub(super) motion: Vec<Stance>,
     pub(crate) look: Look,
     /// If the frost is that of one of a scene's objects.
     pub(crate) object: Option<Placed>,
@@ -69,12 +71,21 @@ pub(crate) struct Placed {
     pub placement: Similarity,
 }
 
+/// Where an object is at one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stance {
+    /// The clip that it plays, and the seconds of it.
+    pub pose: Option<(usize, f64)>,
+    pub placement: Similarity,
+}
+
 /// The shot's camera.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Shot {
     /// That of the cameras' local coordinates.
     pub frame: Frame,
     pub first_frame: u32,
+    pub last_frame: u32,
     pub fps: f32,
     /// By frame; or one, if it stands still.
     pub cameras: Vec<Camera>,
@@ -90,6 +101,7 @@ impl Default for ExportOptions {
             sight: None,
             object: None,
             shot: None,
+            motion: Vec::new(),
             look: Look::default(),
         }
     }
@@ -119,12 +131,28 @@ impl ExportOptions {
             if cameras.iter().all(|camera| *camera == cameras[0]) {
                 cameras.truncate(1);
             }
-            Arc::new(Shot { frame: arrangement.frame, first_frame: output.first_frame, fps: output.fps, cameras })
+            Arc::new(Shot {
+                frame: arrangement.frame,
+                first_frame: output.first_frame,
+                last_frame: *output.frames().end(),
+                fps: output.fps,
+                cameras,
+            })
         });
         let camera = scene.camera(moment, &arrangement, page);
+        let moments: Vec<Moment> = output.frames().filter(|_| output.with_model).map(|frame| scene.at(frame)).collect();
+        let motion = |object: usize, mesh: &Mesh| {
+            let stance = |moment: &Moment| Stance {
+                pose: scene.clip_at(object, mesh, moment.time),
+                placement: scene.placement_at(object, mesh, moment),
+            };
+            let stances: Vec<Stance> = moments.iter().map(stance).collect();
+            if stances.iter().all(|stance| *stance == stances[0]) { Vec::new() } else { stances }
+        };
         let of_object = |(number, mesh): (usize, &Mesh)| Self {
             sight: Some((camera, arrangement.instances.clone())),
             shot: shot.clone(),
+            motion: motion(number, mesh),
             look: scene.look_of(number, mesh, moment),
             object: (scene.objects.get(number)).map(|object| Placed {
                 name: object.name.clone(),

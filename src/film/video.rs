@@ -10,8 +10,12 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// The pixels that a codec takes, and its options.
-const H264: [&str; 2] = ["yuv420p", "-c:v libx264 -crf 16 -movflags +faststart -f mp4"];
+/// For an MP4, best first. x264 is left out of some systems' ffmpeg for its licence, and every build has the last.
+const MP4_ENCODERS: [&str; 5] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf", "mpeg4"];
+/// For those that have no setting for a constant quality.
+const BITS_A_PIXEL: f32 = 0.5;
+const BITS_A_SECOND: [f32; 2] = [5e5, 2e8];
+/// The pixels that it takes, and its options.
 const PRORES: [&str; 2] = ["yuva444p10le", "-c:v prores_ks -profile:v 4444 -vendor apl0 -alpha_bits 16 -f mov"];
 /// ffmpeg's name for the sRGB transfer.
 const SRGB: &str = "iec61966-2-1";
@@ -57,6 +61,18 @@ pub(crate) fn check() -> Result<()> {
     ffmpeg().arg("-version").stdin(Stdio::null()).output().map(drop).map_err(missing)
 }
 
+fn mp4_codec(size: UVec2, fps: f32) -> io::Result<String> {
+    let listed = ffmpeg().args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output()?.stdout;
+    let listed = String::from_utf8_lossy(&listed);
+    let encoder = MP4_ENCODERS
+        .into_iter()
+        .find(|name| listed.split_whitespace().any(|word| word == *name))
+        .unwrap_or(MP4_ENCODERS[0]);
+    let rate = (BITS_A_PIXEL * size.element_product() as f32 * fps).clamp(BITS_A_SECOND[0], BITS_A_SECOND[1]);
+    let quality = if encoder == MP4_ENCODERS[0] { "-crf 16".into() } else { format!("-b:v {rate:.0}") };
+    Ok(format!("-c:v {encoder} {quality} -movflags +faststart -f mp4"))
+}
+
 /// Reads a clip back without decoding it, and counts its frames. `None` if it is damaged.
 fn whole_frames(clip: &OsStr) -> io::Result<Option<usize>> {
     let mut command = ffmpeg();
@@ -78,8 +94,11 @@ pub(super) fn write(
         target.push(draft);
         let mut log = tempfile::tempfile()?;
         let is_deep = files::extension(path) == "mov";
-        let (pixels, encoding) =
-            if is_deep { ("rgba64be", encoding("", PRORES)) } else { ("rgba", encoding(&evening(size), H264)) };
+        let (pixels, encoding) = if is_deep {
+            ("rgba64be", encoding("", PRORES))
+        } else {
+            ("rgba", encoding(&evening(size), ["yuv420p", &mp4_codec(size, fps)?]))
+        };
         let input = format!(
             "-v error -f rawvideo -pix_fmt {pixels} -s {}x{} -framerate {fps} -i pipe:0 {encoding}",
             size.x, size.y

@@ -20,6 +20,8 @@ pub(in crate::frost) struct Ground {
     /// The running total of the chosen triangles' areas. Empty if all are.
     areas: Vec<f64>,
     outside_only: bool,
+    /// Whether it has holes that ferns keep out of.
+    has_holes: bool,
     /// If ferns follow exposure.
     pub habitat: Option<Habitat>,
 }
@@ -73,6 +75,7 @@ impl Ground {
             is_left_out: Vec::new(),
             areas: Vec::new(),
             outside_only: settings.outside_only,
+            has_holes: settings.skip_holes && mesh.surface().has_holes(),
             habitat: Habitat::new(mesh, settings, progress)?,
         };
         if !settings.only.is_empty() || !settings.except.is_empty() {
@@ -110,7 +113,7 @@ impl Ground {
 
     #[inline]
     pub fn is_whole(&self) -> bool {
-        self.areas.is_empty()
+        self.areas.is_empty() && !self.has_holes
     }
 
     pub fn area(&self) -> f32 {
@@ -120,7 +123,7 @@ impl Ground {
     /// Like [`Surface::sample`].
     pub fn sample(&self, share: f64, random: &mut Random) -> (u32, Vec3) {
         let surface = self.surface();
-        surface.sample_among(if self.is_whole() { &surface.areas } else { &self.areas }, share, random)
+        surface.sample_among(if self.areas.is_empty() { &surface.areas } else { &self.areas }, share, random)
     }
 
     pub fn leaves_parts_out(&self) -> bool {
@@ -139,6 +142,9 @@ impl Ground {
 
     /// Whether frost may be at this point.
     pub fn has_room(&self, point: Vec3, face: Face, step: f32) -> bool {
+        if self.has_holes && self.surface().is_cut_away(face.triangle(), point) {
+            return false;
+        }
         if !self.holds(face) || !self.leaves_parts_out() {
             return self.holds(face);
         }

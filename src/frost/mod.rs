@@ -212,6 +212,11 @@ impl Frost {
         Ok(frost)
     }
 
+    /// Whether `only` or `except` leaves this triangle bare.
+    pub(crate) fn leaves_out(&self, triangle: u32) -> bool {
+        self.ground.is_left_out(triangle)
+    }
+
     /// With no points yet.
     fn bare(ground: &Arc<Ground>, settings: &Settings, step: f32) -> Self {
         Self {

@@ -122,6 +122,8 @@ settings! {
 every_foot: bool = ("Start", "Every foot", Switch),
         /// No frost on faces that cannot be seen from outside the model, such as the inside of a closed bottle.
         outside_only: bool = ("Parts", "Outside only", Switch),
+        /// No ferns where a material's alpha cuts the surface away, as around a leaf on a card.
+        skip_holes: bool = ("Parts", "Skip holes", Switch),
         /// How many nuclei are scattered over the surface.
         nuclei: u32 = ("Nuclei", "Count", Count(0.0, 2000.0)),
         /// Gaps that remain get smaller nuclei of their own. Without them, neither coverage nor detail is held.
@@ -231,6 +233,7 @@ impl Settings {
             hoar_length: 0.014,
             advance: Advance::Free,
             outside_only: false,
+            skip_holes: true,
             strokes: Vec::new(),
             masks: Vec::new(),
             only: Vec::new(),
@@ -440,6 +443,7 @@ impl Settings {
             start: kept.start,
             advance: kept.advance,
             outside_only: kept.outside_only,
+            skip_holes: kept.skip_holes,
             fill_gaps: kept.fill_gaps,
             wind_x: kept.wind_x,
             wind_y: kept.wind_y,

@@ -18,7 +18,7 @@ impl Mask {
     /// A PNG, JPEG, WebP, TGA, BMP or SVG. It follows the mesh's UVs until it is [`Mask::projected`].
     pub fn picture(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Ok(Self::of(Source::Picture { path: path.into(), stencil: Ok(Stencil::load(path)?) }))
+        Ok(Self::of(Source::Picture { path: path.into(), stencil: Ok(Stencil::load(path, false)?) }))
     }
 
     /// White letters in the built-in font. It follows the mesh's UVs until it is [`Mask::projected`].

@@ -44,7 +44,7 @@ impl Project {
 
     /// For a mesh file, or an embedded model by its name.
     pub fn new(mesh: impl AsRef<Path>) -> Result<Self> {
-        let scene = Scene { source: Source::named(mesh.as_ref()), ..Scene::default() };
+        let scene = Scene::on(Source::named(mesh.as_ref()));
         Ok(Self::of(Pipeline::load(scene.into(), None, &Progress::default())?, true))
     }
 

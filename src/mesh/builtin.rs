@@ -1,10 +1,10 @@
 //! The models embedded in the program. `examples/make_models.rs` writes them.
 
 use super::host::{Image, Map, Material, Slot, Wrap};
-use super::{Mesh, read};
+use super::{Face, Mesh, Soup, Unshown, read};
 use crate::Progress;
 use crate::base::choice::choice;
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, UVec2, Vec2, Vec3};
 use std::path::Path;
 
 choice! {
@@ -26,8 +26,14 @@ choice! {
         Lantern = "lantern",
         /// A low table of weathered planks, for a scene to stand on. Its top is at a height of 0.
         Table = "table",
+/// A sheet that just fills the frame, for a freezing overlay. In a project it has the proportions of the output.
+Screen = "screen",
     }
 }
+
+pub(super) const USUAL_SCREEN: UVec2 = UVec2::new(16, 9);
+/// In metres: its longer side.
+const SCREEN_SIDE: f64 = 0.5;
 
 impl Mesh {
     /// One of the embedded models.
@@ -40,9 +46,10 @@ impl Mesh {
             Model::Twig => include_bytes!("../../assets/twig.obj"),
             Model::Lantern => include_bytes!("../../assets/lantern.obj"),
             Model::Table => include_bytes!("../../assets/table.obj"),
+            Model::Screen => return Self::screen(USUAL_SCREEN),
         };
         let progress = Progress::default();
-        read::bytes(text, Path::new("embedded.obj"), &progress)
+        read::bytes(text, Path::new("embedded.obj"), Unshown::LeftOut, &progress)
             .map(read::in_metres)
             .and_then(|mut soup| {
                 // Their materials are defined here, and in no library.
@@ -54,6 +61,17 @@ impl Mesh {
             })
             .expect("the embedded models are valid, as the tests check")
     }
+
+    /// A sheet with sides in this ratio, which stands on the origin and faces +Z.
+    pub(super) fn screen(sides: UVec2) -> Self {
+        let size = sides.as_dvec2() * (SCREEN_SIDE / f64::from(sides.max_element()));
+        let uvs = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let positions = uvs.map(|uv| ((uv - Vec2::X / 2.0).as_dvec2() * size).extend(0.0)).into();
+        let mut soup = read::in_metres(Soup { positions, ..Soup::default() });
+        soup.add(Face { corners: &[0, 1, 2, 3], uvs: &uvs, ..Face::default() })
+            .and_then(|()| Self::repair(soup, &Progress::default()))
+            .expect("a rectangle is a valid mesh")
+    }
 }
 
 /// The corners of the label among the bottle's UVs, with V running downward.
@@ -63,7 +81,7 @@ const LABEL: [Vec2; 2] = [Vec2::new(0.37750, 0.58054), Vec2::new(0.62250, 0.7682
 fn materials_of(model: Model) -> Vec<Material> {
     let painted = |roughness| Material { roughness, ..Material::default() };
     match model {
-        Model::Vase | Model::Goblet | Model::Pane => Vec::new(),
+        Model::Vase | Model::Goblet | Model::Pane | Model::Screen => Vec::new(),
         Model::Bottle => bottle_materials(),
         Model::Twig => vec![painted(0.7), painted(0.5), painted(0.2)],
         Model::Table => vec![painted(0.42)],

@@ -1,4 +1,4 @@
-//! Where a material's alpha cuts the surface away, as around a leaf on a card. Saved deposits depend on it.
+//! Where a material's alpha cuts the surface away, as around a leaf on a card. Saved frost depends on it.
 
 use super::Surface;
 use super::host::{Alpha, Map, Material, Slot};
@@ -65,10 +65,11 @@ impl Surface {
         })
     }
 
+    pub fn has_holes(&self) -> bool {
+        !self.stencils().is_empty()
+    }
+
     pub fn is_cut_away(&self, triangle: u32, point: Vec3) -> bool {
-        if self.stencils().is_empty() {
-            return false;
-        }
         let Some(Some(stencil)) = self.stencils().get(self.material_of(triangle)) else { return false };
         let weights = self.weights(triangle, point);
         let mut opacity = 1.0;

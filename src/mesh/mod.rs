@@ -32,6 +32,7 @@ pub(crate) use host::Colour;
 pub(crate) use instance::{Instance, Instances};
 pub use rays::SurfaceHit;
 pub(crate) use read::EXTENSIONS;
+use read::Unshown;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use rig::{Figure, Pose};
 pub(crate) use similarity::Similarity;
@@ -137,13 +138,15 @@ pub(crate) struct Surface {
 impl Mesh {
     /// Reads and repairs a mesh file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(path, &Progress::default())
+        Self::load_with(path, Unshown::LeftOut, &Progress::default())
     }
 
     /// Like [`Mesh::load`], with progress and a way to cancel.
-    pub(crate) fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
+    fn load_with(path: impl AsRef<Path>, unshown: Unshown, progress: &Progress) -> Result<Self> {
         let path = path.as_ref();
-        read::file(path, progress).and_then(|soup| Self::repair(soup, progress)).map_err(|error| error.in_file(path))
+        read::file(path, unshown, progress)
+            .and_then(|soup| Self::repair(soup, progress))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Repairs a mesh that is already in memory. Each triangle is three indices into `positions`.

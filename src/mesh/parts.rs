@@ -1,7 +1,7 @@
 //! One object of a file that holds a whole set, as a mesh of its own. It stays where the file has it.
 
 use super::host::Host;
-use super::{Mesh, Soup, read};
+use super::{Mesh, Soup, Unshown, read};
 use crate::base::text::{excerpt, listed};
 use crate::{Error, Progress, Result};
 use std::collections::{HashMap, HashSet};
@@ -12,7 +12,12 @@ impl Mesh {
     /// The objects of these names, from one reading of the file.
     pub(super) fn load_parts(path: &Path, names: &[&str], progress: &Progress) -> Result<Vec<Self>> {
         let load = || {
-            let mut whole = read::file(path, progress)?;
+            let mut whole = read::file(path, Unshown::LeftOut, progress)?;
+            let shown: HashSet<&str> = whole.host.objects.iter().map(String::as_str).collect();
+            // What is asked for by name is read, even if the file hides it.
+            if !names.iter().all(|name| shown.contains(name)) {
+                whole = read::file(path, Unshown::Read, progress)?;
+            }
             let side = whole.measure()?.0.size().max_element();
             let mut warnings = whole.take_warnings();
             let mut triangles: HashMap<&str, Vec<usize>> = HashMap::new();

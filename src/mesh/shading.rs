@@ -43,6 +43,11 @@ impl Surface {
 
     /// By triangle: the colours that were painted on its corners, without any material's. Empty if none were.
     pub fn vertex_colours(&self) -> &[[super::Colour; 3]] {
+        if self.host.painted.is_empty() { self.opaque_vertex_colours() } else { &self.host.painted }
+    }
+
+    /// The same with no alpha but a glTF's.
+    pub fn opaque_vertex_colours(&self) -> &[[super::Colour; 3]] {
         if self.host.colours_are_painted { &self.colours } else { &self.host.painted }
     }
 

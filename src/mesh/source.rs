@@ -1,14 +1,20 @@
 //! Where a mesh comes from: a file, or the program itself.
 
-use super::{Mesh, Model};
+use super::builtin::USUAL_SCREEN;
+use super::{Mesh, Model, Unshown};
 use crate::{Error, Progress, Result};
+use glam::UVec2;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Embedded(Model),
+    /// The embedded screen, with sides in this ratio.
+    Screen(UVec2),
     File(PathBuf),
+    /// A file with its hidden objects, all its levels of detail and its collision hulls.
+    WithHidden(PathBuf),
     /// The object of this name in a file.
     Part(PathBuf, String),
 }
@@ -29,7 +35,9 @@ impl Source {
     pub fn load(&self, progress: &Progress) -> Result<Mesh> {
         match self {
             Self::Embedded(model) => Ok(Mesh::embedded(*model)),
-            Self::File(path) => Mesh::load_with(path, progress),
+            Self::Screen(sides) => Ok(Mesh::screen(*sides)),
+            Self::File(path) => Mesh::load_with(path, Unshown::LeftOut, progress),
+            Self::WithHidden(path) => Mesh::load_with(path, Unshown::Read, progress),
             Self::Part(path, name) => Ok(Mesh::load_parts(path, &[name], progress)?.remove(0)),
         }
     }
@@ -60,7 +68,7 @@ impl Source {
         let host = &mesh.surface().host;
         let is_whole = host.object_of.iter().all(|&object| (object as usize) < host.objects.len());
         match self {
-            Self::File(path) if mesh.info().objects.len() > 1 && is_whole => {
+            Self::File(path) | Self::WithHidden(path) if mesh.info().objects.len() > 1 && is_whole => {
                 Ok(mesh.info().objects.iter().map(|name| Self::Part(path.clone(), name.clone())).collect())
             }
             _ if is_whole || self.part().is_some() => Err(Error::invalid("it is one object, so it cannot be split")),
@@ -79,22 +87,41 @@ impl Source {
 
     /// Unless it is embedded.
     pub fn file(&self) -> Option<&Path> {
-        (!matches!(self, Self::Embedded(_))).then(|| self.path())
+        (!matches!(self, Self::Embedded(_) | Self::Screen(_))).then(|| self.path())
     }
 
     /// The same part of another file.
     pub fn in_file(&self, path: PathBuf) -> Self {
-        match self.part() {
-            Some(name) => Self::Part(path, name.into()),
-            None => Self::File(path),
+        match self {
+            Self::Part(_, name) => Self::Part(path, name.clone()),
+            Self::WithHidden(_) => Self::WithHidden(path),
+            _ => Self::File(path),
         }
+    }
+
+    /// The same, with what its file hides if that is wanted.
+    pub fn with_hidden(self, is_wanted: bool) -> Self {
+        match self {
+            Self::File(path) if is_wanted => Self::WithHidden(path),
+            other => other,
+        }
+    }
+
+    /// The embedded screen for a picture of this size.
+    pub fn screen(size: UVec2) -> Self {
+        let (mut common, mut rest) = (size.x, size.y);
+        while rest > 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        if size / common == USUAL_SCREEN { Self::Embedded(Model::Screen) } else { Self::Screen(size / common) }
     }
 
     /// What [`Source::named`] takes.
     pub fn path(&self) -> &Path {
         match self {
             Self::Embedded(model) => Path::new(model.name()),
-            Self::File(path) | Self::Part(path, _) => path,
+            Self::Screen(_) => Path::new(Model::Screen.name()),
+            Self::File(path) | Self::WithHidden(path) | Self::Part(path, _) => path,
         }
     }
 

@@ -139,9 +139,21 @@ impl Pipeline {
         Ok(())
     }
 
+    /// The screen takes its shape from the output, which may have changed since it was loaded.
+    fn fit_screen(&mut self, progress: &Progress) -> Result<()> {
+        if self.scene.is_screen() {
+            let screen = self.scene.sources()[0].load(progress)?;
+            if screen.fingerprint() != self.meshes[0].fingerprint() {
+                self.meshes[0] = screen;
+            }
+        }
+        Ok(())
+    }
+
     pub fn grown(&mut self, progress: &Progress) -> Result<Grown> {
         self.check()?;
         self.scene.settle();
+        self.fit_screen(progress)?;
         if let Some(grown) = self.cache.grown(&self.scene) {
             return Ok(grown.clone());
         }

@@ -10,7 +10,6 @@ use super::store::{Bindings, CHUNK, Chunk, Layouts, Store};
 use super::uniforms::{FrostState, NO_FROST};
 use super::{Gpu, Shot, Update};
 use crate::frost::{Deposits, count_at};
-use crate::scene::look::Style;
 use std::sync::Arc;
 
 /// The segments that one workgroup of `raster/cull.wgsl` covers.

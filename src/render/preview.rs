@@ -55,7 +55,7 @@ impl Preview {
             };
             (*side > 1).then(|| (side / 2, (0..(side / 2).pow(2)).map(mean).collect()))
         };
-        Self(std::iter::successors(Some((maps.size, maps.texels.iter().map(shown).collect())), halved).collect())
+        Self(std::iter::successors(Some((maps.size.x, maps.texels.iter().map(shown).collect())), halved).collect())
     }
 
     pub(super) fn blank() -> Self {

@@ -171,7 +171,7 @@ impl Scene {
     }
 
     /// That clip, and the moment of it that comes after so many seconds of play. A clip that is not there leaves it at rest.
-    fn clip_at(&self, object: usize, mesh: &Mesh, played: f64) -> Option<(usize, f64)> {
+    pub fn clip_at(&self, object: usize, mesh: &Mesh, played: f64) -> Option<(usize, f64)> {
         let clip = self.clip_of(object, mesh).ok()??;
         Some((clip, mesh.time_in(clip, played, self.output.animation_loops)))
     }
@@ -240,6 +240,10 @@ impl Scene {
     /// For a picture of `size` pixels. A camera that no mesh has leaves it to the view. One that a mesh has is where its clip
     /// puts it at this moment, whatever the pose.
     pub fn camera(&self, moment: &Moment, arrangement: &Arrangement, size: Vec2) -> Camera {
+        if self.is_screen() {
+            let sides = arrangement.instances[0].mesh.surface().bounds().size().truncate();
+            return super::screen::camera(&moment.view, arrangement.subject, sides, size);
+        }
         let camera = moment.view.camera(arrangement.subject, size);
         if moment.is_free || self.output.camera == NONE {
             return camera;

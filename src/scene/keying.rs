@@ -68,7 +68,7 @@ impl Scene {
     /// Whether there is more to the shot than one model seen from anywhere, so that its frame should show.
     pub fn camera_matters(&self) -> bool {
         let is_staged = self.has_objects() || !self.lights.is_empty() || self.has_keys();
-        is_staged || self.holds_camera() || self.view.aperture > 0.0
+        is_staged || self.is_screen() || self.holds_camera() || self.view.aperture > 0.0
     }
 
     /// Whether looking around must leave the shot's camera alone.

@@ -14,8 +14,8 @@ const USUAL_BACKGROUND: u32 = 0x18222f;
 const SLATE: f32 = 0.075;
 /// The built-in environments.
 pub(crate) const SKIES: &[&str] = &["auto", "morning", "studio", "sun", "clear", "wood", "street", "room", "moon"];
-pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr"];
-pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr"];
+pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr", "jpg", "jpeg", "png", "tif", "tiff", "webp"];
+pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff", "hdr", "exr"];
 
 choice! {
     pub(crate) enum Style {

@@ -16,6 +16,7 @@ mod moment;
 mod output;
 pub(crate) mod project;
 mod recipes;
+mod screen;
 pub(crate) mod sky;
 pub(crate) mod solids;
 mod staging;
@@ -87,6 +88,13 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    /// New work on a mesh.
+    pub fn on(source: Source) -> Self {
+        let mut scene = Self { source, ..Self::default() };
+        scene.suit_screen();
+        scene
+    }
+
     pub fn has_objects(&self) -> bool {
         !self.objects.is_empty()
     }
@@ -98,6 +106,9 @@ impl Scene {
 
     /// By object.
     pub fn sources(&self) -> Vec<Source> {
+        if self.is_screen() {
+            return vec![Source::screen(self.output.size())];
+        }
         if !self.has_objects() {
             return vec![self.source.clone()];
         }
@@ -167,7 +178,7 @@ impl Scene {
     /// Whether the two have the same frost on the same meshes.
     pub fn grows_like(&self, other: &Self) -> bool {
         self.growth == other.growth
-            && (self.has_objects() || self.source == other.source)
+            && (self.has_objects() || self.sources() == other.sources())
             && self.objects.len() == other.objects.len()
             && self.objects.iter().zip(&other.objects).all(|(own, other)| own.grows_like(other))
             && (!self.has_objects() || self.output.first_frame == other.output.first_frame)

@@ -9,7 +9,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from . import ice, keys, sending
+from . import ice, keys, modifiers, sending
 from .nodes import Tree, Value
 
 # The columns of deposits.ply. hoar.ply has those before OFFSET.
@@ -49,9 +49,9 @@ def add(host: bpy.types.Object, folder: Path, title: str, colour: list[float]) -
     mesh.vertices.add(len(needles))
     mesh.vertices.foreach_set("co", places.ravel())
     # A needle on the back of a face turns with the front's normal.
-    surface = BVHTree.FromPolygons(
-        [vertex.co for vertex in host.data.vertices], [face.vertices for face in host.data.polygons]
-    )
+    with modifiers.grown_mesh(host) as grown:
+        corners = [tuple(vertex.co) for vertex in grown.vertices]
+        surface = BVHTree.FromPolygons(corners, [tuple(face.vertices) for face in grown.polygons])
     normals = needles[:, NORMAL] * scale
     fronts = np.array([surface.find_nearest(place)[1] or (0, 0, 0) for place in places.tolist()])
     normals *= np.where((normals * fronts).sum(axis=1) < 0, -1, 1)[:, None]

@@ -65,7 +65,8 @@ def coat_of(tree: Tree, folder: Path, uv_map: str, title: str) -> Coat:
     def texture(name: str) -> Value:
         image = bpy.data.images.load(str(folder / f"{name}.png"))
         image.name = f"{title} {name}"
-        image.colorspace_settings.name = "Non-Color"
+        # Each colour configuration has its own name for this.
+        image.colorspace_settings.is_data = True
         image.pack()
         image.filepath_raw = f"//textures/{bpy.path.clean_name(image.name)}.png"
         return tree.output("ShaderNodeTexImage", {"Vector": uv}, image=image, extension="EXTEND")

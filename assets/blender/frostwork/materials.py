@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from . import hoar, ice, keys
+from . import hoar, ice, keys, modifiers
 from .program import Refusal
 
 UV_MAP = "Frostwork"
@@ -15,15 +15,21 @@ UV_MAP = "Frostwork"
 def apply_ice(host: bpy.types.Object, scene: bpy.types.Scene, folder: Path) -> None:
     uvs = np.fromfile(folder / "uvs.bin", "<f4")
     mesh = host.data
-    if len(uvs) != 2 * len(mesh.loops):
+    with modifiers.grown_mesh(host) as grown:
+        corners = len(grown.loops)
+    if len(uvs) != 2 * corners:
         raise Refusal(f"the frost was grown on another mesh than the one that {host.name} has now; press Grow again")
     colour = json.loads((folder / "bake.json").read_text(encoding="utf-8"))["ice_color"]
     strip_ice(host)
     frost = host.frostwork
     title = f"{host.name[:40]} frost"
-    layer = mesh.uv_layers.new(name=UV_MAP, do_init=False)
-    layer.uv.foreach_set("vector", uvs)
-    frost.uv_map = layer.name
+    if modifiers.shaping(host):
+        modifiers.add_uvs(host, uvs, f"{title} UVs")
+        frost.uv_map = modifiers.UV_MAP
+    else:
+        layer = mesh.uv_layers.new(name=UV_MAP, do_init=False)
+        layer.uv.foreach_set("vector", uvs)
+        frost.uv_map = layer.name
     keys.add(host, scene)
     frost.ice = ice.group_of(folder, frost.uv_map, title, colour)
 
@@ -65,6 +71,7 @@ def strip_ice(host: bpy.types.Object) -> None:
     ]
     if frost.uv_map in mesh.uv_layers and all(other.uv_map != frost.uv_map for other in sharers):
         mesh.uv_layers.remove(mesh.uv_layers[frost.uv_map])
+    modifiers.remove_uvs(host)
     frost.uv_map = ""
     if frost.has_added_slot and sharers:
         sharers[0].has_added_slot = True

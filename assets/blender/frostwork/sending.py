@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import mathutils
 import numpy as np
 from numpy.typing import NDArray
 
-from . import ice, properties
+from . import ice, modifiers, properties
 from .program import Refusal
 
 MESH = "mesh.obj"
@@ -33,7 +32,8 @@ def scale_of(host: bpy.types.Object) -> NDArray[Any]:
 
 def size_of(host: bpy.types.Object) -> float:
     """The longest side in metres, which an OBJ cannot say. It is 0 if that is unlikely, and is then left to Frostwork."""
-    longest = (np.ptp(read(host.data.vertices, "co", 3), axis=0) * scale_of(host)).max()
+    with modifiers.grown_mesh(host) as mesh:
+        longest = (np.ptp(read(mesh.vertices, "co", 3), axis=0) * scale_of(host)).max()
     metres = float(f"{longest * bpy.context.scene.unit_settings.scale_length:.4g}")
     return metres if LIKELY_SIZES[0] <= metres <= LIKELY_SIZES[1] else 0.0
 
@@ -54,17 +54,19 @@ def check(host: bpy.types.Object) -> None:
     mesh = host.data
     if host.library or mesh.library or host.override_library:
         raise Refusal(f"{host.name} is linked from another file; make it local first")
-    if not mesh.polygons:
-        raise Refusal(f"{host.name} has no faces of its own; if modifiers make them, apply those first")
+    modifiers.check(host)
+    with modifiers.grown_mesh(host) as grown:
+        if not grown.polygons:
+            raise Refusal(f"{host.name} has no faces; if its modifiers make instances, turn on Realize Instances there")
     if len(mesh.uv_layers) >= MOST_UV_MAPS and host.frostwork.uv_map not in mesh.uv_layers:
         raise Refusal(f"{host.name} has all {MOST_UV_MAPS} UV maps, and frost needs one")
     if host.frostwork.mask and host.frostwork.mask not in host.vertex_groups:
         raise Refusal(f"{host.name} has no vertex group called {host.frostwork.mask}")
 
 
-def weights_of(host: bpy.types.Object) -> NDArray[Any]:
+def weights_of(host: bpy.types.Object, mesh: bpy.types.Mesh) -> NDArray[Any]:
     group = host.vertex_groups[host.frostwork.mask].index
-    weights = [sum(each.weight for each in vertex.groups if each.group == group) for vertex in host.data.vertices]
+    weights = [sum(each.weight for each in vertex.groups if each.group == group) for vertex in mesh.vertices]
     return np.clip(weights, 0, 1)
 
 
@@ -88,7 +90,7 @@ def describe(material: bpy.types.Material | None, texture: Path | None) -> list[
     for node in nodes:
         if node.type == "BSDF_PRINCIPLED":
             inputs = node.inputs
-            colour = mathutils.Color(inputs["Base Color"].default_value[:3]).from_scene_linear_to_srgb()
+            colour = inputs["Base Color"].default_value[:3]
             lines.append("Kd " + " ".join(f"{part:.4f}" for part in colour))
             lines += [f"Pr {inputs['Roughness'].default_value:.3f}", f"Pm {inputs['Metallic'].default_value:.3f}"]
             if texture and (copy := copy_texture(inputs["Base Color"], texture)):
@@ -100,7 +102,8 @@ def describe(material: bpy.types.Material | None, texture: Path | None) -> list[
 def write_materials(host: bpy.types.Object, folder: Path, with_textures: bool) -> list[str]:
     """Returns a name for each slot."""
     names: list[str] = []
-    lines: list[str] = []
+    # With this first line, colours are read as linear.
+    lines = ["# Blender"]
     for number, material in enumerate([slot.material for slot in host.material_slots] or [None]):
         for before in host.frostwork.slots:
             if material and material == before.frosted:
@@ -113,12 +116,16 @@ def write_materials(host: bpy.types.Object, folder: Path, with_textures: bool) -
 
 
 def write_mesh(host: bpy.types.Object, folder: Path, with_textures: bool) -> None:
-    """As it is before its modifiers, in its own coordinates. The faces' corners keep their order."""
-    mesh = host.data
+    with modifiers.grown_mesh(host) as mesh:
+        write_faces(host, mesh, folder, with_textures)
+
+
+def write_faces(host: bpy.types.Object, mesh: bpy.types.Mesh, folder: Path, with_textures: bool) -> None:
+    """In the object's own coordinates. The faces' corners keep their order."""
     scale = scale_of(host)
     vertices = read(mesh.vertices, "co", 3) * scale
     if host.frostwork.mask:
-        vertices = np.column_stack([vertices, weights_of(host), np.ones((len(vertices), 2))])
+        vertices = np.column_stack([vertices, weights_of(host, mesh), np.ones((len(vertices), 2))])
     names = write_materials(host, folder, with_textures)
     lines = ["mtllib mesh.mtl"]
     lines += ["v " + " ".join(f"{part:.9g}" for part in vertex) for vertex in vertices.tolist()]

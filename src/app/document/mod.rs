@@ -106,6 +106,8 @@ impl Document {
             Event::EditEnded => {
                 self.history.note(&self.scene);
                 self.keep_recovery_copy();
+                // The screen takes its shape from the output.
+                self.reload_is_due |= self.scene.is_screen() && self.load.is_none() && !self.has_its_meshes();
             }
             Event::Typing => drop(self.keep_recovery_copy()),
             Event::Answer(answer) => self.answer(answer),

@@ -194,6 +194,7 @@ impl Document {
         if !self.scene.lights.is_empty() {
             scene.look.sky_light = 1.0;
         }
+        scene.suit_screen();
         scene.view.follow = true;
         scene.view.frame();
         self.adopt(Opening { is_changed: self.is_unsaved(), ..Opening::untitled(scene.into()) });

@@ -27,7 +27,7 @@ impl MaskWatch {
             let Source::Picture { path, stencil } = &mask.source else { return None };
             let has_changed =
                 stencil.as_ref().map_or(path.is_file(), |old| old.inputs().now().has_newer_than(old.inputs()));
-            (has_changed && seen.insert(path.clone())).then(|| Ok((path.clone(), Stencil::load(path)?)))
+            (has_changed && seen.insert(path.clone())).then(|| Ok((path.clone(), Stencil::load(path, mask.literal)?)))
         };
         masks.iter().copied().filter(|_| was_saved).filter_map(reread).collect()
     }

@@ -35,7 +35,7 @@ impl App {
                 let is_at_playhead = choices.packing == Packing::Glb && choices.glb_at_playhead;
                 let order = BakeOrder {
                     moment: if is_at_playhead { self.moment() } else { scene.finished() },
-                    size: SMALLEST_MAP << choices.side as u32,
+                    size: glam::USizeVec2::splat(SMALLEST_MAP << choices.side as u32),
                     uvs: choices.uvs,
                     is_per_material: choices.per_material,
                     is_tileable: choices.tileable

@@ -116,8 +116,10 @@ impl App {
         let source = self.document.scene.source_of(0);
         let folder = match (self.document.path(), source) {
             (Some(project), _) => files::folder_of(project).into(),
-            (None, Source::File(mesh) | Source::Part(mesh, _)) => files::folder_of(mesh).into(),
-            (None, Source::Embedded(_)) => std::env::current_dir().unwrap_or_default(),
+            (None, Source::File(mesh) | Source::WithHidden(mesh) | Source::Part(mesh, _)) => {
+                files::folder_of(mesh).into()
+            }
+            (None, Source::Embedded(_) | Source::Screen(_)) => std::env::current_dir().unwrap_or_default(),
         };
         let stem = self.document.path().unwrap_or(source.path()).file_stem().unwrap_or_default().display();
         let (title, extensions, ending) = match purpose {

@@ -79,7 +79,7 @@ impl App {
         let owner = self.edited();
         match (
             index.and_then(|index| self.document.scene.growth_of_mut(owner).masks.get_mut(index)),
-            Stencil::load(&path),
+            Stencil::load(&path, false),
         ) {
             (Some(mask), Ok(picture)) => {
                 if mask.fault().is_some() {

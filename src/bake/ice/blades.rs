@@ -114,7 +114,7 @@ impl Blade {
         let frond = 2.0 * lots(end.frond().into());
         let rib = 2.0 * lots(lineage.rib() + RIB_SEED);
         let place = surface.noise_place(start.position()) / surface.radius;
-        let chances = Vec3::new(climate(place), frond.w, rib.w);
+        let chances = Vec3::new(if surface.is_tile { 0.0 } else { climate(place) }, frond.w, rib.w);
         let usual = thickness * (end.thickness().sqrt() * left).sqrt() * HALF_WIDTHS[usize::from(end.level().min(3))];
         let scale = usual * UNRIPE_WIDTH.lerp(1.0, ripeness) * WIDTH_SPREAD.dot(chances).exp2();
         // The arms of a nucleus spread out at the root.

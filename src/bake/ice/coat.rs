@@ -63,7 +63,7 @@ impl Sampler<'_> {
 
         let mut first_dew = look.haze * thaw.dew;
         if first_dew > 0.0 {
-            first_dew *= dew_at(surface.noise_place(point) / surface.radius, cell, playhead);
+            first_dew *= dew_at((!surface.is_tile).then(|| point / surface.radius), cell, playhead);
         }
         // Growing frost draws the damp from beside it, which leaves a bare moat.
         let dew = first_dew * (1.0 - ramp(MOAT_DENSITIES, plate.density));

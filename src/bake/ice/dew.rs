@@ -5,12 +5,14 @@ use crate::scene::ice::*;
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 
 /// How thick it is at a `haze` of 1, where no frost is near. `place` is in model radii, and `cell` is the veil's.
-pub(super) fn dew_at(place: Vec3, cell: Vec3, playhead: f32) -> f32 {
-    let broad = swell(place * BROAD_PATCH_RATE + BROAD_PATCH_PHASE);
-    let patches = broad + FINE_PATCH_WEIGHT * swell(place.zxy() * FINE_PATCH_RATE);
+/// A tile has no `place`, since its patches would show as it repeats.
+pub(super) fn dew_at(place: Option<Vec3>, cell: Vec3, playhead: f32) -> f32 {
+    let patches = place.map_or(0.0, |place| {
+        swell(place * BROAD_PATCH_RATE + BROAD_PATCH_PHASE) + FINE_PATCH_WEIGHT * swell(place.zxy() * FINE_PATCH_RATE)
+    });
     let begun = smoothstep(0.0, DEW_FORMING, playhead * (1.0 + PATCH_HASTE * patches) - cell.x);
     let formed = begun * ramp(DEWY_VEILS, cell.y + PATCH_THICKENING * patches * cell.y);
-    formed * (MEAN_DEW + CLIMATE_DEW * climate(place) + PATCH_DEW * patches).max(LEAST_DEW)
+    formed * (MEAN_DEW + CLIMATE_DEW * place.map_or(0.0, climate) + PATCH_DEW * patches).max(LEAST_DEW)
 }
 
 /// Droplets, which in a coarse map fade into a mist.

@@ -14,7 +14,7 @@ pub(crate) use draft::{Draft, check_writable, check_writable_folder, write};
 pub(crate) use inputs::{Inputs, Stamp};
 #[cfg(unix)]
 pub(crate) use scratch::abandon_drafts_and;
-pub(crate) use side::{SideFiles, find};
+pub(crate) use side::{SideFiles, find, typed};
 
 /// The extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {

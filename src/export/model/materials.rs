@@ -1,6 +1,7 @@
 //! Materials and their textures in glTF.
 
 use crate::export::glb::Glb;
+use crate::export::packing::Packer;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot};
 use glam::{Affine2, Vec3};
 use serde_json::{Value, json};
@@ -18,6 +19,7 @@ pub(super) struct Materials<'a> {
     all: &'a [Material],
     numbers: HashMap<(usize, [u32; 3]), usize>,
     images: HashMap<*const Image, Option<usize>>,
+    packer: Packer,
     warnings: &'a mut Vec<String>,
 }
 
@@ -30,26 +32,36 @@ fn extend(file: &mut Glb, owner: &mut Value, name: &str, extension: Value) {
     owner["extensions"][name] = extension;
 }
 
+fn volume_of(Material { thickness, attenuation_distance, absorption, .. }: &Material) -> Value {
+    let mut volume = json!({"thicknessFactor": thickness});
+    if *attenuation_distance > 0.0 {
+        volume["attenuationDistance"] = json!(attenuation_distance);
+        volume["attenuationColor"] = json!((-absorption * attenuation_distance).exp());
+    }
+    volume
+}
+
 impl<'a> Materials<'a> {
     pub fn new(all: &'a [Material], warnings: &'a mut Vec<String>) -> Self {
-        Self { all, numbers: HashMap::new(), images: HashMap::new(), warnings }
+        Self { all, numbers: HashMap::new(), images: HashMap::new(), packer: Packer::default(), warnings }
     }
 
     /// Its place in the file, with its colour multiplied by `tint`.
     pub fn number(&mut self, file: &mut Glb, material: usize, tint: Vec3) -> usize {
         let key = (material, tint.to_array().map(f32::to_bits));
         if !self.numbers.contains_key(&key) {
-            let described = self.describe(file, &self.all[material], tint);
+            let packed = self.packer.pack(&self.all[material]);
+            self.warnings.append(&mut self.packer.warnings);
+            let described = self.describe(file, &packed, tint);
             self.numbers.insert(key, file.push("materials", described));
         }
         self.numbers[&key]
     }
 
-    /// Specular-glossiness has no place in today's glTF, and keeps its colour and its glossiness.
     fn describe(&mut self, file: &mut Glb, material: &Material, tint: Vec3) -> Value {
         let mut json = json!({"name": material.name, "doubleSided": !material.is_one_sided, "pbrMetallicRoughness": {
             "baseColorFactor": (material.colour * tint).extend(material.opacity).clamp(glam::Vec4::ZERO, glam::Vec4::ONE),
-            "metallicFactor": if material.specular.is_some() { 0.0 } else { material.metallic.clamp(0.0, 1.0) },
+            "metallicFactor": material.metallic.clamp(0.0, 1.0),
             "roughnessFactor": material.roughness.clamp(0.0, 1.0),
         }});
         match material.alpha {
@@ -64,7 +76,7 @@ impl<'a> Materials<'a> {
         if let Some(colour) = texture(file, Slot::Colour) {
             json["pbrMetallicRoughness"]["baseColorTexture"] = colour;
         }
-        if let Some(finish) = material.specular.is_none().then(|| texture(file, Slot::Finish)).flatten() {
+        if let Some(finish) = texture(file, Slot::Finish) {
             json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = finish;
         }
         for (slot, key, factor, value) in [
@@ -92,6 +104,23 @@ impl<'a> Materials<'a> {
                 transmission["transmissionTexture"] = reference;
             }
             extend(file, &mut json, "KHR_materials_transmission", transmission);
+        }
+        if material.clearcoat > 0.0 {
+            let mut clearcoat = json!({"clearcoatFactor": material.clearcoat, "clearcoatRoughnessFactor": material.clearcoat_roughness});
+            for (slot, key) in
+                [(Slot::Clearcoat, "clearcoatTexture"), (Slot::ClearcoatRoughness, "clearcoatRoughnessTexture")]
+            {
+                if let Some(reference) = texture(file, slot) {
+                    clearcoat[key] = reference;
+                }
+            }
+            extend(file, &mut json, "KHR_materials_clearcoat", clearcoat);
+        }
+        if material.index != Material::default().index {
+            extend(file, &mut json, "KHR_materials_ior", json!({"ior": material.index}));
+        }
+        if material.thickness > 0.0 {
+            extend(file, &mut json, "KHR_materials_volume", volume_of(material));
         }
         json
     }

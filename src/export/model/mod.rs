@@ -28,6 +28,8 @@ pub(crate) struct Model<'a> {
     /// In the file's order.
     triangles: Vec<u32>,
     options: ExportOptions,
+    /// In a frosted model, by triangle: whether it has its own material and not the baked one. Empty otherwise.
+    is_bare: &'a [bool],
     /// Its icicles and rim crystals go into the GLB too.
     frost: Option<&'a Frost>,
 }
@@ -42,12 +44,22 @@ impl<'a> Model<'a> {
         let texcoord = uv_sets.iter().position(|own| *own == baked).unwrap_or(needed);
         uv_sets.extend((texcoord == needed).then_some(baked));
         let triangles = surface.host.numbering.in_file_order();
-        Self { mesh, materials, uv_sets, texcoord, triangles, options: options.clone(), frost: None }
+        Self { mesh, materials, uv_sets, texcoord, triangles, options: options.clone(), is_bare: &[], frost: None }
     }
 
-    /// For materials whose textures have been baked.
-    pub fn painted_in_baked_uvs(self) -> Self {
-        Self { uv_sets: vec![self.uv_sets[self.texcoord]], texcoord: 0, ..self }
+    /// For a model whose materials come twice: with their textures baked, and then as they were, for its bare triangles.
+    pub fn frosted_but_for(self, is_bare: &'a [bool]) -> Self {
+        Self { is_bare, ..self }
+    }
+
+    fn material_of(&self, triangle: u32) -> usize {
+        let is_bare = self.is_bare.get(triangle as usize) == Some(&true);
+        self.mesh.surface().material_of(triangle) + if is_bare { self.materials.len() / 2 } else { 0 }
+    }
+
+    fn uv_sets_of(&self, material: usize) -> &[&'a [[Vec2; 3]]] {
+        let is_baked = !self.is_bare.is_empty() && material < self.materials.len() / 2;
+        if is_baked { &self.uv_sets[self.texcoord..=self.texcoord] } else { &self.uv_sets }
     }
 
     pub fn with_deposits_of(self, frost: Option<&'a Frost>) -> Self {
@@ -127,7 +139,7 @@ impl<'a> Model<'a> {
         let surface = self.mesh.surface();
         // Where repair has turned or merged faces, culling would hide other ones than it did.
         for &triangle in self.triangles.iter().filter(|&&triangle| surface.reversible[triangle as usize]) {
-            described[surface.material_of(triangle)].is_one_sided = false;
+            described[self.material_of(triangle)].is_one_sided = false;
         }
         let mut materials = Materials::new(&described, warnings);
         let (scale, rotation) = self.options.to_gltf();
@@ -148,7 +160,7 @@ impl<'a> Model<'a> {
     fn grouped<Group: Ord>(&self, group_of: impl Fn(u32) -> Group) -> BTreeMap<Group, BTreeMap<usize, Vec<u32>>> {
         let mut groups: BTreeMap<Group, BTreeMap<usize, Vec<u32>>> = BTreeMap::new();
         for &triangle in &self.triangles {
-            let material = self.mesh.surface().material_of(triangle);
+            let material = self.material_of(triangle);
             groups.entry(group_of(triangle)).or_default().entry(material).or_default().push(triangle);
         }
         groups

@@ -74,7 +74,7 @@ impl Model<'_> {
             };
             attributes["TANGENT"] = file.attribute(vertices.iter().enumerate().map(tangent)).into();
         }
-        for set in 0..self.uv_sets.len() {
+        for set in 0..self.uv_sets_of(material).len() {
             attributes[format!("TEXCOORD_{set}")] =
                 file.attribute(vertices.iter().map(|vertex| vertex.uvs[set].to_array())).into();
         }
@@ -94,14 +94,14 @@ impl Model<'_> {
     /// Corners that are alike in all share a vertex.
     fn vertices(&self, material: usize, triangles: &[u32], corners: &[[u32; 3]]) -> (Vec<Vertex>, Vec<[u32; 3]>) {
         let surface = self.mesh.surface();
-        let material = &self.materials[material];
+        let (uv_sets, material) = (self.uv_sets_of(material), &self.materials[material]);
         let bumps = material.maps[Slot::Normal as usize].as_ref().map(|map| usize::from(map.uses_second_uvs));
         let mut vertices: Vec<Vertex> = Vec::new();
         let mut known = HashMap::new();
         let mut indices = Vec::with_capacity(triangles.len());
         for &triangle in triangles {
             let own = |set: usize| {
-                let uvs = self.uv_sets.get(set).and_then(|uvs| uvs.get(triangle as usize)).copied().unwrap_or_default();
+                let uvs = uv_sets.get(set).and_then(|uvs| uvs.get(triangle as usize)).copied().unwrap_or_default();
                 uvs.map(|uv| if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO })
             };
             let sets = [0, 1, 2].map(own);

@@ -11,10 +11,10 @@ const SENSOR: f64 = 24.0;
 /// In model radii, from the model's middle.
 const FAR: f32 = 100.0;
 
-pub(super) fn write_timing(shot: &Shot, out: &mut impl Write) -> io::Result<()> {
-    let Shot { first_frame, fps, cameras, .. } = shot;
-    if cameras.len() > 1 {
-        let last = first_frame + cameras.len() as u32 - 1;
+/// If the camera or anything else moves.
+pub(super) fn write_timing(shot: &Shot, has_motion: bool, out: &mut impl Write) -> io::Result<()> {
+    let Shot { first_frame, last_frame: last, fps, cameras, .. } = shot;
+    if has_motion || cameras.len() > 1 {
         writeln!(out, "    startTimeCode = {first_frame}\n    endTimeCode = {last}")?;
         writeln!(out, "    timeCodesPerSecond = {fps}\n    framesPerSecond = {fps}")?;
     }

@@ -3,23 +3,29 @@
 use super::{pair, triple};
 use crate::base::files::{self, Draft};
 use crate::export::Item;
+use crate::export::packing::Packer;
 use crate::export::solids::ICE_INDEX;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot};
 use crate::scene::look::Look;
 use crate::{Error, Progress, Result};
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-const SLOTS: [Slot; 4] = [Slot::Colour, Slot::Finish, Slot::Normal, Slot::Emission];
+const SLOTS: [Slot; 5] = [Slot::Colour, Slot::Finish, Slot::Normal, Slot::Occlusion, Slot::Emission];
 /// By [`crate::mesh::host::Wrap`].
 const WRAPS: [&str; 3] = ["repeat", "clamp", "mirror"];
 
-/// Where each picture is, from the USD file.
 #[derive(Default)]
-pub(in crate::export) struct Textures(HashMap<*const Image, String>);
+pub(in crate::export) struct Textures {
+    /// Where each picture is, from the USD file.
+    files: HashMap<*const Image, String>,
+    /// It gives the same pictures each time.
+    packer: RefCell<Packer>,
+}
 
 /// The textures go into a folder that is named after the file.
 pub(in crate::export) fn save_with_textures(items: &[Item], path: &Path, progress: &Progress) -> Result<()> {
@@ -29,10 +35,14 @@ pub(in crate::export) fn save_with_textures(items: &[Item], path: &Path, progres
     let folder = format!("{stem}-textures");
     let mut textures = Textures::default();
     let mut drafts = Vec::new();
-    let materials: Vec<Material> =
-        items.iter().flat_map(|item| item.options.look.materials(item.frost.mesh())).collect();
+    let materials: Vec<Material> = items
+        .iter()
+        .flat_map(|item| item.options.look.materials(item.frost.mesh()))
+        .map(|material| textures.packer.get_mut().pack(&material))
+        .collect();
+    progress.warn_of_all(&textures.packer.get_mut().warnings);
     for map in materials.iter().flat_map(|material| SLOTS.map(|slot| material.maps[slot as usize].as_ref())).flatten() {
-        if textures.0.contains_key(&Arc::as_ptr(&map.image)) {
+        if textures.files.contains_key(&Arc::as_ptr(&map.image)) {
             continue;
         }
         let (bytes, kind) = map.image.for_gltf().map_err(Error::invalid)?;
@@ -44,10 +54,10 @@ pub(in crate::export) fn save_with_textures(items: &[Item], path: &Path, progres
         std::fs::create_dir_all(files::folder_of(&file))
             .map_err(|source| Error::Write { path: file.clone(), source })?;
         items.iter().try_for_each(|item| item.frost.mesh().inputs().check_output(&file))?;
-        if !textures.0.values().any(|other| *other == name) {
+        if !textures.files.values().any(|other| *other == name) {
             drafts.push(Draft::write(&file, |out| out.write_all(&bytes))?);
         }
-        textures.0.insert(Arc::as_ptr(&map.image), name);
+        textures.files.insert(Arc::as_ptr(&map.image), name);
     }
     drafts.push(Draft::write(path, |out| super::write(items, &textures, out, progress))?);
     Draft::commit_all(drafts)
@@ -102,7 +112,10 @@ impl Network<'_> {
             format!("float4 inputs:scale = {}", four(scale)),
             format!("float4 inputs:bias = {}", four(bias)),
         ];
-        lines.extend(["float3 outputs:rgb", "float outputs:g", "float outputs:b", "float outputs:a"].map(String::from));
+        lines.extend(
+            ["float3 outputs:rgb", "float outputs:r", "float outputs:g", "float outputs:b", "float outputs:a"]
+                .map(String::from),
+        );
         self.shaders.push((shader.into(), "UsdUVTexture", lines));
     }
 
@@ -158,14 +171,21 @@ pub(super) fn write(
     textures: &Textures,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut network = Network { scope, name, shaders: Vec::new(), inputs: Vec::new() };
+    let material = &textures.packer.borrow_mut().pack(material);
+    let numbers = [
+        ("ior", material.index),
+        ("clearcoat", material.clearcoat),
+        ("clearcoatRoughness", material.clearcoat_roughness),
+    ];
+    let inputs = numbers.map(|(input, value)| format!("float inputs:{input} = {value}")).into();
+    let mut network = Network { scope, name, shaders: Vec::new(), inputs };
     let texture = |network: &mut Network, slot: Slot, scale: Vec4, bias: Vec4| {
         let map = material.maps[slot as usize].as_ref()?;
         let is_colour = matches!(slot, Slot::Colour | Slot::Emission);
         network.add_texture(
             &format!("{slot:?}"),
             map,
-            textures.0.get(&Arc::as_ptr(&map.image))?,
+            textures.files.get(&Arc::as_ptr(&map.image))?,
             is_colour,
             [scale, bias],
         );
@@ -192,16 +212,21 @@ pub(super) fn write(
         network.inputs.push(format!("float inputs:opacityThreshold = {cutoff}"));
     }
 
-    let metallic = if material.specular.is_some() { 0.0 } else { material.metallic };
+    let metallic = material.metallic;
     let finish = Vec4::new(1.0, material.roughness, metallic, 1.0);
-    if material.specular.is_none() && texture(&mut network, Slot::Finish, finish, Vec4::ZERO).is_some() {
+    if texture(&mut network, Slot::Finish, finish, Vec4::ZERO).is_some() {
         network.connect("float inputs:roughness", "Finish", "g");
         network.connect("float inputs:metallic", "Finish", "b");
     } else {
         network.inputs.push(format!("float inputs:roughness = {}", material.roughness));
         network.inputs.push(format!("float inputs:metallic = {metallic}"));
     }
-    if texture(&mut network, Slot::Normal, Vec3::splat(2.0).extend(1.0), Vec3::NEG_ONE.extend(0.0)).is_some() {
+    let strength = material.occlusion_strength;
+    if texture(&mut network, Slot::Occlusion, Vec4::splat(strength), Vec4::splat(1.0 - strength)).is_some() {
+        network.connect("float inputs:occlusion", "Occlusion", "r");
+    }
+    let relief = Vec2::splat(material.normal_scale).extend(1.0);
+    if texture(&mut network, Slot::Normal, (2.0 * relief).extend(1.0), (-relief).extend(0.0)).is_some() {
         network.connect("normal3f inputs:normal", "Normal", "rgb");
     }
     if texture(&mut network, Slot::Emission, material.emission.extend(1.0), Vec4::ZERO).is_some() {

@@ -3,19 +3,23 @@
 mod camera;
 mod materials;
 mod model;
+mod motion;
 mod solids;
 
-use super::{ExportOptions, Item, origin_of, pace};
-use crate::geometry::Aabb;
-use crate::{Anchor, Frost, Progress};
+use super::{Item, origin_of, pace};
+
+use crate::mesh::Similarity;
+use crate::{Anchor, Progress};
 use glam::{DMat4, DVec3, Vec2, Vec3};
 pub(super) use materials::{Textures, save_with_textures};
+use motion::Motion;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
 #[derive(Clone)]
 struct Vertex {
+    /// In local coordinates.
     position: Vec3,
     width: f32,
     birth: f32,
@@ -33,7 +37,7 @@ pub(super) fn write(items: &[Item], textures: &Textures, out: &mut impl Write, p
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"Frostwork\"\n    metersPerUnit = {units}\n    upAxis = \"{up}\"")?;
     let shot = options.shot.as_ref().filter(|_| options.with_model);
     if let Some(shot) = shot {
-        camera::write_timing(shot, out)?;
+        camera::write_timing(shot, items.iter().any(|item| !item.options.motion.is_empty()), out)?;
     }
     writeln!(out, ")\n\ndef Xform \"Frostwork\"\n{{")?;
     let mut camera_origin = DVec3::ZERO;
@@ -55,9 +59,23 @@ pub(super) fn write(items: &[Item], textures: &Textures, out: &mut impl Write, p
         while name.starts_with(|letter: char| letter.is_ascii_digit()) || !taken.insert(name.clone()) {
             name.insert(0, '_');
         }
-        let matrix = object.placement.matrix() * DMat4::from_translation(origin_of(item.frost));
-        let rows = matrix.to_cols_array_2d().map(|[x, y, z, w]| format!("({x}, {y}, {z}, {w})")).join(", ");
-        writeln!(out, "    def Xform \"{name}\"\n    {{\n    matrix4d xformOp:transform = ({rows})")?;
+        let rows = |placement: Similarity| {
+            let matrix = placement.matrix() * DMat4::from_translation(origin_of(item.frost));
+            matrix.to_cols_array_2d().map(|[x, y, z, w]| format!("({x}, {y}, {z}, {w})")).join(", ")
+        };
+        writeln!(
+            out,
+            "    def Xform \"{name}\"\n    {{\n    matrix4d xformOp:transform = ({})",
+            rows(object.placement)
+        )?;
+        let stances = &item.options.motion;
+        if let Some(shot) = shot.filter(|_| stances.iter().any(|stance| stance.placement != stances[0].placement)) {
+            writeln!(out, "    matrix4d xformOp:transform.timeSamples = {{")?;
+            for (frame, stance) in (shot.first_frame..).zip(stances) {
+                writeln!(out, "        {frame}: ({}),", rows(stance.placement))?;
+            }
+            writeln!(out, "    }}")?;
+        }
         writeln!(out, "    uniform token[] xformOpOrder = [\"xformOp:transform\"]")?;
         write_frost(*item, &format!("{ROOT}/{name}"), textures, out, progress)?;
         writeln!(out, "    }}")?;
@@ -82,10 +100,10 @@ fn write_frost(
     progress: &Progress,
 ) -> io::Result<()> {
     let Item { frost, options } = item;
-    let (frame, origin) = (frost.mesh().frame(), origin_of(frost));
+    let (frame, motion) = (frost.mesh().frame(), &Motion::of(item, origin_of(frost), progress));
     let vertex = |position: Vec3, width: f32, birth: f32, death: f32, point: usize| Vertex {
         point,
-        position: (frame.source(position) - origin).as_vec3(),
+        position,
         width: width * frame.unit as f32,
         birth: frost.birth_in_scene(birth),
         death: frost.death_in_scene(death),
@@ -100,7 +118,7 @@ fn write_frost(
     });
     if frost.vertex_count() > 0 || options.object.is_none() {
         open(out, "BasisCurves", "Frost", &format!("{scope}/Ice"))?;
-        write_curves(out, curves.iter().map(|curve| curve.len()), vertices, frost, options, progress)?;
+        write_curves(out, curves.iter().map(|curve| curve.len()), vertices, item, motion, progress)?;
         array(out, "int[] primvars:level", curves.iter().map(|curve| curve.level()), "uniform", progress)?;
         array(out, "int[] primvars:branch", curves.iter().map(|curve| curve.branch()), "uniform", progress)?;
         writeln!(out, "    }}")?;
@@ -121,13 +139,13 @@ fn write_frost(
             ]
         });
         open(out, "BasisCurves", "Hoar", &format!("{scope}/Ice"))?;
-        write_curves(out, needles.iter().map(|_| 2), ends, frost, options, progress)?;
+        write_curves(out, needles.iter().map(|_| 2), ends, item, motion, progress)?;
         writeln!(out, "    }}")?;
     }
-    solids::write(item, scope, origin, out, progress)?;
+    solids::write(item, scope, motion, out, progress)?;
     materials::write_ice(&options.look, scope, out)?;
     if options.with_model {
-        model::write(frost.figure(), &options.look, (scope, textures), origin, out, progress)?;
+        model::write(frost.figure(), &options.look, (scope, textures), motion, out, progress)?;
     }
     Ok(())
 }
@@ -151,18 +169,16 @@ fn write_curves(
     out: &mut impl Write,
     counts: impl Iterator<Item = usize>,
     vertices: impl Iterator<Item = Vertex> + Clone,
-    frost: &Frost,
-    options: &ExportOptions,
+    Item { frost, options }: Item,
+    motion: &Motion,
     progress: &Progress,
 ) -> io::Result<()> {
     writeln!(out, "        uniform token type = \"linear\"\n        uniform token wrap = \"nonperiodic\"")?;
-    let bounds =
-        vertices.clone().map(|vertex| Aabb::of([vertex.position]).grown(vertex.width / 2.0)).reduce(Aabb::union);
-    bounds.iter().try_for_each(|bounds| {
-        array(out, "float3[] extent", [bounds.min, bounds.max].map(triple).into_iter(), "", progress)
-    })?;
     array(out, "int[] curveVertexCounts", counts, "", progress)?;
-    array(out, "point3f[] points", vertices.clone().map(|vertex| triple(vertex.position)), "", progress)?;
+    let (points, fixed_to): (Vec<Vec3>, Vec<usize>) =
+        vertices.clone().map(|vertex| (vertex.position, vertex.point)).unzip();
+    let widest = vertices.clone().map(|vertex| vertex.width).fold(0.0, f32::max);
+    motion.write_points(out, &points, |index| frost.vertex(fixed_to[index]).anchor(), widest / 2.0, progress)?;
     array(out, "float[] widths", vertices.clone().map(|vertex| vertex.width), "vertex", progress)?;
     if options.anchors {
         let anchors: Vec<_> = vertices.clone().map(|vertex| frost.vertex(vertex.point).file_anchor()).collect();
@@ -187,24 +203,24 @@ fn array(
     interpolation: &str,
     progress: &Progress,
 ) -> io::Result<()> {
-    write!(out, "        {name} = [")?;
+    write!(out, "        {name} = ")?;
+    list(out, values, progress)?;
+    if interpolation.is_empty() {
+        writeln!(out)
+    } else {
+        writeln!(out, " (\n            interpolation = \"{interpolation}\"\n        )")
+    }
+}
+
+fn list(out: &mut impl Write, values: impl Iterator<Item = impl Display>, progress: &Progress) -> io::Result<()> {
+    const A_LINE: usize = 64;
+    write!(out, "[")?;
     for (index, value) in values.enumerate() {
         pace(progress, index, index + (1 << 20))?;
-        write!(
-            out,
-            "{}{value}",
-            if index == 0 {
-                ""
-            } else if index % 64 == 0 {
-                ",\n"
-            } else {
-                ", "
-            }
-        )?;
+        if index > 0 {
+            write!(out, "{}", if index % A_LINE == 0 { ",\n" } else { ", " })?;
+        }
+        write!(out, "{value}")?;
     }
-    if interpolation.is_empty() {
-        writeln!(out, "]")
-    } else {
-        writeln!(out, "] (\n            interpolation = \"{interpolation}\"\n        )")
-    }
+    write!(out, "]")
 }

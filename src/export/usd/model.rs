@@ -1,13 +1,14 @@
 //! The model in USD, in its pose: one mesh for each material.
 
 use super::materials::{self, Textures};
+use super::motion::Motion;
 use super::{array, identifier, open, pair, triple};
 use crate::Progress;
 use crate::export::corner_tint;
-use crate::geometry::Aabb;
+use crate::frost::Foothold;
 use crate::mesh::Figure;
 use crate::scene::look::Look;
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
@@ -15,7 +16,7 @@ pub(super) fn write(
     figure: Figure,
     look: &Look,
     (scope, textures): (&str, &Textures),
-    origin: DVec3,
+    motion: &Motion,
     out: &mut impl Write,
     progress: &Progress,
 ) -> io::Result<()> {
@@ -30,7 +31,7 @@ pub(super) fn write(
         let name = format!("{number}_{}", identifier(&material.name));
         let name = name.trim_end_matches('_');
         open(out, "Mesh", &format!("Model{name}"), &format!("{scope}/Material{name}"))?;
-        write_shape(figure, &triangles, origin, out, progress)?;
+        write_shape(figure, &triangles, motion, out, progress)?;
 
         for (set, uvs) in
             [("st", &surface.uvs), ("st1", &surface.host.second_uvs)].into_iter().filter(|set| !set.1.is_empty())
@@ -57,31 +58,34 @@ pub(super) fn write(
 fn write_shape(
     figure: Figure,
     triangles: &[u32],
-    origin: DVec3,
+    motion: &Motion,
     out: &mut impl Write,
     progress: &Progress,
 ) -> io::Result<()> {
     let surface = figure.mesh.surface();
     let mut points: Vec<Vec3> = Vec::new();
+    let mut footholds = Vec::new();
     let mut known = HashMap::new();
     let mut indices = Vec::with_capacity(3 * triangles.len());
     for &triangle in triangles {
-        for corner in figure.pose.map_or_else(|| surface.corners(triangle), |pose| pose.corners(triangle)) {
-            indices.push(*known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
-                points.push((surface.frame.source(corner) - origin).as_vec3());
+        let corners = figure.pose.map_or_else(|| surface.corners(triangle), |pose| pose.corners(triangle));
+        for (corner, point) in corners.into_iter().enumerate() {
+            // What only touches in this pose may part in another.
+            let in_rig = (!motion.is_still()).then(|| surface.host.rig_vertices[triangle as usize][corner]);
+            indices.push(*known.entry((point.to_array().map(f32::to_bits), in_rig)).or_insert_with(|| {
+                points.push(point);
+                footholds.push(Foothold { triangle, weights: Vec3::AXES[corner] });
                 points.len() - 1
             }));
         }
     }
     let normals = triangles.iter().flat_map(|&triangle| {
         let turn = figure.pose.map_or(Quat::IDENTITY, |pose| pose.strains[triangle as usize].turn);
-        surface.file_normals(triangle as usize).map(|normal| triple((turn * normal * 1e4).round() / 1e4))
+        surface.file_normals(triangle as usize).map(|normal| (turn * normal, triangle))
     });
     writeln!(out, "        uniform token subdivisionScheme = \"none\"\n        uniform bool doubleSided = 1")?;
-    let bounds = Aabb::of(points.iter().copied());
-    array(out, "float3[] extent", [bounds.min, bounds.max].map(triple).into_iter(), "", progress)?;
     array(out, "int[] faceVertexCounts", triangles.iter().map(|_| 3), "", progress)?;
     array(out, "int[] faceVertexIndices", indices.into_iter(), "", progress)?;
-    array(out, "point3f[] points", points.into_iter().map(triple), "", progress)?;
-    array(out, "normal3f[] normals", normals, "faceVarying", progress)
+    motion.write_points(out, &points, |index| footholds[index], 0.0, progress)?;
+    motion.write_normals(out, &normals.collect::<Vec<_>>(), "faceVarying", progress)
 }

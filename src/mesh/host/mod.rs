@@ -5,7 +5,7 @@ mod numbering;
 
 use super::rig::Rig;
 use glam::{Affine2, Vec2, Vec3};
-pub(crate) use image::{Image, Pixels};
+pub(crate) use image::{Image, Pixels, Role};
 pub(crate) use numbering::Numbering;
 use std::sync::Arc;
 
@@ -115,6 +115,9 @@ pub(crate) struct Material {
     pub is_solid: bool,
     /// Inside that solid, for each of the file's units of length.
     pub absorption: Vec3,
+    /// As a glTF gives them, or 0: how thick that solid is, and the distance that its colour was measured at.
+    pub thickness: f32,
+    pub attenuation_distance: f32,
     pub clearcoat: f32,
     pub clearcoat_roughness: f32,
     pub emission: Vec3,
@@ -205,6 +208,8 @@ impl Default for Material {
             index: 1.5,
             is_solid: false,
             absorption: Vec3::ZERO,
+            thickness: 0.0,
+            attenuation_distance: 0.0,
             clearcoat: 0.0,
             clearcoat_roughness: 0.0,
             emission: Vec3::ZERO,
@@ -218,6 +223,34 @@ impl Default for Material {
 impl Material {
     pub fn is_seen_through(&self) -> bool {
         self.transmission > 0.0 || self.alpha == Alpha::Blend
+    }
+
+    /// An opacity map makes holes. Where it is the colour's own picture, that picture's alpha is meant, and not its red.
+    pub fn cut_holes(&mut self) {
+        let Some(opacity) = &self.maps[Slot::Opacity as usize] else { return };
+        if self.maps[Slot::Colour as usize].as_ref().is_some_and(|colour| Arc::ptr_eq(&colour.image, &opacity.image)) {
+            self.maps[Slot::Opacity as usize] = None;
+        }
+        self.opacity = 1.0;
+        self.alpha = Alpha::Mask(0.5);
+    }
+
+    /// Once a reader is done: tells each picture what it is for, and leads the UVs into a sheet of UDIM tiles.
+    pub fn settle_maps(&mut self) {
+        for (slot, role) in
+            [(Slot::Colour, Role::Colour), (Slot::Emission, Role::Colour), (Slot::Opacity, Role::Opacity)]
+        {
+            if let Some(map) = &mut self.maps[slot as usize] {
+                map.image = map.image.in_role(role);
+            }
+        }
+        for map in self.maps.iter_mut().flatten() {
+            if let Some(grid) = map.image.grid().map(|grid| grid.as_vec2()) {
+                map.transform = Affine2::from_scale(grid.recip())
+                    * Affine2::from_translation(Vec2::Y * (grid.y - 1.0))
+                    * map.transform;
+            }
+        }
     }
 }
 

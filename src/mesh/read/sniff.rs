@@ -6,7 +6,6 @@ use crate::{Error, Result};
 
 pub(super) const SPLATS: &str = "it holds Gaussian splats, which are points and have no surface; make a mesh from the scan, and export it as PLY or GLB";
 const BLEND: &str = "this is a Blender project; export it as GLB or FBX";
-const USD: &str = "this is a USD scene, which is not read, packed as USDZ or not; export it as GLB or FBX";
 const THREE_MF: &str = "this is a 3MF file, which is not read, and nor is what is inside it; export it as STL or OBJ";
 
 const SIGNATURES: &[(&[u8], &str)] = &[
@@ -16,8 +15,6 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"Rar!\x1a", "this is a RAR archive; unpack it and open the mesh inside"),
     (b"7z\xbc\xaf", "this is a 7-Zip archive; unpack it and open the mesh inside"),
     (b"BLENDER", BLEND),
-    (b"PXR-USDC", USD),
-    (b"#usda ", USD),
     (b"Ogawa\xff", "this is an Alembic cache; export it as GLB or FBX"),
     (b"ISO-10303-21", "this is a STEP file, which has no triangles; export it as STL or OBJ"),
     (b"\x89PNG", "this is a PNG picture, not a mesh"),
@@ -31,14 +28,14 @@ fn packaged(bytes: &[u8], extension: &str) -> Option<&'static str> {
     let listing = &bytes[bytes.len().saturating_sub(LISTING)..];
     let lists =
         |name: &str| bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(listing, name.as_bytes()).is_some();
-    let has_mesh = super::EXTENSIONS.iter().any(|known| lists(&format!(".{known}")));
+
     match extension {
         "splat" | "ksplat" | "spz" | "sog" => Some(SPLATS),
         "blend" => Some(BLEND),
-        "usd" | "usda" | "usdc" | "usdz" => Some(USD),
+
         "3mf" => Some(THREE_MF),
         _ if lists(".model") && lists("_rels") => Some(THREE_MF),
-        _ if lists(".usd") && !has_mesh => Some(USD),
+
         _ => None,
     }
 }

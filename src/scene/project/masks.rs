@@ -2,6 +2,7 @@
 
 use super::strings::{portable_path, quoted};
 use super::text::Text;
+use crate::base::files;
 use crate::base::params::Kind;
 use crate::frost::mask::{
     Controls, LARGEST_NUMBER, Lettering, MOST_MASKS, Mask, Plane, Source, Spread, USUAL_WEIGHT, is_usable,
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 const MOST_DABS: usize = 100_000;
 
 /// Those that have been read, so that masks of one file share it.
-type Pictures = HashMap<PathBuf, Source>;
+type Pictures = HashMap<(PathBuf, bool), Source>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +42,8 @@ pub(super) struct StoredMask {
     plane: Option<Spanned<Plane>>,
     #[serde(default)]
     facing_only: bool,
+    #[serde(default)]
+    literal: bool,
     enabled: Option<bool>,
 }
 
@@ -69,6 +72,12 @@ fn brush(text: Text, dabs: &Spanned<Vec<DVec4>>) -> Result<Source> {
 }
 
 impl StoredMask {
+    /// If it is of a kind that can be.
+    pub(super) fn take_literally(&mut self) {
+        self.literal = self.image.is_some()
+            || self.vertex_color.as_ref().is_some_and(|channel| channel.get_ref().trim().eq_ignore_ascii_case("a"));
+    }
+
     fn read(&self, text: Text, start: usize, folder: &Path, pictures: &mut Pictures) -> Result<Mask> {
         if let Some(plane) = &self.plane {
             plane.get_ref().check().map_err(|cause| text.fault(plane.span().start, cause))?;
@@ -80,6 +89,7 @@ impl StoredMask {
             softness: share(text, "softness", self.softness.as_ref(), 0.0)?,
             plane: self.plane.as_ref().map(|plane| *plane.get_ref()),
             facing_only: self.facing_only,
+            literal: self.literal,
             enabled: self.enabled.unwrap_or(true),
         })
     }
@@ -91,8 +101,10 @@ impl StoredMask {
         };
         let mut sources = Vec::new();
         if let Some(name) = &self.image {
-            let picture = pictures.entry(folder.join(name.get_ref()));
-            sources.push(Ok(picture.or_insert_with_key(|path| Source::picture(path.clone())).clone()));
+            let picture = pictures.entry((files::typed(folder, name.get_ref()), self.literal));
+            sources.push(Ok(picture
+                .or_insert_with_key(|(path, literal)| Source::picture(path.clone(), *literal))
+                .clone()));
         }
         sources.extend(self.text.as_ref().map(|words| self.lettering(text, words, folder).map(Source::Text)));
         if let Some(channel) = &self.vertex_color {
@@ -118,7 +130,7 @@ impl StoredMask {
         let weight = share(text, "weight", self.weight.as_ref(), if self.font.is_some() { 0.0 } else { USUAL_WEIGHT })?;
         let mut font = self.font.as_ref().map(|font| font.get_ref().clone()).unwrap_or_default();
         if Lettering::names_a_file(&font) {
-            font = folder.join(font).to_string_lossy().into();
+            font = files::typed(folder, &font).to_string_lossy().into();
         }
         let is_current = self.outline_of == Some(Lettering::fingerprint(words.get_ref(), &font));
         let made = match self.outline.as_ref().filter(|_| is_current) {
@@ -167,6 +179,7 @@ pub(super) fn write(mask: &Mask, folder: &Path, within: &str) -> Result<String> 
             .push(("plane", format!("{{ corner = {}, right = {}, up = {} }}", point(corner), point(right), point(up))));
     }
     lines.extend(mask.facing_only.then(|| ("facing_only", "true".into())));
+    lines.extend(mask.literal.then(|| ("literal", "true".into())));
     lines.extend((!mask.enabled).then(|| ("enabled", "false".into())));
     Ok(lines
         .into_iter()

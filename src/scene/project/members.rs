@@ -4,6 +4,7 @@ use super::masks::StoredMask;
 use super::strings::{assignments, portable_path, quoted};
 use super::text::{Section, Text};
 use super::{StoredStroke, directions, keys};
+use crate::base::files;
 use crate::base::params::Table;
 use crate::base::text::{excerpt, grouped};
 use crate::mesh::Source;
@@ -27,6 +28,7 @@ pub(super) struct StoredObject {
     mesh: Option<String>,
     model: Option<Spanned<String>>,
     part: Option<String>,
+    hidden_parts: bool,
     position: Given,
     rotation: Given,
     frost: Given,
@@ -67,8 +69,8 @@ impl Text<'_> {
         folder: &Path,
     ) -> Result<Source> {
         match (mesh, part, model, at) {
-            (Some(mesh), None, None, _) => Ok(Source::File(folder.join(mesh))),
-            (Some(mesh), Some(part), None, _) => Ok(Source::Part(folder.join(mesh), part.clone())),
+            (Some(mesh), None, None, _) => Ok(Source::File(files::typed(folder, mesh))),
+            (Some(mesh), Some(part), None, _) => Ok(Source::Part(files::typed(folder, mesh), part.clone())),
             (None, None, Some(model), _) if model.get_ref().contains('.') => {
                 Err(self.fault(model.span().start, "`model` names an embedded model; for a file, write `mesh`"))
             }
@@ -96,8 +98,9 @@ impl Text<'_> {
 
     /// It starts from the scene's preset and growth.
     fn object(self, at: usize, stored: StoredObject, scene: &Scene, folder: &Path) -> Result<Object> {
-        let source =
-            self.source([stored.mesh.as_ref(), stored.part.as_ref()], stored.model.as_ref(), Some(at), folder)?;
+        let source = self
+            .source([stored.mesh.as_ref(), stored.part.as_ref()], stored.model.as_ref(), Some(at), folder)?
+            .with_hidden(stored.hidden_parts);
         let StoredObject { position, rotation, frost, up, surface, surface_color, animation, .. } = &stored;
         let mut traits = Traits::default();
         let place = [("position", position), ("rotation", rotation), ("up", up), ("frost", frost)];
@@ -175,7 +178,8 @@ fn inherited(scene: &Scene) -> Settings {
 pub(super) fn write_source(source: &Source, folder: &Path) -> Result<String> {
     let Some(file) = source.file() else { return Ok(format!("model = \"{}\"\n", source.stem())) };
     let part = source.part().map(|part| format!("part = {}\n", quoted(part))).unwrap_or_default();
-    Ok(format!("mesh = {}\n{part}", quoted(&portable_path(file, folder)?)))
+    let hidden_parts = if matches!(source, Source::WithHidden(_)) { "hidden_parts = true\n" } else { "" };
+    Ok(format!("mesh = {}\n{part}{hidden_parts}", quoted(&portable_path(file, folder)?)))
 }
 
 /// Those along X, Y and Z go on one line.

@@ -30,6 +30,7 @@ struct Stored {
     mesh: Option<String>,
     model: Option<Spanned<String>>,
     part: Option<String>,
+    hidden_parts: bool,
     subject: Option<Spanned<DVec4>>,
     preset: Option<Spanned<String>>,
     playhead: Option<Spanned<Value>>,
@@ -81,11 +82,16 @@ impl Project {
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let text = Text(text);
         let (mut stored, comments) = text.stored()?;
+        if stored.format <= 2 && stored.frost.hash.is_some() {
+            stored.keep_what_was_read();
+        }
         let mut scene = Scene::default();
         match stored.objects.first() {
             None => {
-                scene.source =
-                    text.source([stored.mesh.as_ref(), stored.part.as_ref()], stored.model.as_ref(), None, folder)?
+                scene.source = text
+                    .source([stored.mesh.as_ref(), stored.part.as_ref()], stored.model.as_ref(), None, folder)?
+                    .with_hidden(stored.hidden_parts);
+                scene.suit_screen();
             }
             Some(first) if stored.mesh.is_some() || stored.model.is_some() || stored.part.is_some() => {
                 return Err(text.fault(
@@ -110,6 +116,7 @@ impl Project {
             scene.look.file_lights = 0.0;
             scene.look.melt_runs = 0.0;
         }
+        scene.growth.skip_holes = stored.format > 2 || stored.frost.hash.is_none();
         if stored.format == 1 {
             keep_the_ways_of_format_1(&mut scene, !stored.strokes.is_empty());
         }
@@ -130,7 +137,7 @@ impl Project {
         text.fill(&mut scene.view, &stored.view)?;
         text.fill(&mut scene.output, &stored.output)?;
         for param in Look::PARAMS {
-            if let Some(file) = param.file(&scene.look).map(|file| folder.join(file)) {
+            if let Some(file) = param.file(&scene.look).map(|file| files::typed(folder, &file.to_string_lossy())) {
                 (param.set_text)(&mut scene.look, &file.to_string_lossy());
             }
         }
@@ -143,6 +150,15 @@ impl Project {
             keep_what_was_saved(&mut scene, is_edited);
         }
         Ok(Self { record, scene, playhead, comments })
+    }
+}
+
+impl Stored {
+    /// Formats 1 and 2 read all that a mesh's file holds, and took masks literally. Saved frost rests on that.
+    fn keep_what_was_read(&mut self) {
+        let has_no_objects = |mesh: &String| ["stl", "ply"].contains(&files::extension(Path::new(mesh)).as_str());
+        self.hidden_parts = !self.mesh.as_ref().is_some_and(has_no_objects);
+        self.masks.iter_mut().for_each(|mask| mask.get_mut().take_literally());
     }
 }
 
@@ -210,6 +226,14 @@ impl Text<'_> {
                 if self.0.lines().any(|line| line.trim() == format!("[{item}s]")) {
                     said += &format!("; each {item} starts with [[{item}s]], in double brackets");
                 }
+            }
+            let line_at = |at: usize| self.0.get(..at)?.rsplit('\n').next();
+            if cause
+                .span()
+                .and_then(|span| line_at(span.end))
+                .is_some_and(|line| line.contains('"') && line.contains('\\'))
+            {
+                said += "; in double quotes a backslash begins an escape, so write a path in single quotes, or with forward slashes";
             }
             match cause.span() {
                 Some(span) => self.fault(span.start, said),

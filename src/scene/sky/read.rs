@@ -4,14 +4,14 @@ use super::panorama::Panorama;
 use super::plate::Plate;
 use super::resample::resampled;
 use crate::base::colour::share_to_linear;
-use crate::base::files;
+use crate::base::{files, pictures};
 use crate::scene::tone;
 use crate::{Error, Result};
 use exr::prelude::f16;
 use glam::{UVec2, Vec3};
-use image::{DynamicImage, ImageFormat, Rgb32FImage};
+use image::{DynamicImage, ImageFormat, Rgb};
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 const LARGEST_FILE: u64 = 2 << 30;
@@ -70,7 +70,6 @@ impl Source {
     fn row(&self, y: usize) -> Vec<Vec3> {
         let width = self.size.x as usize;
         if let Some(light) = self.picture.as_rgb32f() {
-            let sound = |channel: f32| if channel > 0.0 { channel.min(BRIGHTEST) } else { 0.0 };
             let texels = &light.as_raw().as_chunks::<3>().0[y * width..][..width];
             return texels.iter().map(|&[red, green, blue]| Vec3::new(sound(red), sound(green), sound(blue))).collect();
         }
@@ -86,10 +85,12 @@ type Decoded = std::result::Result<DynamicImage, String>;
 fn decode(mut file: BufReader<File>) -> Decoded {
     let start = file.fill_buf().map_err(|cause| cause.to_string())?;
     match image::guess_format(start) {
-        Ok(ImageFormat::OpenExr) => exr(file),
+        Ok(ImageFormat::OpenExr) => {
+            Ok(pictures::exr::read(file, MOST_PIXELS, |[red, green, blue, _]| Rgb([red, green, blue]))?.into())
+        }
         Ok(format) => other(file, format),
         Err(_) if start.starts_with(b"#?") => other(file, ImageFormat::Hdr),
-        Err(_) => Err("it is not an HDR, EXR, PNG, JPEG or WebP picture".into()),
+        Err(_) => Err("it is not an HDR, EXR, PNG, JPEG, TIFF or WebP picture".into()),
     }
 }
 
@@ -100,24 +101,11 @@ fn check_size(width: u64, height: u64) -> std::result::Result<(), String> {
     Err(format!("it is {width} by {height}, and the limit is 16,384 by 8,192"))
 }
 
-fn exr(mut file: BufReader<File>) -> Decoded {
-    use exr::prelude::{MetaData, ReadChannels, ReadLayers, Vec2, read};
-    for header in MetaData::read_from_buffered(&mut file, false).map_err(|cause| cause.to_string())?.headers {
-        check_size(header.layer_size.0 as u64, header.layer_size.1 as u64)?;
-    }
-    file.rewind().map_err(|cause| cause.to_string())?;
-    let empty = |Vec2(width, height): Vec2<usize>, _: &_| Rgb32FImage::new(width as u32, height as u32);
-    let put = |picture: &mut Rgb32FImage, Vec2(x, y): Vec2<usize>, (red, green, blue): (f32, f32, f32)| {
-        picture.put_pixel(x as u32, y as u32, image::Rgb([red, green, blue]));
-    };
-    let reader =
-        read().no_deep_data().largest_resolution_level().rgb_channels(empty, put).first_valid_layer().all_attributes();
-    Ok(reader.from_buffered(file).map_err(|cause| cause.to_string())?.layer_data.channel_data.pixels.into())
-}
-
 fn other(file: BufReader<File>, format: ImageFormat) -> Decoded {
     use image::ImageDecoder;
-    let said = |cause: image::ImageError| cause.to_string();
+    let said = |cause: image::ImageError| {
+        format!("it is damaged, or of a kind that is not read; save it again as an EXR ({cause})")
+    };
     let mut decoder: Box<dyn ImageDecoder> = if format == ImageFormat::Hdr {
         // Many programs write `#?RGBE`, or lines that the strict reader refuses.
         Box::new(image::codecs::hdr::HdrDecoder::new_nonstrict(file).map_err(said)?)
@@ -130,5 +118,16 @@ fn other(file: BufReader<File>, format: ImageFormat) -> Decoded {
     let orientation = decoder.orientation().map_err(said)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(said)?;
     picture.apply_orientation(orientation);
-    Ok(picture)
+    Ok(if picture.as_rgba32f().is_some() { picture.into_rgb32f().into() } else { picture })
+}
+
+/// Infinity is a half that has overflowed.
+fn sound(channel: f32) -> f32 {
+    if channel == f32::INFINITY {
+        f16::MAX.into()
+    } else if channel > 0.0 {
+        channel.min(BRIGHTEST)
+    } else {
+        0.0
+    }
 }

@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, out: &mut Commands) {
             out.send(File::Ask(Purpose::AddObject));
         }
         ui.separator();
-        for &model in Model::ALL {
+        for &model in Model::ALL.iter().filter(|&&model| model != Model::Screen) {
             if ui.button(format!("Add a {}", model.name())).clicked() {
                 out.send(Event::Intend(Intent::Add(Addition::Objects(vec![Source::Embedded(model)]))));
             }

@@ -23,6 +23,8 @@ const EM: f32 = 1000.0;
 const LINE_HEIGHT: f32 = 1.15;
 const HEAVIEST: f32 = 0.13;
 const MOST_LETTERS: usize = 1000;
+/// Unicode's marks around what is read from the right.
+const RIGHT_TO_LEFT: [char; 2] = ['\u{202b}', '\u{202c}'];
 const LARGEST_FONT: u64 = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,8 +112,13 @@ fn outline(text: &str, fonts: fontdb::Database) -> Result<String> {
     let mut svg = String::from(r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1">"#);
     for (number, line) in text.lines().enumerate() {
         // As numbers, no letter can be taken for markup.
-        let letters = line.trim().chars().filter(|letter| !letter.is_control());
-        let escaped: String = letters.map(|letter| format!("&#{};", u32::from(letter))).collect();
+        let mut letters: Vec<char> = line.trim().chars().filter(|letter| !letter.is_control()).collect();
+        // usvg sets every line as if it began from the left.
+        if unicode_bidi::get_base_direction(line) == unicode_bidi::Direction::Rtl {
+            letters.insert(0, RIGHT_TO_LEFT[0]);
+            letters.push(RIGHT_TO_LEFT[1]);
+        }
+        let escaped: String = letters.into_iter().map(|letter| format!("&#{};", u32::from(letter))).collect();
         let y = number as f32 * LINE_HEIGHT * EM;
         let style = format!(r#"font-family="{CHOSEN}" font-size="{EM}" text-anchor="middle" xml:space="preserve""#);
         svg += &format!(r#"<text y="{y}" {style}>{escaped}</text>"#);

@@ -73,6 +73,9 @@ pub(crate) struct Mask {
     pub plane: Option<Plane>,
     /// Whether faces that turn away from the plane are black, so that a logo is not on the back too.
     pub facing_only: bool,
+    /// Reads its file as format 2 did: with no EXIF turn, no newer CSS and no vertex alpha but a glTF's; and one speck decides
+    /// whether a picture is a logo.
+    pub literal: bool,
     pub enabled: bool,
 }
 
@@ -121,9 +124,9 @@ impl Plane {
 
 impl Source {
     /// A file that cannot be read is kept by its name, so that it can be mended or relinked.
-    pub fn picture(path: PathBuf) -> Self {
+    pub fn picture(path: PathBuf, literal: bool) -> Self {
         let stencil = if path.exists() {
-            Stencil::load(&path).map_err(|cause| cause.to_string())
+            Stencil::load(&path, literal).map_err(|cause| cause.to_string())
         } else {
             Err(format!("{} is missing", path.display()))
         };
@@ -163,7 +166,16 @@ impl Controls {
 
 impl Mask {
     pub fn new(source: Source, controls: Controls) -> Self {
-        Self { source, controls, invert: false, softness: 0.0, plane: None, facing_only: false, enabled: true }
+        Self {
+            source,
+            controls,
+            invert: false,
+            softness: 0.0,
+            plane: None,
+            facing_only: false,
+            literal: false,
+            enabled: true,
+        }
     }
 
     pub fn is_in_use(&self) -> bool {

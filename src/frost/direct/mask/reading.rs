@@ -124,8 +124,9 @@ impl<'a> Reading<'a> {
                 stencil.at((place - 0.5) * scale + 0.5, self.mask.softness * SOFTEST)
             }
             Shape::VertexColour(channel) => {
-                let corners =
-                    surface.vertex_colours()[triangle as usize].map(|colour| f32::from(colour[*channel]) / 255.0);
+                let colours =
+                    if self.mask.literal { surface.opaque_vertex_colours() } else { surface.vertex_colours() };
+                let corners = colours[triangle as usize].map(|colour| f32::from(colour[*channel]) / 255.0);
                 Vec3::from(corners).dot(surface.free_weights(triangle, point))
             }
             Shape::Gradient { start, slope } => slope.dot(point - start),

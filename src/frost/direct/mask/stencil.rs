@@ -4,6 +4,7 @@ use crate::base::files::{self, Inputs};
 use crate::base::fingerprint::Fingerprint;
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
+use image::{GenericImageView, ImageDecoder};
 use rayon::prelude::*;
 use resvg::tiny_skia;
 use std::fs::File;
@@ -11,7 +12,7 @@ use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) const PICTURE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "svg", "webp", "tga", "bmp"];
+pub(crate) const PICTURE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "svg", "webp", "tif", "tiff", "tga", "bmp"];
 const LARGEST_FILE: u64 = 1 << 30;
 const LARGEST_SVG: u64 = 16 << 20;
 const LONGEST_SIDE: u32 = 16_384;
@@ -24,6 +25,10 @@ const BAND: u32 = 16;
 const WHITE: u16 = u16::MAX;
 /// Rounding may put a point on the picture's edge this far outside it, as a share of its side.
 const EDGE: f32 = 1e-4;
+
+/// As shares of what is drawn: less that is clear or coloured does not make a logo, and less that is white does not unmake one.
+const SPECK: f64 = 0.002;
+const GLINT: f64 = 0.1;
 
 #[derive(Clone)]
 pub(crate) struct Stencil(Arc<Greys>);
@@ -79,17 +84,18 @@ impl Level {
 }
 
 impl Stencil {
-    /// An error names the file.
-    pub fn load(path: &Path) -> Result<Self> {
+    /// An error names the file. `literal` is the mask's.
+    pub fn load(path: &Path, literal: bool) -> Result<Self> {
         let mut inputs = Inputs::default();
         inputs.add(path);
-        let level = if files::extension(path) == "svg" {
+        let bands = if files::extension(path) == "svg" {
             let bytes = files::read(path, LARGEST_SVG)?;
-            super::svg::draw(&bytes, files::folder_of(path), DRAWN_SIDE, &mut inputs).map(|drawn| greys_of(&drawn))
+            super::svg::draw(&bytes, files::folder_of(path), DRAWN_SIDE, literal, &mut inputs)
+                .map(|drawn| vec![band_of(&drawn)])
         } else {
-            decode(files::open(path, LARGEST_FILE)?, path)
+            decode(files::open(path, LARGEST_FILE)?, path, literal)
         };
-        Ok(Self::new(level.map_err(|error| error.in_file(path))?, inputs))
+        Ok(Self::new(level_of(bands.map_err(|error| error.in_file(path))?, literal), inputs))
     }
 
     /// White where something has been drawn.
@@ -156,21 +162,25 @@ impl Stencil {
 struct Band {
     shown: Level,
     cover: Level,
-    has_clear: bool,
-    has_white: bool,
-    is_coloured: bool,
+    /// How many of its pixels are clear, drawn, white and coloured.
+    clear: usize,
+    drawn: usize,
+    white: usize,
+    coloured: usize,
 }
 
 impl Band {
-    fn new(size: UVec2, is_coloured: bool, light_and_cover: &[[u16; 2]], halvings: u32) -> Self {
+    fn new(size: UVec2, coloured: usize, light_and_cover: &[[u16; 2]], halvings: u32) -> Self {
         let shown = |&[light, cover]: &[u16; 2]| (u32::from(light) * u32::from(cover) / u32::from(WHITE)) as u16;
         let shown: Vec<u16> = light_and_cover.iter().map(shown).collect();
         let cover: Vec<u16> = light_and_cover.iter().map(|texel| texel[1]).collect();
         let kept = |greys| (0..halvings).fold(Level { size, greys }, |level, _| level.halved());
+        let clear = cover.iter().filter(|&&cover| cover < WHITE / 2).count();
         Self {
-            has_clear: cover.iter().any(|&cover| cover < WHITE / 2),
-            has_white: shown.iter().any(|&shown| shown >= WHITE / 4 * 3),
-            is_coloured,
+            clear,
+            drawn: cover.len() - clear,
+            white: shown.iter().filter(|&&shown| shown >= WHITE / 4 * 3).count(),
+            coloured,
             shown: kept(shown),
             cover: kept(cover),
         }
@@ -178,9 +188,12 @@ impl Band {
 }
 
 /// Light is white and clear is black. But a dark or coloured shape on a clear ground, as most logos are, is white wherever it is drawn.
-fn level_of(bands: Vec<Band>) -> Level {
-    let any = |has: fn(&Band) -> bool| bands.iter().any(has);
-    let is_shape = any(|band| band.has_clear) && (any(|band| band.is_coloured) || !any(|band| band.has_white));
+fn level_of(bands: Vec<Band>, literal: bool) -> Level {
+    let total = |count: fn(&Band) -> usize| bands.iter().map(count).sum::<usize>();
+    let drawn = if literal { 0.0 } else { total(|band| band.drawn) as f64 };
+    let has = |count: fn(&Band) -> usize, least: f64| total(count) as f64 > least * drawn;
+    let is_shape =
+        has(|band| band.clear, SPECK) && (has(|band| band.coloured, SPECK) || !has(|band| band.white, GLINT));
     let mut whole = Level { size: UVec2::ZERO, greys: Vec::new() };
     for band in bands {
         let part = if is_shape { band.cover } else { band.shown };
@@ -197,7 +210,7 @@ fn has_colour([red, green, blue, cover]: [u8; 4]) -> bool {
     cover > u8::MAX / 2 && red.max(green).max(blue) - red.min(green).min(blue) > LEAST_DIFFERENCE
 }
 
-fn decode(file: BufReader<File>, path: &Path) -> Result<Level> {
+fn decode(file: BufReader<File>, path: &Path, literal: bool) -> Result<Vec<Band>> {
     let mut reader = image::ImageReader::new(file);
     if let Ok(format) = image::ImageFormat::from_path(path) {
         reader.set_format(format);
@@ -206,11 +219,17 @@ fn decode(file: BufReader<File>, path: &Path) -> Result<Level> {
     limits.max_image_width = Some(LONGEST_SIDE);
     limits.max_image_height = Some(LONGEST_SIDE);
     reader.limits(limits);
-    let decoded = reader.with_guessed_format().map_err(image::ImageError::from).and_then(image::ImageReader::decode);
+    let decoded = reader.with_guessed_format().map_err(image::ImageError::from).and_then(|reader| {
+        let mut decoder = reader.into_decoder()?;
+        let orientation = decoder.orientation().ok().filter(|_| !literal);
+        let mut picture = image::DynamicImage::from_decoder(decoder)?;
+        orientation.into_iter().for_each(|orientation| picture.apply_orientation(orientation));
+        Ok(picture)
+    });
     let picture = decoded.map_err(|cause| match cause {
         image::ImageError::Limits(_) => Error::invalid("it is over the limit of 16,384 pixels a side; scale it down"),
         _ => Error::invalid(format!(
-            "it cannot be read as a picture ({cause}); PNG, JPEG, WebP, TGA, BMP and SVG are read"
+            "it cannot be read as a picture ({cause}); PNG, JPEG, WebP, TIFF, TGA, BMP and SVG are read"
         )),
     })?;
     let size = UVec2::new(picture.width(), picture.height());
@@ -222,21 +241,22 @@ fn decode(file: BufReader<File>, path: &Path) -> Result<Level> {
     let band = |top: u32| {
         let size = size.with_y(BAND.min(size.y - top));
         let rows = picture.crop_imm(0, top, size.x, size.y);
-        let is_coloured =
-            may_be_a_logo && image::GenericImageView::pixels(&rows).any(|(_, _, pixel)| has_colour(pixel.0));
-        Band::new(size, is_coloured, rows.into_luma_alpha16().as_raw().as_chunks().0, halvings)
+        let coloured =
+            if may_be_a_logo { rows.pixels().filter(|(_, _, pixel)| has_colour(pixel.0)).count() } else { 0 };
+        Band::new(size, coloured, rows.into_luma_alpha16().as_raw().as_chunks().0, halvings)
     };
-    Ok(level_of((0..size.y.div_ceil(BAND)).into_par_iter().map(|index| band(index * BAND)).collect()))
+    Ok((0..size.y.div_ceil(BAND)).into_par_iter().map(|index| band(index * BAND)).collect())
 }
 
-fn greys_of(drawn: &tiny_skia::Pixmap) -> Level {
+fn band_of(drawn: &tiny_skia::Pixmap) -> Band {
     let light_and_cover = |pixel: &tiny_skia::PremultipliedColorU8| {
         let colour = pixel.demultiply();
         let light = 55 * u16::from(colour.red()) + 183 * u16::from(colour.green()) + 19 * u16::from(colour.blue());
         [light, u16::from(colour.alpha()) * 257]
     };
-    let mut colours = drawn.pixels().iter().map(|pixel| pixel.demultiply());
-    let is_coloured = colours.any(|colour| has_colour([colour.red(), colour.green(), colour.blue(), colour.alpha()]));
+    let colours = drawn.pixels().iter().map(|pixel| pixel.demultiply());
+    let coloured =
+        colours.filter(|colour| has_colour([colour.red(), colour.green(), colour.blue(), colour.alpha()])).count();
     let texels: Vec<[u16; 2]> = drawn.pixels().iter().map(light_and_cover).collect();
-    level_of(vec![Band::new(UVec2::new(drawn.width(), drawn.height()), is_coloured, &texels, 0)])
+    Band::new(UVec2::new(drawn.width(), drawn.height()), coloured, &texels, 0)
 }

@@ -1,7 +1,7 @@
 //! FBX's materials and textures, which ufbx brings from each program's own shaders to one set of names.
 
 use crate::base::files::{self, Inputs, SideFiles};
-use crate::base::text::excerpt;
+
 use crate::mesh::Soup;
 use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
 use glam::{Affine2, Vec2, Vec3};
@@ -116,7 +116,7 @@ impl<'a> Materials<'a> {
                 _ => {}
             }
         }
-        cut_holes(&mut material);
+        material.cut_holes();
         material
     }
 
@@ -149,7 +149,7 @@ impl<'a> Materials<'a> {
             Image::find(self.folder, name, &self.named, &mut self.inputs, &mut self.warnings)
         } else {
             let last = given.rsplit(['/', '\\']).next().unwrap_or(given);
-            Image::from_bytes(excerpt(last.as_bytes()), texture.content.to_vec())
+            Image::from_file_bytes(last, texture.content.to_vec())
         };
         let image = image.map(Arc::new).map_err(|warning| self.warnings.push(warning)).ok();
         self.images.insert(given.into(), image.clone());
@@ -169,14 +169,4 @@ fn name_to_find<'a>(folder: &Path, texture: &'a ufbx::Texture) -> &'a str {
     let is_whole_found =
         || Path::new(whole).is_file() || (passed_over.is_none() && files::find(folder, whole).is_file());
     if !path.is_file() && is_whole_found() { whole } else { given }
-}
-
-/// An opacity map makes holes. Where it is the colour's own picture, that picture's alpha is meant, and not its red.
-fn cut_holes(material: &mut Material) {
-    let Some(opacity) = &material.maps[Slot::Opacity as usize] else { return };
-    if material.maps[Slot::Colour as usize].as_ref().is_some_and(|colour| Arc::ptr_eq(&colour.image, &opacity.image)) {
-        material.maps[Slot::Opacity as usize] = None;
-    }
-    material.opacity = 1.0;
-    material.alpha = Alpha::Mask(0.5);
 }

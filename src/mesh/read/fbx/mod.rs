@@ -4,7 +4,8 @@ mod clips;
 mod materials;
 mod shape;
 
-use super::{CUT_OFF, LARGEST_FILE, colour, placed_normal};
+use super::unshown::{self, Unshown};
+use super::{CUT_OFF, LARGEST_FILE, colour, placed_normal, with_alpha};
 use crate::base::text::excerpt;
 use crate::mesh::rig::{Joint, Link, Part, Rig, Shape, Stance, Transform};
 use crate::mesh::{Face, Soup};
@@ -24,10 +25,16 @@ pub(super) fn is_fbx(head: &[u8]) -> bool {
     head.starts_with(b"kaydara fbx") || head.starts_with(b"; fbx ") || head.starts_with(b"fbxheaderextension")
 }
 
-pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
+pub(super) fn read(bytes: &[u8], folder: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
     let scene = parse(bytes, progress)?;
-    let shown: Vec<(&ufbx::Node, &ufbx::Mesh)> =
+    let mut shown: Vec<(&ufbx::Node, &ufbx::Mesh)> =
         scene.nodes.iter().filter_map(|node| Some((&**node, &**node.mesh.as_ref()?))).collect();
+    let mut soup = Soup { is_unindexed: true, ..Soup::default() };
+    let is_unshown = unshown::among(&nodes_of(&scene));
+    let name_if_unshown = |(node, _): &(&ufbx::Node, _)| {
+        is_unshown[node.element.typed_id as usize].then(|| node.element.name.to_string())
+    };
+    unshown.sift(&mut shown, name_if_unshown, &mut soup.warnings);
     let counts = shown.iter().map(|(_, mesh)| mesh.num_triangles.max(mesh.num_vertices / 3) as u64);
     Soup::check_count(counts.fold(0, u64::saturating_add))?;
     if shown.is_empty() {
@@ -36,7 +43,6 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
 
     let mut rig = skeleton(&scene);
     let stance = rig.at_rest();
-    let mut soup = Soup { is_unindexed: true, ..Soup::default() };
     soup.host.colours_are_painted = true;
     let mut materials = Materials::new(folder, &scene);
     let mut shapes: HashMap<u32, Arc<Shape>> = HashMap::new();
@@ -64,6 +70,21 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     soup.set_rig(rig);
     materials.hand_over(&mut soup);
     Ok(soup)
+}
+
+/// A LOD group shows its first child.
+fn nodes_of(scene: &ufbx::Scene) -> Vec<unshown::Node<'_>> {
+    let mut nodes = Vec::new();
+    for (index, node) in scene.nodes.iter().enumerate() {
+        let is_coarse = node.parent.as_ref().is_some_and(|parent| {
+            parent.attrib_type == ufbx::ElementType::LodGroup
+                && parent.children[0].element.typed_id != node.element.typed_id
+        });
+        let parent =
+            node.parent.as_ref().map(|parent| parent.element.typed_id as usize).filter(|&parent| parent < index);
+        nodes.push(unshown::Node { name: &node.element.name, parent, is_hidden: !node.visible || is_coarse });
+    }
+    nodes
 }
 
 fn allowance(bytes: &[u8]) -> usize {
@@ -205,7 +226,9 @@ fn add(
             normals: &at_corners(&normals.values, &normals.indices, &corners, |corner, normal| {
                 placed_normal(placement(corner), vector(normal))
             }),
-            painted: &[],
+            painted: &at_corners(&tints.values, &tints.indices, &corners, |_, tint| {
+                with_alpha(colour([tint.x, tint.y, tint.z]), tint.w)
+            }),
             material: material.map(|material| materials.number_of(material, mesh)),
             object: Some(part.object),
         })?;

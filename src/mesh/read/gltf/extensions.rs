@@ -20,6 +20,7 @@ const READ: &[&str] = &[
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
 ];
 /// Parts of the names of extensions that may sit on a mesh, and leave its shape alone.

@@ -105,6 +105,8 @@ impl<'a> Materials<'a> {
             index: index_of_refraction(&extensions["KHR_materials_ior"]["ior"]),
             is_solid: number(&volume["thicknessFactor"], 0.0) > 0.0,
             absorption: absorption(volume),
+            thickness: number(&volume["thicknessFactor"], 0.0).max(0.0),
+            attenuation_distance: number(&volume["attenuationDistance"], 0.0).max(0.0),
             clearcoat: share(&clearcoat["clearcoatFactor"], 0.0),
             clearcoat_roughness: share(&clearcoat["clearcoatRoughnessFactor"], 0.0),
             emission: colour(&json["emissiveFactor"], 0.0) * strength,
@@ -144,8 +146,12 @@ impl<'a> Materials<'a> {
     fn map(&mut self, reference: &Value, data: &mut Data) -> Option<Map> {
         let number_in_file = index(&reference["index"])?;
         let texture = &self.file["textures"][number_in_file];
-        let sources =
-            [texture, &texture["extensions"]["EXT_texture_webp"], &texture["extensions"]["KHR_texture_basisu"]];
+        let sources = [
+            texture,
+            &texture["extensions"]["EXT_texture_webp"],
+            &texture["extensions"]["MSFT_texture_dds"],
+            &texture["extensions"]["KHR_texture_basisu"],
+        ];
         let Some(source) = sources.into_iter().find_map(|source| index(&source["source"])) else {
             self.warnings.push(format!("texture {number_in_file} has no image, and is left out"));
             return None;

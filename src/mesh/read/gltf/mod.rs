@@ -14,6 +14,7 @@ mod meshopt;
 mod nodes;
 mod primitive;
 
+use super::Unshown;
 use crate::mesh::Soup;
 use crate::mesh::rig::{Part, Rig, Stance, Transform};
 use crate::{Error, Progress, Result};
@@ -32,13 +33,13 @@ const UNSEEN_SHARE: f64 = 5e-4;
 const ROUNDING_METRES: f64 = 1e-3;
 const ROUNDING_SHARE: f64 = 1e-5;
 
-pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
+pub(super) fn read(bytes: &[u8], folder: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
     let (text, blob) = container::unpack(bytes)?;
     let mut warnings = Vec::new();
     let (description, text) = container::parse(text, &mut warnings)?;
     let file = Field::root(&description);
     Reader::new(&file, blob, folder, warnings)
-        .and_then(|reader| reader.run(progress))
+        .and_then(|reader| reader.run(unshown, progress))
         .map_err(|error| field::with_line(error, &text))
 }
 
@@ -66,8 +67,11 @@ impl<'a> Reader<'a> {
         Ok(Self { file, data, materials, tree, rig, soup, released: Vec::new(), is_deformed: false })
     }
 
-    fn run(mut self, progress: &Progress) -> Result<Soup> {
-        let uses = std::mem::take(&mut self.tree.uses);
+    fn run(mut self, unshown: Unshown, progress: &Progress) -> Result<Soup> {
+        let mut uses = std::mem::take(&mut self.tree.uses);
+        let is_unshown = nodes::unshown(self.file, &self.rig);
+        let name_if_unshown = |placed: &Use| is_unshown[placed.link].then(|| nodes::name(self.file, placed));
+        unshown.sift(&mut uses, name_if_unshown, &mut self.soup.warnings);
         self.check_promises(&uses)?;
         let skins = self.tree.read_skins(self.file, &uses, &mut self.data, &mut self.rig, &mut self.soup.warnings)?;
         let stance = self.rig.at_rest();

@@ -5,6 +5,7 @@ use super::field::Field;
 use super::or_warn;
 use crate::mesh::Soup;
 use crate::mesh::host::{FileCamera, FileLight, Reach};
+use crate::mesh::read::unshown;
 use crate::mesh::rig::{Joint, Link, Rig, Stance, Transform};
 use crate::{Error, Result};
 use glam::{DMat4, DQuat, DVec3, Vec3};
@@ -263,6 +264,16 @@ fn add_weights(file: &Field, node: Option<usize>, mesh: usize, rig: &mut Rig) ->
     };
     rig.weight_names.extend((0..count).map(name));
     Ok(first..first + count)
+}
+
+/// By link.
+pub(super) fn unshown(file: &Field, rig: &Rig) -> Vec<bool> {
+    let mut nodes = Vec::new();
+    for &Link { node, parent } in &rig.links {
+        let is_hidden = file.value()["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] == false;
+        nodes.push(unshown::Node { name: rig.names.get(node).map_or("", String::as_str), parent, is_hidden });
+    }
+    unshown::among(&nodes)
 }
 
 /// The node's name, or else its mesh's.

@@ -1,24 +1,23 @@
 //! An OBJ's material libraries. They only colour the picture, so a missing or odd one is a warning and no fault.
 
+use super::described::Described;
 use crate::base::files::{self, Inputs, SideFiles};
 use crate::base::text::{Lines, counted, excerpt, words};
 use crate::mesh::Colour;
-use crate::mesh::host::{Alpha, Image, Map, Material, Slot, Wrap};
-use crate::mesh::read::colour;
+use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
+
 use crate::mesh::read::encoding::{narrowed, spelt};
 use crate::mesh::read::number::{Numbers, uncommented, word};
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, Vec2};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const LARGEST_LIBRARY: u64 = 16 << 20;
 const MOST_LIBRARIES: usize = 64;
-const BRIGHTEST_LAMP: f64 = 1e6;
+
 /// What exporters call the lack of a material.
 const NO_MATERIAL: [&str; 3] = ["", "(null)", "None"];
-/// The illumination models that are glass.
-const REFRACTING: [f32; 4] = [4.0, 6.0, 7.0, 9.0];
 
 /// Lists are by the number of the material.
 #[derive(Default)]
@@ -38,11 +37,12 @@ pub(super) struct Library {
 /// `statements` are what follows each `mtllib`, and `numbers` has the number of each material that a face uses.
 /// The library's warnings follow those given.
 pub(super) fn read(
-    folder: &Path,
+    model: &Path,
     statements: &[Vec<u8>],
     numbers: &HashMap<Vec<u8>, u16>,
     warnings: Vec<String>,
 ) -> Library {
+    let folder = files::folder_of(model);
     let count = numbers.len().min(u16::MAX.into());
     let mut library = Library {
         materials: vec![Material::default(); count],
@@ -63,6 +63,13 @@ pub(super) fn read(
         names.extend(library_names(&spelt(statement, &mut library.warnings)));
     }
     names.truncate(MOST_LIBRARIES);
+    // A model and its library are often renamed together.
+    let namesake = model.with_extension("mtl").file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let is_there = |name: &String| files::find(folder, name).is_file();
+    if count > 0 && !names.iter().any(is_there) && is_there(&namesake) {
+        library.warnings.extend(names.first().map(|name| format!("{name} is missing, and {namesake} is used for it")));
+        names = vec![namesake];
+    }
     names.iter().for_each(|name| library.named.expect(folder, name));
     let mut faults = Vec::new();
     let mut texts = Vec::new();
@@ -120,7 +127,12 @@ fn library_names(statement: &str) -> Vec<String> {
     names.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
 }
 
-fn slot_of(keyword: &[u8]) -> Option<Slot> {
+/// Blender has meanings of its own for some statements, and says in its first line that it wrote the file.
+fn is_blenders(text: &[u8]) -> bool {
+    text.trim_ascii_start().starts_with(b"# Blender")
+}
+
+fn slot_of(keyword: &[u8], is_blenders: bool) -> Option<Slot> {
     Some(match keyword {
         b"map_kd" => Slot::Colour,
         b"norm" | b"map_norm" | b"bump" | b"map_bump" => Slot::Normal,
@@ -128,6 +140,8 @@ fn slot_of(keyword: &[u8]) -> Option<Slot> {
         b"map_d" => Slot::Opacity,
         b"map_pr" => Slot::Roughness,
         b"map_pm" => Slot::Metallic,
+        b"map_ns" if is_blenders => Slot::Roughness,
+        b"map_refl" | b"refl" if is_blenders => Slot::Metallic,
         _ => return None,
     })
 }
@@ -153,7 +167,7 @@ impl Library {
     }
 
     fn expect_textures(&mut self, text: &[u8], folders: [&Path; 2]) {
-        let maps = statements_of(text).filter(|(keyword, _)| slot_of(keyword).is_some());
+        let maps = statements_of(text).filter(|(keyword, _)| slot_of(keyword, is_blenders(text)).is_some());
         for name in maps.map(|(_, rest)| MapOptions::read(rest).name).collect::<HashSet<_>>() {
             let name = spelt(name, &mut Vec::new());
             self.named.expect(folder_with(folders, &name), &name);
@@ -163,48 +177,28 @@ impl Library {
     /// Textures are looked for from each of `folders`.
     fn add(&mut self, text: &[u8], folders: [&Path; 2], numbers: &HashMap<Vec<u8>, u16>) {
         let mut current = None;
-        let mut is_glass = HashSet::new();
+        let mut described: HashMap<usize, Described> = HashMap::new();
         for (keyword, rest) in statements_of(text) {
             if keyword == b"newmtl" {
                 current = numbers.get(rest.trim_ascii()).map(|&number| usize::from(number));
                 self.defined.extend(current);
             }
             let Some(number) = current.filter(|&number| number < self.materials.len()) else { continue };
-            if let Some(slot) = slot_of(&keyword) {
+            let description = described.entry(number).or_default();
+            if let Some(slot) = slot_of(&keyword, is_blenders(text)) {
                 self.add_map(number, slot, rest, folders);
                 continue;
             }
             let values = Numbers::default().read(uncommented(rest), 1).unwrap_or_default();
-            let channels = match values[..] {
-                [red, green, blue, ..] => [red, green, blue],
-                [grey] => [grey; 3],
-                _ => continue,
-            };
-            let material = &mut self.materials[number];
-            let value = channels[0] as f32;
-            match &keyword[..] {
-                b"kd" => self.colours[number] = colour(channels),
-                _ if !channels.iter().all(|channel| channel.is_finite()) => {}
-                b"ke" if value > 0.0 || material.maps[Slot::Emission as usize].is_none() => {
-                    material.emission = Vec3::from(channels.map(|channel| channel.clamp(0.0, BRIGHTEST_LAMP) as f32));
-                }
-                // As Blender writes it.
-                b"ns" => material.roughness = 1.0 - (value / 1000.0).clamp(0.0, 1.0).sqrt(),
-                b"pr" => material.roughness = value.clamp(0.0, 1.0),
-                b"pm" => material.metallic = value.clamp(0.0, 1.0),
-                // Some exporters write `d 0` or `Tr 1` for opaque, and nothing is meant to be invisible.
-                b"d" if value > 0.0 && value < 1.0 => material.opacity = value,
-                b"tr" if value > 0.0 && value < 1.0 => material.opacity = 1.0 - value,
-                b"illum" if REFRACTING.contains(&value) => drop(is_glass.insert(number)),
+            match values[..] {
+                [red, green, blue, ..] => description.note(&keyword, [red, green, blue]),
+                [grey] => description.note(&keyword, [grey; 3]),
                 _ => {}
             }
         }
-        for (number, material) in self.materials.iter_mut().enumerate().filter(|(_, material)| material.opacity < 1.0) {
-            if is_glass.contains(&number) {
-                material.transmission = 1.0 - std::mem::replace(&mut material.opacity, 1.0);
-            } else {
-                material.alpha = Alpha::Blend;
-            }
+        for (number, description) in described {
+            self.colours[number] = description.colour(is_blenders(text));
+            description.finish(&mut self.materials[number], is_blenders(text));
         }
     }
 
@@ -226,8 +220,7 @@ impl Library {
             // Exporters leave any `Kd` beside a texture, black and 0.8 among them.
             Slot::Colour => material.takes_corner_colours = false,
             Slot::Normal => material.normal_scale = options.bump,
-            Slot::Emission if material.emission == Vec3::ZERO => material.emission = Vec3::ONE,
-            Slot::Opacity => material.alpha = Alpha::Mask(0.5),
+
             _ => {}
         }
         // The options are for a V that runs upward.

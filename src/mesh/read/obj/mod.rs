@@ -1,9 +1,11 @@
 //! Wavefront OBJ. A tidying layer rewrites the text into the one dialect that tobj reads exactly, and tobj parses it
 //! as it arrives, on a second thread.
 
+mod described;
 mod materials;
 mod tidy;
 
+use super::unshown::{self, Unshown};
 use super::{colour, encoding, sniff};
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
@@ -14,7 +16,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use tidy::{Notes, Owner, Tidy};
 
-pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
+pub(super) fn read(bytes: &[u8], path: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
     let text = encoding::narrowed(bytes);
     if sniff::is_binary(&text) {
         return Err(Error::invalid(
@@ -26,8 +28,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<S
     if notes.late_colour {
         (groups, notes) = parse(&text, true, progress)?;
     }
-    let library = materials::read(folder, &notes.libraries, &notes.materials, std::mem::take(&mut notes.warnings));
-    assemble(groups, notes, library)
+    let library = materials::read(path, &notes.libraries, &notes.materials, std::mem::take(&mut notes.warnings));
+    assemble(groups, notes, library, unshown)
 }
 
 fn parse(text: &[u8], coloured: bool, progress: &Progress) -> Result<(Vec<tobj::Mesh>, Notes)> {
@@ -73,7 +75,21 @@ fn join_vertices(groups: &[tobj::Mesh], corners: &mut [u32], vertex_count: usize
     (positions, tints)
 }
 
-fn assemble(groups: Vec<tobj::Mesh>, notes: Notes, library: Library) -> Result<Soup> {
+/// By object: whether its faces are read.
+fn shown_objects(notes: &Notes, unshown: Unshown, warnings: &mut Vec<String>) -> Vec<bool> {
+    let nodes: Vec<_> =
+        notes.objects.iter().map(|name| unshown::Node { name, parent: None, is_hidden: false }).collect();
+    let is_unshown = unshown::among(&nodes);
+    let mut objects: Vec<usize> =
+        notes.owners.chunk_by(|a, b| a.object == b.object).map(|run| run[0].object as usize).collect();
+    objects.sort_unstable();
+    objects.dedup();
+    unshown.sift(&mut objects, |&object| notes.objects.get(object).filter(|_| is_unshown[object]).cloned(), warnings);
+    (0..nodes.len()).map(|object| objects.binary_search(&object).is_ok()).collect()
+}
+
+fn assemble(groups: Vec<tobj::Mesh>, notes: Notes, mut library: Library, unshown: Unshown) -> Result<Soup> {
+    let is_shown = shown_objects(&notes, unshown, &mut library.warnings);
     let palette = library.colours;
     let mut corners = notes.corner_vertices;
     let (positions, tints) = join_vertices(&groups, &mut corners, notes.vertex_count);
@@ -96,6 +112,10 @@ fn assemble(groups: Vec<tobj::Mesh>, notes: Notes, library: Library) -> Result<S
             span = span.end..span.end + group.face_arities.get(face).map_or(3, |&arity| arity as usize);
             uvs.clear();
             uvs.extend(uv_indices.by_ref().take(span.len()).map(uv));
+            if is_shown.get(object as usize) == Some(&false) {
+                soup.host.numbering.end_polygon(span.len());
+                continue;
+            }
             colours.clear();
             if painted {
                 let own = |&corner: &u32| tints.get(corner as usize).filter(|tint| tint[3] > 0);
@@ -174,7 +194,7 @@ mod tests {
         let progress = Progress::default();
         assert!(parse(text.as_bytes(), false, &progress).unwrap().0.len() > 4);
 
-        let mut soup = read(text.as_bytes(), Path::new(""), &progress).unwrap();
+        let mut soup = read(text.as_bytes(), Path::new(""), Unshown::LeftOut, &progress).unwrap();
         assert_eq!((soup.positions.len(), soup.triangles.len()), (SIDE * SIDE, 2 * CELLS));
         assert_eq!(soup.measure().unwrap().1, CELLS as f64);
         for (corner, &vertex) in soup.triangles.as_flattened().iter().enumerate() {

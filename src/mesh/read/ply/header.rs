@@ -28,6 +28,15 @@ impl Scalar {
         })
     }
 
+    /// The value of a colour's channel at its brightest.
+    pub fn full(self) -> f64 {
+        match self {
+            Self::Float(_) => 1.0,
+            Self::Unsigned(2) => 65_535.0,
+            _ => 255.0,
+        }
+    }
+
     pub fn size(self) -> usize {
         let (Self::Signed(size) | Self::Unsigned(size) | Self::Float(size)) = self;
         size
@@ -60,8 +69,18 @@ pub(super) enum Format {
     BigEndian,
 }
 
+pub(super) struct Header {
+    pub format: Format,
+    pub elements: Vec<Element>,
+    /// The names in its `TextureFile` comments.
+    pub textures: Vec<Vec<u8>>,
+}
+
+const MOST_TEXTURES: usize = 1024;
+
 /// Reads up to and including `end_header`.
-pub(super) fn read(lines: &mut Lines) -> Result<(Format, Vec<Element>)> {
+pub(super) fn read(lines: &mut Lines) -> Result<Header> {
+    let mut textures = Vec::new();
     let (mut format, mut elements, mut has_begun) = (None, Vec::<Element>::new(), false);
     for (number, line) in lines {
         let owned: Vec<String> = words(line).take(6).map(|word| String::from_utf8_lossy(word).to_lowercase()).collect();
@@ -88,8 +107,16 @@ pub(super) fn read(lines: &mut Lines) -> Result<(Format, Vec<Element>)> {
             }
             ["property", "list", length, value, name, ..] => add(name, Some(scalar(length)?), scalar(value)?)?,
             ["property", value, name, ..] => add(name, None, scalar(value)?)?,
+            ["comment", "texturefile", _, ..] if textures.len() < MOST_TEXTURES => {
+                let name = line.trim_ascii()["comment".len()..].trim_ascii()["texturefile".len()..].trim_ascii();
+                textures.push(name.to_vec());
+            }
             ["end_header", ..] => {
-                return Ok((format.ok_or_else(|| wrong("the header names no format that is known"))?, elements));
+                return Ok(Header {
+                    format: format.ok_or_else(|| wrong("the header names no format that is known"))?,
+                    elements,
+                    textures,
+                });
             }
             [word, ..] if word.starts_with("element") || word.starts_with("property") => {
                 return Err(wrong("this line of the header is incomplete, or not parted by plain spaces"));

@@ -2,15 +2,20 @@
 
 mod header;
 
-use super::encoding::{narrowed, unpadded};
+use super::encoding::{narrowed, spelt, unpadded};
 use super::number::word;
-use super::{CUT_OFF, colour};
+use super::{CUT_OFF, colour, with_alpha};
+use crate::base::files::SideFiles;
 use crate::base::text::{Lines, counted, excerpt, grouped};
-use crate::mesh::host::{PackedNormal, pack_normal};
+use crate::mesh::host::{Image, Map, Material, PackedNormal, Slot, pack_normal};
 use crate::mesh::{Colour, Face, Soup};
 use crate::{Error, Progress, Result};
 use glam::{DVec3, Vec2};
-use header::{Element, Format, Scalar};
+use header::{Element, Format, Header, Scalar};
+use std::path::Path;
+
+/// A scan's texture holds its highlights already.
+const SCAN_ROUGHNESS: f32 = 0.8;
 
 /// The values after the header, one at a time.
 struct Body<'a> {
@@ -95,12 +100,33 @@ fn colour_of(element: &Element) -> Option<impl Fn(&[Vec<f64>]) -> Colour + use<>
         element.find(&["green", "diffuse_green", "g"])?,
         element.find(&["blue", "diffuse_blue", "b"])?,
     ];
-    let full = match element.properties[channels[0]].value {
-        Scalar::Float(_) => 1.0,
-        Scalar::Unsigned(2) => 65_535.0,
-        _ => 255.0,
-    };
+    let full = element.properties[channels[0]].value.full();
     Some(move |row: &[Vec<f64>]| colour(channels.map(|channel| single(row, channel) / full)))
+}
+
+/// The same for its alpha, from 0 to 1.
+fn alpha_of(element: &Element) -> Option<impl Fn(&[Vec<f64>]) -> f64 + use<>> {
+    let channel = element.find(&["alpha", "diffuse_alpha", "a"])?;
+    let full = element.properties[channel].value.full();
+    Some(move |row: &[Vec<f64>]| single(row, channel) / full)
+}
+
+/// One for each texture that the header names. A scan's vertex colours repeat its texture, so they do not tint it.
+fn add_materials(textures: &[Vec<u8>], folder: &Path, soup: &mut Soup) {
+    let named = SideFiles::default();
+    for name in textures {
+        let name = spelt(name, &mut soup.warnings);
+        let found = Image::find(folder, &name, &named, &mut soup.inputs, &mut soup.warnings);
+        let map = found.map_err(|warning| soup.warnings.push(warning)).ok().map(|image| Map::plain(image.into()));
+        let mut material = Material {
+            name: name.into(),
+            roughness: SCAN_ROUGHNESS,
+            takes_corner_colours: map.is_none(),
+            ..Material::default()
+        };
+        material.maps[Slot::Colour as usize] = map;
+        soup.host.materials.push(material);
+    }
 }
 
 fn single(row: &[Vec<f64>], property: usize) -> f64 {
@@ -111,16 +137,18 @@ fn single(row: &[Vec<f64>], property: usize) -> f64 {
 struct Vertices {
     uvs: Vec<Vec2>,
     colours: Vec<Colour>,
+    /// Those with their alpha, if they have any.
+    painted: Vec<Colour>,
     normals: Vec<PackedNormal>,
 }
 
-pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
+pub(super) fn read(bytes: &[u8], folder: &Path, progress: &Progress) -> Result<Soup> {
     // Only UTF-16 is decoded: a binary body may well end in zeros.
     let decoded = narrowed(bytes);
     let source =
         if matches!(decoded, std::borrow::Cow::Owned(_)) && decoded.starts_with(b"ply") { &decoded } else { bytes };
     let mut lines = Lines::new(source);
-    let (format, elements) = header::read(&mut lines)?;
+    let Header { format, elements, textures } = header::read(&mut lines)?;
     if header::is_of_splats(&elements) {
         return Err(Error::invalid(super::sniff::SPLATS));
     }
@@ -159,6 +187,7 @@ pub(super) fn read(bytes: &[u8], progress: &Progress) -> Result<Soup> {
     let mut body = Body { format, lines, line: (0, &[]), has_line_a_row };
     let mut soup = Soup::default();
     soup.host.colours_are_painted = true;
+    add_materials(&textures, folder, &mut soup);
     let mut vertices = Vertices::default();
     // Faces may come before the vertices that they use, so they are read last, from where they were passed.
     let mut later = Vec::new();
@@ -206,6 +235,7 @@ fn read_vertices(
         element.find(&["s", "u", "texture_u", "texture_s"]).zip(element.find(&["t", "v", "texture_v", "texture_t"])),
         colour_of(element),
     );
+    let alpha = alpha_of(element);
     let normal = ["nx", "ny", "nz"].map(|name| element.find(&[name]));
     body.rows(element, progress, |row| {
         if let [Some(x), Some(y), Some(z)] = normal {
@@ -214,6 +244,9 @@ fn read_vertices(
         soup.positions.push(DVec3::from([x, y, z].map(|axis| single(row, axis))));
         vertices.uvs.extend(uv.map(|(u, v)| Vec2::new(single(row, u) as f32, single(row, v) as f32)));
         vertices.colours.extend(tint.iter().map(|tint| tint(row)));
+        vertices
+            .painted
+            .extend(tint.as_ref().zip(alpha.as_ref()).map(|(tint, alpha)| with_alpha(tint(row), alpha(row))));
         Ok(())
     })
 }
@@ -230,6 +263,8 @@ fn read_faces(
         .or_else(|| element.properties.iter().position(|property| property.length.is_some()));
     let Some(list) = lists else { return Ok(()) };
     let (own_uvs, tint, is_strip) = (element.find(&["texcoord"]), colour_of(element), element.name == "tristrips");
+    let (texture, has_textures) = (element.find(&["texnumber"]), !soup.host.materials.is_empty());
+    let mut painted = Vec::new();
     let (mut corners, mut uvs, mut colours, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     body.rows(element, progress, |row| {
         let mut add = |indices: &[f64]| {
@@ -262,7 +297,21 @@ fn read_faces(
             if vertices.normals.len() == count {
                 normals.extend(corners.iter().map(|&corner| vertices.normals[corner as usize]));
             }
-            let face = Face { corners: &corners, uvs: &uvs, colours: &colours, normals: &normals, ..Face::default() };
+            painted.clear();
+            if tint.is_none() && vertices.painted.len() == count {
+                painted.extend(corners.iter().map(|&corner| vertices.painted[corner as usize]));
+            }
+            let material =
+                (has_textures && !uvs.is_empty()).then(|| texture.map_or(0, |texture| single(row, texture) as u32));
+            let face = Face {
+                corners: &corners,
+                uvs: &uvs,
+                colours: &colours,
+                painted: &painted,
+                normals: &normals,
+                material,
+                ..Face::default()
+            };
             soup.add(face).map_err(|cause| cause.to_string())
         };
         if !is_strip {

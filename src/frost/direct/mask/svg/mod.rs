@@ -1,6 +1,7 @@
 //! Draws an SVG, or refuses one that asks for too much. A few bytes can ask for any amount, and resvg gives it, so what
 //! parsing and drawing will take is worked out before each.
 
+mod css;
 mod drawing_cost;
 mod tree_size;
 
@@ -32,8 +33,11 @@ fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// `side` is the longer one, in pixels. `inputs` gains the pictures that it names, which are looked for from `folder`.
-pub(super) fn draw(bytes: &[u8], folder: &Path, side: f32, inputs: &mut Inputs) -> Result<Pixmap> {
-    let text = text_of(bytes)?;
+pub(super) fn draw(bytes: &[u8], folder: &Path, side: f32, literal: bool, inputs: &mut Inputs) -> Result<Pixmap> {
+    let mut text = text_of(bytes)?;
+    if !literal {
+        text = css::plain(&text).map_err(|cause| refusal(&cause))?.into();
+    }
     let job = || draw_tree(&parse(text.trim_start(), folder, inputs)?, side);
     let outcome = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, job);
