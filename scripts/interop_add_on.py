@@ -172,6 +172,8 @@ def a_vertex_group_is_the_mask() -> None:
 
 def an_array_does_not_repeat_the_frost() -> None:
     host = stage(lambda: bpy.ops.mesh.primitive_cube_add(size=0.1))
+    host.data.materials.append(bpy.data.materials.new("dark"))
+    host.data.materials[0].node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0, 0, 0, 1)
     host.modifiers.new("Array", "ARRAY").relative_offset_displace = (2, 0, 0)
     host.modifiers.new("Smooth", "SUBSURF").subdivision_type = "SIMPLE"
     host.frostwork.preset = "hoar"

@@ -68,7 +68,9 @@ def check_unreal(folder: Path) -> None:
     script = ast.parse((folder / "import_frost.py").read_text(encoding="utf-8"))
     settings = {ast.unparse(each.targets[0]): each.value for each in script.body if isinstance(each, ast.Assign)}
     inputs = "float4 Reveal, Bump; float3 IceColor; float Growth, Melt;\n"
-    main = "float3 main(out float Opacity : SV_Target1, out float Roughness : SV_Target2, out float3 Normal : SV_Target3)"
+    main = (
+        "float3 main(out float Opacity : SV_Target1, out float Roughness : SV_Target2, out float3 Normal : SV_Target3)"
+    )
     body = ast.literal_eval(settings["BODY"])
     text = (folder / "Frost.hlsl").read_text(encoding="utf-8") + inputs + f"{main} : SV_Target0 {{{body}}}"
     compile_as(folder / "node.frag", text, "-D", "-e", "main")

@@ -113,7 +113,12 @@ def make_material(maps: Path) -> None:
         lighting = unreal.TranslucencyLightingMode.TLM_SURFACE_PER_PIXEL_LIGHTING
         material.set_editor_property("translucency_lighting_mode", lighting)
         material.set_editor_property("used_with_skeletal_mesh", True)
-        links = {"": pin.MP_BASE_COLOR, "Opacity": pin.MP_OPACITY, "Roughness": pin.MP_ROUGHNESS, "Normal": pin.MP_NORMAL}
+        links = {
+            "": pin.MP_BASE_COLOR,
+            "Opacity": pin.MP_OPACITY,
+            "Roughness": pin.MP_ROUGHNESS,
+            "Normal": pin.MP_NORMAL,
+        }
     for output, target in links.items():
         editing.connect_material_property(coat, output, target)
     editing.recompile_material(material)

@@ -1,5 +1,8 @@
 //! Advice that fits the operating system.
 
+/// The name of a thread on which a library's panic over a damaged file is turned into an error.
+pub(crate) const GUARDED_THREAD: &str = "guarded";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum System {
     Windows,

@@ -19,6 +19,7 @@ mod settings;
 mod summary;
 
 use crate::Result;
+use crate::base::system::GUARDED_THREAD;
 use crate::scene::gallery::EXAMPLES;
 use args::{Cli, Command, Log};
 use clap::Parser;
@@ -28,6 +29,12 @@ use std::process::ExitCode;
 pub fn run_program() -> ExitCode {
     #[cfg(unix)]
     interrupt::leave_no_drafts();
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(GUARDED_THREAD) {
+            report(panic);
+        }
+    }));
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -14,7 +14,7 @@ const USUAL_BACKGROUND: u32 = 0x18222f;
 const SLATE: f32 = 0.075;
 /// The built-in environments.
 pub(crate) const SKIES: &[&str] = &["auto", "morning", "studio", "sun", "clear", "wood", "street", "room", "moon"];
-pub(crate) const SKY_EXTENSIONS: &[&str] = &["hdr", "exr", "jpg", "jpeg", "png", "tif", "tiff", "webp"];
+/// Of environments too.
 pub(crate) const PLATE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff", "hdr", "exr"];
 
 choice! {
@@ -66,7 +66,7 @@ settings! {
         /// What the model is made of. Auto is its own materials if it has any to speak of and the style is ice. Otherwise it is glass, or slate for a solid under winter, hoar, rime or icicles.
         surface: Material = ("", "Surface", Choice(Material::NAMES)),
         /// Ice only: the world that lights it. Auto follows `lighting`, and is morning under winter, hoar, rime or icicles. A file is an equirectangular picture.
-        environment: String = ("", "Environment", File { names: SKIES, extensions: SKY_EXTENSIONS }),
+        environment: String = ("", "Environment", File { names: SKIES, extensions: PLATE_EXTENSIONS }),
         /// The lights for lines, which travel with the camera. For ice, it picks the environment while that is auto.
         lighting: Lighting = ("", "Environment", Choice(Lighting::NAMES)),
         /// Ice only: scales the light of the environment, so that lamps can take over.

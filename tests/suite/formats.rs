@@ -241,7 +241,7 @@ fn refusals_name_the_cause_and_the_users_own_line() {
 ("a.ply", promising(ply("ascii"), " 9\n", "\n"), "line 12: this row has fewer values"),
 ("a.ply", promising(promising(ply("ascii"), "uchar red", "float f_dc_0"), "face 12", "face 0"), "Gaussian splats"),
 ("a.ply", b"ply\nformat binary_little_endian 1.0\nelement chunk 1\nproperty float min_x\nelement vertex 9\nproperty uint packed_position\nend_header\n".into(), "Gaussian splats"),
-("a.usdz", b"PK\x03\x04".into(), "USD scene, which is not read, packed as USDZ or not; export it"),
+("a.usdz", b"PK\x03\x04".into(), "the USD is damaged or cut off"),
 ("a.zip", b"PK\x03\x04 _rels/.rels 3D/3dmodel.model".into(), "3MF file"),
 ("a.zip", b"PK\x03\x04 scene.usdc scene.glb".into(), "unpack it"),
     ];

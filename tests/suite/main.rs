@@ -4,6 +4,8 @@
 mod animation;
 #[cfg(feature = "app")]
 mod baking;
+#[cfg(feature = "app")]
+mod brought;
 mod bvh;
 #[cfg(feature = "app")]
 mod cli;
@@ -63,8 +65,12 @@ mod shots;
 mod side_files;
 mod solids;
 #[cfg(feature = "app")]
+mod through;
+#[cfg(feature = "app")]
 mod traced;
 mod traps;
+#[cfg(feature = "app")]
+mod usd;
 mod weather;
 #[cfg(feature = "app")]
 mod weather_out;

@@ -14,9 +14,12 @@ use crate::base::files::{self, extension};
 use crate::base::params::{Kind, Table};
 use crate::frost::mask::{FONT_EXTENSIONS, PICTURE_EXTENSIONS};
 use crate::mesh::{self, Source};
-use crate::scene::look::{Look, PLATE_EXTENSIONS, SKY_EXTENSIONS};
+use crate::scene::look::{Look, PLATE_EXTENSIONS};
 use crate::scene::{FileKind, Owner};
 use std::path::{Path, PathBuf};
+
+/// A picture that holds light becomes the environment when it is dropped. A photograph becomes the backplate.
+const LIGHT_EXTENSIONS: [&str; 2] = ["hdr", "exr"];
 
 impl App {
     pub fn new((document, effects): (Document, Vec<Effect>), wake: Wake) -> Self {
@@ -86,7 +89,7 @@ impl App {
         if FileKind::of(&path).is_for_a_demo() {
             self.document.recent.add(&path);
             self.demos.reading = Some(Reading::of_file(path, &self.wake));
-        } else if SKY_EXTENSIONS.contains(&extension(&path).as_str()) {
+        } else if LIGHT_EXTENSIONS.contains(&extension(&path).as_str()) {
             self.use_picture("environment", &path);
         } else if PICTURE_EXTENSIONS.contains(&extension(&path).as_str())
             && (self.panels.stage == Stage::Direct || extension(&path) == "svg")

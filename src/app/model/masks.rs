@@ -77,10 +77,9 @@ impl App {
     /// For the mask of this number, or a new one. A file that cannot be read changes nothing.
     pub(super) fn use_mask_picture(&mut self, path: PathBuf, index: Option<usize>) {
         let owner = self.edited();
-        match (
-            index.and_then(|index| self.document.scene.growth_of_mut(owner).masks.get_mut(index)),
-            Stencil::load(&path, false),
-        ) {
+        let mask = index.and_then(|index| self.document.scene.growth_of_mut(owner).masks.get_mut(index));
+        let picture = Stencil::load(&path, mask.as_ref().is_some_and(|mask| mask.literal));
+        match (mask, picture) {
             (Some(mask), Ok(picture)) => {
                 if mask.fault().is_some() {
                     self.panels.notice = None;

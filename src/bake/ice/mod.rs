@@ -111,7 +111,7 @@ impl<'a> Sampler<'a> {
         let [arrival, death] = plate.life.unwrap_or_else(|| {
             let nearest = nearness.nearest(spot.point, spot.outward, memory.guess);
             memory.guess = nearest.node;
-            [nearness.arrival(nearest), self.frost.vertex(nearest.node as usize).death()]
+            [nearness.arrival_among_layers(spot.point, nearest), self.frost.vertex(nearest.node as usize).death()]
         });
         let cell = self.veil.at(spot.point) * Vec3::new(1.0, 1.0 - yielding, 1.0);
         let strata = self.strata_at(spot, &plate, cell);

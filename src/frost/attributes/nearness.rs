@@ -44,6 +44,8 @@ struct Query {
     normal: Vec3,
     /// Once frost is found within this distance, none nearer is looked for.
     near_enough: f32,
+    /// What is added to the distance of frost on the far side of a wall.
+    through_wall: f32,
 }
 
 /// The few points of the frost that can be nearest to some place in a small ball.
@@ -88,12 +90,15 @@ impl<'a> Nearness<'a> {
 
     /// `guess` is any point of the frost. The nearer it is, the faster the search.
     pub fn nearest(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
-        self.answer(&Query { point, normal, near_enough: 0.0 }, guess)
+        self.answer(&Query { point, normal, near_enough: 0.0, through_wall: THROUGH_WALL * self.frost.step }, guess)
     }
 
     /// The same, except that the search ends at any frost that is too near to leave room for haze.
     pub fn nearest_for_haze(&self, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
-        self.answer(&Query { point, normal, near_enough: self.moat(0) }, guess)
+        self.answer(
+            &Query { point, normal, near_enough: self.moat(0), through_wall: THROUGH_WALL * self.frost.step },
+            guess,
+        )
     }
 
     fn answer(&self, query: &Query, guess: u32) -> Nearest {
@@ -187,7 +192,7 @@ impl<'a> Nearness<'a> {
         let squared = entry.position.distance_squared(query.point);
         if squared < best.distance * best.distance {
             let is_near_side = self.is_near_side(entry.node, query.normal);
-            let distance = squared.sqrt() + if is_near_side { 0.0 } else { THROUGH_WALL * self.frost.step };
+            let distance = squared.sqrt() + if is_near_side { 0.0 } else { query.through_wall };
             *best = if distance < best.distance { Nearest { node: entry.node, distance } } else { *best };
         }
     }
@@ -216,6 +221,16 @@ impl<'a> Nearness<'a> {
     /// When frost gets to a point between the lines: a little after the nearest of it was born.
     pub fn arrival(&self, nearest: Nearest) -> f32 {
         (self.frost.vertex(nearest.node as usize).birth() + 1.5 * nearest.distance / self.across).min(1.0)
+    }
+
+    /// The same, but where layers lie close and its own side has no frost nearby, no sooner than the next layer's does.
+    pub fn arrival_among_layers(&self, point: Vec3, nearest: Nearest) -> f32 {
+        if nearest.distance <= self.frost.step {
+            return self.arrival(nearest);
+        }
+        let of_any =
+            self.answer(&Query { point, normal: Vec3::ZERO, near_enough: 0.0, through_wall: 0.0 }, nearest.node);
+        self.arrival(nearest).max(self.arrival(of_any))
     }
 
     /// Growing frost draws the damp out of the air beside it, so a bare moat is left. It is narrowest beside a stem.

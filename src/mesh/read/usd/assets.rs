@@ -23,19 +23,25 @@ impl Assets {
     }
 }
 
-fn check_depth(text: &[u8]) -> io::Result<()> {
+/// `None` for any other file than a layer in text.
+pub(super) fn text_of(bytes: &[u8]) -> io::Result<Option<String>> {
+    if bytes.starts_with(b"PXR-USDC") || !super::is_usd(bytes, "") {
+        return Ok(None);
+    }
+    let text = String::from_utf8_lossy(encoding::narrowed(bytes).trim_ascii_start()).into_owned();
     let mut depth = 0usize;
-    for byte in text {
+    for byte in text.bytes() {
         match byte {
             b'{' | b'[' | b'(' if depth == DEEPEST => {
-                return Err(io::Error::other(format!("it is nested over {DEEPEST} deep")));
+                return Err(io::Error::other(format!("it is nested over the limit of {DEEPEST} deep")));
             }
             b'{' | b'[' | b'(' => depth += 1,
             b'}' | b']' | b')' => depth = depth.saturating_sub(1),
             _ => {}
         }
     }
-    Ok(())
+    // A comment runs to the next line feed.
+    Ok(Some(if text.contains('\n') { text } else { text.replace('\r', "\n") }))
 }
 
 impl Resolver for Assets {
@@ -53,15 +59,11 @@ impl Resolver for Assets {
     }
 
     fn open_asset(&self, path: &ResolvedPath) -> io::Result<Box<dyn Asset>> {
-        let mut bytes = if ar::is_package_relative_path(&path.to_string_lossy()) {
+        let bytes = if ar::is_package_relative_path(&path.to_string_lossy()) {
             DefaultResolver::new().open_asset(path)?.read_all()?
         } else {
             self.0.borrow_mut().read(path, LARGEST_FILE).map_err(io::Error::other)?
         };
-        if !bytes.starts_with(b"PXR-USDC") && super::is_usd(&bytes, "") {
-            bytes = String::from_utf8_lossy(encoding::narrowed(&bytes).trim_ascii_start()).into_owned().into_bytes();
-            check_depth(&bytes)?;
-        }
-        Ok(Box::new(Cursor::new(bytes)))
+        Ok(Box::new(Cursor::new(text_of(&bytes)?.map_or(bytes, String::into_bytes))))
     }
 }

@@ -10,6 +10,7 @@ mod walk;
 use super::unshown::{self, Unshown};
 use super::{LARGEST_FILE, encoding};
 use crate::base::files;
+use crate::base::system::GUARDED_THREAD;
 use crate::base::text::{counted, excerpt};
 use crate::mesh::Soup;
 use crate::{Error, Progress, Result};
@@ -39,15 +40,34 @@ pub(super) fn is_usd(bytes: &[u8], extension: &str) -> bool {
 
 pub(super) fn read(bytes: &[u8], path: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
     check_package(bytes)?;
+    assets::text_of(bytes).map_err(|cause| Error::invalid(cause.to_string()))?;
     let outcome = std::thread::scope(|scope| {
-        let job = || read_stage(path, unshown, progress);
-        std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, job).ok()?.join().ok()
+        let job = || read_stage(bytes, path, unshown, progress);
+        std::thread::Builder::new()
+            .name(GUARDED_THREAD.into())
+            .stack_size(STACK)
+            .spawn_scoped(scope, job)
+            .ok()?
+            .join()
+            .ok()
     });
     outcome.unwrap_or_else(|| Err(damaged("it could not be composed")))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!("the USD is damaged or cut off ({cause:#}); copy or export it again"))
+}
+
+/// A stage does not say where a text went wrong, and its parser does.
+fn at_its_line(bytes: &[u8], cause: impl std::fmt::Display) -> Error {
+    let line = assets::text_of(bytes).ok().flatten().and_then(|text| {
+        let mut parser = openusd::usda::parser::Parser::new(&text);
+        parser.parse().err().and_then(|_| parser.last_error_highlight())
+    });
+    match line {
+        Some(place) => Error::at_line(place.line, damaged(cause).to_string()),
+        None => damaged(cause),
+    }
 }
 
 fn check_package(bytes: &[u8]) -> Result<()> {
@@ -68,10 +88,10 @@ fn to_metres(stage: &Stage) -> DMat4 {
     if is_z_up { Z_UP_TO_Y_UP * scale } else { scale }
 }
 
-fn read_stage(path: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
+fn read_stage(bytes: &[u8], path: &Path, unshown: Unshown, progress: &Progress) -> Result<Soup> {
     let name = path.to_str().ok_or_else(|| Error::invalid("a USD file's path must be in UTF-8; rename it"))?;
     let assets = Assets::default();
-    let stage = Stage::builder().resolver(assets.clone()).open(name).map_err(damaged)?;
+    let stage = Stage::builder().resolver(assets.clone()).open(name).map_err(|cause| at_its_line(bytes, cause))?;
     let values = Values::at(stage.start_time_code());
     let mut tree = Tree::of(&stage, to_metres(&stage), values, progress)?;
     let mut soup = Soup { is_unindexed: true, warnings: tree.warnings(), ..Soup::default() };
