@@ -2,7 +2,7 @@
 
 use super::Baker;
 use super::manifest::Manifest;
-use super::maps::{ARRIVAL, RECORD};
+use super::maps::{ARRIVAL, RECORD, WHOLE_MATERIAL};
 use super::points::{self, write_floats};
 use super::viewer::Page;
 use super::{engines, guide};
@@ -21,15 +21,6 @@ use std::path::{Path, PathBuf};
 const LONGEST_NAME: usize = 48;
 /// Windows lets no folder have these names, with or without a digit after them.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-
-/// The files of the model's material with the ice mixed in.
-const WHOLE_MATERIAL: [(Slot, &str); 5] = [
-    (Slot::Colour, "base_color.png"),
-    (Slot::Finish, "orm.png"),
-    (Slot::Normal, "normal.png"),
-    (Slot::Emission, "emission.png"),
-    (Slot::Transmission, "transmission.png"),
-];
 
 /// A name that any system allows, and that differs from those `taken` in more than its case.
 fn folder_name(material: &str, taken: &mut HashSet<String>) -> String {

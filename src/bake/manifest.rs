@@ -1,6 +1,7 @@
 //! Which files of a folder a bake wrote, so that the next one replaces and removes those, and no others.
 
-use super::maps::{ARRIVAL, Map, RECORD};
+use super::guide;
+use super::maps::{ARRIVAL, Map, RECORD, WHOLE_MATERIAL};
 use crate::base::files::{self, Draft, Inputs};
 use crate::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,8 +12,9 @@ use std::path::{Component, Path, PathBuf};
 const MANIFEST: &str = ".baked.json";
 const EARLIER_PREFIX: &str = ".earlier-";
 const LARGEST_LIST: u64 = 16 << 20;
-/// What a bake holds beside the PNG of each [`Map`].
-const OTHER_FILES: [&str; 17] = [
+/// What a bake holds beside the PNG of each [`Map`] and the whole material.
+const OTHER_FILES: [&str; 18] = [
+    guide::NAME,
     "frost_screen.gdshader",
     "unity/Frost.hlsl",
     "unity/Frost.shader",
@@ -76,7 +78,8 @@ fn by_names(folder: &Path) -> Listing {
     }
     let mut listing = Listing::new();
     for prefix in prefixes {
-        for name in Map::ALL.iter().map(|map| map.file_name()).chain(OTHER_FILES.map(String::from)) {
+        let others = OTHER_FILES.into_iter().chain(WHOLE_MATERIAL.map(|(_, name)| name)).map(String::from);
+        for name in Map::ALL.iter().map(|map| map.file_name()).chain(others) {
             let name = format!("{prefix}{name}");
             listing.extend(checksum(&folder.join(&name)).map(|sum| (name, BTreeSet::from([sum]))));
         }

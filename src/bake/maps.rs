@@ -3,6 +3,7 @@
 use super::texel::{Texel, byte};
 use crate::base::choice::choice;
 use crate::base::files::{self, Draft, Inputs};
+use crate::mesh::host::Slot;
 use crate::{Error, Progress, Result};
 use glam::{USizeVec2, Vec2};
 use png::{BitDepth, ColorType};
@@ -12,6 +13,15 @@ use std::path::{Path, PathBuf};
 
 pub(super) const ARRIVAL: &str = "arrival.exr";
 pub(super) const RECORD: &str = "bake.json";
+
+/// The files of the model's material with the ice mixed in.
+pub(super) const WHOLE_MATERIAL: [(Slot, &str); 5] = [
+    (Slot::Colour, "base_color.png"),
+    (Slot::Finish, "orm.png"),
+    (Slot::Normal, "normal.png"),
+    (Slot::Emission, "emission.png"),
+    (Slot::Transmission, "transmission.png"),
+];
 
 choice! {
     /// One of the baked maps. Its name is that of its PNG file.

@@ -8,6 +8,8 @@ mod cache;
 mod curves;
 #[cfg(feature = "render")]
 mod pictures;
+#[cfg(feature = "render")]
+mod shot;
 
 use crate::base::files::{self, Inputs};
 use crate::base::params::Table;

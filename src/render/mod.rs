@@ -39,7 +39,7 @@ pub(crate) use picture::Picture;
 pub(crate) use pipeline::Attachments;
 pub(crate) use preview::{Map, Preview};
 pub(crate) use segments::{Streamer, Update};
-pub(crate) use shot::Shot;
+pub(crate) use shot::{ObjectState, Shot, Staging};
 pub(crate) use targets::{read_back, texture};
 
 pub(crate) struct Renderer {

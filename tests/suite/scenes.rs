@@ -80,7 +80,8 @@ fn places_and_amounts_follow_their_keys() {
     let keys = "[[objects.keys]]\nframe = 1\nease = 'linear'\nposition = [0, 0, 0]\nhoar_amount = 0.0\n\
         [[objects.keys]]\nframe = 5\nposition = [0, 4, 0]\nhoar_amount = 1.0";
     let frames = [1, 2, 5].map(|frame| grown("hoar", &[card(0.2, keys)], &format!("--frame {frame} --progress 1")));
-    assert!(frames[0].points.is_empty() && frames[1].points.len() < frames[2].points.len());
+    let tallest = |frost: &Exported| frost.points.iter().map(|point| point.at.z.abs()).fold(0.0, f64::max);
+    assert!(frames[0].points.is_empty() && (tallest(&frames[1]) / tallest(&frames[2]) - 0.25).abs() < 0.01);
     for (frost, height) in frames[1..].iter().zip([1.0, 4.0]) {
         assert!(!frost.points.is_empty() && frost.points.iter().all(|point| (point.at.y - height).abs() < 0.11));
     }

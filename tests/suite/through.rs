@@ -82,7 +82,8 @@ fn glass_keeps_its_extensions_and_specular_gold_is_metal() {
     let folder = tempfile::tempdir().unwrap();
     let written = |extensions: &Value, output: &str, file: &str| {
         let mut model = Gltf::of_box();
-        model.primitive()["material"] = model.push("materials", json!({"extensions": extensions})).into();
+        model.json["materials"] = json!([{"extensions": extensions}]);
+        model.primitive()["material"] = 0.into();
         fs::write(folder.path().join("m.glb"), model.glb()).unwrap();
         json(folder.path(), &format!("bake m.glb {QUICK} -o {output}"));
         Written::read(&folder.path().join(file)).1["materials"][0].clone()

@@ -196,7 +196,7 @@ fn the_first_scene_is_ice_that_grows_refines_and_sleeps() {
     desktop.press("End windowsize WINDOW 640 360");
     desktop.rest();
     // Above the hint, which takes two lines here.
-    let area = [20, 125, 290, 245];
+    let area = [20, 70, 290, 190];
     let grain = |pixels: &[[u8; 3]]| pixels.windows(2).filter(|pair| pair[0][1].abs_diff(pair[1][1]) > 8).count();
     let iced = desktop.pixels(area);
     desktop.act("key Home");

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 /// In points, as is every place and size that a test gives.
 const SCREEN: (usize, usize) = (1000, 700);
-/// The picture, clear of the panels and of messages.
-pub const PICTURE: [usize; 4] = [20, 150, 570, 540];
+/// The picture, clear of the panels, the hint and messages.
+pub const PICTURE: [usize; 4] = [20, 150, 570, 520];
 
 pub struct Stopped(pub Child);
 
