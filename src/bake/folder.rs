@@ -9,7 +9,6 @@ use super::{engines, guide};
 use crate::Error;
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
-use crate::mesh::host::Slot;
 
 use crate::scene::look::Style;
 use crate::{ExportOptions, Progress, Result};

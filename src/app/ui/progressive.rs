@@ -19,9 +19,9 @@ const BRISK: Duration = Duration::from_millis(50);
 const COARSEST: u32 = 3;
 /// On a slow adapter: how long the scene and the user must be still before a draft is replaced or refined.
 const SETTLE: Duration = Duration::from_millis(250);
-/// The samples of a finished picture, on an adapter that keeps up and on one that does not. A lens needs three times as many.
+/// The samples of a finished picture, on a GPU and in software. A lens needs three times as many.
 const SAMPLES: u32 = 48;
-const SLOW_SAMPLES: u32 = 12;
+const SOFTWARE_SAMPLES: u32 = 12;
 /// The most pixels that are drawn once the adapter has run out of memory.
 const FRUGAL_PIXELS: f32 = 600_000.0;
 
@@ -86,7 +86,8 @@ impl ProgressiveViewport {
         let size = (shot.camera.size * room.min(1.0).sqrt()).as_uvec2();
         let full = Format { style: shot.look.style, size, is_draft: false };
         // A quick sample that leaves out what would shimmer, and then those of the finished picture.
-        let samples = if is_slow { SLOW_SAMPLES } else { SAMPLES } * if shot.camera.lens_radius > 0.0 { 3 } else { 1 };
+        let samples = if self.renderer.gpu.is_software() { SOFTWARE_SAMPLES } else { SAMPLES };
+        let samples = if shot.camera.lens_radius > 0.0 { 3 * samples } else { samples };
         let enough = if full.style == Style::Ice && !is_traced { 1 + samples } else { 1 };
         let wanted = Some((shot, self.renderer.revision()));
         if wanted != self.wanted {
