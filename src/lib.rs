@@ -59,4 +59,4 @@ pub use lab::{navmesh, placement};
 #[cfg(feature = "render")]
 pub use library::Renderer;
 pub use library::{Mask, Project, Stroke};
-pub use mesh::{Mesh, MeshInfo, Model, SurfaceHit};
+pub use mesh::{Impact, Mesh, MeshInfo, Model, SurfaceHit};

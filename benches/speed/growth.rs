@@ -10,6 +10,9 @@ use kiddo::{KdTree, SquaredEuclidean};
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::TriMesh;
 
+/// For us and for the peer.
+const TRIES: usize = 5;
+
 pub fn grow(mesh: &Mesh, segments: u32) -> frostwork::Result<Frost> {
     let mut settings = Settings::preset(Preset::Fern);
     settings.segments = segments;
@@ -18,14 +21,15 @@ pub fn grow(mesh: &Mesh, segments: u32) -> frostwork::Result<Frost> {
 
 pub fn run(inputs: &Inputs) -> Outcome {
     let mesh = inputs.mesh.repaired()?;
-    let time = |threads: usize, mesh: &Mesh, segments: u32| with_threads(threads, || best(5, || grow(mesh, segments)));
+    let time =
+        |threads: usize, mesh: &Mesh, segments: u32| with_threads(threads, || best(TRIES, || grow(mesh, segments)));
     alone("The preset `fern`, 2 threads", time(2, &mesh, Settings::default().segments));
     let (frost, two) = (grow(&mesh, 1_000_000)?, time(2, &mesh, 1_000_000));
     let (points, peer) = (
         frost.points().collect::<Vec<_>>(),
         TriMesh::new(inputs.mesh.positions.clone(), inputs.mesh.triangles.clone())?,
     );
-    let theirs = best(2, || replay(&points, frost.step() as f32, &inputs.mesh, &peer));
+    let theirs = best(TRIES, || replay(&points, frost.step() as f32, &inputs.mesh, &peer));
     let one = time(1, &mesh, 1_000_000);
     let work = format!("Grow {} segments, 1 thread", frost.segment_count());
     faster(&work, one, "our replay on parry3d's BVH and kiddo, 1 thread", theirs);
@@ -33,7 +37,7 @@ pub fn run(inputs: &Inputs) -> Outcome {
     race("The same, 2 threads", 1, || once(2), "1 thread", || once(1));
 
     let [small, [seconds, bytes, count]] =
-        [in_own_process(3, "1000000", &inputs.mesh_path)?, in_own_process(2, "10000000", &inputs.mesh_path)?];
+        [in_own_process(3, "1000000", &inputs.mesh_path)?, in_own_process(3, "10000000", &inputs.mesh_path)?];
     longer(
         &format!("Grow {count} segments, in {:.0} bytes each at peak", bytes / count),
         seconds,

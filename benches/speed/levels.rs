@@ -43,7 +43,7 @@ fn town(side: u32) -> Level {
     level
 }
 
-/// The number of triangles in its detail mesh, which is the one that follows the ground as ours does.
+/// Builds the polygons and their detail mesh, and returns how many polygons there are.
 fn recast(level: &Level, agent: &Agent, cell_size: f32) -> Result<usize, Box<dyn std::error::Error>> {
     let bounds = DAabb::of(level.positions.iter().copied());
     let aabb = Aabb3d { min: bounds.min.as_vec3(), max: bounds.max.as_vec3() + Vec3::Y * agent.height as f32 };
@@ -63,22 +63,24 @@ fn recast(level: &Level, agent: &Agent, cell_size: f32) -> Result<usize, Box<dyn
     field.build_distance_field();
     field.build_regions(0, 8, 400)?;
     let polygons = field.build_contours(1.3, 40, BuildContoursFlags::DEFAULT).into_polygon_mesh(6)?;
-    Ok(DetailNavmesh::new(&polygons, &field, 6.0 * cell_size, CELL_HEIGHT)?.triangles.len())
+    Ok(DetailNavmesh::new(&polygons, &field, 6.0 * cell_size, CELL_HEIGHT)?.meshes.len())
 }
 
 fn compare(name: &str, level: &Level, agent: Agent) -> Outcome {
     let mesh = Mesh::from_triangles(&level.positions, &level.triangles)?;
-    let build = || NavMesh::from_level(&mesh, &agent, Up::Y, &frostwork::Progress::default());
-    let work = format!("{name}, radius {}: {} triangles", agent.radius, build()?.triangles().len());
+    let build =
+        || NavMesh::from_level(&mesh, &agent, Up::Y, &frostwork::Progress::default())?.polygons(&Default::default());
+    let work = format!("{name}, radius {}: {} polygons", agent.radius, build()?.polygons.len());
     let us = with_threads(1, || best(3, build));
     let cell_size = agent.radius as f32 / 2.0;
     match std::panic::catch_unwind(|| recast(level, &agent, cell_size).map_err(|cause| cause.to_string())) {
         Ok(Ok(count)) => {
-            faster(&work, us, &format!("rerecast, {count} triangles"), best(3, || recast(level, &agent, cell_size)))
+            faster(&work, us, &format!("rerecast, {count} polygons"), best(3, || recast(level, &agent, cell_size)))
         }
         Ok(Err(cause)) => alone(&format!("{work} (rerecast fails: {cause})"), us),
         Err(_) => alone(&format!("{work} (rerecast panics)"), us),
     }
+    faster("The same, on every core", best(3, build), "1 thread", us);
     Ok(())
 }
 

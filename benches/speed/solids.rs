@@ -14,7 +14,12 @@ const PAIRS: usize = 20_000;
 const HULL_POINTS: usize = 16;
 const MOTION: DVec3 = DVec3::new(-4.0, 0.0, 0.0);
 
+/// One shape in its own frame for each side, and its pose. Posing is part of the work of both.
 type Twins = (Solid, Pose, SharedShape);
+
+fn posed((solid, pose, _): &Twins) -> Solid {
+    solid.posed(pose.rotation, pose.translation).expect("the poses are finite")
+}
 
 /// A sphere, a capsule, a box or a hull, for both.
 fn random(dice: &mut Dice, kind: usize, around: DVec3) -> Result<Twins, Box<dyn std::error::Error>> {
@@ -22,16 +27,16 @@ fn random(dice: &mut Dice, kind: usize, around: DVec3) -> Result<Twins, Box<dyn 
     let (center, size, rotation) = (around + place, 0.6 + 0.3 * size, DQuat::from_scaled_axis(turn * 3.0));
     let pose = Pose::from_parts(center, rotation);
     Ok(match kind % 4 {
-        0 => (Solid::sphere(center, size.x)?, pose, SharedShape::ball(size.x)),
+        0 => (Solid::sphere(DVec3::ZERO, size.x)?, pose, SharedShape::ball(size.x)),
         1 => {
-            let ends = [-size.y, size.y].map(|y| center + rotation * DVec3::Y * y);
+            let ends = [-size.y, size.y].map(|y| DVec3::Y * y);
             (Solid::capsule(ends, size.x / 2.0)?, pose, SharedShape::capsule_y(size.y, size.x / 2.0))
         }
-        2 => (Obb::new(center, size, rotation)?.into(), pose, SharedShape::cuboid(size.x, size.y, size.z)),
+        2 => (Obb::new(DVec3::ZERO, size, DQuat::IDENTITY)?.into(), pose, SharedShape::cuboid(size.x, size.y, size.z)),
         _ => {
             let points: Vec<DVec3> = (0..HULL_POINTS).map(|_| dice.point().as_dvec3().normalize() * size).collect();
-            let placed: Vec<DVec3> = points.iter().map(|&point| center + rotation * point).collect();
-            (Solid::hull(&placed)?, pose, SharedShape::convex_hull(&points).ok_or("a hull is flat")?)
+
+            (Solid::hull(&points)?, pose, SharedShape::convex_hull(&points).ok_or("a hull is flat")?)
         }
     })
 }
@@ -43,10 +48,10 @@ pub fn run(_: &Inputs) -> Outcome {
         for index in 0..PAIRS {
             pairs.push([random(&mut dice, index, DVec3::ZERO)?, random(&mut dice, index / 4, DVec3::X * offset)?]);
         }
-        pairs.retain(|[a, b]| a.0.separation(&b.0).collides == is_colliding);
+        pairs.retain(|[a, b]| posed(a).separation(&posed(b)).collides == is_colliding);
         let each = |seconds: f64| seconds / pairs.len() as f64;
         let ours = |[a, b]: &[Twins; 2]| {
-            let found = black_box(a.0.separation(&b.0));
+            let found = black_box(posed(a).separation(&posed(b)));
             found.distance - found.depth
         };
         let theirs = |[a, b]: &[Twins; 2]| Some(black_box(contact(&a.1, &*a.2, &b.1, &*b.2, 100.0)).ok()??.dist);
@@ -59,7 +64,8 @@ pub fn run(_: &Inputs) -> Outcome {
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             let cast =
                 |[a, b]: &[Twins; 2]| cast_shapes(&a.1, DVec3::ZERO, &*a.2, &b.1, MOTION, &*b.2, options).ok()?;
-            let us = best(7, || pairs.iter().filter_map(|[a, b]| a.0.time_of_impact(&b.0, MOTION)).sum::<f64>());
+            let us =
+                best(7, || pairs.iter().filter_map(|[a, b]| posed(a).time_of_impact(&posed(b), MOTION)).sum::<f64>());
             let them = best(7, || pairs.iter().filter_map(cast).map(|hit| hit.time_of_impact).sum::<f64>());
             faster("Two solids: time of impact", each(us), "parry3d-f64 `cast_shapes`", each(them));
         }

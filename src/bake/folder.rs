@@ -128,10 +128,15 @@ impl Baker<'_> {
             let mut maps = self.maps(sheet, progress)?;
             maps.record["texcoord"] = model.texcoord().into();
             batch.warnings.extend(sheet.named(&maps.warnings[sheet.warnings.len()..]));
-            let drafts = maps.drafts(&own_folder, progress)?;
+            // Each has stretches that keep only one thread busy.
+            let (drafts, mixed) = rayon::join(
+                || maps.drafts(&own_folder, progress),
+                || self.mixed_material(sheet, &maps, &mut batch.warnings, &progress.silenced()),
+            );
+            let (drafts, mixed) = (drafts?, mixed?);
             page.add_sheet(sheet.material.as_deref(), name.as_deref(), &drafts);
             batch.drafts.extend(drafts.into_iter().map(|(_, path, draft)| (path, draft)));
-            let mixed = self.mixed_material(sheet, &maps, &mut batch.warnings, progress)?;
+
             for (map, name) in
                 WHOLE_MATERIAL.iter().filter_map(|&(slot, name)| Some((mixed.maps[slot as usize].as_ref()?, name)))
             {

@@ -19,7 +19,7 @@ use glam::{FloatExt, Vec3};
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// How white a line is.
 const LINE_THICKNESS: f32 = 0.9;
@@ -41,7 +41,9 @@ struct Mixed {
 type Texture = (Slot, bool, ColorType, fn(&Mixed) -> &[u8]);
 
 fn srgb(light: Vec3) -> [u8; 3] {
-    light.to_array().map(|channel| byte(to_srgb(channel.clamp(0.0, 1.0).into()) as f32))
+    static BYTES: LazyLock<Vec<u8>> =
+        LazyLock::new(|| (0..=u16::MAX).map(|step| byte(to_srgb(f64::from(step) / 65_535.0) as f32)).collect());
+    light.to_array().map(|channel| BYTES[usize::from((channel * 65_535.0 + 0.5) as u16)])
 }
 
 impl Baker<'_> {
@@ -130,7 +132,10 @@ impl Baker<'_> {
             }),
         ];
         let encode = |(slot, _, colour, part): Texture| {
-            let bytes: Vec<u8> = texels.iter().flat_map(part).copied().collect();
+            let mut bytes = Vec::with_capacity(texels.len() * colour.samples());
+            for texel in &texels {
+                bytes.extend_from_slice(part(texel));
+            }
             let file =
                 png(&bytes, self.size, colour, BitDepth::Eight).map_err(|cause| Error::invalid(cause.to_string()))?;
             Ok((slot, Arc::new(Image::from_bytes("ice".into(), file).map_err(Error::invalid)?)))

@@ -3,7 +3,7 @@
 //! Texels are usually much smaller than segments. So the frost is searched once for a square block of them, and each texel
 //! looks only at what was found.
 
-use super::raster::Patch;
+use super::raster::{BAND, Patch};
 use super::texel::{Texel, byte};
 use crate::base::noise::noise;
 use crate::base::simd::{F32x8, Vector};
@@ -121,7 +121,7 @@ pub(super) struct Memory {
     /// The last nearest point of the frost.
     guess: u32,
     facet: Option<Facet>,
-    /// By column.
+    /// By row, within a band.
     blocks: Vec<Block>,
 }
 
@@ -231,12 +231,12 @@ impl<'a> Sampler<'a> {
         memory.facet.take_if(|facet| facet.triangle != patch.triangle);
         let facet = &*memory.facet.get_or_insert_with(|| self.facet(patch));
         let (point, power) = (blend(facet.corners, weights), facet.block_power);
-        let column = if power == 0 { 0 } else { x >> power };
-        if column >= memory.blocks.len() {
-            memory.blocks.resize_with(column + 1, Block::default);
+        let row = if power == 0 { 0 } else { (y % BAND) >> power };
+        if row >= memory.blocks.len() {
+            memory.blocks.resize_with(row + 1, Block::default);
         }
-        let block = &mut memory.blocks[column];
-        let is_new = block.key.replace((patch.triangle, y >> power)) != Some((patch.triangle, y >> power));
+        let block = &mut memory.blocks[row];
+        let is_new = block.key.replace((patch.triangle, x >> power)) != Some((patch.triangle, x >> power));
         let nearest = if power == 0 {
             let nearest = nearness.nearest(point, facet.normal, memory.guess);
             self.find_lines(facet, point, nearest.distance, &mut block.lines);

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Rows in one piece of work.
-const BAND: usize = 32;
+pub(super) const BAND: usize = 32;
+/// A triangle is sampled down strips of this many columns, so that each texel is near the one before.
+const STRIP: usize = 4;
 
 /// A triangle as it lies in the texture.
 pub(super) struct Patch {
@@ -131,6 +133,7 @@ impl<'a> Layout<'a> {
         let first_row = band * BAND;
         let mut vacancies = Vacancies((0..=(BAND * width) as u32).collect());
         let mut covered = 0;
+        let mut strips: Vec<Vec<([usize; 2], Vec3)>> = vec![Vec::new(); width.div_ceil(STRIP)];
         for &triangle in &self.bands[band] {
             let corners @ [a, b, c] = self.corners(triangle);
             let [p, q, r] = self.surface.corners(triangle);
@@ -143,6 +146,7 @@ impl<'a> Layout<'a> {
             };
             let patch = Patch { triangle, steps: [step(DVec2::X), step(DVec2::NEG_Y)] };
             let [top, bottom] = [a.min(b).min(c).y, a.max(b).max(c).y];
+            let mut used = strips.len()..0;
             for y in (top as usize).max(first_row)..(bottom.ceil() as usize).min(first_row + BAND).min(height) {
                 let Some(ends) = span(corners, y as f64 + 0.5) else { continue };
                 let [left, right] = ends.map(|x| ((x - 0.5).ceil() as usize).min(width));
@@ -155,10 +159,17 @@ impl<'a> Layout<'a> {
                         corners.map(|corner| corner - DVec2::new((index - row) as f64 + 0.5, y as f64 + 0.5));
                     let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
                     if weights.min_element() >= 0.0 {
-                        visit([index - row, y], &patch, weights.as_vec3());
+                        let strip = (index - row) / STRIP;
+                        strips[strip].push(([index - row, y], weights.as_vec3()));
+                        used = used.start.min(strip)..used.end.max(strip + 1);
                         vacancies.0[index] += 1;
                     }
                     index = vacancies.first_from(index + 1);
+                }
+            }
+            for strip in used {
+                for (place, weights) in strips[strip].drain(..) {
+                    visit(place, &patch, weights);
                 }
             }
         }

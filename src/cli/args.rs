@@ -108,6 +108,12 @@ pub(super) enum Command {
         /// Compare each answer with the query's `expect`, and print only those that differ
         #[arg(long)]
         check: bool,
+        /// How far numbers may differ, for the lines that have no `tolerance` of their own
+        #[arg(long, value_name = "T", requires = "check")]
+        tolerance: Option<String>,
+        /// Print the check's result as one JSON object
+        #[arg(long, requires = "check")]
+        json: bool,
     },
     /// Time a 1080p frame on the graphics adapter, and print the result as JSON
     FrameTime(Recipe),
@@ -130,7 +136,7 @@ pub(super) enum Command {
 pub(super) struct Navigation {
     /// A mesh file
     pub level: PathBuf,
-    /// The file to write: .obj, .glb, or .json with neighbours and islands
+    /// The file to write: .json with neighbours and islands, .obj, .glb, .bin for Detour, or .tres for Godot
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// How far the agent keeps from walls and ledges, in the level's units
@@ -148,6 +154,15 @@ pub(super) struct Navigation {
     /// The axis that points up in the level
     #[arg(long, value_name = "y|z", default_value = "y")]
     pub up: String,
+    /// Keep only the island at this place. Give it again to keep more
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub keep: Vec<String>,
+    /// How far the polygons' outline may move away from a wall [default: half the radius]
+    #[arg(long, value_name = "E")]
+    pub error: Option<String>,
+    /// Write the exact ground, as triangles
+    #[arg(long, conflicts_with = "error")]
+    pub triangles: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,

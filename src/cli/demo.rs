@@ -34,7 +34,7 @@ pub(super) fn player(options: &Render, scene: &mut Scene) -> Result<Option<Playe
     scene.source = query.mesh().map(Source::named).unwrap_or_default();
     let mut player = Player::showing(&query)?;
     if let Ok(Some(expected)) = &case.expected {
-        player.compare(&query, expected, &query::Answerer::default().check(&query, expected)?);
+        player.compare(&query, expected, &query::Answerer::default().check(&query, expected)?.mismatches);
     }
     Ok(Some(player))
 }

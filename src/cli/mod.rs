@@ -3,6 +3,7 @@
 mod add_on;
 mod args;
 mod bake;
+mod check;
 mod console;
 mod demo;
 mod frame_time;
@@ -70,8 +71,8 @@ fn dispatch(cli: Cli) -> Result<()> {
             place::run(&room, output.as_deref(), &seed, iterations.as_deref())
         }
         Some(Command::Navmesh(options)) => navmesh::run(&options),
-        Some(Command::Query { file, check: true }) => query::check(&file),
-        Some(Command::Query { file, check: false }) => query::run(&file),
+        Some(Command::Query { file, check: true, tolerance, json }) => check::run(&file, tolerance.as_deref(), json),
+        Some(Command::Query { file, check: false, .. }) => query::run(&file),
         Some(Command::Settings { preset, json, markdown }) => settings::run(preset.as_deref(), json, markdown),
     }
 }

@@ -5,9 +5,10 @@ use super::console::{print, tell, warn, with_bar};
 use crate::base::files;
 use crate::base::params::Kind;
 use crate::base::text::counted;
-use crate::lab::navmesh::{Agent, NavMesh, Up};
+use crate::lab::navmesh::{Agent, NavMesh, Polygons, Simplification, Up};
 use crate::mesh::Source;
 use crate::{Error, Mesh, Result};
+use glam::DVec3;
 use serde_json::json;
 
 /// A level that is taller than this many agents is more likely in centimetres.
@@ -25,7 +26,11 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
         ..Agent::default()
     };
     let up = options.up.parse()?;
-    files::check_extension(&options.output, NavMesh::EXTENSIONS)?;
+    let how = Simplification {
+        error: options.error.as_ref().map(|error| size("--error", error)).transpose()?,
+        keep: options.keep.iter().map(|text| place(text)).collect::<Result<_>>()?,
+    };
+    files::check_extension(&options.output, Polygons::EXTENSIONS)?;
     files::check_writable(&options.output)?;
     let level = with_bar(|progress| Source::named(&options.level).load(progress))?;
     warn(&level.info().warnings);
@@ -44,17 +49,28 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
         );
         return Err(Error::invalid(cause).in_file(&options.level));
     }
-    navmesh.save(&options.output)?;
-    let (polygons, areas) = (navmesh.triangles().len(), navmesh.island_areas());
+    let ground = if options.triangles { navmesh.exact_polygons(&how.keep) } else { navmesh.polygons(&how) };
+    let ground = ground.map_err(|error| error.in_file(&options.level))?;
+    ground.save(&options.output)?;
+    let (polygons, areas) = (ground.polygons.len(), ground.island_areas());
     let area: f64 = areas.iter().sum();
     if options.json {
         return print(&json!({"polygons": polygons, "islands": areas.len(), "area": area}).to_string());
     }
-    let [polygons, islands] = [counted(polygons, "triangle"), counted(areas.len(), "island")];
+    let [polygons, islands] =
+        [counted(polygons, if options.triangles { "triangle" } else { "polygon" }), counted(areas.len(), "island")];
     print(&format!(
         "{polygons} in {islands}, with an area of {area:.2}; the largest has {:.0}%",
         (100.0 * areas[0] / area).floor()
     ))
+}
+
+fn place(text: &str) -> Result<DVec3> {
+    let parts = text.trim_matches(['[', ']', '(', ')']).split(',');
+    let numbers: Vec<f64> =
+        parts.map(|part| Kind::Number(-1e12, 1e12).parse("--keep", part.trim())).collect::<Result<_>>()?;
+    let wrong = |_| Error::invalid(format!("--keep takes three numbers, as in 4,0,-2.5, and not `{text}`"));
+    <[f64; 3]>::try_from(numbers).map(DVec3::from).map_err(wrong)
 }
 
 /// What the shapes of the agent and the level suggest is wrong with the flags.

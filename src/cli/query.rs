@@ -1,7 +1,7 @@
 //! `frostwork query`.
 
-use super::console::{print, print_if_heard, tell};
-use crate::base::text::{self, counted, grouped};
+use super::console::{print_if_heard, tell};
+use crate::base::text::{self, counted};
 use crate::lab::query::{Answerer, Case, LARGEST_FILE, Records, load};
 use crate::{Error, Result};
 use serde_json::json;
@@ -11,7 +11,7 @@ use std::path::Path;
 /// Takes a case, and says whether anyone is still reading.
 type Listener<'a> = &'a mut dyn FnMut(Case) -> Result<bool>;
 
-fn name_of(path: &Path) -> &Path {
+pub(super) fn name_of(path: &Path) -> &Path {
     if path == Path::new("-") { Path::new("standard input") } else { path }
 }
 
@@ -29,32 +29,7 @@ pub(super) fn run(path: &Path) -> Result<()> {
     if faults > 0 { Err(Error::invalid(format!("{} could not be answered", counted(faults, "line")))) } else { Ok(()) }
 }
 
-/// Prints a line for each query whose answer is not the expected one or that expects none, and then a count.
-pub(super) fn check(path: &Path) -> Result<()> {
-    let mut answerer = Answerer::default();
-    let [mut agreed, mut failed] = [0; 2];
-    each_case(path, &mut |Case { line, query, expected }| {
-        let mismatches = query
-            .and_then(|query| answerer.check(&query, &expected?.ok_or_else(|| Error::invalid("it has no `expect`"))?));
-        let faults: Vec<String> = match mismatches {
-            Ok(mismatches) => mismatches.iter().map(ToString::to_string).collect(),
-            Err(cause) => vec![format!("cannot be checked: {cause}")],
-        };
-        if faults.is_empty() {
-            agreed += 1;
-            return Ok(true);
-        }
-        failed += 1;
-        print_if_heard(&format!("line {line}: {}", faults.join("; ")))
-    })?;
-    if agreed + failed == 0 {
-        return Err(Error::invalid("there are no queries in it").in_file(name_of(path)));
-    }
-    print(&format!("{} of {} agree", grouped(agreed), grouped(agreed + failed)))?;
-    if failed > 0 { Err(Error::invalid(format!("{} did not pass the check", counted(failed, "line")))) } else { Ok(()) }
-}
-
-fn each_case(path: &Path, listener: Listener) -> Result<()> {
+pub(super) fn each_case(path: &Path, listener: Listener) -> Result<()> {
     if path == Path::new("-") {
         return read_piped(name_of(path), listener);
     }

@@ -17,6 +17,7 @@ mod shading;
 mod similarity;
 mod soup;
 mod source;
+mod sweep;
 mod tile;
 
 use crate::base::files::Inputs;
@@ -38,6 +39,7 @@ pub(crate) use rig::{Figure, Pose};
 pub(crate) use similarity::Similarity;
 pub(crate) use soup::{Face, Soup};
 pub(crate) use source::Source;
+pub use sweep::Impact;
 pub(crate) use tile::{TILE_MARGIN, images_in_tile, toward_tile};
 
 /// A repaired triangle mesh. It never changes, and clones share it.
@@ -109,6 +111,8 @@ pub(crate) struct Surface {
     patch_kinds: OnceLock<Vec<patches::Patch>>,
     /// By triangle: whether the file gave it the other front, or both.
     pub reversible: Vec<bool>,
+    /// By patch: whether repair turned it inside out, as it does to a closed room.
+    pub turned_patches: Vec<bool>,
     /// By triangle, or empty. NaN where a face has none.
     pub uvs: Vec<[Vec2; 3]>,
     /// By triangle, or empty.
@@ -264,7 +268,7 @@ impl Surface {
 
 /// The normal of a triangle, twice its area long. Double precision keeps a sliver's direction.
 #[inline]
-fn area_vector(corners: [Vec3; 3]) -> DVec3 {
+pub(crate) fn area_vector(corners: [Vec3; 3]) -> DVec3 {
     let [a, b, c] = corners.map(Vec3::as_dvec3);
     (b - a).cross(c - a)
 }

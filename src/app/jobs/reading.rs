@@ -37,7 +37,7 @@ fn check(cases: Vec<Case>, progress: &Progress) -> Result<Reading> {
         progress.check()?;
         let mut mismatches = None;
         if let (Ok(query), Ok(Some(expected))) = (&case.query, &case.expected) {
-            match answerer.check(query, expected) {
+            match answerer.check(query, expected).map(|verdict| verdict.mismatches) {
                 Ok(found) => mismatches = Some(found),
                 Err(error) => case.query = Err(error),
             }

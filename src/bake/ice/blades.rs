@@ -4,9 +4,11 @@
 
 use super::chance::{SMALL, TINY, climate, lots, ramp, resolved, smoothstep};
 use crate::Frost;
+use crate::base::simd::{F32x8, Vector};
 use crate::frost::{Lineage, Vertex};
 use crate::scene::ice::*;
 use crate::spatial::Octree;
+use fearless_simd::prelude::*;
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use std::f32::consts::PI;
@@ -65,11 +67,40 @@ pub(super) struct Blades {
     thickness: f32,
 }
 
-/// The blades about the last search: each one's start, the square of its reach, and its number.
+/// The blades about the last search.
 #[derive(Default)]
 pub(super) struct Nearby {
     center: Option<Vec3>,
-    found: Vec<(Vec3, f32, u32)>,
+    packs: Vec<Pack>,
+    count: usize,
+}
+
+/// What every point needs of eight blades. An unused lane reaches nowhere and weighs nothing.
+#[derive(Clone, Copy, Default)]
+struct Pack {
+    /// By axis.
+    starts: [[f32; 8]; 3],
+    normals: [[f32; 8]; 3],
+    reaches_squared: [f32; 8],
+    weights: [f32; 8],
+    numbers: [u32; 8],
+}
+
+impl Nearby {
+    #[inline]
+    fn add(&mut self, start: Vec3, blade: &Blade, number: u32) {
+        let lane = self.count % 8;
+        if lane == 0 {
+            self.packs.push(Pack::default());
+        }
+        let pack = &mut self.packs[self.count / 8];
+        for axis in 0..3 {
+            (pack.starts[axis][lane], pack.normals[axis][lane]) = (start[axis], blade.normal[axis]);
+        }
+        pack.reaches_squared[lane] = blade.reach().powi(2);
+        (pack.weights[lane], pack.numbers[lane]) = (blade.weight, number);
+        self.count += 1;
+    }
 }
 
 fn taper_at(ahead: f32) -> f32 {
@@ -222,10 +253,11 @@ impl Blades {
 
     fn search(&self, point: Vec3, nearby: &mut Nearby) {
         nearby.center = Some(point);
-        nearby.found.clear();
+        nearby.packs.clear();
+        nearby.count = 0;
         for (tree, reach) in [(&self.narrow, HALO_RADIUS), (&self.broad, self.broadest)] {
             let _ = tree.within::<()>(point, reach + SLACK, |start, number| {
-                nearby.found.push((start, self.all[number as usize].reach().powi(2), number));
+                nearby.add(start, &self.all[number as usize], number);
                 Continue(())
             });
         }
@@ -237,17 +269,23 @@ impl Blades {
             self.search(point, nearby);
         }
         let mut plate = Plate { height: -SKIRT - 0.5 * footprint, rank: -SKIRT - 0.5 * footprint, ..Plate::default() };
-        for &(start, reach_squared, number) in &nearby.found {
-            let squared = start.distance_squared(point);
-            let blade = &self.all[number as usize];
-            if squared > reach_squared.max(HALO_RADIUS * HALO_RADIUS) || blade.normal.dot(normal) < OTHER_SIDE {
-                continue;
-            }
-            plate.density += blade.weight * (1.0 - squared / (HALO_RADIUS * HALO_RADIUS)).max(0.0).powi(2) / HALO_AREA;
-            if squared < reach_squared {
-                blade.lay_over(&mut plate, point - start, footprint, self.thickness);
+        let mut halos = F32x8::of(0.0);
+        for pack in &nearby.packs {
+            let along = |axis: usize| F32x8::of(point[axis]) - F32x8::of(pack.starts[axis]);
+            let facing = |axis: usize| F32x8::of(pack.normals[axis]) * normal[axis];
+            let squares = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
+            let is_on_side = (facing(0) + facing(1) + facing(2)).simd_ge(OTHER_SIDE);
+            let inside = (F32x8::of(1.0) - squares * (1.0 / (HALO_RADIUS * HALO_RADIUS))).max(0.0);
+            halos += is_on_side.select(F32x8::of(pack.weights) * inside * inside, F32x8::of(0.0));
+            let mut reaching = (is_on_side & squares.simd_lt(F32x8::of(pack.reaches_squared))).to_bitmask();
+            while reaching != 0 {
+                let lane = reaching.trailing_zeros() as usize % 8;
+                reaching &= reaching - 1;
+                let start = Vec3::from(pack.starts.each_ref().map(|starts| starts[lane]));
+                self.all[pack.numbers[lane] as usize].lay_over(&mut plate, point - start, footprint, self.thickness);
             }
         }
+        plate.density = halos.to_array().iter().sum::<f32>() / HALO_AREA;
         plate.height = plate.life.map_or(PLATE_HEIGHTS.x, |_| plate.height.clamp(PLATE_HEIGHTS.x, PLATE_HEIGHTS.y));
         plate
     }

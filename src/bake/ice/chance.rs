@@ -1,7 +1,9 @@
 //! The random numbers and the noise of `lib/random.wgsl` and `lib/grain.wgsl`, so that a bake has the very crystals that the
 //! window shows.
 
+use crate::base::simd::{F32x8, Vector};
 use crate::scene::ice::*;
+use fearless_simd::prelude::*;
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 /// The least that a share or a length is divided by, as in `lib/maths.wgsl`.
@@ -63,19 +65,49 @@ pub(super) struct Grain {
     pub lots: Vec4,
 }
 
-/// The nearest of a jittered lattice of centres. `place` is in the lattice's spacing.
-pub(super) fn grain_at(place: Vec3) -> Grain {
-    let place = GRAIN_SKEW * place;
-    let first = place.floor().as_ivec3();
-    let mut nearest = (Vec3::splat(2.0), 0);
-    for corner in 0..8 {
-        let cell = first + IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2);
-        let [x, y, z] = cell.as_uvec3().wrapping_mul(CELL_HASH).to_array();
-        let bits = scramble(x.wrapping_add(y).wrapping_add(z));
-        let offset = place - cell.as_vec3() - GRAIN_JITTER * shares(bits).truncate();
-        if offset.length_squared() < nearest.0.length_squared() {
-            nearest = (offset, bits);
+/// A jittered lattice of centres. It keeps those around the last place, since the next is seldom in another cell.
+#[derive(Default)]
+pub(crate) struct Lattice {
+    /// The lowest corner of the cell.
+    first: Option<IVec3>,
+    /// From there, by axis.
+    centres: [[f32; 8]; 3],
+    bits: [u32; 8],
+}
+
+impl Lattice {
+    fn enter(&mut self, first: IVec3) {
+        self.first = Some(first);
+        let hashed = [first, first + 1].map(|cell| cell.as_uvec3().wrapping_mul(CELL_HASH));
+        for corner in 0..8 {
+            let sum =
+                hashed[corner & 1].x.wrapping_add(hashed[(corner >> 1) & 1].y).wrapping_add(hashed[corner >> 2].z);
+            self.bits[corner] = scramble(sum);
+        }
+        for (axis, centres) in self.centres.iter_mut().enumerate() {
+            for (corner, centre) in centres.iter_mut().enumerate() {
+                let share = ((self.bits[corner] >> (8 * axis)) & 0xff) as i32 as f32 / 255.0 - 0.5;
+                *centre = ((corner >> axis) & 1) as f32 + GRAIN_JITTER * share;
+            }
         }
     }
-    Grain { offset: GRAIN_SKEW.transpose() * nearest.0, lots: lots(nearest.1) }
+
+    /// The nearest centre. `place` is in the lattice's spacing.
+    #[inline]
+    pub(super) fn grain_at(&mut self, place: Vec3) -> Grain {
+        let place = GRAIN_SKEW * place;
+        let truncated = place.as_ivec3();
+        let first = truncated - IVec3::from(place.cmplt(truncated.as_vec3()));
+        if self.first != Some(first) {
+            self.enter(first);
+        }
+        let within = place - first.as_vec3();
+        let along = |axis: usize| F32x8::of(within[axis]) - F32x8::of(self.centres[axis]);
+        let squares = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
+        let least =
+            squares.to_array().into_iter().fold(f32::MAX, |least, square| if square < least { square } else { least });
+        let corner = squares.simd_eq(least).to_bitmask().trailing_zeros() as usize % 8;
+        let offset = within - Vec3::from(self.centres.each_ref().map(|centres| centres[corner]));
+        Grain { offset: GRAIN_SKEW.transpose() * offset, lots: lots(self.bits[corner]) }
+    }
 }

@@ -3,10 +3,10 @@
 //! Lengths are in steps.
 
 use super::blades::Plate;
-use super::chance::{Grain, TINY, grain_at, ramp, resolved, smoothstep};
+use super::chance::{Grain, TINY, ramp, resolved, smoothstep};
 use super::dew::{Mist, dew_at};
 use super::thaw::{Bead, Thaw};
-use super::{Sampler, Spot};
+use super::{Memory, Sampler, Spot};
 use crate::scene::ice::*;
 use glam::{FloatExt, Vec3};
 
@@ -38,7 +38,7 @@ pub(crate) struct Coat {
 
 impl Sampler<'_> {
     /// `cell` is the veil's.
-    pub(crate) fn strata_at(&self, spot: &Spot, plate: &Plate, cell: Vec3) -> Strata {
+    pub(crate) fn strata_at(&self, spot: &Spot, plate: &Plate, cell: Vec3, memory: &mut Memory) -> Strata {
         let Self { frost, look, playhead, .. } = *self;
         let Spot { point, normal, footprint, .. } = *spot;
         let surface = frost.mesh().surface();
@@ -47,8 +47,8 @@ impl Sampler<'_> {
         let fine_seen = resolved(FINE_GRAIN, footprint) * (1.0 - thaw.wet);
         let coarse_seen = resolved(COARSE_GRAIN, footprint);
         let blades_seen = resolved(BLADE_SIZE, footprint);
-        let fine = if fine_seen > 0.0 { grain_at(in_steps / FINE_GRAIN) } else { Grain::default() };
-        let mut coarse = grain_at(in_steps / COARSE_GRAIN);
+        let fine = if fine_seen > 0.0 { memory.grain[0].grain_at(in_steps / FINE_GRAIN) } else { Grain::default() };
+        let mut coarse = memory.grain[1].grain_at(in_steps / COARSE_GRAIN);
         coarse.offset = coarse.offset.reject_from_normalized(normal);
 
         let height = plate.height
@@ -76,7 +76,7 @@ impl Sampler<'_> {
             first_dew,
             dew,
             mist: Mist::new(dew, &coarse, footprint),
-            bead: Bead::at(surface, point, normal, footprint * frost.local_step(), &thaw),
+            bead: Bead::at(surface, point, normal, footprint * frost.local_step(), &thaw, &mut memory.beads),
             coarse,
             thaw,
         }

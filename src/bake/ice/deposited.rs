@@ -1,6 +1,6 @@
 //! Deposits at one point: glaze, mist, drops and the grains of hoar. It follows `lib/deposited.wgsl`, seen from straight above.
 
-use super::chance::{Grain, TINY, grain_at, lumps_of, ramp, resolved};
+use super::chance::{Grain, Lattice, TINY, lumps_of, ramp, resolved};
 use super::dew::Mist;
 use super::{FILM_MASK, Spot};
 use crate::Frost;
@@ -65,10 +65,18 @@ impl<'a> Deposited<'a> {
     }
 
     /// Lays them over a texel of ferns, whose white in the height map is `tallest`.
-    pub fn lay_over(&self, mut texel: Texel, layer: &Layer, spot: &Spot, tallest: f32) -> Texel {
+    pub fn lay_over(
+        &self,
+        mut texel: Texel,
+        layer: &Layer,
+        spot: &Spot,
+        tallest: f32,
+        lattices: &mut [Lattice; 2],
+    ) -> Texel {
         let cell = GRAIN_CELL * self.deposits.crystal;
         let footprint = spot.footprint * self.frost.local_step() / cell;
-        let mut grain = grain_at(spot.point / cell);
+        let clump = lattices[1].grain_at(spot.point / (CLUMP_CELLS * cell)).lots.w * resolved(CLUMP_CELLS, footprint);
+        let mut grain = lattices[0].grain_at(spot.point / cell);
         grain.offset = grain.offset.reject_from_normalized(spot.normal);
         let drop = self.drop_at(spot);
         if layer.mist > 0.0 && drop.is_none() {
@@ -80,7 +88,9 @@ impl<'a> Deposited<'a> {
         let kept = 1.0.lerp(YIELDING_COVER * layer.exposure.min(1.0).sqrt(), layer.yielding);
         texel.mask = (f32::from(texel.mask) * kept).round() as u8;
         let mut slope = slope_of(&texel, spot);
-        for stratum in [Some(self.glaze(layer, spot)), drop, Some(self.grains(layer, spot, ferns, &grain, footprint))] {
+        for stratum in
+            [Some(self.glaze(layer, spot)), drop, Some(self.grains(layer, spot, ferns, &grain, clump, footprint))]
+        {
             let Some(Stratum { cover, depth, height, arrival, .. }) = stratum.as_ref().filter(|it| it.cover > 0.0)
             else {
                 continue;
@@ -136,9 +146,7 @@ impl<'a> Deposited<'a> {
     }
 
     /// `footprint` is in the size of the grain's cells.
-    fn grains(&self, layer: &Layer, spot: &Spot, ferns: f32, grain: &Grain, footprint: f32) -> Stratum {
-        let clump = grain_at(spot.point / (CLUMP_CELLS * GRAIN_CELL * self.deposits.crystal)).lots.w
-            * resolved(CLUMP_CELLS, footprint);
+    fn grains(&self, layer: &Layer, spot: &Spot, ferns: f32, grain: &Grain, clump: f32, footprint: f32) -> Stratum {
         let among_ferns = if self.frost.full_count() > 0 { BETWEEN_FERNS + ON_FERNS * ferns } else { 1.0 };
         let depth =
             layer.grains * among_ferns * (1.0 + CLUMPING * clump) * self.look.thickness + IN_THE_MAPS * layer.crystals;

@@ -17,6 +17,7 @@ use crate::scene::look::Look;
 use crate::{Frost, Sides};
 pub(crate) use blades::Plate;
 use blades::{Blades, Nearby};
+use chance::Lattice;
 pub(super) use chance::{SMALL, ramp};
 use deposited::Deposited;
 use dew::Mist;
@@ -46,6 +47,10 @@ pub(crate) struct Sampler<'a> {
 pub(crate) struct Memory {
     guess: u32,
     nearby: Nearby,
+    /// Of the ferns' fine and coarse grain, of large and small beads, and of hoar's grains and clumps.
+    grain: [Lattice; 2],
+    beads: [Lattice; 2],
+    hoar: [Lattice; 2],
 }
 
 /// A point of the surface, in local coordinates.
@@ -96,7 +101,8 @@ impl<'a> Sampler<'a> {
         };
         let Some(deposited) = &self.deposited else { return self.texel_at(&spot, 0.0, memory) };
         let layer = deposited.layer_at(&spot);
-        deposited.lay_over(self.texel_at(&spot, layer.yielding, memory), &layer, &spot, self.tallest())
+        let ferns = self.texel_at(&spot, layer.yielding, memory);
+        deposited.lay_over(ferns, &layer, &spot, self.tallest(), &mut memory.hoar)
     }
 
     pub fn plate_at(&self, spot: &Spot, memory: &mut Memory) -> Plate {
@@ -114,7 +120,7 @@ impl<'a> Sampler<'a> {
             [nearness.arrival_among_layers(spot.point, nearest), self.frost.vertex(nearest.node as usize).death()]
         });
         let cell = self.veil.at(spot.point) * Vec3::new(1.0, 1.0 - yielding, 1.0);
-        let strata = self.strata_at(spot, &plate, cell);
+        let strata = self.strata_at(spot, &plate, cell, memory);
         let coat = strata.coat(spot, &plate);
         // Mixers give dew one whiteness, so dew that is clearer is baked as less of it.
         let mist = |dew: f32| Mist::new(dew * self.look.whiteness.min(1.0), &strata.coarse, spot.footprint).cover;

@@ -1,6 +1,6 @@
 //! What melting does at one point. It follows `lib/thaw.wgsl`.
 
-use super::chance::{Grain, grain_at, ramp, smoothstep};
+use super::chance::{Grain, Lattice, ramp, smoothstep};
 use crate::mesh::Surface;
 use crate::scene::ice::*;
 use glam::Vec3;
@@ -44,11 +44,21 @@ pub(crate) struct Bead {
 
 impl Bead {
     /// The large bead at a point, or else the small one. The point and the footprint are in local units.
-    pub(super) fn at(surface: &Surface, point: Vec3, normal: Vec3, footprint: f32, thaw: &Thaw) -> Self {
-        let of_lattice = |spacing: f32, shift: f32| {
-            let cell = grain_at((point + shift) / spacing);
+    pub(super) fn at(
+        surface: &Surface,
+        point: Vec3,
+        normal: Vec3,
+        footprint: f32,
+        thaw: &Thaw,
+        lattices: &mut [Lattice; 2],
+    ) -> Self {
+        let of_lattice = |lattice: &mut Lattice, spacing: f32, shift: f32| {
+            let cell = lattice.grain_at((point + shift) / spacing);
             let out = cell.offset.reject_from_normalized(normal);
             let full_radius = radius_of(&cell, normal, thaw.had_frost);
+            if full_radius == 0.0 {
+                return Self::default();
+            }
             // The lattice does not repeat, so a tile has no bead on its edge.
             if surface.is_tile && (point - out * spacing).abs().max_element() + full_radius * spacing > 0.5 {
                 return Self::default();
@@ -62,8 +72,8 @@ impl Bead {
                 in_full: (out.length() < full_radius).then(|| out / full_radius),
             }
         };
-        let large = of_lattice(BEAD_SPACINGS.x * surface.radius, 0.0);
-        let small = of_lattice(BEAD_SPACINGS.y * surface.radius, SMALL_BEAD_SHIFT);
+        let large = of_lattice(&mut lattices[0], BEAD_SPACINGS.x * surface.radius, 0.0);
+        let small = of_lattice(&mut lattices[1], BEAD_SPACINGS.y * surface.radius, SMALL_BEAD_SHIFT);
         Self {
             cover: large.cover.max(small.cover),
             slope: if large.cover > 0.0 { large.slope } else { small.slope },

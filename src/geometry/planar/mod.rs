@@ -9,6 +9,8 @@ mod sat;
 mod segments;
 mod track;
 
+use glam::{DVec2, DVec3};
+
 pub use convex::{Contact, Convex, Ring};
 pub(crate) use corners::{aabb_collides, left_right_collides, point_in_rect_collides};
 pub use gjk::Gjk;
@@ -21,6 +23,23 @@ pub(crate) use track::{Stance, Track};
 
 /// A point of a plan in X and Z, at a height.
 #[inline]
-pub(crate) fn lifted(point: glam::DVec2, y: f64) -> glam::DVec3 {
-    glam::DVec3::new(point.x, y, point.y)
+pub(crate) fn lifted(point: DVec2, y: f64) -> DVec3 {
+    DVec3::new(point.x, y, point.y)
+}
+
+/// Cuts a convex polygon down to where a linear function is not below 0.
+#[inline]
+pub(crate) fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {
+    spare.clear();
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        let (here, there) = (inside(from), inside(to));
+        if here >= 0.0 {
+            spare.push(from);
+        }
+        if (here >= 0.0) != (there >= 0.0) {
+            spare.push(from.lerp(to, here / (here - there)));
+        }
+    }
+    std::mem::swap(polygon, spare);
 }

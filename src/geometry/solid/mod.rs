@@ -10,7 +10,7 @@ mod polytope;
 use super::{DAabb, Obb, TOUCHING};
 use crate::{Error, Result};
 use gjk::{Corner, Difference};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 pub(crate) use polytope::Polytope;
 
@@ -137,6 +137,33 @@ impl Solid {
             Core::Hull(points) => Core::Hull(points.iter().map(|point| point + by).collect()),
         };
         Self { core, radius: self.radius }
+    }
+
+    /// The same solid, turned about the origin and then moved to a `position`.
+    pub fn posed(&self, rotation: DQuat, position: DVec3) -> Result<Self> {
+        let rotation = Obb::new(position, DVec3::ZERO, rotation)?.rotation();
+        let placed = |point: DVec3| position + rotation * point;
+        let core = match &self.core {
+            Core::Point(center) => Core::Point(placed(*center)),
+            Core::Segment(ends) => Core::Segment(ends.map(placed)),
+            Core::Box(shape) => Core::Box(Obb::turned(placed(shape.center), shape.half, rotation * shape.rotation())),
+            Core::Hull(points) => Core::Hull(points.iter().copied().map(placed).collect()),
+        };
+        Ok(Self { core, radius: self.radius })
+    }
+
+    /// With about this much taken off all round.
+    pub(crate) fn shrunk(&self, by: f64) -> Self {
+        let core = match &self.core {
+            Core::Box(shape) => Core::Box(Obb { half: (shape.half - by).max(DVec3::ZERO), ..*shape }),
+            Core::Hull(points) => {
+                let bounds = self.core.bounds();
+                let scale = ((bounds.size() - 2.0 * by) / bounds.size()).max(DVec3::ZERO);
+                Core::Hull(points.iter().map(|point| bounds.center() + (point - bounds.center()) * scale).collect())
+            }
+            round => round.clone(),
+        };
+        Self { core, radius: (self.radius - by).max(0.0) }
     }
 
     /// The corners of its core.

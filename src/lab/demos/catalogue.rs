@@ -150,6 +150,13 @@ pub(crate) static DEMOS: &[Entry] = &[
                 Drag either end of the ray, or click the model to aim there.",
             ),
             part(
+                "sweep",
+                "Sweep",
+                || Box::<raycast::Sweep>::default(),
+                "A capsule moves in a straight line until it strikes the mesh. A character controller takes it that far, and slides what \
+                is left of the motion along the surface. Drag either end of the motion.",
+            ),
+            part(
                 "leaks",
                 "Leak test",
                 || Box::<raycast::Leaks>::default(),
@@ -255,8 +262,8 @@ pub(crate) static DEMOS: &[Entry] = &[
                 "mesh",
                 "Loaded mesh",
                 || Box::new(navmesh::Level::loaded()),
-                "The ground of the loaded mesh, with a colour for each island. A small model gets a small agent. Pick a storey to cut \
-                away what is over it. Drag the ends; they land on the first ground under the pointer.",
+                "The ground of the loaded mesh, with a colour for each island. A small model gets a small agent. Roofs are cut \
+                away, and so is all that is over a chosen storey. Drag the ends; they land on the first ground under the pointer.",
             ),
         ],
     },
@@ -347,7 +354,7 @@ impl Player {
             Query::Enclosure { stroke, points } => {
                 ("cross-product:lasso", Box::new(cross_product::Roundup::of(stroke, &points)))
             }
-            Query::RayTriangle { ray, triangle, method, faces } => {
+            Query::RayTriangle { ray, triangle, method, faces, .. } => {
                 ("raycast:triangle", Box::new(raycast::OneTriangle::of(ray, triangle, method, faces)))
             }
             Query::Paths(Paths { ground, agent, pairs, .. }) => walking(ground, agent, pairs),
@@ -359,7 +366,8 @@ impl Player {
                 let name = if query.mesh().is_some() { "container:mesh" } else { "container:room" };
                 (name, Box::new(container::Probe::of(containment)))
             }
-            Query::RayBox(ray, bounds) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, bounds))),
+            Query::Sweep { solid, motion, .. } => ("raycast:sweep", Box::new(raycast::Sweep::of(solid, motion))),
+            Query::RayBox(ray, bounds, _) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, bounds))),
             Query::RayMesh { rays, .. } => ("raycast:mesh", Box::new(raycast::Aim::of(rays))),
         };
         Ok(Self::running(Part::named(name)?, demo))

@@ -108,18 +108,18 @@ impl Probe {
         canvas.report.row("Nearest wall", nearest.map_or("none".into(), |distance| distance.shown()));
     }
 
-    /// Each role's band, as a pole beside the container.
+    /// Each role's band, and that of the crate's role as a pole beside the container.
     fn draw_bands(&self, canvas: &mut Canvas) {
         let DAabb { min, max } = self.bounds;
         for (index, (role, name, ink)) in ROLES.into_iter().enumerate() {
             let [low, high] = role.band(min.y, max.y);
             let high = if role == Role::FurnitureFloor { low + 2.0 * self.shape.half.y } else { high };
-            let foot = dvec3(max.x + (0.03 + 0.018 * index as f64) * self.bounds.size().length(), 0.0, min.z);
-            canvas.draw.line(
-                [low, high].map(|y| foot.with_y(y)),
-                ink.faded(if index == self.role { 1.0 } else { 0.5 }),
-                6.0,
-            );
+            if index == self.role {
+                let foot = dvec3(max.x + 0.03 * self.bounds.size().length(), 0.0, min.z);
+                canvas.draw.line([min.y, max.y].map(|y| foot.with_y(y)), Ink::GREY.faded(0.4), 1.0);
+                canvas.draw.line([low, high].map(|y| foot.with_y(y)), ink, 6.0);
+                canvas.draw.label_at(foot.with_y(min.y), -16.0, name.to_lowercase(), ink);
+            }
             canvas.report.bar(
                 name,
                 format!("{low:.2} to {high:.2}"),

@@ -107,10 +107,7 @@ impl FrostStep {
         let swept: Vec<DVec3> = (0..=32).map(|piece| at(step.circle.at(angle as f32 * piece as f32 / 32.0))).collect();
         draw.path(&swept, Ink::YELLOW, 4.0);
         draw.dot(landing, if is_last { Ink::RED } else { Ink::YELLOW }, 6.0);
-        let zones = [
-            (replay.moat_radius, "moat: no other frond", Ink::ORANGE, 9),
-            (replay.stop_radius, "stop: no frost", Ink::RED, 54),
-        ];
+        let zones = [(replay.moat_radius, "moat", Ink::ORANGE, 9), (replay.stop_radius, "stop radius", Ink::RED, 54)];
         for (radius, name, ink, labelled_at) in zones.into_iter().filter(|zone| zone.0 > 0.0) {
             let ring = level_ring(landing, radius);
             draw.fill(&ring, ink.faded(0.08));

@@ -55,6 +55,11 @@ impl Hand {
         DRay { origin: self.frame.source(ray.origin), direction: ray.direction.as_dvec3() }
     }
 
+    /// The ray through the pointer.
+    pub fn hover(&self) -> Option<DRay> {
+        self.pointer.at.map(|pixel| self.ray(pixel))
+    }
+
     /// The ray through a click that no draggable thing took.
     pub fn click(&self) -> Option<DRay> {
         self.pointer.at.filter(|_| self.pointer.clicked && self.grip.is_none()).map(|pixel| self.ray(pixel))

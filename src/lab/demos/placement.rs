@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 /// The most time that the search takes out of one frame.
 const FRAME_SHARE: Duration = Duration::from_millis(40);
 const SHOWN_CANDIDATES: usize = 90;
-const MOST_LABELS: usize = 24;
+const MOST_LABELS: usize = 100;
 
 pub(super) struct Furnishing {
     room: Room,
@@ -32,6 +32,7 @@ pub(super) struct Furnishing {
     ground: Option<(Vec<Option<Pose>>, Option<NavMesh>)>,
     /// Whether to draw the candidates, and the walkable floor.
     shows: [bool; 2],
+    names_all: bool,
     wants_frost: bool,
     wants_file: bool,
 }
@@ -53,6 +54,7 @@ impl Furnishing {
             chosen: None,
             ground: None,
             shows: [true; 2],
+            names_all: false,
             wants_frost: false,
             wants_file: false,
         }
@@ -158,7 +160,16 @@ impl Furnishing {
         }
     }
 
-    fn draw_objects(&self, draw: &mut Drawing) {
+    /// The nearest object under the pointer.
+    fn pointed_at(&self, canvas: &Canvas) -> Option<usize> {
+        let ray = canvas.hand.hover()?;
+        let hit = |(index, pose): (usize, &Option<Pose>)| {
+            Some((index, (*pose)?.shape(self.room.objects[index].size).hit(&ray)?.near))
+        };
+        self.poses.iter().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1)).map(|nearest| nearest.0)
+    }
+
+    fn draw_objects(&self, pointed_at: Option<usize>, draw: &mut Drawing) {
         for (index, pose) in self.poses.iter().enumerate().filter_map(|(index, pose)| Some((index, (*pose)?))) {
             let (object, is_chosen) = (&self.room.objects[index], self.chosen.is_some_and(|chosen| chosen.0 == index));
             draw_piece(&self.room.piece(index, pose), draw);
@@ -179,20 +190,11 @@ impl Furnishing {
                     1.5,
                 );
             }
-            // A chair at its table needs no name, nor does each of a thousand crates.
-            let is_plain = object.near.is_some()
-                && object.near == object.facing
-                && object.id.contains(|letter: char| letter.is_ascii_digit());
-            let is_named = !is_plain
-                && (self.poses.len() <= MOST_LABELS || (self.poses.len() <= 3 * MOST_LABELS && object.stands()));
-            if is_chosen || is_named {
+            if is_chosen || pointed_at == Some(index) || (self.names_all && index < MOST_LABELS) {
                 let name = format!("{}{}", object.id, if object.pinned.is_some() { " (pinned)" } else { "" });
-                draw.label_at(
-                    pose.center + DVec3::Y * object.size.y * if object.followers.is_empty() { 0.5 } else { -0.3 },
-                    8.0,
-                    name,
-                    Ink::WHITE.faded(0.85),
-                );
+                // Over the box's far corners too, so that it covers nothing of its own object.
+                let above = 0.5 * object.size.y + 0.35 * object.size.x.max(object.size.z);
+                draw.label_at(pose.center + DVec3::Y * above, 8.0, name, Ink::WHITE.faded(0.85));
             }
         }
     }
@@ -239,6 +241,7 @@ impl Demo for Furnishing {
         controls.choice("Pace", &mut self.pace, &["Slow", "Brisk", "Full"]);
         controls.switch("Show candidates", &mut self.shows[0]);
         controls.switch("Show the walkable floor", &mut self.shows[1]);
+        controls.switch("Name every object", &mut self.names_all);
         self.wants_file |= controls.button("Save the layout…");
         self.wants_frost |= controls.button("Frost this room");
         if let Some((index, pose)) =
@@ -272,7 +275,7 @@ impl Demo for Furnishing {
             ground.iter().for_each(|ground| draw_ground(ground, &mut canvas.draw));
         }
         self.draw_room(&mut canvas.draw);
-        self.draw_objects(&mut canvas.draw);
+        self.draw_objects(self.pointed_at(canvas), &mut canvas.draw);
         if std::mem::take(&mut self.wants_frost) {
             canvas.to_frost = Some(self.room.pieces(&self.poses));
         }
@@ -304,6 +307,7 @@ impl Demo for Furnishing {
         report.notes.extend(
             layout.unplaced.iter().filter(|_| self.is_done).take(8).map(|left| format!("{}: {}", left.id, left.reason)),
         );
+        report.notes.extend(layout.misfits.iter().filter(|_| self.is_done).take(4).map(ToString::to_string));
         report.notes.extend(self.room.warnings().iter().take(4).cloned());
         self.draw_search(search, canvas);
     }

@@ -61,7 +61,11 @@ impl Reference {
             Query::Segments(_) => mark(value_as::<DVec2>(&answer["point"])?, "point", draw),
             Query::Enclosure { points, .. } => mark(*points.get(self.item)?, "otherwise", draw),
             Query::RayTriangle { ray, .. } => mark(ray.at(number("t")?), "hit", draw),
-            Query::RayBox(ray, _) => {
+            Query::Sweep { solid, motion, .. } => {
+                self.draw_impact(solid, *motion, draw);
+                mark(value_as::<DVec3>(&answer["point"])?, "point", draw);
+            }
+            Query::RayBox(ray, ..) => {
                 for key in ["near", "far"] {
                     if let Some(t) = number(key) {
                         mark(ray.at(t), key, draw);
@@ -104,9 +108,15 @@ impl Reference {
             draw.line(ends, INK, 2.0);
             mark(ends[0], "closest", draw);
         }
-        if let Some((motion, time)) = motion.zip(number("toi")) {
-            draw_solid(&b.moved(motion * time), INK.faded(0.5), draw);
-            draw.label(b.bounds().center() + motion * time, "expected impact", INK);
+        if let Some(motion) = motion {
+            self.draw_impact(b, motion, draw);
+        }
+    }
+
+    fn draw_impact(&self, solid: &Solid, motion: DVec3, draw: &mut Drawing) {
+        if let Some(time) = value_as::<f64>(&self.expected.answer["toi"]) {
+            draw_solid(&solid.moved(motion * time), INK.faded(0.5), draw);
+            draw.label(solid.bounds().center() + motion * time, "expected impact", INK);
         }
     }
 }

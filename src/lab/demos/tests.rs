@@ -161,7 +161,7 @@ fn opened(line: &str) -> Player {
     let query = case.query.unwrap();
     let mut player = Player::showing(&query).unwrap();
     if let Some(expected) = case.expected.unwrap() {
-        player.compare(&query, &expected, &Answerer::default().check(&query, &expected).unwrap());
+        player.compare(&query, &expected, &Answerer::default().check(&query, &expected).unwrap().mismatches);
     }
     player
 }

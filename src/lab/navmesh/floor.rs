@@ -61,7 +61,12 @@ impl FloorPlan {
         drop((inner, cuts));
         let (points, triangles) = triangulate(&ground, &[])?;
         let vertices: Vec<_> = points.into_iter().map(|point| lifted(point, 0.0)).collect();
-        Ok(NavMesh::new(Topology::new(&vertices, &triangles), [0.02 * radius + 1e-7 * size, f64::INFINITY], None))
+        Ok(NavMesh::new(
+            Topology::new(&vertices, &triangles),
+            self.agent,
+            [0.02 * radius + 1e-7 * size, f64::INFINITY],
+            None,
+        ))
     }
 
     /// The floor with what blocks the agent cut out of it.

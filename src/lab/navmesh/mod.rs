@@ -1,12 +1,15 @@
 //! Walkable ground, and shortest paths over it. Y is up, and lengths are measured in X and Z.
 //!
 //! A [`NavMesh`] holds the places where the agent's centre can be. It comes from a [`FloorPlan`] or from a level mesh.
+//! Its [`Polygons`] are the simpler form that a game ships.
 
+mod detour;
 mod exact;
 mod file;
 mod floor;
 mod funnel;
 mod level;
+mod polygons;
 mod rings;
 mod topology;
 mod triangulate;
@@ -19,11 +22,12 @@ use crate::spatial::DynamicBvh;
 use crate::{Error, Result};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::ops::ControlFlow::Continue;
-use topology::Topology;
+use topology::{Topology, holds};
 
 pub use crate::scene::camera::Up;
 pub use floor::{FloorPlan, Obstacle};
 pub(in crate::lab) use level::HEIGHT_ERROR;
+pub use polygons::{Polygon, Polygons, Simplification};
 pub use validate::Validation;
 
 /// Who walks: an upright cylinder.
@@ -124,6 +128,7 @@ struct Spot {
 pub struct NavMesh {
     mesh: Topology,
     index: DynamicBvh<u32>,
+    agent: Agent,
     /// How far a point may be from the ground, sideways and vertically, and still count as on it.
     snap: [f64; 2],
     terrain: Option<level::Terrain>,
@@ -132,11 +137,12 @@ pub struct NavMesh {
 }
 
 impl NavMesh {
-    fn new(mesh: Topology, snap: [f64; 2], terrain: Option<level::Terrain>) -> Self {
+    fn new(mesh: Topology, agent: Agent, snap: [f64; 2], terrain: Option<level::Terrain>) -> Self {
         let flat_box = |triangle: u32| DAabb::of(mesh.corners(triangle).map(|corner| lifted(corner, 0.0)));
         Self {
             index: (0..mesh.count()).map(|triangle| (flat_box(triangle), triangle)).collect(),
             mesh,
+            agent,
             snap,
             terrain,
             up: Up::Y,
@@ -148,14 +154,25 @@ impl NavMesh {
         (0..self.mesh.count()).map(|triangle| self.mesh.triangle(triangle).map(|corner| self.up.as_filed(corner)))
     }
 
-    /// Whether the ground ends at the edge that leaves a corner of a triangle.
-    pub(crate) fn is_wall(&self, triangle: usize, corner: usize) -> bool {
-        self.mesh.twins[3 * triangle + corner] == topology::WALL
-    }
-
     /// The island of each triangle.
     pub(crate) fn islands(&self) -> &[u32] {
         &self.mesh.islands
+    }
+
+    /// Whether a place is high over the largest island, and on no storey of it.
+    pub(crate) fn is_overhead(&self, place: DVec3) -> bool {
+        let (place, Agent { radius, height, .. }) = (self.up.upright(place), self.agent);
+        let near = self.near([place.xz() - 2.0 * radius, place.xz() + 2.0 * radius]);
+        let grounds = near.iter().filter(|found| found.2 == 0).map(|found| self.nearest_in(found.0, place));
+        let drops =
+            grounds.filter(|ground| ground.xz().distance(place.xz()) <= 2.0 * radius).map(|ground| place.y - ground.y);
+        drops.filter(|&drop| drop > -0.5 * height).min_by(f64::total_cmp).is_some_and(|drop| drop > 0.9 * height)
+    }
+
+    /// Whether a triangle of the level is a ceiling, or a roof over the largest island.
+    pub(crate) fn is_a_roof(&self, triangle: u32) -> bool {
+        let Some(terrain) = &self.terrain else { return false };
+        terrain.lying_face(triangle).is_some_and(|(middle, is_a_ceiling)| is_a_ceiling || self.is_overhead(middle))
     }
 
     /// The number of pieces of ground that no path joins.
@@ -309,14 +326,6 @@ impl NavMesh {
         }
         Some(Spot { at: self.settled(lifted(at, nearest.y)), triangles })
     }
-}
-
-fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
-    turn(a, b, point) >= 0.0
-        && turn(b, c, point) >= 0.0
-        && turn(c, a, point) >= 0.0
-        && a.min(b).min(c).cmple(point).all()
-        && a.max(b).max(c).cmpge(point).all()
 }
 
 /// An entry of a search's queue, least cost first.

@@ -3,15 +3,22 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
 use i_overlay::float::single::SingleFloatOverlay;
+use rayon::prelude::*;
+
+/// So many are not worth splitting.
+const FEW_RINGS: usize = 4;
 
 /// Closed outlines with the inside on their left. A point is inside where they wind around it above 0 times.
 pub(super) type Rings = Vec<Vec<DVec2>>;
 
-fn plain(rings: &Rings) -> Vec<Vec<[f64; 2]>> {
+/// As `i_overlay` takes it.
+type PlainRing = Vec<[f64; 2]>;
+
+fn plain(rings: &Rings) -> Vec<PlainRing> {
     rings.iter().map(|ring| ring.iter().map(DVec2::to_array).collect()).collect()
 }
 
-fn typed(shape: Vec<Vec<[f64; 2]>>) -> Rings {
+fn typed(shape: Vec<PlainRing>) -> Rings {
     shape.into_iter().map(|ring| ring.into_iter().map(DVec2::from).collect()).collect()
 }
 
@@ -24,10 +31,41 @@ pub(super) fn subtract(kept: &Rings, cuts: &Rings) -> Rings {
     shapes_left(kept, cuts).flatten().collect()
 }
 
-/// Like [`subtract`] and faster, to about a billionth of their size.
+/// Like [`subtract`] and faster, to about a billionth of their size. Each cut is a ring of its own.
 pub(super) fn subtract_coarsely(kept: &Rings, cuts: &Rings) -> Rings {
-    let shapes = plain(kept).overlay_as::<i32>(&plain(cuts), OverlayRule::Difference, FillRule::Positive);
-    shapes.into_iter().flat_map(typed).collect()
+    let cuts = thinned_out(&mut plain(cuts));
+    plain(kept)
+        .overlay_as::<i32>(&cuts, OverlayRule::Difference, FillRule::Positive)
+        .into_iter()
+        .flat_map(typed)
+        .collect()
+}
+
+/// Rings that cover the same as these, with few crossings. Neighbours are united first, and then their unions, since the cost
+/// goes by the crossings and most of those are deep inside.
+fn thinned_out(rings: &mut [PlainRing]) -> Vec<PlainRing> {
+    if rings.len() <= FEW_RINGS {
+        return rings.to_vec();
+    }
+    let unite = |part: &mut [PlainRing]| {
+        let none: Vec<PlainRing> = Vec::new();
+        thinned_out(part).overlay_as::<i32>(&none, OverlayRule::Subject, FillRule::Positive).concat()
+    };
+    let quarters: Vec<&mut [PlainRing]> = halves(rings).into_iter().flat_map(halves).collect();
+    quarters.into_par_iter().flat_map_iter(unite).collect()
+}
+
+/// Across the axis that they are most spread along.
+fn halves(rings: &mut [PlainRing]) -> [&mut [PlainRing]; 2] {
+    if rings.len() <= FEW_RINGS {
+        return [rings, &mut []];
+    }
+    let middle = |ring: &PlainRing| DVec2::from(ring[0]).midpoint(ring[ring.len() / 2].into());
+    let spread =
+        rings.iter().map(middle).fold(DVec2::MIN, DVec2::max) - rings.iter().map(middle).fold(DVec2::MAX, DVec2::min);
+    let axis = spread.max_position();
+    rings.sort_by(|a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+    rings.split_at_mut(rings.len() / 2).into()
 }
 
 /// The corners of straight pieces that go around an arc, outside it. Each turns by `piece` radians at most.

@@ -18,6 +18,15 @@ pub(super) fn previous(edge: u32) -> u32 {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
 
+/// Whether a point is in a counter-clockwise triangle, or on its edge.
+pub(super) fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    turn(a, b, point) >= 0.0
+        && turn(b, c, point) >= 0.0
+        && turn(c, a, point) >= 0.0
+        && a.min(b).min(c).cmple(point).all()
+        && a.max(b).max(c).cmpge(point).all()
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Topology {
     /// In X and Z. Where ground meets ground at a single point, each side has a vertex of its own, so no path passes.

@@ -1,6 +1,7 @@
 //! The result of a search, and its files.
 
 use super::Room;
+use super::affinity::Gap;
 use super::footprint::Pose;
 use super::room::Object;
 use super::rule::Rule;
@@ -11,6 +12,11 @@ use serde_json::json;
 use std::io::Write;
 use std::path::Path;
 
+/// In metres: a wish that is missed by less is met.
+const NEAR_ENOUGH: f64 = 0.1;
+/// The share of the score that the worst misfit can cost. Each after it can cost half of what the one before can.
+const MISFIT_COST: f64 = 0.5;
+
 /// Where each object went, or why it did not.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -19,6 +25,8 @@ pub struct Layout {
     pub objects: Vec<Placed>,
     /// In the order of the room file.
     pub unplaced: Vec<Unplaced>,
+    /// The wishes about nearness that it misses, the worst first.
+    pub misfits: Vec<Misfit>,
     /// What the search did.
     pub stats: Stats,
 }
@@ -45,6 +53,46 @@ pub struct Unplaced {
     pub reason: String,
 }
 
+/// Two objects that are farther apart, or closer, than they should be.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Misfit {
+    /// The object whose wish it is.
+    pub id: String,
+    /// The one that it is about.
+    pub other: String,
+    /// Between their boxes, seen from above.
+    pub gap: f64,
+    /// The nearest gap that would do.
+    pub wanted: f64,
+}
+
+impl std::fmt::Display for Misfit {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { id, other, gap, wanted } = self;
+        let bound = if gap < wanted { "at least" } else { "at most" };
+        write!(out, "{id} is {gap:.1} m from {other}, and should be {bound} {wanted} m")
+    }
+}
+
+/// With how badly each misses, the worst first.
+fn misfits(room: &Room, poses: &[Option<Pose>]) -> Vec<(f64, Misfit)> {
+    let print_of = |index: usize| Some(poses[index]?.footprint(room.objects[index].size));
+    let mut misfits = Vec::new();
+    for wish in &room.wishes {
+        let (Gap::AtMost(wanted) | Gap::AtLeast(wanted)) = wish.gap;
+        if let Some((other, gap)) = wish.nearest(print_of)
+            && wish.gap.miss(gap) > 0.0
+            && (gap - wanted).abs() > NEAR_ENOUGH
+        {
+            let [id, other] = [wish.owner, other].map(|index| room.objects[index].id.clone());
+            misfits.push((wish.gap.miss(gap), Misfit { id, other, gap: (gap * 1e3).round() / 1e3, wanted }));
+        }
+    }
+    misfits.sort_by(|a, b| b.0.total_cmp(&a.0));
+    misfits
+}
+
 /// Counts from a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -57,7 +105,7 @@ pub struct Stats {
     pub collisions_resolved: usize,
     /// Rounds of selection, expansion, rollout and back-propagation.
     pub iterations: usize,
-    /// The mean over all objects of how well each is placed, from 0 to 1. One left out counts 0.
+    /// From 0 to 1: the mean over all objects of how well each is placed, less a share for each misfit. One left out counts 0.
     pub score: f64,
     /// The time taken.
     pub seconds: f64,
@@ -73,7 +121,13 @@ impl Layout {
     }
 
     pub(super) fn new(room: &Room, poses: &[Option<Pose>], misses: &[Option<Rule>], stats: Stats) -> Self {
-        let mut layout = Self { objects: Vec::new(), unplaced: Vec::new(), stats };
+        let mut layout = Self { objects: Vec::new(), unplaced: Vec::new(), misfits: Vec::new(), stats };
+        let mut cost = MISFIT_COST;
+        for (miss, misfit) in misfits(room, poses) {
+            layout.stats.score *= 1.0 - cost * miss;
+            layout.misfits.push(misfit);
+            cost /= 2.0;
+        }
         for ((object, pose), miss) in room.objects.iter().zip(poses).zip(misses) {
             let id = object.id.clone();
             match pose {
@@ -94,6 +148,7 @@ impl Layout {
         json!({
             "objects": self.objects.iter().map(|placed| json!({"id": placed.id, "position": placed.position, "yaw": placed.yaw})).collect::<Vec<_>>(),
             "unplaced": self.unplaced.iter().map(|left| json!({"id": left.id, "reason": left.reason})).collect::<Vec<_>>(),
+            "misfits": self.misfits.iter().map(|Misfit { id, other, gap, wanted }| json!({"id": id, "other": other, "gap": gap, "wanted": wanted})).collect::<Vec<_>>(),
             "stats": {
                 "total_objects": total_objects,
                 "collisions_resolved": collisions_resolved,

@@ -12,6 +12,7 @@
 //! # Ok::<(), frostwork::Error>(())
 //! ```
 
+mod affinity;
 mod arrangement;
 mod container;
 mod footprint;
@@ -31,7 +32,7 @@ mod walkway;
 pub use container::{Container, Role, Surroundings};
 pub(crate) use footprint::Pose;
 pub(crate) use furniture::corners_of;
-pub use layout::{Layout, Placed, Stats, Unplaced};
+pub use layout::{Layout, Misfit, Placed, Stats, Unplaced};
 pub use room::Room;
 pub(crate) use room::Window;
 pub(crate) use search::Search;

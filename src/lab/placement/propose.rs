@@ -38,7 +38,10 @@ impl Arrangement {
         let anchor = anchors.find_map(|other| self.print_of(other));
         let target = object.facing.and_then(|other| self.print_of(other));
         let area = object.zone.map_or(&room.floor, |zone| &room.zones[zone]);
+        let attraction =
+            self.attraction(index, |count| random.below(count)).filter(|_| anchor.is_none() && random.below(3) == 0);
         let mut print = match (anchor, target, random.below(10)) {
+            _ if attraction.is_some() && object.against_wall => self.by_wall(object, attraction, target, area, random),
             _ if object.against_wall => self.by_wall(object, anchor, target, area, random),
             (Some(anchor), _, 0..3) if object.stands() && self.is_bedside(index) => {
                 at_the_head(object, &anchor, random)

@@ -1,5 +1,6 @@
 //! Reads a room file, and refuses one that contradicts itself.
 
+use super::affinity::{self, Gap, Wish};
 use super::footprint::{Area, Footprint, Pose};
 use super::furniture;
 use super::room::{KeepClear, Object, Opening, Window};
@@ -25,6 +26,7 @@ const DOOR_TOLERANCE: f64 = 0.03;
 const WINDOW_CLEARANCE: f64 = 0.5;
 const MOST_OPENINGS: usize = 1000;
 const MOST_AVOIDED: usize = 10_000;
+const MOST_WISHES: usize = 100;
 
 objects! {
     struct WrittenRoom {
@@ -52,8 +54,26 @@ objects! {
         near: Option<String>,
         within: Option<f64>,
         facing: Option<String>,
+        close_to: Option<List<WrittenWish, MOST_WISHES>>,
+        apart_from: Option<List<WrittenWish, MOST_WISHES>>,
         pinned: Option<WrittenPin>,
         mesh: Option<String>,
+    }
+}
+
+/// An id, or an id with a gap.
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "expected an id, or an object with an `id` and a `gap`", deny_unknown_fields)]
+pub(in crate::lab) enum WrittenWish {
+    Id(String),
+    WithGap { id: String, gap: f64 },
+}
+
+impl FromJson for WrittenWish {
+    type Written = Self;
+
+    fn from_json(written: Self) -> Result<Self> {
+        Ok(written)
     }
 }
 
@@ -104,6 +124,7 @@ fn read(text: &str, folder: &Path) -> Result<Room> {
         keep_clear: items(file.avoid),
         zones: Vec::new(),
         objects: Vec::new(),
+        wishes: Vec::new(),
         inputs: files::Inputs::default(),
         warnings: Vec::new(),
     };
@@ -147,12 +168,21 @@ fn read(text: &str, folder: &Path) -> Result<Room> {
     for written in &file.objects {
         let named = |cause| Error::invalid(format!("`{}`.{cause}", excerpt(written.id.as_bytes())));
         let mut object = object(written, &ids, &zones).map_err(named)?;
+        room.wishes.extend(wishes(written, room.objects.len(), &ids).map_err(named)?);
         if let Some(name) = &written.mesh {
             object.mesh = meshes.entry(name).or_insert_with(|| room.load_mesh(&folder.join(name))).clone();
         }
         room.objects.push(object);
     }
     link(&mut room.objects)?;
+    let has_own: Vec<bool> =
+        file.objects.iter().map(|object| object.close_to.is_some() || object.apart_from.is_some()).collect();
+    room.wishes.extend(affinity::usual(&room.objects, &has_own, &room.wishes));
+    for (number, wish) in room.wishes.iter().enumerate() {
+        for &member in wish.others.iter().chain([&wish.owner]) {
+            room.objects[member].wishes.push(number);
+        }
+    }
     Ok(room)
 }
 
@@ -260,7 +290,34 @@ fn object(object: &WrittenObject, ids: &HashMap<&str, usize>, zones: &HashMap<&s
         watches: None,
         viewers: Vec::new(),
         followers: Vec::new(),
+        wishes: Vec::new(),
     })
+}
+
+/// A fault starts with its key.
+fn wishes(object: &WrittenObject, owner: usize, ids: &HashMap<&str, usize>) -> Result<Vec<Wish>> {
+    let mut wishes: Vec<Wish> = Vec::new();
+    for (key, list, is_close) in [("close_to", &object.close_to, true), ("apart_from", &object.apart_from, false)] {
+        for written in list.iter().flat_map(|list| &list.0) {
+            let (id, gap) = match written {
+                WrittenWish::Id(id) => (id, if is_close { affinity::CLOSE } else { affinity::APART }),
+                WrittenWish::WithGap { id, gap } => (id, within(&format!("{key}: gap"), *gap, [0.0, LARGEST_ROOM])?),
+            };
+            let fault = |cause: &str| Error::invalid(format!("{key}: {cause} `{}`", excerpt(id.as_bytes())));
+            let other = *ids.get(id.as_str()).ok_or_else(|| fault("unknown object"))?;
+            if other == owner {
+                return Err(fault("an object cannot refer to itself, as to"));
+            }
+            let gap = if is_close { Gap::AtMost(gap) } else { Gap::AtLeast(gap) };
+            let contradicts =
+                |wish: &Wish| matches!((wish.gap, gap), (Gap::AtMost(most), Gap::AtLeast(least)) if least > most);
+            if wishes.iter().any(|wish| wish.others == [other] && contradicts(wish)) {
+                return Err(fault("it cannot be both that close to and that far from"));
+            }
+            wishes.push(Wish { owner, others: vec![other], gap });
+        }
+    }
+    Ok(wishes)
 }
 
 fn link(objects: &mut [Object]) -> Result<()> {

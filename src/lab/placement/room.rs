@@ -1,6 +1,7 @@
 //! A room to furnish.
 
 use super::Role;
+use super::affinity::Wish;
 use super::footprint::{Area, Footprint, Pose};
 use super::rule::Rule;
 use crate::Mesh;
@@ -21,6 +22,7 @@ pub struct Room {
     pub(super) keep_clear: Vec<KeepClear>,
     pub(super) zones: Vec<Area>,
     pub(crate) objects: Vec<Object>,
+    pub(super) wishes: Vec<Wish>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -70,6 +72,8 @@ pub(crate) struct Object {
     pub viewers: Vec<usize>,
     /// The objects whose rules name this one.
     pub followers: Vec<usize>,
+    /// Those of the room's that it is in.
+    pub wishes: Vec<usize>,
 }
 
 impl Object {

@@ -44,7 +44,7 @@ impl Arrangement {
         } else {
             self.aloft(index, pose, &print)
         };
-        1.0 / (1.0 + penalty + self.by_viewers(index, &print))
+        1.0 / (1.0 + penalty + self.by_viewers(index, &print) + self.by_wishes(index, &print))
     }
 
     /// What is watched from a seat, such as a screen or the stand that it is on, should be turned toward the seat.

@@ -1,6 +1,6 @@
 //! Answers to queries.
 
-use super::{Expected, Ground, Mismatch, Query, ShapeMethod, Walls};
+use super::{Expected, Ground, Query, ShapeMethod, Verdict, Walls};
 use crate::geometry::Miss;
 use crate::geometry::planar::{self, Convex, Gjk, Lasso, Meeting};
 use crate::lab::navmesh::{Agent, FloorPlan, NavMesh};
@@ -51,18 +51,32 @@ impl Answerer {
                 let lasso = Lasso::new(stroke)?;
                 json!({"closed": lasso.is_closed(), "inside": points.par_iter().map(|&point| lasso.encloses(point)).collect::<Vec<_>>()})
             }
-            Query::RayTriangle { ray, triangle, method, faces } => {
-                let hit = ray.hit_triangle(*triangle, *method, *faces);
+            Query::RayTriangle { ray, triangle, method, faces, length } => {
+                let at_any_length = ray.hit_triangle(*triangle, *method, *faces);
+                let hit = at_any_length.filter(|hit| hit.t <= length.last_t(ray));
+                let why = || if at_any_length.is_some() { "beyond" } else { Miss::of(ray, *triangle, *method).name() };
                 json!({
                     "hit": hit.is_some(),
                     "t": hit.map(|hit| hit.t + 0.0),
                     "weights": hit.map(|hit| hit.weights),
-                    "reason": hit.is_none().then(|| Miss::of(ray, *triangle, *method).name()),
+                    "reason": hit.is_none().then(why),
                 })
             }
-            Query::RayBox(ray, bounds) => {
-                let span = ray.hit_box(*bounds);
-                json!({"hit": span.is_some(), "near": span.map(|span| span.near), "far": span.map(|span| span.far)})
+            Query::Sweep { mesh, solid, motion } => {
+                let impact = self.mesh(mesh)?.sweep(solid, *motion);
+                json!({
+                    "hit": impact.is_some(),
+                    "toi": impact.map(|impact| impact.time),
+                    "point": impact.map(|impact| impact.point),
+                    "normal": impact.map(|impact| impact.normal),
+                    "triangle": impact.map(|impact| impact.triangle),
+                    "depth": impact.map_or(0.0, |impact| impact.depth),
+                })
+            }
+            Query::RayBox(ray, bounds, length) => {
+                let last = length.last_t(ray);
+                let span = ray.hit_box(*bounds).filter(|span| span.near <= last);
+                json!({"hit": span.is_some(), "near": span.map(|span| span.near), "far": span.map(|span| span.far.min(last))})
             }
             Query::Paths(paths) => paths.answer(self.ground(&paths.ground, paths.agent)?),
             Query::Nearest(nearest) => nearest.answer(self.ground(&nearest.ground, nearest.agent)?),
@@ -71,11 +85,12 @@ impl Answerer {
                 Walls::Room(plan, height) => Container::room(plan.clone(), 0.0, *height)?,
                 Walls::Mesh(path) => Container::mesh(self.mesh(path)?),
             }),
-            Query::RayMesh { mesh, rays } => {
+            Query::RayMesh { mesh, rays, length } => {
                 let mesh = self.mesh(mesh)?;
                 let summary =
                     |hit: SurfaceHit| (hit.t, hit.triangle, if hit.is_turned { -hit.normal } else { hit.normal } + 0.0);
-                let hits: Vec<_> = rays.par_iter().map(|ray| mesh.cast(ray).map(summary)).collect();
+                let cast = |ray| mesh.cast(ray).filter(|hit| hit.t <= length.last_t(ray)).map(summary);
+                let hits: Vec<_> = rays.par_iter().map(cast).collect();
                 let mut answer = json!({});
                 answer["t"] = hits.iter().map(|hit| json!(hit.map(|(t, ..)| t))).collect();
                 answer["triangles"] = hits.iter().map(|hit| json!(hit.map(|(_, triangle, _)| triangle))).collect();
@@ -85,13 +100,17 @@ impl Answerer {
         })
     }
 
-    /// Where another engine's answer is not as good as ours.
-    pub fn check(&mut self, query: &Query, expected: &Expected) -> Result<Vec<Mismatch>> {
+    /// How another engine's answer compares with ours.
+    pub fn check(&mut self, query: &Query, expected: &Expected) -> Result<Verdict> {
         let mut answer = self.answer(query)?;
-        if let Query::RayMesh { mesh, rays } = query {
-            expected.settle_ties(self.mesh(mesh)?, rays, &mut answer);
+        match query {
+            Query::RayMesh { mesh, rays, .. } => expected.settle_ties(self.mesh(mesh)?, rays, &mut answer),
+            Query::Sweep { mesh, solid, motion } => {
+                expected.settle_impact(self.mesh(mesh)?, solid, *motion, &mut answer);
+            }
+            _ => {}
         }
-        Ok(expected.mismatches(query, &answer))
+        Ok(expected.verdict(query, &answer))
     }
 
     fn ground(&mut self, ground: &Ground, agent: Agent) -> Result<&NavMesh> {

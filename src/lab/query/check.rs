@@ -35,9 +35,36 @@ pub(crate) struct Mismatch {
     pub found: String,
 }
 
+/// The largest difference between two numbers under one key, whether or not they agree.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Deviation {
+    pub key: String,
+    /// Infinite where the two cannot be subtracted, as with a hit and a miss.
+    pub size: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Verdict {
+    /// The first under each key.
+    pub mismatches: Vec<Mismatch>,
+    /// For each key but those where the expected answer is another right one.
+    pub deviations: Vec<Deviation>,
+}
+
+fn largest_difference(found: &Value, expected: &Value) -> f64 {
+    match (found, expected, found.as_f64().zip(expected.as_f64())) {
+        (Value::Array(ours), Value::Array(theirs), _) if ours.len() == theirs.len() => {
+            ours.iter().zip(theirs).map(|(our, their)| largest_difference(our, their)).fold(0.0, f64::max)
+        }
+        (.., Some((found, expected))) => (found - expected).abs(),
+        _ if found == expected => 0.0,
+        _ => f64::INFINITY,
+    }
+}
+
 impl std::fmt::Display for Mismatch {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} is {}, not {}", self.place, self.found, self.expected)
+        write!(out, "{}: expected {}, but Frostwork has {}", self.place, self.expected, self.found)
     }
 }
 
@@ -82,6 +109,28 @@ impl Expected {
         Ok(Some(Self { tolerance: tolerance.map(share).transpose()?, answer }))
     }
 
+    /// For a line that has no `tolerance` of its own.
+    pub fn or_tolerance(self, tolerance: Option<f64>) -> Self {
+        Self { tolerance: self.tolerance.or(tolerance), ..self }
+    }
+
+    /// A flat side strikes at many points, and an edge has several faces. This makes our answer the expected one, if it is among them.
+    pub(super) fn settle_impact(&self, mesh: &Mesh, solid: &Solid, motion: DVec3, answer: &mut Value) -> Option<()> {
+        let moved = solid.moved(motion * answer["toi"].as_f64()?);
+        if let Some(point) = value_as::<DVec3>(&self.answer["point"])
+            && let spot = Solid::sphere(point, 0.0).ok()?
+            && self.is_at(moved.separation(&spot).distance, point.abs().max_element())
+            && let reach = self.tolerance.unwrap_or(USUAL_TOLERANCE) + ROUNDING * point.abs().max_element()
+            && mesh.sweep(&Solid::sphere(point, reach).ok()?, DVec3::ZERO).is_some()
+            && !self.agrees("point", &answer["point"], &self.answer["point"])
+        {
+            answer["point"] = json!(point);
+        }
+        let faces = mesh.faces_at(value_as(&answer["point"])?);
+        answer["triangle"] = json!(faces.iter().find(|face| self.answer["triangle"] == face.0)?.0);
+        Some(())
+    }
+
     /// A ray on an edge or a corner hits several faces. This makes our answer the one that is expected, if it is among them.
     pub(super) fn settle_ties(&self, mesh: &Mesh, rays: &[DRay], answer: &mut Value) {
         for (index, ray) in rays.iter().enumerate() {
@@ -100,9 +149,8 @@ impl Expected {
         }
     }
 
-    /// The first difference under each key that is expected.
-    pub(super) fn mismatches(&self, query: &Query, answer: &Value) -> Vec<Mismatch> {
-        let mut mismatches = Vec::new();
+    pub(super) fn verdict(&self, query: &Query, answer: &Value) -> Verdict {
+        let (mut mismatches, mut deviations) = (Vec::new(), Vec::new());
         for (key, expected) in self.answer.as_object().into_iter().flatten() {
             let place = excerpt(key.as_bytes());
             let Some(found) = answer.get(key) else {
@@ -111,10 +159,15 @@ impl Expected {
                 mismatches.push(Mismatch { place, item: None, expected: shown(expected), found });
                 continue;
             };
-            if self.agrees(key, found, expected) || self.is_as_good(query, key, answer) == Some(true) {
+            let agrees = self.agrees(key, found, expected);
+            if !agrees && self.is_as_good(query, key, answer) == Some(true) {
                 continue;
             }
-            let is_a_vector = ["mtv", "contact", "point", "weights", "move"].contains(&key.as_str());
+            deviations.push(Deviation { key: place.clone(), size: largest_difference(found, expected) });
+            if agrees {
+                continue;
+            }
+            let is_a_vector = ["mtv", "contact", "point", "weights", "move", "normal"].contains(&key.as_str());
             mismatches.push(match (found, expected) {
                 (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() && !is_a_vector => {
                     let item =
@@ -124,7 +177,7 @@ impl Expected {
                 _ => Mismatch::new(place, None, found, expected),
             });
         }
-        mismatches
+        Verdict { mismatches, deviations }
     }
 
     fn is_near(&self, found: f64, expected: f64) -> bool {

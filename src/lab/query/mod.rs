@@ -16,7 +16,7 @@ use glam::{DVec2, DVec3};
 use std::path::PathBuf;
 
 pub(crate) use answer::Answerer;
-pub(crate) use check::{Expected, Mismatch};
+pub(crate) use check::{Deviation, Expected, Mismatch, Verdict};
 pub(crate) use container::{Containment, Walls};
 pub(crate) use paths::{Blocking, Ground, Nearest, Paths};
 pub(crate) use read::{Case, LARGEST_FILE, cases, is_queries, load};
@@ -30,6 +30,17 @@ choice! {
         LeftRight = "left_right",
         Sat = "sat",
         Gjk = "gjk",
+    }
+}
+
+/// How far rays reach, as a distance. With none, they have no end.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Length(pub Option<f64>);
+
+impl Length {
+    /// In lengths of a ray's direction.
+    fn last_t(self, ray: &DRay) -> f64 {
+        self.0.map_or(f64::INFINITY, |length| length / ray.direction.length())
     }
 }
 
@@ -49,11 +60,18 @@ pub(crate) enum Query {
         triangle: [DVec3; 3],
         method: RayMethod,
         faces: Faces,
+        length: Length,
     },
-    RayBox(DRay, DAabb),
+    RayBox(DRay, DAabb, Length),
     RayMesh {
         mesh: PathBuf,
         rays: Vec<DRay>,
+        length: Length,
+    },
+    Sweep {
+        mesh: PathBuf,
+        solid: Solid,
+        motion: DVec3,
     },
     Paths(Paths),
     Nearest(Nearest),
@@ -66,6 +84,7 @@ impl Query {
     pub fn mesh(&self) -> Option<&std::path::Path> {
         match self {
             Self::RayMesh { mesh, .. }
+            | Self::Sweep { mesh, .. }
             | Self::Paths(Paths { ground: Ground::Level(mesh, ..), .. })
             | Self::Nearest(Nearest { ground: Ground::Level(mesh, ..), .. })
             | Self::Container(Containment { walls: Walls::Mesh(mesh), .. }) => Some(mesh),

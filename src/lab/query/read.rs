@@ -2,12 +2,12 @@
 
 use super::records::{LONGEST_QUERY, longest_list};
 use super::written::{chosen, queries};
-use super::{Blocking, Containment, Expected, Nearest, Paths, Query, Records, ShapeMethod};
+use super::{Blocking, Containment, Expected, Length, Nearest, Paths, Query, Records, ShapeMethod};
 use crate::base::choice::choice;
 use crate::base::text::{Lines, decode, excerpt, without_utf16};
 use crate::geometry::planar::Convex;
 use crate::geometry::{DAabb, DRay, Faces, Obb, RayMethod, Solid};
-use crate::lab::json::{DistinctKeys, List, Valid, items, parse};
+use crate::lab::json::{DistinctKeys, List, Valid, items, parse, within};
 use crate::{Error, Result};
 use glam::{DVec2, DVec3};
 use serde_json::Value;
@@ -16,6 +16,7 @@ use std::path::Path;
 /// In bytes.
 pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 const MOST_RAYS: usize = 2_000_000;
+const LONGEST_RAY: f64 = f32::MAX as f64;
 
 choice! {
     enum Kind {
@@ -27,6 +28,7 @@ choice! {
         RayTriangle = "ray_triangle",
         RayBox = "ray_box",
         RayMesh = "ray_mesh",
+        Sweep = "sweep",
         Paths = "paths",
         Nearest = "nearest_walkable",
         Blocks = "blocks",
@@ -39,6 +41,7 @@ choice! {
 #[serde(expecting = "an object")]
 struct Head {
     kind: String,
+    id: Option<Value>,
     expect: Option<Value>,
     tolerance: Option<Value>,
 }
@@ -56,13 +59,15 @@ queries! {
     struct Solids { a: Valid<Solid>, b: Valid<Solid>, motion: Option<Valid<DVec3>> }
     struct Segments { a: Valid<[DVec2; 2]>, b: Valid<[DVec2; 2]> }
     struct Enclosure { stroke: List<DVec2>, points: Option<List<DVec2>> }
-    struct RayBox { origin: Valid<DVec3>, direction: Valid<DVec3>, min: Valid<DVec3>, max: Valid<DVec3> }
-    struct RayMesh { mesh: String, rays: List<DRay, MOST_RAYS> }
+    struct RayBox { origin: Valid<DVec3>, direction: Valid<DVec3>, min: Valid<DVec3>, max: Valid<DVec3>, length: Option<f64> }
+    struct RayMesh { mesh: String, rays: List<DRay, MOST_RAYS>, length: Option<f64> }
+    struct Sweep { mesh: String, shape: Valid<Solid>, motion: Valid<DVec3> }
     struct RayTriangle {
         origin: Valid<DVec3>,
         direction: Valid<DVec3>,
         triangle: Valid<[DVec3; 3]>,
         cull: Option<bool>,
+        length: Option<f64>,
         method: Option<String>,
     }
 }
@@ -71,6 +76,8 @@ queries! {
 pub(crate) struct Case {
     /// Where it starts, or where its fault is.
     pub line: usize,
+    /// Whatever the user keeps under `id`.
+    pub id: Option<Value>,
     pub query: Result<Query>,
     /// A fault here matters only to a check.
     pub expected: Result<Option<Expected>>,
@@ -80,11 +87,13 @@ impl Case {
     /// Paths are taken from `folder`.
     pub fn read(line: usize, text: &[u8], folder: &Path) -> Self {
         match read(text, folder) {
-            Ok((query, head)) => Self { line, query: Ok(query), expected: Expected::new(head.expect, head.tolerance) },
-            Err(Error::Malformed { cause, line: Some(within), .. }) => {
-                Self { line: line + within - 1, query: Err(Error::Invalid(cause)), expected: Ok(None) }
+            Ok((query, head)) => {
+                Self { line, id: head.id, query: Ok(query), expected: Expected::new(head.expect, head.tolerance) }
             }
-            Err(error) => Self { line, query: Err(error), expected: Ok(None) },
+            Err(Error::Malformed { cause, line: Some(within), .. }) => {
+                Self { line: line + within - 1, id: None, query: Err(Error::Invalid(cause)), expected: Ok(None) }
+            }
+            Err(error) => Self { line, id: None, query: Err(error), expected: Ok(None) },
         }
     }
 }
@@ -134,6 +143,10 @@ fn read(text: &[u8], folder: &Path) -> Result<(Query, Head)> {
     Ok((query(excerpt(head.kind.as_bytes()).parse()?, &text, folder)?, head))
 }
 
+fn checked(length: Option<f64>) -> Result<Length> {
+    length.map(|length| within("length", length, [0.0, LONGEST_RAY])).transpose().map(Length)
+}
+
 fn query(kind: Kind, text: &str, folder: &Path) -> Result<Query> {
     Ok(match kind {
         Kind::Obb => parse(text).map(|Boxes { a, b, .. }| Query::Obb([a.0, b.0]))?,
@@ -151,21 +164,26 @@ fn query(kind: Kind, text: &str, folder: &Path) -> Result<Query> {
             Query::Enclosure { stroke: stroke.0, points: items(points) }
         }
         Kind::RayTriangle => {
-            let RayTriangle { origin, direction, triangle, cull, method, .. } = parse(text)?;
+            let RayTriangle { origin, direction, triangle, cull, method, length, .. } = parse(text)?;
             Query::RayTriangle {
                 ray: DRay::new(origin.0, direction.0)?,
                 triangle: triangle.0,
                 method: chosen("method", method, RayMethod::NAMES, RayMethod::ALL)?.unwrap_or_default(),
                 faces: if cull == Some(true) { Faces::Front } else { Faces::Both },
+                length: checked(length)?,
             }
         }
         Kind::RayBox => {
-            let RayBox { origin, direction, min, max, .. } = parse(text)?;
-            Query::RayBox(DRay::new(origin.0, direction.0)?, DAabb { min: min.0, max: max.0 })
+            let RayBox { origin, direction, min, max, length, .. } = parse(text)?;
+            Query::RayBox(DRay::new(origin.0, direction.0)?, DAabb { min: min.0, max: max.0 }, checked(length)?)
         }
         Kind::RayMesh => {
-            let RayMesh { mesh, rays, .. } = parse(text)?;
-            Query::RayMesh { mesh: folder.join(mesh), rays: rays.0 }
+            let RayMesh { mesh, rays, length, .. } = parse(text)?;
+            Query::RayMesh { mesh: folder.join(mesh), rays: rays.0, length: checked(length)? }
+        }
+        Kind::Sweep => {
+            let Sweep { mesh, shape, motion, .. } = parse(text)?;
+            Query::Sweep { mesh: folder.join(mesh), solid: shape.0, motion: motion.0 }
         }
         Kind::Paths => Query::Paths(Paths::read(text, folder)?),
         Kind::Nearest => Query::Nearest(Nearest::read(text, folder)?),

@@ -31,7 +31,7 @@ fn solid_json(solid: &Solid) -> Value {
 
 impl Query {
     pub fn to_json(&self) -> Value {
-        match self {
+        let mut query = match self {
             Self::Solids([a, b], None) => json!({"kind": "shapes3d", "a": solid_json(a), "b": solid_json(b)}),
             Self::Solids([a, b], Some(motion)) => {
                 json!({"kind": "shapes3d", "a": solid_json(a), "b": solid_json(b), "motion": motion})
@@ -47,7 +47,7 @@ impl Query {
             Self::Paths(paths) => paths.to_json(),
             Self::Segments([a, b]) => json!({"kind": "segments", "a": a, "b": b}),
             Self::Enclosure { stroke, points } => json!({"kind": "enclosure", "stroke": stroke, "points": points}),
-            Self::RayTriangle { ray, triangle, method, faces } => json!({
+            Self::RayTriangle { ray, triangle, method, faces, .. } => json!({
                 "kind": "ray_triangle",
                 "method": method.name(),
                 "cull": *faces == Faces::Front,
@@ -55,13 +55,22 @@ impl Query {
                 "direction": ray.direction,
                 "triangle": triangle,
             }),
-            Self::RayBox(ray, bounds) => {
+            Self::RayBox(ray, bounds, _) => {
                 json!({"kind": "ray_box", "origin": ray.origin, "direction": ray.direction, "min": bounds.min, "max": bounds.max})
             }
-            Self::RayMesh { mesh, rays } => {
+            Self::Sweep { mesh, solid, motion } => {
+                json!({"kind": "sweep", "mesh": mesh.to_string_lossy(), "shape": solid_json(solid), "motion": motion})
+            }
+            Self::RayMesh { mesh, rays, .. } => {
                 let row = |ray: &DRay| [ray.origin.to_array(), ray.direction.to_array()].concat();
                 json!({"kind": "ray_mesh", "mesh": mesh.to_string_lossy(), "rays": rays.iter().map(row).collect::<Vec<_>>()})
             }
+        };
+        if let Self::RayTriangle { length, .. } | Self::RayBox(.., length) | Self::RayMesh { length, .. } = self
+            && let Some(length) = length.0
+        {
+            query["length"] = json!(length);
         }
+        query
     }
 }

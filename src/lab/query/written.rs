@@ -25,6 +25,8 @@ objects! {
         capsule: Option<Capsule>,
         r#box: Option<Valid<Obb>>,
         hull: Option<List<DVec3, MOST_CORNERS>>,
+        position: Option<Valid<DVec3>>,
+        rotation: Option<Valid<[f64; 4]>>,
     }
 }
 
@@ -40,12 +42,19 @@ impl FromJson for Solid {
     type Written = WrittenSolid;
 
     fn from_json(solid: WrittenSolid) -> Result<Self> {
-        match (solid.sphere, solid.capsule, solid.r#box, solid.hull) {
+        let own = match (solid.sphere, solid.capsule, solid.r#box, solid.hull) {
             (Some(sphere), None, None, None) => Self::sphere(sphere.center.0, sphere.radius.0),
             (None, Some(capsule), None, None) => Self::capsule(capsule.ends.0, capsule.radius.0),
             (None, None, Some(shape), None) => Ok(shape.0.into()),
             (None, None, None, Some(hull)) => Self::hull(&hull.0),
             _ => Err(Error::invalid("expected one of `sphere`, `capsule`, `box` and `hull`")),
+        }?;
+        match (solid.rotation, solid.position) {
+            (None, None) => Ok(own),
+            (rotation, position) => own.posed(
+                rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation.0)),
+                position.map_or(DVec3::ZERO, |position| position.0),
+            ),
         }
     }
 }

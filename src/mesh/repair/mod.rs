@@ -134,6 +134,7 @@ impl Mesh {
             reversible: two_sided.iter().zip(&sides.flip).map(|(both, flipped)| both | flipped).collect(),
             patches: sides.patches,
             patch_count: sides.patch_count,
+            turned_patches: sides.turned_patches,
             patch_kinds: OnceLock::new(),
             corner_normals: OnceLock::new(),
             exposed: Default::default(),

@@ -16,6 +16,8 @@ pub(in crate::mesh) struct Sides {
     pub repaired: usize,
     pub patches: Vec<u32>,
     pub patch_count: usize,
+    /// By patch: whether most of it had the other front in the file.
+    pub turned_patches: Vec<bool>,
 }
 
 pub(in crate::mesh) fn choose(
@@ -58,7 +60,11 @@ pub(in crate::mesh) fn choose(
     let turn: Vec<bool> = spans.par_iter().map(|span| judge.should_turn(&members[span.clone()])).collect();
     flip.iter_mut().zip(&patches).for_each(|(flip, &patch)| *flip ^= turn[patch as usize]);
     let repaired = flip.iter().zip(two_sided).filter(|&(&flipped, &both)| flipped && !both).count();
-    Sides { flip, repaired, patches, patch_count: spans.len() }
+    let is_turned = |faces: &[u32]| {
+        2 * faces.iter().filter(|&&face| flip[face as usize] && !two_sided[face as usize]).count() > faces.len()
+    };
+    let turned_patches = spans.iter().map(|span| is_turned(&members[span.clone()])).collect();
+    Sides { flip, repaired, patches, patch_count: spans.len(), turned_patches }
 }
 
 struct Judge<'a> {

@@ -159,7 +159,7 @@ impl Case {
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
             // From the shader's own inputs, only rounding is left.
-            let ours = sampler.strata_at(&spot, &drawn, veil.truncate());
+            let ours = sampler.strata_at(&spot, &drawn, veil.truncate(), &mut memory);
             let our_coat = ours.coat(&spot, &drawn);
             coats.numbers("ridge", 1e-3, ours.ridge, strata.x);
             coats.numbers("blade cover", 1e-3, ours.blade, strata.y);

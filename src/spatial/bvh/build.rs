@@ -1,11 +1,11 @@
 //! Builds the triangle BVH. A Morton sort cuts the mesh into clusters, and each of those is halved into twigs: nodes whose
-//! children are all leaves. The dear method, by surface area, then has only the twigs to arrange.
+//! children are all leaves. Those halvings, and the top of the tree over the twigs, go by surface area.
 
 use super::{LEAF, Leaf, NO_TRIANGLE, Node, TriangleBvh, WIDTH, top};
 use crate::base::simd::{F32x4, Vector};
 use crate::geometry::Aabb;
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// Runs of up to this many triangles are packed into full twigs and leaves, which Morton cuts would leave a third empty.
@@ -22,7 +22,7 @@ pub(super) fn build(positions: &[Vec3], triangles: &[[u32; 3]]) -> TriangleBvh {
     let mut keys: Vec<u64> = (0..triangles.len() as u64).collect();
     let mut clusters = Vec::new();
     cut(&mut keys, &centers, 0, &mut clusters);
-    clusters.par_iter_mut().for_each(|cluster| arrange(cluster, &centers));
+    clusters.par_iter_mut().for_each(|cluster| arrange(cluster, corners));
     drop(centers);
 
     let twigs: Vec<&[u64]> = clusters.iter().flat_map(|cluster| cluster.chunks(TWIG)).collect();
@@ -83,32 +83,76 @@ fn sort(keys: &mut [u64], centers: &[Vec3]) {
     keys.par_sort_unstable();
 }
 
-/// Orders a cluster into twigs and leaves, by halving it across its longest extent.
-fn arrange(keys: &mut [u64], centers: &[Vec3]) {
-    fn halve(items: &mut [(Vec3, u64)]) {
-        if items.len() <= 4 {
-            // Selection leaves them in no stated order.
-            return items.sort_unstable_by_key(|item| item.1 as u32);
-        }
-        let (axis, size) = (
-            Aabb::of(items.iter().map(|item| item.0)).size().max_position(),
-            if items.len() > TWIG { TWIG } else { 4 },
-        );
-        for (center, key) in items.iter_mut() {
-            let bits = center[axis].to_bits();
-            let rank = bits ^ (((bits as i32 >> 31) as u32) | (1 << 31));
-            *key = (u64::from(rank) << 32) | u64::from(*key as u32);
-        }
-        let middle = items.len().div_ceil(size).div_ceil(2) * size;
-        items.select_nth_unstable_by_key(middle, |item| item.1);
-        let (low, high) = items.split_at_mut(middle);
-        halve(low);
-        halve(high);
+/// Orders a cluster into twigs and leaves. It is cut in two where that leaves the least surface, again and again.
+fn arrange(keys: &mut [u64], corners: impl Fn(u32) -> [Vec3; 3]) {
+    let count = keys.len();
+    let mut boxes = [[Vec3A::ZERO; 2]; CLUSTER];
+    for (bounds, &key) in boxes.iter_mut().zip(&*keys) {
+        let [a, b, c] = corners(key as u32).map(Vec3A::from);
+        *bounds = [a.min(b).min(c), a.max(b).max(c)];
     }
-    let items = &mut [(Vec3::ZERO, 0); CLUSTER][..keys.len()];
-    items.iter_mut().zip(&*keys).for_each(|(item, &key)| *item = (centers[key as u32 as usize], key));
-    halve(items);
-    keys.iter_mut().zip(items).for_each(|(key, item)| *key = item.1);
+    let mut orders = [0, 1, 2].map(|axis| {
+        let mut ranked = [0; CLUSTER];
+        for (place, (rank, [low, high])) in (0..).zip(ranked.iter_mut().zip(&boxes[..count])) {
+            let bits = (low[axis] + high[axis]).to_bits();
+            *rank = (u64::from(bits ^ (((bits as i32 >> 31) as u32) | (1 << 31))) << 8) | place;
+        }
+        ranked[..count].sort_unstable();
+        ranked.map(|rank| rank as u8)
+    });
+    halve(orders.each_mut().map(|order| &mut order[..count]), &boxes);
+    let before = keys.to_vec();
+    for (key, &place) in keys.iter_mut().zip(&orders[0]) {
+        *key = before[usize::from(place)];
+    }
+}
+
+/// `orders` are the same places among the `boxes`, sorted along each axis.
+fn halve(mut orders: [&mut [u8]; 3], boxes: &[[Vec3A; 2]; CLUSTER]) {
+    let count = orders[0].len();
+    if count <= 4 {
+        return;
+    }
+    let size = if count > TWIG { TWIG } else { 4 };
+    let none = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
+    let union = |a: [Vec3A; 2], b: [Vec3A; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+    let area = |[low, high]: [Vec3A; 2]| (high - low).dot((high - low).yzx());
+    let (mut least, mut axis, mut middle) = (f32::INFINITY, 0, size);
+    for (candidate, order) in orders.iter().enumerate() {
+        let mut groups = [none; WIDTH];
+        for (group, places) in groups.iter_mut().zip(order.chunks(size)) {
+            *group = places.iter().map(|&place| boxes[usize::from(place)]).fold(none, union);
+        }
+        let mut after = groups;
+        for group in (0..WIDTH - 1).rev() {
+            after[group] = union(after[group], after[group + 1]);
+        }
+        let mut before = none;
+        for cut in 1..count.div_ceil(size) {
+            before = union(before, groups[cut - 1]);
+            let cost = area(before) * (cut * size) as f32 + area(after[cut]) * (count - cut * size) as f32;
+            if cost < least {
+                (least, axis, middle) = (cost, candidate, cut * size);
+            }
+        }
+    }
+    let mut is_high = [false; CLUSTER];
+    for &place in &orders[axis][middle..] {
+        is_high[usize::from(place)] = true;
+    }
+    let mut parted = [0; CLUSTER];
+    for order in &mut orders {
+        let mut next = [0, middle];
+        for &place in order.iter() {
+            let side = &mut next[usize::from(is_high[usize::from(place)])];
+            parted[*side] = place;
+            *side += 1;
+        }
+        order.copy_from_slice(&parted[..count]);
+    }
+    let [x, y, z] = orders.map(|order| order.split_at_mut(middle));
+    halve([x.0, y.0, z.0], boxes);
+    halve([x.1, y.1, z.1], boxes);
 }
 
 /// Puts two zero bits after each of the low ten.

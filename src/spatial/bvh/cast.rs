@@ -25,6 +25,10 @@ pub struct MeshHit {
     pub front: bool,
 }
 
+/// The children that are yet to be visited, each with where the ray enters it. Aligned, it is quicker to clear.
+#[repr(align(64))]
+struct Stack<const ROOM: usize>([(u32, f32); ROOM]);
+
 impl TriangleBvh {
     /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
@@ -34,12 +38,13 @@ impl TriangleBvh {
     /// The same, up to a `reach` in lengths of the ray's direction.
     #[inline]
     pub(crate) fn cast_within(&self, ray: &Ray, reach: f32) -> Option<MeshHit> {
+        let mut sheared = None;
         self.traverse(
             ray,
             reach,
             |_| {},
             #[inline(always)]
-            |leaf, best| Sheared::new(ray).test(leaf, best),
+            |leaf, best| sheared.get_or_insert_with(|| Sheared::new(ray)).test(leaf, best),
         )
     }
 
@@ -151,7 +156,7 @@ impl TriangleBvh {
         let is_backward = direction.is_negative_bitmask() as usize;
 
         let mut best = MeshHit { t: reach, ..NO_HIT };
-        let (mut stack, mut depth) = ([(0, 0.0f32); ROOM], 0);
+        let (Stack(stack), mut depth) = (&mut Stack([(0, 0.0); ROOM]), 0);
         let mut at = self.root;
         loop {
             enter(at);
@@ -170,11 +175,18 @@ impl TriangleBvh {
                 let entries = enter.to_array();
                 let mut met = lanes(enter.simd_le(leave).to_bitmask()).map(|lane| (node.children[lane], entries[lane]));
                 if let Some(mut nearest) = met.next() {
+                    let base = depth;
                     self.ask_for(nearest.0);
                     for other in met {
                         self.ask_for(other.0);
                         (nearest, stack[depth]) =
                             select_unpredictable(other.1 < nearest.1, (other, nearest), (nearest, other));
+                        // The nearer of them are popped first.
+                        let mut place = depth;
+                        while place > base && stack[place].1 > stack[place - 1].1 {
+                            stack.swap(place, place - 1);
+                            place -= 1;
+                        }
                         depth += 1;
                     }
                     at = nearest.0;
@@ -208,7 +220,8 @@ impl Sheared {
     #[inline(always)]
     fn new(ray: &Ray) -> Self {
         let (axes, shear) = ray.shear();
-        let origin = |k: usize| F32x4::of(ray.origin[axes[k]]);
+        let from = ray.origin.to_array();
+        let origin = |k: usize| F32x4::of(from[axes[k].min(2)]);
         let shear = [F32x4::of(shear[0]), F32x4::of(shear[1]), F32x4::of(shear[2])];
         Self { axes, origin: [origin(0), origin(1), origin(2)], shear }
     }

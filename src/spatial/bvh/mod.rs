@@ -28,7 +28,7 @@ const STACK: usize = (WIDTH - 1) * (FREE_DEPTH + 11) + 1;
 const SHORT_STACK: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
+#[repr(align(64))]
 struct Node {
     /// Least X, Y and Z of each child, then greatest. An unused child is an empty box.
     planes: [[f32; WIDTH]; 6],

@@ -28,13 +28,19 @@ const LEAST_SHARE: f64 = 0.04;
 pub(in crate::lab::demos) struct Cut {
     pub up: Up,
     pub height: f64,
+    /// Whether roofs are left out too.
+    pub roofs: bool,
 }
 
 impl Cut {
-    pub const NONE: Self = Self { up: Up::Y, height: f64::INFINITY };
+    pub const NONE: Self = Self { up: Up::Y, height: f64::INFINITY, roofs: false };
 
     pub fn keeps(self, point: DVec3) -> bool {
         self.up.upright(point).y <= self.height
+    }
+
+    pub fn keeps_ground(self, navmesh: &NavMesh, point: DVec3) -> bool {
+        self.keeps(point) && !(self.roofs && navmesh.is_overhead(point))
     }
 
     fn crossing(self, [a, b]: [DVec3; 2]) -> DVec3 {
@@ -93,10 +99,12 @@ pub(super) struct Cutaway {
 }
 
 impl Cutaway {
-    pub fn of(mesh: &Mesh, cut: Cut) -> Self {
+    /// It leaves out the `roofs`, which are by triangle.
+    pub fn of(mesh: &Mesh, cut: Cut, roofs: &[bool]) -> Self {
+        let is_a_roof = |triangle: usize| roofs.get(triangle) == Some(&true);
         let surface = mesh.surface();
         let mut drawn = Self { cut, corners: Vec::new(), edges: Vec::new(), section: Vec::new() };
-        for (triangle, normal) in surface.normals.iter().enumerate() {
+        for (triangle, normal) in surface.normals.iter().enumerate().filter(|&(triangle, _)| !is_a_roof(triangle)) {
             let corners = surface.corners(triangle as u32).map(|corner| surface.frame.source(corner));
             let facing = cut.up.upright(normal.as_dvec3());
             let ink = FLOORS.mixed(WALLS[0].mixed(WALLS[1], facing.x.abs()), facing.x.hypot(facing.z));
@@ -105,6 +113,7 @@ impl Cutaway {
             drawn.section.extend(rim);
             for (edge, &other) in surface.neighbours[triangle].iter().enumerate() {
                 if other == NO_NEIGHBOUR
+                    || is_a_roof(other as usize)
                     || (other as usize > triangle && surface.normals[other as usize].dot(*normal) < CREASE)
                 {
                     drawn.edges.extend(cut.segment([corners[edge], corners[(edge + 1) % 3]]));

@@ -1,14 +1,15 @@
 //! The ground of a level mesh: a small built-in one, or the loaded mesh.
 
-use super::cutaway::{self, Cut, Cutaway};
-use super::trip::{Trip, far_apart};
+use super::cutaway::{Cut, Cutaway};
+use super::survey::{Survey, Surveyor};
+use super::trip::Trip;
 use crate::geometry::DAabb;
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Stage};
 use crate::lab::draw::{BOX_FACES, Ink};
-use crate::lab::navmesh::{Agent, HEIGHT_ERROR, NavMesh, Search};
+use crate::lab::navmesh::{Agent, HEIGHT_ERROR, Search};
 use crate::lab::query::{Ground, Paths, Query};
 use crate::scene::camera::Up;
-use crate::{Mesh, Progress, Result};
+use crate::{Mesh, Result};
 use glam::{DVec3, dvec3};
 
 /// A larger level is left to the renderer's own copy of it, unless it is cut away.
@@ -28,10 +29,16 @@ pub(in crate::lab::demos) struct Level {
     last_ups: [Option<Up>; 2],
     /// The size of a metre, for the ranges of the sliders.
     scale: f64,
-    ground: Option<Result<NavMesh>>,
-    /// Their heights, and the one on show, from 1; 0 for the whole level.
-    storeys: Vec<f64>,
+    /// The last that was finished, which stays on show while the agent changes.
+    ground: Option<Result<Survey>>,
+    surveyor: Option<Surveyor>,
+    /// Whether the ground has yet to be built for this agent.
+    is_stale: bool,
+    /// The one on show, from 1; 0 for the whole level.
     storey: usize,
+    cuts_roofs: bool,
+    /// Among the survey's forms.
+    form: usize,
     cutaway: Option<Cutaway>,
     trip: Trip,
 }
@@ -87,8 +94,11 @@ impl Level {
             last_ups: [None; 2],
             scale: 1.0,
             ground: None,
-            storeys: Vec::new(),
+            surveyor: None,
+            is_stale: true,
             storey: 0,
+            cuts_roofs: true,
+            form: 0,
             cutaway: None,
             trip: Trip::new(pairs),
         }
@@ -111,15 +121,37 @@ impl Level {
         }
         if is_new || self.last_ups[0] != Some(self.up) {
             self.mesh = Some(inputs.mesh.clone());
-            (self.ground, self.cutaway, self.storey) = (None, None, 0);
+            (self.ground, self.surveyor, self.cutaway) = (None, None, None);
+            (self.is_stale, self.storey) = (true, 0);
             self.trip.start_over();
         }
         self.last_ups = [Some(self.up), Some(inputs.up)];
     }
 
+    fn survey(&self) -> Option<&Survey> {
+        self.ground.as_ref()?.as_ref().ok()
+    }
+
     fn cut(&self) -> Cut {
-        let floor = self.storeys.get(self.storey.wrapping_sub(1));
-        Cut { up: self.up, height: floor.map_or(f64::INFINITY, |floor| floor + CUT_HEIGHT * self.agent.height) }
+        let floor = self.survey().and_then(|survey| survey.storeys.get(self.storey.wrapping_sub(1)));
+        let height = floor.map_or(f64::INFINITY, |floor| floor + CUT_HEIGHT * self.agent.height);
+        Cut { up: self.up, height, roofs: self.cuts_roofs }
+    }
+
+    /// Starts a build if one is wanted, and takes up one that has ended.
+    fn keep_up(&mut self, mesh: &Mesh, canvas: &mut Canvas) {
+        if std::mem::take(&mut self.is_stale) {
+            self.surveyor = Some(Surveyor::start(mesh, self.agent, self.up));
+        }
+        let Some(surveyor) = &mut self.surveyor else { return };
+        let Some(survey) = surveyor.poll(canvas.is_patient) else {
+            canvas.is_moving = true;
+            let share = f64::from(surveyor.progress.fraction());
+            return canvas.report.bar("Building", format!("{:.0}%", 100.0 * share), Ink::BLUE, [0.0, share]);
+        };
+        self.storey = self.storey.min(survey.as_ref().map_or(0, |survey| survey.storeys.len()));
+        (self.ground, self.surveyor) = (Some(survey), None);
+        (self.cutaway, self.trip.found) = (None, None);
     }
 }
 
@@ -133,8 +165,11 @@ impl Demo for Level {
     }
 
     fn controls(&mut self, controls: &mut dyn Controls) {
-        if self.storeys.len() > 1 {
-            let numbers = (1..=self.storeys.len()).map(|number| number.to_string());
+        controls.choice("Show", &mut self.form, &["Polygons", "Exact ground"]);
+        controls.switch("Cut away roofs", &mut self.cuts_roofs);
+        let storeys = self.survey().map_or(0, |survey| survey.storeys.len());
+        if storeys > 1 {
+            let numbers = (1..=storeys).map(|number| number.to_string());
             let names: Vec<String> = ["All".into()].into_iter().chain(numbers).collect();
             controls.choice("Storey", &mut self.storey, &names.iter().map(String::as_str).collect::<Vec<_>>());
         }
@@ -147,49 +182,48 @@ impl Demo for Level {
         ];
         for (label, value, [low, high]) in settings {
             let range = value.min(low)..=value.max(high);
-            if controls.number(label, value, range) {
-                self.ground = None;
-            }
+            self.is_stale |= controls.number(label, value, range);
         }
         self.trip.controls(controls);
     }
 
     fn frame(&mut self, canvas: &mut Canvas) {
-        let Some(mesh) = &self.mesh else { return };
-        if self.ground.is_none() {
-            let ground = NavMesh::from_level(mesh, &self.agent, self.up, &Progress::default());
-            self.storeys =
-                ground.as_ref().map_or(Vec::new(), |ground| cutaway::storeys(ground, self.up, self.agent.height));
-            self.storey = self.storey.min(self.storeys.len());
-            (self.ground, self.trip.found) = (Some(ground), None);
-        }
+        let Some(mesh) = &self.mesh.clone() else { return };
+        self.keep_up(mesh, canvas);
         let cut = self.cut();
+        let survey = self.ground.as_ref().and_then(|ground| ground.as_ref().ok());
         if mesh.info().triangles <= MOST_TRIANGLES || self.storey > 0 {
             self.cutaway.take_if(|drawn| drawn.cut != cut);
-            self.cutaway.get_or_insert_with(|| Cutaway::of(mesh, cut)).draw(&mut canvas.draw);
+            let roofs = survey.filter(|_| cut.roofs).map_or(&[][..], |survey| &survey.roofs);
+            self.cutaway.get_or_insert_with(|| Cutaway::of(mesh, cut, roofs)).draw(&mut canvas.draw);
             canvas.hides_model = true;
         }
-        let navmesh = match &self.ground {
-            Some(Ok(navmesh)) if navmesh.island_count() > 0 => navmesh,
-            Some(Err(cause)) => return canvas.report.headline(cause.to_string(), Ink::RED),
-            _ => {
+        let Survey { navmesh, forms, ends, .. } = match &self.ground {
+            Some(Ok(survey)) if survey.navmesh.island_count() > 0 => survey,
+            Some(Ok(_)) => {
                 return canvas.report.headline("Nowhere to stand: check the up axis, or shrink the agent", Ink::YELLOW);
             }
+            Some(Err(cause)) => return canvas.report.headline(cause.to_string(), Ink::RED),
+            None => return canvas.report.headline("Finding the ground…", Ink::WHITE),
         };
         if self.trip.ends[0].is_nan() {
-            self.trip.ends = far_apart(navmesh).unwrap_or([mesh.info().bounds.center(); 2]);
+            self.trip.ends = ends.unwrap_or([mesh.info().bounds.center(); 2]);
         }
         for (end, ink) in self.trip.ends.iter_mut().zip([Ink::GREEN, Ink::ORANGE]) {
             // Under the pointer, the first ground that is on show, even through a roof.
             if let Some(ray) = canvas.hand.aimed(*end, ink) {
                 let hit = |corners| ray.hit_triangle(corners, Default::default(), Default::default());
-                let on_ground = navmesh.triangles().filter_map(hit).map(|hit| hit.t).filter(|&t| cut.keeps(ray.at(t)));
+                let on_ground = navmesh
+                    .triangles()
+                    .filter_map(hit)
+                    .map(|hit| hit.t)
+                    .filter(|&t| cut.keeps_ground(navmesh, ray.at(t)));
                 let nearest = on_ground.min_by(f64::total_cmp).or_else(|| Some(mesh.cast(&ray)?.t));
                 *end = nearest.map(|t| ray.at(t)).filter(|&place| cut.keeps(place)).unwrap_or(*end);
                 self.trip.found = None;
             }
         }
-        self.trip.show(navmesh, &self.agent, 0.8 * HEIGHT_ERROR * self.agent.height, cut, canvas);
+        self.trip.show(navmesh, &forms[self.form], &self.agent, 0.8 * HEIGHT_ERROR * self.agent.height, cut, canvas);
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {

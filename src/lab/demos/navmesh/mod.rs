@@ -3,6 +3,7 @@
 mod cutaway;
 mod level;
 mod room;
+mod survey;
 mod trip;
 
 pub(super) use level::Level;

@@ -219,7 +219,9 @@ impl Demo for Walk {
                 if self.trip.ends[0].is_nan() {
                     self.trip.ends = far_apart(navmesh).unwrap_or_default();
                 }
-                self.trip.show(navmesh, &self.agent, 0.0, Cut::NONE, canvas);
+                if let Ok(triangles) = navmesh.exact_polygons(&[]) {
+                    self.trip.show(navmesh, &triangles, &self.agent, 0.0, Cut::NONE, canvas);
+                }
             }
             Err(cause) => canvas.report.headline(cause.to_string(), Ink::RED),
         }

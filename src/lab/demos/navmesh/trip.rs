@@ -1,11 +1,11 @@
 //! A start and a goal, both searches between them, and an agent that walks the result.
 
 use super::cutaway::Cut;
-use crate::base::text::{counted, grouped};
+use crate::base::text::counted;
 use crate::geometry::centroid;
 use crate::lab::demos::{Canvas, Controls, Product, Shown};
 use crate::lab::draw::{Drawing, Ink, circle};
-use crate::lab::navmesh::{Agent, Glance, Hindrance, NavMesh, NoWay, Path, Search};
+use crate::lab::navmesh::{Agent, Glance, Hindrance, NavMesh, NoWay, Path, Polygons, Search, Simplification};
 use crate::lab::query::Query;
 use crate::scene::camera::Up;
 use glam::DVec3;
@@ -42,15 +42,23 @@ pub(in crate::lab::demos) fn draw_ground(navmesh: &NavMesh, draw: &mut Drawing) 
     }
 }
 
-fn draw_islands(navmesh: &NavMesh, lift: DVec3, cut: Cut, draw: &mut Drawing) {
-    for (triangle, (corners, &island)) in navmesh.triangles().zip(navmesh.islands()).enumerate() {
-        let ink = NavMesh::island_ink(island);
-        for face in cut.triangle(corners).0 {
-            draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(if island == 0 { 0.13 } else { 0.3 }));
+fn draw_islands(navmesh: &NavMesh, ground: &Polygons, lift: DVec3, cut: Cut, draw: &mut Drawing) {
+    let place = |vertex: u32| ground.vertices[vertex as usize];
+    // Few polygons are worth seeing one by one. Thousands of slivers are not.
+    let inner_opacity = if ground.polygons.len() < navmesh.triangles().len() { 0.35 } else { 0.07 };
+    for polygon in &ground.polygons {
+        if polygon.island > 0 && cut.roofs && navmesh.is_overhead(centroid(polygon.surface[0].map(place))) {
+            continue;
         }
-        for edge in 0..3 {
-            let Some(ends) = cut.segment([corners[edge], corners[(edge + 1) % 3]]) else { continue };
-            let (opacity, width) = if navmesh.is_wall(triangle, edge) { (0.9, 1.4) } else { (0.07, 1.0) };
+        let ink = NavMesh::island_ink(polygon.island);
+        for face in polygon.surface.iter().flat_map(|triangle| cut.triangle(triangle.map(place)).0) {
+            let opacity = if polygon.island == 0 { 0.13 } else { 0.3 };
+            draw.faces(&face.map(|corner| corner + lift), [[0, 1, 2]], ink.faded(opacity));
+        }
+        for (edge, beyond) in polygon.neighbours.iter().enumerate() {
+            let ends = [edge, (edge + 1) % polygon.corners.len()].map(|corner| place(polygon.corners[corner]));
+            let Some(ends) = cut.segment(ends) else { continue };
+            let (opacity, width) = if beyond.is_none() { (0.9, 1.4) } else { (inner_opacity, 1.0) };
             draw.wire(ends.map(|end| end + lift), ink.faded(opacity), width);
         }
     }
@@ -121,7 +129,15 @@ impl Trip {
     }
 
     /// The ground is drawn `lift` above where it is, to clear the level's bumps.
-    pub fn show(&mut self, navmesh: &NavMesh, agent: &Agent, lift: f64, cut: Cut, canvas: &mut Canvas) {
+    pub fn show(
+        &mut self,
+        navmesh: &NavMesh,
+        ground: &Polygons,
+        agent: &Agent,
+        lift: f64,
+        cut: Cut,
+        canvas: &mut Canvas,
+    ) {
         let lift = cut.up.as_filed(DVec3::Y * lift);
         let [from, to] = self.ends;
         let found = self.found.take().unwrap_or_else(|| {
@@ -131,11 +147,13 @@ impl Trip {
                 (path.ok_or_else(|| navmesh.why_not(from, to)), glances)
             })
         });
-        draw_islands(navmesh, lift, cut, &mut canvas.draw);
+        draw_islands(navmesh, ground, lift, cut, &mut canvas.draw);
         self.show_searches(&found, lift, cut, canvas);
-        let ground =
-            format!("{} triangles, {}", grouped(navmesh.triangles().len()), counted(navmesh.island_count(), "island"));
-        canvas.report.row("Ground", ground);
+        let islands = ground.polygons.iter().map(|polygon| polygon.island as usize + 1).max().unwrap_or(0);
+        let piece = if ground.polygons.len() == navmesh.triangles().len() { "triangle" } else { "polygon" };
+        canvas
+            .report
+            .row("Ground", format!("{}, {}", counted(ground.polygons.len(), piece), counted(islands, "island")));
         canvas.draw.label_at(from, -22.0, "start", Ink::GREEN);
         canvas.draw.label_at(to, -22.0, "goal", Ink::ORANGE);
         match &found {
@@ -158,8 +176,11 @@ impl Trip {
             canvas.to_save = Some(Product {
                 title: "Save the NavMesh",
                 name: "navmesh.obj".into(),
-                extensions: NavMesh::EXTENSIONS,
-                save: Box::new(move |path| level.inputs().check_output(path).and_then(|()| navmesh.save(path))),
+                extensions: Polygons::EXTENSIONS,
+                save: Box::new(move |path| {
+                    level.inputs().check_output(path)?;
+                    navmesh.polygons(&Simplification::default())?.save(path)
+                }),
             });
         }
     }

@@ -6,7 +6,7 @@ use crate::base::text::grouped;
 use crate::geometry::{DRay, Faces, RayMethod};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
-use crate::lab::query::Query;
+use crate::lab::query::{Length, Query};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -117,6 +117,6 @@ impl Demo for Aim {
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {
-        Some(Query::RayMesh { mesh: inputs.path.into(), rays: vec![self.ray?.0.ray] })
+        Some(Query::RayMesh { mesh: inputs.path.into(), rays: vec![self.ray?.0.ray], length: Length::default() })
     }
 }

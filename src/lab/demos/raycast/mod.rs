@@ -4,6 +4,7 @@ mod aim;
 mod leaks;
 mod one_triangle;
 mod slabs;
+mod sweep;
 
 use super::{Canvas, Controls};
 use crate::geometry::{DRay, Faces, RayMethod};
@@ -14,6 +15,7 @@ pub(super) use aim::Aim;
 pub(super) use leaks::Leaks;
 pub(super) use one_triangle::OneTriangle;
 pub(super) use slabs::Slabs;
+pub(super) use sweep::Sweep;
 
 const METHOD_TITLES: [&str; 2] = ["Watertight", "Möller–Trumbore"];
 

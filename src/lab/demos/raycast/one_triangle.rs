@@ -4,7 +4,7 @@ use super::{Handled, method_controls, report_weights};
 use crate::geometry::{DRay, Faces, Miss, RayMethod, centroid};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
-use crate::lab::query::Query;
+use crate::lab::query::{Length, Query};
 use glam::{DVec3, dvec3};
 
 pub(in crate::lab::demos) struct OneTriangle {
@@ -108,6 +108,12 @@ impl Demo for OneTriangle {
     }
 
     fn query(&self, _: Inputs) -> Option<Query> {
-        Some(Query::RayTriangle { ray: self.ray.ray, triangle: self.corners, method: self.method, faces: self.faces })
+        Some(Query::RayTriangle {
+            ray: self.ray.ray,
+            triangle: self.corners,
+            method: self.method,
+            faces: self.faces,
+            length: Length::default(),
+        })
     }
 }

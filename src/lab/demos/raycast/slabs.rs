@@ -4,7 +4,7 @@ use super::Handled;
 use crate::geometry::{DAabb, DRay, Span};
 use crate::lab::demos::{Canvas, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
-use crate::lab::query::Query;
+use crate::lab::query::{Length, Query};
 use glam::dvec3;
 
 pub(in crate::lab::demos) struct Slabs {
@@ -80,6 +80,6 @@ impl Demo for Slabs {
     }
 
     fn query(&self, _: Inputs) -> Option<Query> {
-        Some(Query::RayBox(self.ray.ray, self.bounds))
+        Some(Query::RayBox(self.ray.ray, self.bounds, Length::default()))
     }
 }

@@ -4,9 +4,11 @@
 //! height; and those of its edges that no other ground continues. Probes on either side then keep the stretches
 //! that border real ground, so that a floor which runs on under a staircase puts nothing in the way on the stairs.
 
-use super::terrain::{Facing, Hit, Plane, Probe, Terrain};
+use super::facing::Facing;
+use super::probe::Probe;
+use super::terrain::{Hit, Plane, Terrain};
 use crate::geometry::DAabb;
-use crate::geometry::planar::{edges, lifted, signed_area, turn};
+use crate::geometry::planar::{clip, edges, lifted, signed_area, turn};
 use crate::mesh::NO_NEIGHBOUR;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -14,8 +16,6 @@ use rayon::prelude::*;
 /// Its ends, on the ground.
 pub(super) type Barrier = [DVec3; 2];
 
-/// The widest crack that is walked over, as a share of the agent's radius.
-const CRACK: f64 = 0.25;
 /// How many places ahead a foot tries, within the crack and within the stride.
 const FOOTHOLDS: [u32; 2] = [2, 6];
 /// Halvings of a cell, to find where a stretch ends.
@@ -77,6 +77,11 @@ impl Finder<'_> {
         })
     }
 
+    /// Whether it is bare, and not merely the bottom of a crack that runs square to a `way`.
+    fn is_open(&mut self, place: DVec3, way: DVec2) -> bool {
+        self.is_bare(place) && !self.probe.is_under_a_crack(place, way)
+    }
+
     /// Whether a step from an edge finds ground, and not a mere sill on the way down a wall.
     fn leads_on(&mut self, from: DVec3, way: DVec2) -> bool {
         let terrain = self.terrain;
@@ -93,12 +98,14 @@ impl Finder<'_> {
     fn foothold(&mut self, from: DVec3, way: DVec2, least: f64) -> Option<f64> {
         let terrain = self.terrain;
         let reach = terrain.climb + terrain.slack + (least + terrain.hair) * terrain.steepness;
-        let crack = (CRACK * terrain.radius).min(1.0);
+        let crack = terrain.crack;
         let across_crack = (0..=FOOTHOLDS[0]).map(|step| crack * f64::from(step) / f64::from(FOOTHOLDS[0]));
         let across_bevel = (1..=FOOTHOLDS[1]).map(|step| terrain.stride * f64::from(step) / f64::from(FOOTHOLDS[1]));
         for distance in across_crack.chain(across_bevel.filter(|&distance| distance > crack)) {
             let to = from + lifted(way * (least + distance + terrain.hair), 0.0);
             match self.probe.floor_near(to, reach) {
+                Some(Hit { y, .. })
+                    if y < from.y - crack * terrain.steepness && self.probe.is_under_a_crack(to.with_y(y), way) => {}
                 Some(Hit { y, facing: Facing::Walkable }) => {
                     // A thin wall may stand in the crack.
                     let heights = [reach + terrain.slack, 0.5 * (reach + terrain.height)].map(|y| DVec3::Y * y);
@@ -146,8 +153,8 @@ impl Finder<'_> {
     fn outline(&mut self, ring: &[DVec2], ground: Plane, is_a_riser: bool) {
         let Terrain { hair, tread, .. } = *self.terrain;
         let faces_ground = |finder: &mut Self, at: DVec2, way: DVec2, gap: f64| {
-            finder.is_bare(ground.at(at + way * gap))
-                || (is_a_riser && finder.is_bare(ground.at(at + way * (gap + tread))))
+            finder.is_open(ground.at(at + way * gap), way)
+                || (is_a_riser && finder.is_open(ground.at(at + way * (gap + tread)), way))
         };
         let farthest = |from: DVec2| {
             let distance = |corner: &DVec2| corner.distance_squared(from);
@@ -201,20 +208,4 @@ impl Finder<'_> {
             self.found.push([ground.at(start), ground.at(b)]);
         }
     }
-}
-
-/// Cuts a convex polygon down to where a linear function is not below 0.
-fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {
-    spare.clear();
-    for (index, &from) in polygon.iter().enumerate() {
-        let to = polygon[(index + 1) % polygon.len()];
-        let (here, there) = (inside(from), inside(to));
-        if here >= 0.0 {
-            spare.push(from);
-        }
-        if (here >= 0.0) != (there >= 0.0) {
-            spare.push(from.lerp(to, here / (here - there)));
-        }
-    }
-    std::mem::swap(polygon, spare);
 }

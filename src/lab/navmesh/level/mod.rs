@@ -8,9 +8,12 @@
 //! No length is rounded to a cell, so the agent's size, climb and slope are kept as given.
 
 mod barriers;
+mod facing;
 mod field;
+mod grid;
 mod outline;
 mod patch;
+mod probe;
 mod seams;
 mod sheets;
 mod stitch;
@@ -25,13 +28,16 @@ use crate::geometry::planar::{lifted, turn};
 use crate::scene::camera::Up;
 use crate::{Error, Mesh, Progress, Result};
 use barriers::Barrier;
-use field::{Field, Square};
+use facing::Facing;
+use field::Field;
 use glam::{DVec3, IVec2, Vec3Swizzles};
+use grid::Square;
 use patch::Patch;
+use probe::Probe;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use terrain::{Facing, Probe};
 
 pub(in crate::lab) use patch::HEIGHT_ERROR;
 pub(super) use terrain::Terrain;
@@ -61,9 +67,10 @@ impl NavMesh {
     /// Places go in and come out in the level's own coordinates, of which `up` is the vertical.
     pub fn from_level(level: &Mesh, agent: &Agent, up: Up, progress: &Progress) -> Result<Self> {
         agent.check()?;
-        let cell = cell_size(level, agent, up)?;
+        let facings: Arc<[Facing]> = facing::of_all(level.surface(), agent, up).into();
+        let cell = cell_size(&Terrain::new(level, agent, up, Arc::clone(&facings), 1.0), agent, up)?;
         let agent = Agent { radius: agent.radius.max(LEAST_RADIUS * cell), ..*agent };
-        let terrain = Terrain::new(level, &agent, up, cell);
+        let terrain = Terrain::new(level, &agent, up, facings, cell);
         progress.begin("Finding the ground")?;
         let tiles = tiles(&terrain, barriers::find(&terrain));
         let done = AtomicUsize::new(0);
@@ -77,16 +84,17 @@ impl NavMesh {
         let Patch { vertices, triangles } = whole;
         let vertices: Vec<DVec3> = vertices.into_iter().map(|vertex| terrain.in_level(vertex)).collect();
         let snap = [ARC_EXCESS * agent.radius, agent.height];
-        Ok(Self { up, ..Self::new(Topology::new(&vertices, &triangles), snap, Some(terrain)) })
+        Ok(Self { up, ..Self::new(Topology::new(&vertices, &triangles), agent, snap, Some(terrain)) })
     }
 }
 
 /// The grid's spacing, in the file's units.
-fn cell_size(level: &Mesh, agent: &Agent, up: Up) -> Result<f64> {
+fn cell_size(in_units: &Terrain, agent: &Agent, up: Up) -> Result<f64> {
+    let level = &in_units.mesh;
     let [widest, narrowest] = CELLS_TALL.map(|cells| agent.height / cells);
     let wanted = agent.radius.min(widest / libm::tan(agent.slope.to_radians()).max(1.0)).max(narrowest);
     let wanted = wanted.max(agent.radius / WIDEST);
-    let in_units = Terrain::new(level, agent, up, 1.0);
+
     let area_of = |triangle: u32| {
         let [a, b, c] = in_units.corners(triangle).map(DVec3::xz);
         if in_units.facing(triangle) == Facing::Walkable { turn(a, b, c).abs() / 2.0 } else { 0.0 }
@@ -154,16 +162,14 @@ fn tiles(terrain: &Terrain, barriers: Vec<Barrier>) -> BTreeMap<[i32; 2], Vec<Ba
 
 fn patches_of(terrain: &Terrain, tile: Square, barriers: &[Barrier]) -> Result<Vec<Patch>> {
     let field = Field::new(terrain, tile.grown(margin(terrain)), barriers);
-    let mut patches = Vec::new();
-    sheets::each(&field, tile, barriers, &mut |sheet| patches.push(patch::of(sheet)));
-    patches.into_iter().collect()
+    sheets::of(&field, tile, barriers).par_iter().map(patch::of).collect()
 }
 
 impl Terrain {
     /// A point of the triangles, put on the level's own floor.
     pub(in crate::lab::navmesh) fn settled(&self, point: DVec3) -> DVec3 {
         let place = self.on_grid(point);
-        let floor = Probe::new(self).floor_near(place, 0.5 * self.height);
+        let floor = Probe::new(self).ground_near(place, 0.5 * self.height);
         floor.map_or(point, |floor| point.with_y(self.in_level(place.with_y(floor.y)).y))
     }
 
@@ -180,7 +186,7 @@ impl Terrain {
             let mut run = vec![ends[0]];
             for _ in 1..pieces as u32 {
                 place += step;
-                place.y = probe.floor_near(place, reach).map_or(place.y, |floor| floor.y);
+                place.y = probe.ground_near(place, reach).map_or(place.y, |floor| floor.y);
                 run.push(self.in_level(place));
             }
             run.push(ends[1]);

@@ -1,9 +1,9 @@
 //! Fills a sheet's outline with triangles, and adds corners until they follow the rise and fall of the ground.
 
-use super::field::middle;
+use super::grid::middle;
 use super::outline;
+use super::probe::Probe;
 use super::sheets::Sheet;
-use super::terrain::Probe;
 use crate::Result;
 use crate::geometry::planar::{edges, lifted};
 use crate::lab::navmesh::rings::{Rings, height_off, thin};
@@ -83,7 +83,7 @@ impl Heights<'_> {
         let distance = |cell| middle(cell).distance_squared(point);
         let nearest = self.sheet.around(point).min_by(|a, b| distance(a.cell).total_cmp(&distance(b.cell)));
         let guess = lifted(point, nearest.map_or(0.0, |node| node.y));
-        let floor = self.probe.floor_near(guess, terrain.climb + terrain.steepness + terrain.slack);
+        let floor = self.probe.ground_near(guess, terrain.climb + terrain.steepness + terrain.slack);
         floor.map_or(guess, |floor| guess.with_y(floor.y))
     }
 

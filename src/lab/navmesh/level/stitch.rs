@@ -2,7 +2,8 @@
 
 use super::outline::is_on_a_grid_line;
 use super::patch::Patch;
-use super::terrain::{Probe, Terrain};
+use super::probe::Probe;
+use super::terrain::Terrain;
 use crate::geometry::centroid;
 use crate::geometry::planar::turn;
 use crate::lab::navmesh::rings::height_off;

@@ -2,35 +2,28 @@
 //!
 //! Places are upright, with Y up, and in cells of the grid.
 
+use super::facing::Facing;
 use crate::Mesh;
-use crate::geometry::planar::{lifted, turn};
-use crate::geometry::{Aabb, DAabb, Faces, Ray};
+use crate::geometry::planar::lifted;
+use crate::geometry::{Aabb, DAabb, Faces, Ray, centroid};
 use crate::lab::navmesh::Agent;
 use crate::scene::camera::Up;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
 
 /// Cells of empty grid before the level. The odd fractions keep grid lines off walls that stand at round numbers.
 pub(super) const BORDER: DVec3 = DVec3::new(2.3719, 0.0, 2.2837);
-/// The least upward part of a unit normal for a face to be a slope, and not a wall or a ceiling.
-const LEAST_RISE: f32 = 1e-3;
-/// Rounding in a normal, which must not make a slope at the very limit too steep.
-const NORMAL_SLACK: f64 = 1e-5;
+/// The widest crack that is walked over, as a share of the agent's radius.
+const CRACK: f64 = 0.25;
+/// The most that a unit normal points up or down, for its face to be drawn as a wall.
+const WALL_LEAN: f64 = 0.2;
 /// The widest steep face that can be stepped across, in cells.
 const LONGEST_STRIDE: f64 = 3.0;
 /// Steps that rise more than this many times their depth are a wall.
 const STEEPEST_STAIRS: f64 = 4.0;
 /// The most faces that a ray passes while it looks for the way out of a solid.
 const MOST_CROSSINGS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Facing {
-    Walkable,
-    /// Upward, but too steep.
-    Steep,
-    /// A wall or a ceiling.
-    Away,
-}
 
 /// Where an upright line meets a face.
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +39,8 @@ pub(in crate::lab::navmesh) struct Terrain {
     /// The grid's corner, in the mesh's local coordinates turned upright.
     origin: DVec3,
     cells_per_unit: f64,
-    /// The cosine of the steepest slope, and its tangent.
-    least_rise: f32,
+    facings: Arc<[Facing]>,
+    /// The tangent of the steepest slope.
     pub(super) steepness: f64,
     pub(super) radius: f64,
     pub(super) height: f64,
@@ -60,11 +53,13 @@ pub(in crate::lab::navmesh) struct Terrain {
     pub(super) stride: f64,
     /// The least depth in which steps may rise by more than `climb`.
     pub(super) tread: f64,
+    /// The widest crack that is walked over.
+    pub(super) crack: f64,
 }
 
 impl Terrain {
     /// `cell` is the grid's spacing, in the file's units.
-    pub(super) fn new(mesh: &Mesh, agent: &Agent, up: Up, cell: f64) -> Self {
+    pub(super) fn new(mesh: &Mesh, agent: &Agent, up: Up, facings: Arc<[Facing]>, cell: f64) -> Self {
         let cells_per_unit = mesh.frame().unit / cell;
         let local = mesh.surface().bounds();
         let least = up.upright(local.min.as_dvec3()).min(up.upright(local.max.as_dvec3()));
@@ -80,7 +75,7 @@ impl Terrain {
             up,
             origin: least - BORDER / cells_per_unit,
             cells_per_unit,
-            least_rise: (cosine - NORMAL_SLACK) as f32,
+            facings,
             steepness,
             radius: agent.radius / cell,
             height,
@@ -89,6 +84,7 @@ impl Terrain {
             slack: 1e-4 * height + 2.0 * rounding,
             stride: (climb * cosine / sine.max(1e-9)).min(LONGEST_STRIDE),
             tread: climb / STEEPEST_STAIRS,
+            crack: (CRACK * agent.radius / cell).min(1.0),
         }
     }
 
@@ -120,19 +116,17 @@ impl Terrain {
         self.mesh.surface().corners(triangle).map(|corner| self.in_cells(corner))
     }
 
+    #[inline]
     pub(super) fn facing(&self, triangle: u32) -> Facing {
+        self.facings[triangle as usize]
+    }
+
+    /// For a face that is no wall: its middle in the file's coordinates, and whether it is a ceiling.
+    pub(in crate::lab::navmesh) fn lying_face(&self, triangle: u32) -> Option<(DVec3, bool)> {
         let surface = self.mesh.surface();
-        let normal = surface.normals[triangle as usize];
-        let rise = if self.up == Up::Y { normal.y } else { normal.z };
-        // A face that the file gave another front, or two, may be walked on from either side.
-        let rise = if surface.reversible[triangle as usize] { rise.abs() } else { rise };
-        if rise >= self.least_rise {
-            Facing::Walkable
-        } else if rise > LEAST_RISE {
-            Facing::Steep
-        } else {
-            Facing::Away
-        }
+        let middle = centroid(surface.corners(triangle).map(|corner| surface.frame.source(corner)));
+        let rise = self.up.upright(surface.normals[triangle as usize].as_dvec3()).y;
+        (rise.abs() > WALL_LEAN).then_some((middle, self.facing(triangle) == Facing::Away))
     }
 
     /// Visits each triangle whose box meets a region.
@@ -214,44 +208,6 @@ impl Terrain {
         let hit = surface.bvh.cast_with(&back, Default::default(), Faces::Front);
         hit.is_some_and(|hit| hit.t <= 2.0 && hit.triangle != triangle)
     }
-}
-
-/// Looks at single columns.
-pub(super) struct Probe<'a> {
-    terrain: &'a Terrain,
-    column: Vec<Hit>,
-}
-
-impl<'a> Probe<'a> {
-    pub fn new(terrain: &'a Terrain) -> Self {
-        Self { terrain, column: Vec::new() }
-    }
-
-    /// The floor nearest a place in its column, if one is within `reach` above or below.
-    pub fn floor_near(&mut self, place: DVec3, reach: f64) -> Option<Hit> {
-        let Self { terrain, column } = self;
-        column.clear();
-        let min = place - DVec3::Y * (reach + terrain.slack);
-        let max = place + DVec3::Y * (reach + terrain.height);
-        terrain.each_in(DAabb { min, max }, |triangle, corners| {
-            if let Some(y) = height_on(corners, place.xz()) {
-                column.push(Hit { y, facing: terrain.facing(triangle) });
-            }
-        });
-        column.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
-        let gap = |floor: &Hit| (floor.y - place.y).abs();
-        let floors = (0..column.len()).filter_map(|index| terrain.floor(column, index));
-        floors.filter(|floor| gap(floor) <= reach).min_by(|a, b| gap(a).total_cmp(&gap(b)))
-    }
-}
-
-/// The height of a triangle over a point of the plan, if it is over it. No point slips between neighbours.
-fn height_on(corners: [DVec3; 3], point: DVec2) -> Option<f64> {
-    let [a, b, c] = corners.map(DVec3::xz);
-    let weights = DVec3::new(turn(b, c, point), turn(c, a, point), turn(a, b, point));
-    let total = weights.element_sum();
-    let is_inside = (weights.min_element() >= 0.0 || weights.max_element() <= 0.0) && total != 0.0;
-    is_inside.then(|| weights.dot(DVec3::from(corners.map(|corner| corner.y))) / total)
 }
 
 /// The plane of a triangle that is not upright.

@@ -1,0 +1,68 @@
+//! The floors in single columns of a level.
+
+use super::facing::Facing;
+use super::terrain::{Hit, Terrain};
+use crate::geometry::DAabb;
+use crate::geometry::planar::{lifted, turn};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+pub(super) struct Probe<'a> {
+    terrain: &'a Terrain,
+    column: Vec<Hit>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(terrain: &'a Terrain) -> Self {
+        Self { terrain, column: Vec::new() }
+    }
+
+    /// The floor nearest a place in its column, if one is within `reach` above or below.
+    pub fn floor_near(&mut self, place: DVec3, reach: f64) -> Option<Hit> {
+        let Self { terrain, column } = self;
+        column.clear();
+        let min = place - DVec3::Y * (reach + terrain.slack);
+        let max = place + DVec3::Y * (reach + terrain.height);
+        terrain.each_in(DAabb { min, max }, |triangle, corners| {
+            if let Some(y) = height_on(corners, place.xz()) {
+                column.push(Hit { y, facing: terrain.facing(triangle) });
+            }
+        });
+        column.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
+        let gap = |floor: &Hit| (floor.y - place.y).abs();
+        let floors = (0..column.len()).filter_map(|index| terrain.floor(column, index));
+        floors.filter(|floor| gap(floor) <= reach).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
+    /// The same, but not a floor that is only seen through a crack.
+    pub fn ground_near(&mut self, place: DVec3, reach: f64) -> Option<Hit> {
+        let floor = self.floor_near(place, reach)?;
+        let is_a_dip = floor.y < place.y - self.terrain.climb;
+        (!is_a_dip || !self.is_under_any_crack(place.with_y(floor.y))).then_some(floor)
+    }
+
+    /// Whether a place on a floor lies under a crack that is walked over: there is higher ground just `across` it, and just
+    /// the other way too, and one is a step from the other.
+    pub fn is_under_a_crack(&mut self, place: DVec3, across: DVec2) -> bool {
+        let Terrain { crack, climb, height, slack, steepness, .. } = *self.terrain;
+        let lowest = place.y + crack * steepness + slack;
+        let (aside, reach) = (lifted(across * crack, 0.0), (place.y + height - lowest) / 2.0);
+        let is_a_rim = |floor: &Hit| floor.facing == Facing::Walkable && floor.y > lowest;
+        let Some(far) = self.floor_near((place + aside).with_y(lowest + reach), reach).filter(is_a_rim) else {
+            return false;
+        };
+        self.floor_near((place - aside).with_y(far.y), climb + slack).filter(is_a_rim).is_some()
+    }
+
+    pub fn is_under_any_crack(&mut self, place: DVec3) -> bool {
+        [DVec2::X, DVec2::Y].into_iter().any(|across| self.is_under_a_crack(place, across))
+    }
+}
+
+/// The height of a triangle over a point of the plan, if it is over it. No point slips between neighbours.
+fn height_on(corners: [DVec3; 3], point: DVec2) -> Option<f64> {
+    let [a, b, c] = corners.map(DVec3::xz);
+    let weights = DVec3::new(turn(b, c, point), turn(c, a, point), turn(a, b, point));
+    let total = weights.element_sum();
+    let is_inside = (weights.min_element() >= 0.0 || weights.max_element() <= 0.0) && total != 0.0;
+    is_inside.then(|| weights.dot(DVec3::from(corners.map(|corner| corner.y))) / total)
+}
