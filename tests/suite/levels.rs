@@ -7,12 +7,12 @@ use frostwork::glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec3};
 use frostwork::navmesh::{Agent, FloorPlan, NavMesh, Obstacle, Up};
 use std::f64::consts::TAU;
 
-fn slab(min: [f64; 3], max: [f64; 3]) -> Shape {
+pub fn slab(min: [f64; 3], max: [f64; 3]) -> Shape {
     let (min, max) = (DVec3::from(min), DVec3::from(max));
     Shape::cuboid((max - min) / 2.0).moved(|corner| corner + min.midpoint(max))
 }
 
-fn ground(level: &Shape, agent: Agent) -> NavMesh {
+pub fn ground(level: &Shape, agent: Agent) -> NavMesh {
     NavMesh::from_level(&level.mesh(), &agent, Up::Y, &Default::default()).unwrap()
 }
 
@@ -203,6 +203,45 @@ fn cracks_and_bevels_are_walked_over_but_not_a_sheet_of_glass_or_a_gap() {
 }
 
 #[test]
+fn a_floor_that_shows_through_a_crack_neither_cuts_the_path_nor_dips_it() {
+    let agent = Agent::new(0.3, 1.8);
+    for (gap, drop) in [(0.002, 0.5), (0.04, 0.5), (0.07, 0.9), (0.02, 1.3), (0.05, 0.2)] {
+        let mut level = slab([-1.0, -drop - 0.2, -2.0], [11.0, -drop, 6.0]);
+        for plank in (0..40).map(f64::from) {
+            level = level.with(slab([0.25 * plank, -0.04, 0.0], [0.25 * (plank + 1.0) - gap, 0.0, 4.0]));
+        }
+        let (from, to) = ([1.1, 0.0, 2.0], [8.6, 0.0, 2.0]);
+        assert!(crosses(&level, agent, from, to), "{gap} over {drop}");
+        let path = ground(&level, agent).path(from.into(), to.into()).unwrap();
+        assert!(path.points.iter().all(|at| at.y > -agent.climb), "{gap} over {drop}");
+        let glass = Shape::sheet(1).moved(|p| dvec3(5.0 - gap / 2.0, 5.0 * p.y - 2.0, 8.0 * p.x - 2.0));
+        assert!(!crosses(&level.with(glass), agent, from, to), "{gap} over {drop}");
+    }
+    for gap in [0.002, 0.04] {
+        let mut level = slab([0.0, -0.2, 0.0], [12.0, 0.0, 8.0]).with(slab([6.8, 1.88, 1.0], [11.0, 1.98, 3.0]));
+        for step in (0..10).map(f64::from) {
+            let (x, y) = (4.0 + 0.28 * step, 0.18 * (step + 1.0));
+            level = level.with(slab([x, y - 0.04, 1.0], [x + 0.28 - gap, y, 3.0]));
+        }
+        assert!(crosses(&level, agent, [2.0, 0.0, 2.0], [9.0, 1.98, 2.0]), "{gap}");
+    }
+}
+
+#[test]
+fn a_closed_room_has_no_ground_on_its_ceiling_but_a_slab_that_is_inside_out_has_on_its_top() {
+    let inside_out = |mut shape: Shape| {
+        shape.triangles.iter_mut().for_each(|corners| corners.reverse());
+        ground(&shape, Agent::new(0.5, 2.0))
+    };
+    let room = inside_out(slab([0.0, 0.0, 0.0], [10.0, 3.0, 6.0]));
+    let floor = inside_out(slab([0.0, -0.3, 0.0], [10.0, 0.0, 6.0]));
+    for navmesh in [room, floor] {
+        assert!(navmesh.triangles().flatten().all(|corner| corner.y.abs() < 1e-4));
+        assert!((area(&navmesh, |_| true) - 45.0).abs() < 0.2);
+    }
+}
+
+#[test]
 fn there_is_no_ground_inside_a_solid_but_a_box_around_the_level_is_no_solid() {
     let yard = slab([0.0, -0.2, 0.0], [20.0, 0.0, 20.0]);
     for blocks in [
@@ -282,7 +321,7 @@ fn a_level_with_z_up_is_written_and_queried_in_its_own_coordinates() {
     std::fs::write(path.join("level.obj"), vertices.chain(faces).collect::<String>()).unwrap();
     let wanted = 9.0 * 5.0 - (8.0 + TAU / 8.0) + 1.0;
     for name in ["nav.json", "nav.obj", "nav.glb"] {
-        let summary = json(path, &format!("navmesh level.obj --radius 0.5 --up z -o {name} --json"));
+        let summary = json(path, &format!("navmesh level.obj --radius 0.5 --up z --triangles -o {name} --json"));
         assert!(summary["islands"] == 2 && (summary["area"].as_f64().unwrap() - wanted).abs() < 0.1, "{summary}");
     }
     for (name, up) in [("nav.obj", 2), ("nav.glb", 1)] {
@@ -313,7 +352,7 @@ fn a_level_with_z_up_is_written_and_queried_in_its_own_coordinates() {
     });
     let query = json!({"kind": "paths", "level": "level.obj", "up": "z", "radius": 0.5, "pairs": pairs, "expect": expect, "tolerance": 0.002});
     std::fs::write(path.join("q.jsonl"), query.to_string()).unwrap();
-    assert_eq!(String::from_utf8(run(path, "query --check q.jsonl").stdout).unwrap(), "1 of 1 agree\n");
+    assert!(run(path, "query --check q.jsonl").stdout.starts_with(b"1 of 1 agree\n"));
     assert!(refusal(run(path, "navmesh level.obj -o none.obj")).contains("--up"));
     assert!(refusal(run(path, "navmesh level.obj --up z -o level.obj")).contains("level.obj"));
 }

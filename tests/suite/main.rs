@@ -44,6 +44,7 @@ mod materials;
 mod navigation;
 #[cfg(feature = "app")]
 mod outputs;
+mod polygons;
 mod properties;
 #[cfg(feature = "app")]
 mod queries;
@@ -64,6 +65,7 @@ mod shots;
 #[cfg(feature = "app")]
 mod side_files;
 mod solids;
+mod sweeps;
 #[cfg(feature = "app")]
 mod through;
 #[cfg(feature = "app")]

@@ -102,13 +102,14 @@ fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
     let check = |text: &str| {
         std::fs::write(folder.path().join("q.jsonl"), text).unwrap();
         let output = run(folder.path(), "query --check q.jsonl");
-        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+        (output.status.success(), String::from_utf8(output.stdout).unwrap().split("worst").next().unwrap().to_owned())
     };
     let count = SAMPLES.lines().count();
     assert_eq!(check(SAMPLES), (true, format!("{count} of {count} agree\n")));
-    let wrong = SAMPLES.replace("[true, false]}", "[true, true]}").replace("\"toi\": 0.5", "\"toi\": 0.51");
+    let wrong = SAMPLES.replace("[true, false]}", "[true, true]}").replacen("\"toi\": 0.5", "\"toi\": 0.51", 1);
     let said = format!(
-        "line 5: inside[1] is false, not true\nline 11: toi is 0.5, not 0.51\n{} of {count} agree\n",
+        "line 5: inside[1]: expected true, but Frostwork has false\nline 11: toi: expected 0.51, but Frostwork has 0.5\n\
+        {} of {count} agree\n",
         count - 2
     );
     assert_eq!(check(&wrong), (false, said));
@@ -136,6 +137,26 @@ fn a_check_names_each_wrong_answer_and_accepts_another_that_is_as_good() {
 }
 
 #[test]
+fn a_check_takes_a_tolerance_names_ids_and_ends_with_the_worst_errors() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = |id: Value, near: f64| {
+        let (min, max) = ([-1, -1, -1], [1, 1, 1]);
+        json!({"id": id, "kind": "ray_box", "origin": [-3, 0, 0], "direction": [1, 0, 0], "min": min, "max": max, "expect": {"near": near, "far": 4}})
+    };
+    std::fs::write(folder.path().join("q.jsonl"), format!("{}\n{}", line(7.into(), 2.001), line("door".into(), 2.25)))
+        .unwrap();
+    let check = |flags: &str| run(folder.path(), &format!("query --check q.jsonl {flags}"));
+    let said = "line 2 (id \"door\"): near: expected 2.25, but Frostwork has 2.0\n1 of 2 agree\n\
+        worst error in far: none\nworst error in near: 2.50e-1, on line 2 (id \"door\")\n";
+    assert_eq!(String::from_utf8(check("--tolerance 0.01").stdout).unwrap(), said);
+    assert!(check("--tolerance 0.2").status.success());
+    let result: Value = serde_json::from_slice(&check("--json").stdout).unwrap();
+    assert_eq!(result["worst"]["near"], json!({"error": 0.25, "line": 2, "id": "door"}));
+    assert_eq!(result["failures"][0]["mismatches"], json!([{"place": "near", "expected": 2.001, "frostwork": 2.0}]));
+    assert!(result["agreed"] == 0 && result["checked"] == 2 && result["failures"][0]["id"] == 7);
+}
+
+#[test]
 fn a_check_fails_a_line_in_which_it_compared_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let ray =
@@ -152,7 +173,7 @@ fn a_check_fails_a_line_in_which_it_compared_nothing() {
         let printed = String::from_utf8(output.stdout).unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert!(
-            printed.starts_with("line 2: ") && printed.contains(said) && printed.ends_with("1 of 2 agree\n"),
+            printed.starts_with("line 2: ") && printed.contains(said) && printed.contains("\n1 of 2 agree\n"),
             "{printed}"
         );
     }

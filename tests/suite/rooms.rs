@@ -334,3 +334,53 @@ fn a_sofa_and_the_television_turn_to_each_other_without_being_told() {
         assert!(front(tv.yaw).dot(toward) > 0.9 && front(sofa.yaw).dot(toward) < -0.9, "seed {seed}");
     }
 }
+
+/// A bed, a stove and a dining table in a hall 9 m long. Each is pinned, if it is given a place along the hall.
+fn studio(places: [Option<f64>; 3], more: Value) -> String {
+    let sizes = [("bed", [1.4, 0.5, 2.0]), ("stove", [0.6, 0.9, 0.6]), ("dining-table", [1.0, 0.75, 0.8])];
+    let mut objects = Vec::new();
+    for ((id, size), place) in sizes.into_iter().zip(places) {
+        let mut object =
+            json!({"id": id, "size": size, "role": "furniture_floor", "against_wall": id != "dining-table"});
+        if let Some(x) = place {
+            object["pinned"] = json!({"position": [x, size[1] / 2.0, size[2] / 2.0]});
+        }
+        objects.push(object);
+    }
+    objects[0].as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    plain(9.0, 4.0, objects.into())
+}
+
+#[test]
+fn a_bed_keeps_away_from_the_stove_and_a_dining_table_near_it_unless_the_room_says_otherwise() {
+    let apart =
+        |layout: &Layout, [a, b]: [usize; 2]| layout.objects[a].position.xz().distance(layout.objects[b].position.xz());
+    for seed in 1..4 {
+        let usual = place(&studio([None; 3], json!({})), seed, 100, Method::TreeSearch);
+        assert!(usual.misfits.is_empty() && apart(&usual, [0, 1]) > 3.0 && apart(&usual, [1, 2]) < 2.8, "{usual:?}");
+        let wishes = json!({"close_to": [{"id": "stove", "gap": 0.2}], "apart_from": []});
+        let cosy = place(&studio([None; 3], wishes), seed, 100, Method::TreeSearch);
+        assert!(cosy.misfits.is_empty() && apart(&cosy, [0, 1]) < 1.8, "{cosy:?}");
+    }
+    for (wishes, said) in [
+        (json!({"close_to": ["oven"]}), "`bed`.close_to: unknown object `oven`"),
+        (json!({"close_to": ["stove"], "apart_from": ["stove"]}), "cannot be both"),
+        (json!({"apart_from": [3]}), "expected an id"),
+    ] {
+        let error = Room::from_json(&studio([None; 3], wishes)).unwrap_err().to_string();
+        assert!(error.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn the_score_tells_a_good_layout_from_a_bad_one_and_the_misfits_say_why() {
+    let [good, bad] = [[1.0, 8.0, 6.0], [1.0, 2.1, 7.4]]
+        .map(|places| place(&studio(places.map(Some), json!({})), 1, 1, Method::TreeSearch));
+    assert!(good.misfits.is_empty() && bad.stats.score < 0.5 * good.stats.score, "{good:?} {bad:?}");
+    let said: Vec<String> = bad.misfits.iter().map(ToString::to_string).collect();
+    let wanted = [
+        "dining-table is 4.5 m from stove, and should be at most 1.6 m",
+        "bed is 0.1 m from stove, and should be at least 2.5 m",
+    ];
+    assert_eq!(said, wanted);
+}

@@ -81,9 +81,25 @@ struct Pack {
     /// By axis.
     starts: [[f32; 8]; 3],
     normals: [[f32; 8]; 3],
+    alongs: [[f32; 8]; 3],
+    acrosses: [[f32; 8]; 3],
+    lengths: [f32; 8],
+    /// The highest rank that each could have, on its own middle line.
+    peaks: [f32; 8],
     reaches_squared: [f32; 8],
     weights: [f32; 8],
     numbers: [u32; 8],
+}
+
+impl Pack {
+    /// No blade's rank is higher than this, at these offsets from their starts.
+    #[inline(always)]
+    fn best_ranks(&self, [x, y, z]: [F32x8; 3]) -> F32x8 {
+        let onto = |ways: &[[f32; 8]; 3]| x * F32x8::of(ways[0]) + y * F32x8::of(ways[1]) + z * F32x8::of(ways[2]);
+        let (along, across) = (onto(&self.alongs), onto(&self.acrosses));
+        let past = along - along.max(0.0).min(F32x8::of(self.lengths));
+        F32x8::of(self.peaks) - (past * past + across * across).sqrt()
+    }
 }
 
 impl Nearby {
@@ -96,7 +112,11 @@ impl Nearby {
         let pack = &mut self.packs[self.count / 8];
         for axis in 0..3 {
             (pack.starts[axis][lane], pack.normals[axis][lane]) = (start[axis], blade.normal[axis]);
+            (pack.alongs[axis][lane], pack.acrosses[axis][lane]) = (blade.along[axis], blade.across[axis]);
         }
+        pack.lengths[lane] = blade.length;
+        pack.peaks[lane] =
+            blade.half_widths[0].max(blade.half_widths[1]).max(SMALL) * (1.0 + TOOTH_DEPTH) + blade.rise + SMALL;
         pack.reaches_squared[lane] = blade.reach().powi(2);
         (pack.weights[lane], pack.numbers[lane]) = (blade.weight, number);
         self.count += 1;
@@ -271,13 +291,19 @@ impl Blades {
         let mut plate = Plate { height: -SKIRT - 0.5 * footprint, rank: -SKIRT - 0.5 * footprint, ..Plate::default() };
         let mut halos = F32x8::of(0.0);
         for pack in &nearby.packs {
-            let along = |axis: usize| F32x8::of(point[axis]) - F32x8::of(pack.starts[axis]);
+            let offset = |axis: usize| F32x8::of(point[axis]) - F32x8::of(pack.starts[axis]);
+            let offsets = [offset(0), offset(1), offset(2)];
             let facing = |axis: usize| F32x8::of(pack.normals[axis]) * normal[axis];
-            let squares = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
+            let squares = offsets[0] * offsets[0] + offsets[1] * offsets[1] + offsets[2] * offsets[2];
             let is_on_side = (facing(0) + facing(1) + facing(2)).simd_ge(OTHER_SIDE);
             let inside = (F32x8::of(1.0) - squares * (1.0 / (HALO_RADIUS * HALO_RADIUS))).max(0.0);
             halos += is_on_side.select(F32x8::of(pack.weights) * inside * inside, F32x8::of(0.0));
-            let mut reaching = (is_on_side & squares.simd_lt(F32x8::of(pack.reaches_squared))).to_bitmask();
+            let is_in_reach = is_on_side & squares.simd_lt(F32x8::of(pack.reaches_squared));
+            if is_in_reach.all_false() {
+                continue;
+            }
+            let best_ranks = pack.best_ranks(offsets);
+            let mut reaching = (is_in_reach & best_ranks.simd_ge(plate.rank)).to_bitmask();
             while reaching != 0 {
                 let lane = reaching.trailing_zeros() as usize % 8;
                 reaching &= reaching - 1;

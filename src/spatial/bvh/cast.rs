@@ -175,18 +175,11 @@ impl TriangleBvh {
                 let entries = enter.to_array();
                 let mut met = lanes(enter.simd_le(leave).to_bitmask()).map(|lane| (node.children[lane], entries[lane]));
                 if let Some(mut nearest) = met.next() {
-                    let base = depth;
                     self.ask_for(nearest.0);
                     for other in met {
                         self.ask_for(other.0);
                         (nearest, stack[depth]) =
                             select_unpredictable(other.1 < nearest.1, (other, nearest), (nearest, other));
-                        // The nearer of them are popped first.
-                        let mut place = depth;
-                        while place > base && stack[place].1 > stack[place - 1].1 {
-                            stack.swap(place, place - 1);
-                            place -= 1;
-                        }
                         depth += 1;
                     }
                     at = nearest.0;
