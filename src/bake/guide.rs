@@ -17,6 +17,7 @@ FROST THAT STAYS AS IT IS needs no shader. Give the model a material with:
   orm.png           linear: occlusion, roughness and metal, in red, green and blue
   normal.png        linear, with green up. In Unreal, tick Flip Green Channel
   emission.png, transmission.png, if they are here
+Unity reads a GLB, and orm.png, through its glTFast package: take one of its glTF shaders for the material.
 ";
 
 const GROWING: &str = "\
@@ -53,7 +54,7 @@ impl Contents {
                 model += "Each of its materials has its maps in a folder of its name.\n";
             }
             if self.has_deposits && self.is_ice {
-                model += "Put deposits.glb in the same place, for the crystals and icicles that stand off it.\n";
+                model += "Put deposits.glb in the same place, for the crystals and icicles that stand off it. They do not grow.\n";
             }
             parts.extend([model, STILL.into()]);
             parts.extend(self.is_ice.then(|| GROWING.into()));

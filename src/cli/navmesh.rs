@@ -59,10 +59,13 @@ pub(super) fn run(options: &Navigation) -> Result<()> {
     }
     let [polygons, islands] =
         [counted(polygons, if options.triangles { "triangle" } else { "polygon" }), counted(areas.len(), "island")];
-    print(&format!(
-        "{polygons} in {islands}, with an area of {area:.2}; the largest has {:.0}%",
-        (100.0 * areas[0] / area).floor()
-    ))
+    let whole: f64 = navmesh.triangles().map(|[a, b, c]| up.upright((b - a).cross(c - a)).y.abs() / 2.0).sum();
+    let mut summary =
+        format!("{polygons} in {islands}, with an area of {area:.2}: {:.0}% of all the ground", 100.0 * area / whole);
+    if areas.len() > 1 {
+        summary += &format!(". The largest has {:.0}% of that", 100.0 * areas[0] / area);
+    }
+    print(&summary)
 }
 
 fn place(text: &str) -> Result<DVec3> {

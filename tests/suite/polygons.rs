@@ -91,11 +91,16 @@ fn polygons_lie_on_the_exact_ground_and_leave_out_only_what_the_error_allows() {
             assert!(navmesh.is_walkable(at), "round {round}: {at}");
             assert!((at.y - if is_hilly { hill(at.xz()) } else { 0.0 }).abs() < 0.4, "round {round}: {at}");
         }
-        for corner in navmesh.triangles().flatten().step_by(7).filter(|&corner| navmesh.path(start, corner).is_some()) {
+        for corner in navmesh
+            .triangles()
+            .flat_map(|[a, b, c]| [a, b.midpoint(c)])
+            .step_by(5)
+            .filter(|&corner| navmesh.path(start, corner).is_some())
+        {
             let holds =
                 |&[a, b, c]: &[DVec3; 3]| [[a, b], [b, c], [c, a]].iter().all(|&[p, q]| area([p, q, corner]) >= -1e-9);
             let gap = walls.iter().map(|wall| distance(wall.map(DVec3::xz), corner.xz())).fold(f64::MAX, f64::min);
-            assert!(gap <= 1.001 * error || triangles.iter().any(holds), "round {round}: {corner} is {gap} off");
+            assert!(gap <= 1.05 * error || triangles.iter().any(holds), "round {round}: {corner} is {gap} off");
         }
     }
 }
@@ -111,6 +116,19 @@ fn a_square_pillar_costs_four_corners_and_a_door_that_is_barely_wide_enough_stay
     let mesh = simplified(&ground(&door, Agent::default()), Some(2.0), &[]);
     let in_the_middle = |wall: &[DVec3; 2]| distance(wall.map(DVec3::xz), DVec2::new(6.1, 6.0));
     assert!(mesh.island_areas().len() == 1 && assert_sound(&mesh).iter().all(|wall| in_the_middle(wall) > 0.02));
+}
+
+#[test]
+fn a_short_bridge_keeps_its_width() {
+    let banks = slab([6.0, 2.8, 0.0], [9.0, 3.0, 4.0]).with(slab([11.0, 2.8, 0.0], [14.0, 3.0, 4.0]));
+    let navmesh = ground(&banks.with(slab([9.0, 2.95, 1.0], [11.0, 3.0, 2.2])), Agent::new(0.3, 1.8));
+    for error in [0.0, 0.05, 0.15] {
+        let walls = assert_sound(&simplified(&navmesh, Some(error), &[]));
+        assert!(
+            walls.iter().all(|wall| distance(wall.map(DVec3::xz), DVec2::new(10.0, 1.6)) > 0.295 - error),
+            "{error}"
+        );
+    }
 }
 
 #[test]

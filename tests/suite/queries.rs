@@ -60,7 +60,7 @@ fn a_wrong_line_gets_an_error_in_its_place_and_the_rest_are_answered() {
         (r#"{"kind": "ray_mesh", "mesh": "gone.obj", "rays": []}"#.into(), "gone.obj"),
         (r#"{"kind": "torus"}"#.into(), "one of obb"),
         (r#"{"kind": "obb""#.into(), "not valid JSON"),
-        (r#"{"kind": "shapes3d", "a": {"hull": [[0,0,0]], "position": [1,0,0]}}"#.into(), "a.position: unknown key"),
+        (r#"{"kind": "shapes3d", "a": {"hull": [[0,0,0]], "place": [1,0,0]}}"#.into(), "a.place: unknown key"),
         (format!(r#"{{"kind": "shapes2d", {square}, "motion": [1, 0]}}"#), "motion: unknown key; expected one of `a`"),
         (format!(r#"{{"kind": "shapes2d", {square}, {square}}}"#), "`b` is given twice"),
         (r#"{"kind": "obb", "expect": {"depth": 5, "depth": 2}}"#.into(), "expect: `depth` is given twice"),

@@ -1,10 +1,10 @@
 //! The result of a search, and its files.
 
 use super::Room;
-use super::affinity::Gap;
 use super::footprint::Pose;
 use super::room::Object;
 use super::rule::Rule;
+use super::wish::Gap;
 use crate::base::files;
 use crate::{Result, export};
 use glam::DVec3;
@@ -105,7 +105,7 @@ pub struct Stats {
     pub collisions_resolved: usize,
     /// Rounds of selection, expansion, rollout and back-propagation.
     pub iterations: usize,
-    /// From 0 to 1: the mean over all objects of how well each is placed, less a share for each misfit. One left out counts 0.
+    /// From 0 to 1: the mean over all objects of how well each is placed, less a share for each that is left out and for each misfit.
     pub score: f64,
     /// The time taken.
     pub seconds: f64,
@@ -122,10 +122,12 @@ impl Layout {
 
     pub(super) fn new(room: &Room, poses: &[Option<Pose>], misses: &[Option<Rule>], stats: Stats) -> Self {
         let mut layout = Self { objects: Vec::new(), unplaced: Vec::new(), misfits: Vec::new(), stats };
+        let (misses_of_wishes, misfits): (Vec<f64>, _) = misfits(room, poses).into_iter().unzip();
+        layout.misfits = misfits;
+        let left_out = poses.iter().filter(|pose| pose.is_none()).map(|_| 1.0);
         let mut cost = MISFIT_COST;
-        for (miss, misfit) in misfits(room, poses) {
+        for miss in left_out.chain(misses_of_wishes) {
             layout.stats.score *= 1.0 - cost * miss;
-            layout.misfits.push(misfit);
             cost /= 2.0;
         }
         for ((object, pose), miss) in room.objects.iter().zip(poses).zip(misses) {

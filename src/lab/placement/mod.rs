@@ -28,6 +28,7 @@ mod search;
 mod soft_cost;
 mod tree;
 mod walkway;
+mod wish;
 
 pub use container::{Container, Role, Surroundings};
 pub(crate) use footprint::Pose;

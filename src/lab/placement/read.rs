@@ -1,10 +1,11 @@
 //! Reads a room file, and refuses one that contradicts itself.
 
-use super::affinity::{self, Gap, Wish};
+use super::affinity;
 use super::footprint::{Area, Footprint, Pose};
 use super::furniture;
 use super::room::{KeepClear, Object, Opening, Window};
 use super::rule::Rule;
+use super::wish::{APART, CLOSE, Gap, Wish};
 use super::{Role, Room};
 use crate::base::files;
 use crate::base::text::{decode, excerpt};
@@ -300,7 +301,7 @@ fn wishes(object: &WrittenObject, owner: usize, ids: &HashMap<&str, usize>) -> R
     for (key, list, is_close) in [("close_to", &object.close_to, true), ("apart_from", &object.apart_from, false)] {
         for written in list.iter().flat_map(|list| &list.0) {
             let (id, gap) = match written {
-                WrittenWish::Id(id) => (id, if is_close { affinity::CLOSE } else { affinity::APART }),
+                WrittenWish::Id(id) => (id, if is_close { CLOSE } else { APART }),
                 WrittenWish::WithGap { id, gap } => (id, within(&format!("{key}: gap"), *gap, [0.0, LARGEST_ROOM])?),
             };
             let fault = |cause: &str| Error::invalid(format!("{key}: {cause} `{}`", excerpt(id.as_bytes())));

@@ -1,9 +1,9 @@
 //! A room to furnish.
 
 use super::Role;
-use super::affinity::Wish;
 use super::footprint::{Area, Footprint, Pose};
 use super::rule::Rule;
+use super::wish::Wish;
 use crate::Mesh;
 use crate::geometry::planar::Region;
 use crate::lab::navmesh::{Agent, FloorPlan, Obstacle};

@@ -163,7 +163,10 @@ impl Expected {
             if !agrees && self.is_as_good(query, key, answer) == Some(true) {
                 continue;
             }
-            deviations.push(Deviation { key: place.clone(), size: largest_difference(found, expected) });
+            let size = largest_difference(found, expected);
+            // A triangle's number is a name.
+            let size = if key.starts_with("triangle") && size > 0.0 { f64::INFINITY } else { size };
+            deviations.push(Deviation { key: place.clone(), size });
             if agrees {
                 continue;
             }

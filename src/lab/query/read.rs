@@ -16,7 +16,7 @@ use std::path::Path;
 /// In bytes.
 pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 const MOST_RAYS: usize = 2_000_000;
-const LONGEST_RAY: f64 = f32::MAX as f64;
+const LONGEST_RAY: f64 = 1e15;
 
 choice! {
     enum Kind {

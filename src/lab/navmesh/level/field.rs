@@ -57,10 +57,14 @@ fn floors(terrain: &Terrain, window: Square) -> Columns<Node> {
 
     let mut probe = Probe::new(terrain);
     let mut is_under_a_crack = |cell: IVec2, y: f64| {
-        let over = [y + terrain.crack * terrain.steepness, y + terrain.height];
-        let is_covered = |cell: IVec2| window.holds(cell) && hits.has_between(window.slot(cell), over, |hit| hit.y);
-        let is_between_covers = |way: IVec2| is_covered(cell - way) && is_covered(cell + way);
-        (is_between_covers(IVec2::X) || is_between_covers(IVec2::Y))
+        let is_covered = |cell: IVec2, rise: f64| {
+            window.holds(cell) && hits.has_between(window.slot(cell), [y + rise, y + terrain.height], |hit| hit.y)
+        };
+        // Probing is dear, so it is done only between two higher floors, or beside one that is higher than a slope could be.
+        let least = terrain.crack * terrain.steepness;
+        let is_between = |way: &IVec2| is_covered(cell - way, least) && is_covered(cell + way, least);
+        let is_beside = |way: &IVec2| is_covered(cell + way, terrain.climb + terrain.steepness);
+        (WAYS[..2].iter().any(is_between) || WAYS.iter().any(is_beside))
             && probe.is_under_any_crack(lifted(middle(cell), y))
     };
     let mut nodes = Vec::new();

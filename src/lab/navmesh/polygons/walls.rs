@@ -7,8 +7,9 @@ use crate::geometry::planar::{nearest_on_segment, turn};
 use crate::lab::navmesh::topology::{WALL, next, previous};
 use glam::DVec2;
 
-/// Shares of the error that is allowed. Cheap steps come first, which leaves the error for where it saves most.
-const ROUNDS: [f64; 5] = [0.01, 0.1, 0.3, 0.6, 1.0];
+/// The most ground that one step may lose in each round, in squares of the error. Small steps come first, so an arc becomes one
+/// corner before the straight wall beside it is touched.
+const ROUNDS: [f64; 7] = [0.003, 0.03, 0.15, 0.5, 1.5, 5.0, f64::INFINITY];
 /// To be rid of a short wall, a passage may lose this share of its width.
 const SQUEEZE: f64 = 0.5;
 /// As a share of the error: a corner that juts less is on a straight wall.
@@ -66,14 +67,15 @@ struct Step {
     /// The corners before and after it.
     beside: [u32; 2],
     corner: DVec2,
-    error: f64,
+    /// The area of ground that it takes away.
+    loss: f64,
 }
 
 struct Simplifier<'a, 'b> {
     mesh: &'a mut Tessellation,
     overlay: &'a mut Overlay<'b>,
     limits: Limits,
-    /// By vertex: the corners of the exact outline that the wall which leaves it stands for.
+    /// By vertex: the points of earlier outlines that the wall which leaves it stands for.
     lost: Vec<Vec<DVec2>>,
 }
 
@@ -83,7 +85,7 @@ pub(super) fn simplify(mesh: &mut Tessellation, overlay: &mut Overlay, limits: L
     let mut simplifier = Simplifier { lost: vec![Vec::new(); mesh.vertices.len()], mesh, overlay, limits };
     let mut last_moved = vec![0; simplifier.lost.len()];
     let mut pass = 0;
-    for share in ROUNDS {
+    for squares in ROUNDS {
         let mut open = corners.clone();
         while !open.is_empty() {
             // No step follows on its neighbour's in one pass, so a long wall is halved and not nibbled.
@@ -91,7 +93,7 @@ pub(super) fn simplify(mesh: &mut Tessellation, overlay: &mut Overlay, limits: L
             for corner in std::mem::take(&mut open) {
                 if simplifier.mesh.has_vertex(corner)
                     && last_moved[corner as usize] != pass
-                    && let Some(step) = simplifier.best_step(corner, share * limits.error)
+                    && let Some(step) = simplifier.best_step(corner, squares * limits.error * limits.error)
                 {
                     let kept = simplifier.take(&step);
                     for vertex in [simplifier.before(step.beside[0]), step.beside[0], kept, step.beside[1]] {
@@ -116,7 +118,7 @@ impl Simplifier<'_, '_> {
     }
 
     /// Of the ways to be rid of the wall that leaves a corner: cut off either end, or run its neighbours on until they meet.
-    fn best_step(&self, start: u32, most_error: f64) -> Option<Step> {
+    fn best_step(&self, start: u32, most_loss: f64) -> Option<Step> {
         let mesh = &*self.mesh;
         let wall = mesh.first_spoke(start);
         let beside = [self.before(start), mesh.to(mesh.first_spoke(mesh.to(wall)))];
@@ -132,26 +134,33 @@ impl Simplifier<'_, '_> {
         let they_meet = shares.iter().all(|&share| share > 0.0) && meeting.is_finite() && turn(v, w, meeting) > 0.0;
 
         let mut best: Option<Step> = None;
-        for (corner, is_inward) in [(w, is_convex(a, v, w)), (v, is_convex(v, w, b)), (meeting, they_meet)] {
-            if !is_inward {
-                continue;
-            }
-            let off = |point: &DVec2| distance([a, corner], *point).min(distance([corner, b], *point));
-            let earlier = [beside[0], start, mesh.to(wall)].into_iter().flat_map(|vertex| &self.lost[vertex as usize]);
-            let most = best.as_ref().map_or(most_error, |best| best.error);
-            let mut errors = [v, w]
-                .iter()
-                .chain(earlier)
-                .map(off)
-                .try_fold(0.0f64, |worst, off| (off <= most).then(|| worst.max(off)));
-            if let Some(error) = errors.take()
-                && let step = (Step { wall, beside, corner, error })
+        let options = [
+            (w, [a, v, w], is_convex(a, v, w)),
+            (v, [v, w, b], is_convex(v, w, b)),
+            (meeting, [v, w, meeting], they_meet),
+        ];
+        for (corner, [p, q, r], is_inward) in options {
+            let step = Step { wall, beside, corner, loss: turn(p, q, r) / 2.0 };
+            if is_inward
+                && step.loss <= best.as_ref().map_or(most_loss, |best| best.loss)
+                && self.is_close(&step)
                 && self.has_room(&step)
             {
                 best = Some(step);
             }
         }
         best
+    }
+
+    /// Whether a step keeps the outline within the error.
+    fn is_close(&self, step: &Step) -> bool {
+        let (mesh, error) = (&*self.mesh, self.limits.error);
+        let ([a, b], ends) = (step.beside.map(|corner| mesh.place(corner)), mesh.ends(step.wall));
+        let is_near =
+            |point: &DVec2| distance([a, step.corner], *point) <= error || distance([step.corner, b], *point) <= error;
+        let starts = [step.beside[0], mesh.from(step.wall), mesh.to(step.wall)];
+        let earlier = starts.into_iter().flat_map(|vertex| &self.lost[vertex as usize]);
+        distance(ends, step.corner) <= error && ends.iter().chain(earlier).all(is_near)
     }
 
     /// Whether a step keeps the triangles the right way up and the passages wide.
@@ -197,7 +206,11 @@ impl Simplifier<'_, '_> {
         mesh.changed.clear();
 
         let earlier = [step.beside[0], start, kept].map(|vertex| std::mem::take(&mut self.lost[vertex as usize]));
-        for point in earlier.into_iter().flatten().chain([v, w].into_iter().filter(|&end| end != step.corner)) {
+        for point in earlier
+            .into_iter()
+            .flatten()
+            .chain([v, w, nearest_on_segment([v, w], step.corner)].into_iter().filter(|&point| point != step.corner))
+        {
             let is_first = distance([a, step.corner], point) < distance([step.corner, b], point);
             self.lost[if is_first { step.beside[0] } else { kept } as usize].push(point);
         }
