@@ -10,7 +10,7 @@ use glam::{DVec3, dvec3};
 
 /// In radii of the mesh: the capsule's radius, and the ends of its motion from the mesh's middle.
 const RADIUS: f64 = 0.1;
-const ENDS: [DVec3; 2] = [dvec3(-1.0, 0.35, 0.55), dvec3(0.1, -0.05, 0.2)];
+const ENDS: [DVec3; 2] = [dvec3(-1.0, 0.1, 0.5), dvec3(0.4, 0.0, 0.35)];
 
 #[derive(Default)]
 pub(in crate::lab::demos) struct Sweep {
@@ -52,7 +52,7 @@ impl Demo for Sweep {
         canvas.draw.dashes([from + travel, to], Ink::GREY);
         let Some(impact) = impact else { return canvas.report.headline("It gets there", Ink::GREY) };
 
-        let tip = impact.point + impact.normal * 1.5 * solid.bounds().size().max_element();
+        let tip = impact.point + impact.normal * solid.bounds().size().max_element();
         canvas.draw.dot(impact.point, Ink::GREEN, 4.5);
         canvas.draw.arrow([impact.point, tip], Ink::GREEN);
         canvas.draw.label(tip, "normal", Ink::GREEN);

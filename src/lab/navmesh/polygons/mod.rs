@@ -146,9 +146,8 @@ impl NavMesh {
         let mut is_chosen = vec![keep.is_empty(); self.island_count()];
         for &place in keep {
             let Some(spot) = self.locate(self.up.upright(place), self.snap) else {
-                let nearest = self
-                    .nearest_walkable(place)
-                    .map(|at| format!("; the nearest is at {:.2},{:.2},{:.2}", at.x, at.y, at.z));
+                let nearest = self.nearest_walkable(place).map(|at| (100.0 * at).round() / 100.0 + 0.0);
+                let nearest = nearest.map(|at| format!("; the nearest is at {:.2},{:.2},{:.2}", at.x, at.y, at.z));
                 return Err(Error::invalid(format!(
                     "there is no ground to keep at {},{},{}{}",
                     place.x,
