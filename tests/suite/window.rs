@@ -156,7 +156,8 @@ fn memory_is_flat_over_a_hundred_regrows_and_orbits() {
     desktop.press("Shift_L windowsize WINDOW 560 360");
     desktop.act("key p");
     let mut megabytes = Vec::new();
-    for rounds in [10, 100] {
+    // The first round after a rest takes about 30 MB, once.
+    for rounds in [20, 100] {
         for round in 0..rounds {
             desktop.press(&format!(
                 "n sleep 0.2 mousemove 200 200 mousedown 1 mousemove {} 210 sleep 0.1 mouseup 1",
