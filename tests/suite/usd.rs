@@ -41,7 +41,7 @@ fn instances_stand_in_metres_with_y_up_and_what_is_hidden_is_left_out() {
 #[test]
 fn a_point_instancer_places_turns_and_scales_its_prototypes() {
     let text = format!(
-        "#usda 1.0\n(metersPerUnit = 1)\ndef PointInstancer \"all\" {{
+        "#usda 1.0 \n(metersPerUnit = 1)\ndef PointInstancer \"all\" {{
         rel prototypes = [</all/one>]
         int[] protoIndices = [0, 0, 0]
         point3f[] positions = [(0, 0, 0), (5, 0, 1), (50, 0, 0)]

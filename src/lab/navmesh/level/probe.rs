@@ -61,7 +61,11 @@ impl<'a> Probe<'a> {
 /// The height of a triangle over a point of the plan, if it is over it. No point slips between neighbours.
 fn height_on(corners: [DVec3; 3], point: DVec2) -> Option<f64> {
     let [a, b, c] = corners.map(DVec3::xz);
-    let weights = DVec3::new(turn(b, c, point), turn(c, a, point), turn(a, b, point));
+    let (first, second) = (turn(b, c, point), turn(c, a, point));
+    if first * second < 0.0 {
+        return None;
+    }
+    let weights = DVec3::new(first, second, turn(a, b, point));
     let total = weights.element_sum();
     let is_inside = (weights.min_element() >= 0.0 || weights.max_element() <= 0.0) && total != 0.0;
     is_inside.then(|| weights.dot(DVec3::from(corners.map(|corner| corner.y))) / total)

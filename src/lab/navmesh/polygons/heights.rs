@@ -5,11 +5,15 @@ use super::tessellation::Tessellation;
 use crate::geometry::planar::nearest_on_segment;
 use crate::lab::navmesh::topology::{WALL, next, previous};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
 
 /// As a share of the spacing: a vertex nearer than this to an edge goes on it. The second is for an edge that cannot be flipped.
 const SNAP: f64 = 1e-3;
 const FIXED_SNAP: f64 = 0.5;
+/// A round's triangles are searched in up to this many tasks, of at least that many each.
+const TASKS: usize = 64;
+const LEAST_TASK: usize = 128;
 
 /// In the level's units.
 #[derive(Clone, Copy)]
@@ -35,10 +39,14 @@ pub(super) fn refine(mesh: &mut Tessellation, overlay: &mut Overlay, fit: Fit) {
     let mut open: Vec<u32> = mesh.triangles().collect();
     while !open.is_empty() {
         // The worst places go first. A triangle that one of them changes waits for the next round.
-        let mut faults: Vec<(u32, DVec3, f64)> = open
-            .iter()
-            .filter_map(|&triangle| worst_place(mesh, overlay, triangle, fit).map(|(at, off)| (triangle, at, off)))
-            .collect();
+        let faults_among = |triangles: &[u32]| {
+            let mut overlay = overlay.twin();
+            let fault =
+                |&triangle: &u32| worst_place(mesh, &mut overlay, triangle, fit).map(|(at, off)| (triangle, at, off));
+            triangles.iter().filter_map(fault).collect::<Vec<_>>()
+        };
+        let share = open.len().div_ceil(TASKS).max(LEAST_TASK);
+        let mut faults: Vec<(u32, DVec3, f64)> = open.par_chunks(share).flat_map_iter(faults_among).collect();
         faults.sort_by(|a, b| b.2.total_cmp(&a.2));
         let mut changed = BTreeSet::new();
         for (triangle, at, _) in faults {

@@ -19,6 +19,11 @@ impl<'a> Overlay<'a> {
         Self { exact, slack, marks: vec![0; exact.count() as usize], mark: 0, under: Vec::new() }
     }
 
+    /// Another, for another thread.
+    pub fn twin(&self) -> Self {
+        Self::new(self.exact, self.slack)
+    }
+
     /// Finds the triangles under a counter-clockwise one. It spreads from `home`, which holds a corner, and so keeps to one storey.
     pub fn cover(&mut self, corners: [DVec2; 3], home: u32) {
         let Self { exact, slack, .. } = *self;

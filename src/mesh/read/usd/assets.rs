@@ -41,7 +41,11 @@ pub(super) fn text_of(bytes: &[u8]) -> io::Result<Option<String>> {
         }
     }
     // A comment runs to the next line feed.
-    Ok(Some(if text.contains('\n') { text } else { text.replace('\r', "\n") }))
+    let mut text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+    // The parser takes a header that has anything after it for a comment.
+    let line_end = text.find('\n').unwrap_or(text.len());
+    text.drain(text[..line_end].trim_end().len()..line_end);
+    Ok(Some(text))
 }
 
 impl Resolver for Assets {
