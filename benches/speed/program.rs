@@ -31,7 +31,7 @@ pub fn render_time(program: &Path, folder: &Path, arguments: &str) -> f64 {
     };
     // The driver keeps the shaders that this compiles.
     render(&format!("{} --samples 1", arguments.split(" --samples").next().unwrap_or_default()));
-    timing::best(1, || render(arguments))
+    timing::best(2, || render(arguments))
 }
 
 /// The most bytes that such a command holds, as last seen before it ends.
