@@ -136,7 +136,10 @@ def move_sliders(page: Page, growth: float, melt: float) -> None:
 
 
 def outline(picture: Picture) -> NDArray[np.bool_]:
-    return np.asarray(abs(picture - picture[0, 0]) > 1)
+    """Each row from the model's first pixel to its last, since slate in shadow is as dark as the background."""
+    differs = abs(picture - picture[0, 0]) > 1
+    from_left, from_right = (np.logical_or.accumulate(differs[:, ::way], axis=1)[:, ::way] for way in (1, -1))
+    return np.asarray(from_left & from_right)
 
 
 def check_growth(name: str, pictures: list[Picture]) -> None:
