@@ -3,6 +3,7 @@
 pub(crate) mod choice;
 pub(crate) mod colour;
 pub(crate) mod constants;
+pub(crate) mod easing;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod fingerprint;

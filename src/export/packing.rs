@@ -2,9 +2,10 @@
 //! metalness in the green and blue of one picture.
 
 use crate::base::colour::{to_linear, to_srgb};
+use crate::base::easing::smoothstep;
 use crate::mesh::host::{Image, Map, Material, Pixels, Slot};
 use crate::scene::ice::{GREY_BUMP, METAL_SPECULARS};
-use glam::{Affine2, FloatExt, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,8 +24,7 @@ pub(super) struct Packer {
 
 /// The base colour and the metalness. A bright specular colour can only be a metal's.
 fn from_specular(diffuse: Vec3, specular: Vec3) -> (Vec3, f32) {
-    let share = f32::inverse_lerp(METAL_SPECULARS.x, METAL_SPECULARS.y, specular.max_element()).clamp(0.0, 1.0);
-    let metallic = share * share * (3.0 - 2.0 * share);
+    let metallic = smoothstep(METAL_SPECULARS.x, METAL_SPECULARS.y, specular.max_element());
     ((diffuse + specular * metallic).min(Vec3::ONE), metallic)
 }
 

@@ -2,8 +2,9 @@
 //!
 //! Lengths are in steps.
 
-use super::chance::{SMALL, TINY, climate, lots, ramp, resolved, smoothstep};
+use super::chance::{SMALL, TINY, climate, lots, ramp, resolved};
 use crate::Frost;
+use crate::base::easing::smoothstep;
 use crate::base::simd::{F32x8, Vector};
 use crate::frost::{Lineage, Vertex};
 use crate::scene::ice::*;

@@ -1,6 +1,7 @@
 //! The random numbers and the noise of `lib/random.wgsl` and `lib/grain.wgsl`, so that a bake has the very crystals that the
 //! window shows.
 
+use crate::base::easing::smoothstep;
 use crate::base::simd::{F32x8, Vector};
 use crate::scene::ice::*;
 use fearless_simd::prelude::*;
@@ -23,11 +24,6 @@ fn shares(bits: u32) -> Vec4 {
 /// Four numbers from -0.5 to 0.5.
 pub(super) fn lots(seed: u32) -> Vec4 {
     shares(scramble(seed))
-}
-
-pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 /// From 0 to 1, smoothly, as `value` crosses a range.

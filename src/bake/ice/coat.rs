@@ -3,10 +3,11 @@
 //! Lengths are in steps.
 
 use super::blades::Plate;
-use super::chance::{Grain, TINY, ramp, resolved, smoothstep};
+use super::chance::{Grain, TINY, ramp, resolved};
 use super::dew::{Mist, dew_at};
 use super::thaw::{Bead, Thaw};
 use super::{Memory, Sampler, Spot};
+use crate::base::easing::smoothstep;
 use crate::scene::ice::*;
 use glam::{FloatExt, Vec3};
 

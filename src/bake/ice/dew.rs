@@ -1,6 +1,7 @@
 //! The veil of frozen dew. It follows `lib/dew.wgsl`.
 
-use super::chance::{Grain, climate, ramp, resolved, smoothstep, swell};
+use super::chance::{Grain, climate, ramp, resolved, swell};
+use crate::base::easing::smoothstep;
 use crate::scene::ice::*;
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 

@@ -1,6 +1,7 @@
 //! What melting does at one point. It follows `lib/thaw.wgsl`.
 
-use super::chance::{Grain, Lattice, ramp, smoothstep};
+use super::chance::{Grain, Lattice, ramp};
+use crate::base::easing::smoothstep;
 use crate::mesh::Surface;
 use crate::scene::ice::*;
 use glam::Vec3;

@@ -89,21 +89,9 @@ impl Furnishing {
 
     /// Dragging an object pins it where it is let go, and the search starts again around it.
     fn handle(&mut self, canvas: &mut Canvas) {
-        let shapes: Vec<_> = self
-            .room
-            .objects
-            .iter()
-            .zip(&self.poses)
-            .map(|(object, pose)| pose.map(|pose| pose.shape(object.size)))
-            .collect();
-        let nearest = |ray: &crate::geometry::DRay| {
-            (0..shapes.len())
-                .filter_map(|index| Some((index, shapes[index]?.hit(ray)?.near)))
-                .min_by(|a, b| a.1.total_cmp(&b.1))
-        };
-        let shift = canvas.hand.body(DVec3::Y, |ray| nearest(ray).map(|hit| hit.1));
+        let shift = canvas.hand.body(DVec3::Y, |ray| self.first_hit(ray).map(|hit| hit.1));
         if let Some(ray) = canvas.hand.press() {
-            self.chosen = nearest(&ray).map(|(index, _)| (index, false));
+            self.chosen = self.first_hit(&ray).map(|(index, _)| (index, false));
         }
         let Some((index, is_dragged)) = &mut self.chosen else { return };
         match (shift, &mut self.poses[*index]) {
@@ -160,13 +148,16 @@ impl Furnishing {
         }
     }
 
-    /// The nearest object under the pointer.
-    fn pointed_at(&self, canvas: &Canvas) -> Option<usize> {
-        let ray = canvas.hand.hover()?;
+    /// The nearest object that a ray meets, and how far along.
+    fn first_hit(&self, ray: &crate::geometry::DRay) -> Option<(usize, f64)> {
         let hit = |(index, pose): (usize, &Option<Pose>)| {
-            Some((index, (*pose)?.shape(self.room.objects[index].size).hit(&ray)?.near))
+            Some((index, (*pose)?.shape(self.room.objects[index].size).hit(ray)?.near))
         };
-        self.poses.iter().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1)).map(|nearest| nearest.0)
+        self.poses.iter().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    fn pointed_at(&self, canvas: &Canvas) -> Option<usize> {
+        self.first_hit(&canvas.hand.hover()?).map(|(index, _)| index)
     }
 
     fn draw_objects(&self, pointed_at: Option<usize>, draw: &mut Drawing) {

@@ -41,7 +41,7 @@ impl Polygons {
 
     fn pieces(&self, place: impl Fn(u32) -> DVec3) -> Vec<Piece> {
         let named = |island| Piece { name: format!("island-{island}"), ..Piece::default() };
-        let mut pieces: Vec<Piece> = (0..self.island_areas().len()).map(named).collect();
+        let mut pieces: Vec<Piece> = (0..self.island_count()).map(named).collect();
         let mut numbers = vec![None; self.vertices.len()];
         for polygon in &self.polygons {
             let piece = &mut pieces[polygon.island as usize];

@@ -149,7 +149,7 @@ impl Trip {
         });
         draw_islands(navmesh, ground, lift, cut, &mut canvas.draw);
         self.show_searches(&found, lift, cut, canvas);
-        let islands = ground.polygons.iter().map(|polygon| polygon.island as usize + 1).max().unwrap_or(0);
+        let islands = ground.island_count();
         let piece = if ground.polygons.len() == navmesh.triangles().len() { "triangle" } else { "polygon" };
         canvas
             .report

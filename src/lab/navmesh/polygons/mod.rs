@@ -223,9 +223,13 @@ fn bumps(mesh: &Tessellation, overlay: &mut Overlay, error: f64) -> Vec<f64> {
 }
 
 impl Polygons {
+    pub(crate) fn island_count(&self) -> usize {
+        self.polygons.iter().map(|polygon| polygon.island as usize + 1).max().unwrap_or(0)
+    }
+
     /// By island, seen from above.
     pub fn island_areas(&self) -> Vec<f64> {
-        let mut areas = vec![0.0; self.polygons.iter().map(|polygon| polygon.island as usize + 1).max().unwrap_or(0)];
+        let mut areas = vec![0.0; self.island_count()];
         for polygon in &self.polygons {
             for triangle in &polygon.surface {
                 let [a, b, c] = triangle.map(|corner| self.upright(corner).xz());
