@@ -13,6 +13,7 @@ pub(crate) mod params;
 pub(crate) mod pictures;
 pub(crate) mod progress;
 pub(crate) mod random;
+pub(crate) mod relay;
 pub(crate) mod simd;
 pub(crate) mod system;
 pub(crate) mod text;

@@ -5,9 +5,10 @@ use crate::base::text::{excerpt, listed};
 use crate::frost::habitat::Habitat;
 use crate::frost::{Face, Settings, Sides};
 use crate::geometry::Ray;
-use crate::mesh::Surface;
+use crate::mesh::{Surface, triangle_at};
 use crate::{Error, Mesh, Progress, Result};
 use glam::Vec3;
+use std::ops::Range;
 
 /// In steps. Frost stays out from under a part that is left bare and lies this close over it, as a label does.
 const HEADROOM: f32 = 1.5;
@@ -122,8 +123,18 @@ impl Ground {
 
     /// Like [`Surface::sample`].
     pub fn sample(&self, share: f64, random: &mut Random) -> (u32, Vec3) {
-        let surface = self.surface();
-        surface.sample_among(if self.areas.is_empty() { &surface.areas } else { &self.areas }, share, random)
+        let triangle = self.triangle_at(share, self.triangles());
+        (triangle, self.surface().point_in(triangle, random))
+    }
+
+    pub fn triangles(&self) -> Range<usize> {
+        0..self.surface().triangles.len()
+    }
+
+    /// The triangle that is `share` of the way through its area. It must be `among` these.
+    #[inline]
+    pub fn triangle_at(&self, share: f64, among: Range<usize>) -> u32 {
+        triangle_at(if self.areas.is_empty() { &self.surface().areas } else { &self.areas }, share, among)
     }
 
     pub fn leaves_parts_out(&self) -> bool {

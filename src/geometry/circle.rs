@@ -99,7 +99,7 @@ impl Circle {
         let foot_at = -from.dot(along) / length;
         let foot = from + along * foot_at;
         let room = limit - foot.length_squared();
-        if !(from.length_squared() <= limit || (room > 0.0 && foot_at > 0.0 && foot_at < 1.0)) {
+        if !((from.length_squared() <= limit) | ((room > 0.0) & (foot_at > 0.0) & (foot_at < 1.0))) {
             return None;
         }
         let offset = from + along * (foot_at + (room.max(0.0) / length).sqrt()).clamp(0.0, 1.0);

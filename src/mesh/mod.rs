@@ -36,6 +36,7 @@ pub(crate) use read::EXTENSIONS;
 use read::Unshown;
 pub(crate) use repair::topology::NO_NEIGHBOUR;
 pub(crate) use rig::{Figure, Pose};
+pub(crate) use sample::triangle_at;
 pub(crate) use similarity::Similarity;
 pub(crate) use soup::{Face, Soup};
 pub(crate) use source::Source;

@@ -4,21 +4,19 @@ use super::Surface;
 use crate::base::random::Random;
 use crate::geometry::Aabb;
 use glam::{DVec3, Vec3};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 impl Surface {
     /// A triangle and a point in it, `share` of the way through the surface's area. Triangles are in spatial order,
     /// so evenly spaced shares give evenly spread points.
     pub fn sample(&self, share: f64, random: &mut Random) -> (u32, Vec3) {
-        self.sample_among(&self.areas, share, random)
+        let triangle = triangle_at(&self.areas, share, 0..self.areas.len());
+        (triangle, self.point_in(triangle, random))
     }
 
-    /// The same, where `areas` is the running total of only some of the triangles' areas.
-    pub fn sample_among(&self, areas: &[f64], share: f64, random: &mut Random) -> (u32, Vec3) {
-        let last = areas.len() - 1;
-        let wanted = (share * areas[last]).max(f64::MIN_POSITIVE);
-        let triangle = areas.partition_point(|&area| area < wanted).min(last) as u32;
-        (triangle, in_triangle(self.corners(triangle), random))
+    /// A point of a triangle, at random.
+    pub fn point_in(&self, triangle: u32, random: &mut Random) -> Vec3 {
+        in_triangle(self.corners(triangle), random)
     }
 
     /// The triangle, and the local point of it, nearest to a point in the file's coordinates. `None` if that is
@@ -39,6 +37,13 @@ impl Surface {
             best
         })
     }
+}
+
+/// The triangle that is `share` of the way through a running total of areas. It must be `among` these.
+#[inline]
+pub(crate) fn triangle_at(areas: &[f64], share: f64, among: Range<usize>) -> u32 {
+    let wanted = (share * areas[areas.len() - 1]).max(f64::MIN_POSITIVE);
+    (among.start + areas[among.clone()].partition_point(|&area| area < wanted)).min(among.end - 1) as u32
 }
 
 pub(super) fn in_triangle([a, b, c]: [Vec3; 3], random: &mut Random) -> Vec3 {

@@ -12,5 +12,5 @@ pub(crate) use boxes::FlatNode;
 pub use bvh::{MeshHit, TriangleBvh};
 pub use dynamic::{DynamicBvh, Handle};
 pub use octree::Octree;
-pub(crate) use octree::Searches;
+pub(crate) use octree::{Bucket, Searches};
 pub(crate) use prefetch::prefetch;

@@ -2,6 +2,9 @@
 //!
 //! Every leaf is at the same depth, so a cell's path is the bits of its integer coordinates and nothing is ever split
 //! or moved. Each leaf holds a chain of buckets, newest first, whose coordinates are laid out for SIMD.
+//!
+//! The nodes of one level are also listed by their paths, so that a small search starts there and not at the root. That
+//! level moves down as the tree grows.
 
 use crate::base::simd::{F32x4, F32x8, Vector};
 use crate::geometry::Aabb;
@@ -9,6 +12,7 @@ use crate::spatial::prefetch;
 use fearless_simd::i32x4;
 use fearless_simd::prelude::*;
 use glam::{UVec3, Vec3};
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 const ROOT: u32 = 1;
@@ -16,12 +20,18 @@ const BUCKET: usize = 8;
 const MOST_LEVELS: u32 = 20;
 /// How many points go down the tree side by side.
 const GROUP: usize = 16;
+/// A bucket is asked for so many turns before it is read.
+const AHEAD: usize = 12;
+/// The shortcuts move a level down when there are no more than this many for each node.
+const SHORTCUTS_A_NODE: usize = 2;
+/// A path's bits for each axis.
+const AXIS_BITS: [u64; 3] = [0x1249_2492_4924_9249, 0x2492_4924_9249_2492, 0x4924_9249_2492_4924];
 
 #[derive(Clone, Debug)]
-struct Bucket<T> {
-    /// Unused lanes are infinitely far away.
-    coordinates: [[f32; BUCKET]; 3],
-    values: [T; BUCKET],
+pub(crate) struct Bucket<T> {
+    /// By axis. Unused lanes are infinitely far away.
+    pub coordinates: [[f32; BUCKET]; 3],
+    pub values: [T; BUCKET],
     count: u32,
     /// The next bucket of the leaf, plus one; 0 ends the chain.
     older: u32,
@@ -36,20 +46,20 @@ impl<T: Copy> Bucket<T> {
         (x * x + y * y + z * z).simd_le(radius * radius).to_bitmask() as u32 & ((1 << self.count) - 1)
     }
 
+    /// The point of the lowest of these bits.
     #[inline(always)]
-    fn first_of(&self, lanes: u32) -> (Vec3, T) {
+    pub fn first_of(&self, lanes: u32) -> (Vec3, T) {
         let (lane, [x, y, z]) = (lanes.trailing_zeros() as usize % BUCKET, &self.coordinates);
         (Vec3::new(x[lane], y[lane], z[lane]), self.values[lane])
     }
 }
 
-/// The working lists of [`Octree::within_each`], kept to save allocating them.
+/// The working lists of [`Octree::buckets_near_each`], kept to save allocating them. Each entry is a search, and a bucket that it
+/// must open, plus one.
 #[derive(Default)]
 pub(crate) struct Searches {
-    /// A search, and a bucket that it must open, plus one.
-    buckets: Vec<(u32, u32)>,
-    /// The same, with the lanes that are in reach.
-    hits: Vec<(u32, u32, u32)>,
+    open: Vec<(u32, u32)>,
+    older: Vec<(u32, u32)>,
 }
 
 /// Pushes with no branch to mispredict.
@@ -70,6 +80,10 @@ pub struct Octree<T> {
     /// descent needs no test on the way; node 1 is the root.
     nodes: Vec<[u32; 8]>,
     buckets: Vec<Bucket<T>>,
+    /// By path: each node of one level, or 0.
+    shortcuts: Vec<u32>,
+    /// How many levels there are from those nodes down. At least 1.
+    levels_left: u32,
 }
 
 impl<T: Copy> Octree<T> {
@@ -85,6 +99,8 @@ impl<T: Copy> Octree<T> {
             levels,
             nodes: vec![[0; 8]; 2],
             buckets: Vec::new(),
+            shortcuts: vec![ROOT],
+            levels_left: levels,
         }
     }
 
@@ -93,11 +109,14 @@ impl<T: Copy> Octree<T> {
         self.nodes.truncate(2);
         self.nodes[ROOT as usize] = [0; 8];
         self.buckets.clear();
+        self.shortcuts.truncate(1);
+        self.shortcuts[0] = ROOT;
+        self.levels_left = self.levels;
     }
 
     /// Adds a point.
     pub fn insert(&mut self, point: Vec3, value: T) {
-        let leaf = self.make_leaf(point);
+        let leaf = self.make_leaf(path(self.cell(point)));
         self.insert_in(leaf, point, value);
     }
 
@@ -108,31 +127,47 @@ impl<T: Copy> Octree<T> {
             for (path_to, (point, _)) in paths.iter_mut().zip(group) {
                 *path_to = path(self.cell(*point));
             }
-            let mut parents = [ROOT; GROUP];
-            for level in (1..self.levels).rev() {
-                for (node, path) in parents.iter_mut().zip(paths) {
-                    *node = self.nodes[*node as usize][octant(path, level)];
-                }
-            }
+            let parents = self.parents(paths);
             for (node, path) in parents.into_iter().zip(paths) {
                 self.ask_for(self.nodes[node as usize][octant(path, 0)]);
             }
             for ((&(point, value), node), path) in group.iter().zip(parents).zip(paths) {
-                let leaf = if node == 0 { self.make_leaf(point) } else { (node as usize, octant(path, 0)) };
+                let leaf = if node == 0 { self.make_leaf(path) } else { (node as usize, octant(path, 0)) };
                 self.insert_in(leaf, point, value);
             }
         }
     }
 
-    /// Adds the nodes that a point lacks. Returns the lowest, and the point's octant in it.
+    /// The lowest node on each path, or 0. Going down all at once, with no branch, lets the loads overlap.
+    #[inline(always)]
+    fn parents<const N: usize>(&self, paths: [u64; N]) -> [u32; N] {
+        let mut nodes = [0; N];
+        for (node, path) in nodes.iter_mut().zip(paths) {
+            *node = self.shortcuts[(path >> (3 * self.levels_left)) as usize];
+        }
+        for level in (1..self.levels_left).rev() {
+            for (node, path) in nodes.iter_mut().zip(paths) {
+                *node = self.nodes[*node as usize][octant(path, level)];
+            }
+        }
+        nodes
+    }
+
+    /// Adds the nodes that a path lacks. Returns the lowest, and the path's octant in it.
     #[inline]
-    fn make_leaf(&mut self, point: Vec3) -> (usize, usize) {
-        let path = path(self.cell(point));
+    fn make_leaf(&mut self, path: u64) -> (usize, usize) {
+        if self.levels_left > 1 && self.shortcuts.len() <= SHORTCUTS_A_NODE * self.nodes.len() {
+            self.shortcuts = self.shortcuts.iter().flat_map(|&node| self.nodes[node as usize]).collect();
+            self.levels_left -= 1;
+        }
         let mut node = ROOT as usize;
         for level in (1..self.levels).rev() {
             let octant = octant(path, level);
             if self.nodes[node][octant] == 0 {
                 self.nodes[node][octant] = self.nodes.len() as u32;
+                if level == self.levels_left {
+                    self.shortcuts[(path >> (3 * level)) as usize] = self.nodes.len() as u32;
+                }
                 self.nodes.push([0; 8]);
             }
             node = self.nodes[node][octant] as usize;
@@ -166,39 +201,48 @@ impl<T: Copy> Octree<T> {
         self.leaves(center, radius, |_, head| self.scan(head, center, radius, &mut visit))
     }
 
-    /// [`Octree::within`] for a few dozen spheres at once, whose waits for memory overlap. `visit` is told which sphere.
-    #[inline]
-    pub(crate) fn within_each(
+    /// Visits every bucket that may have a point within `radius` of one of a few dozen centres, and says of which. Their waits for
+    /// memory overlap.
+    #[inline(always)]
+    pub(crate) fn buckets_near_each(
         &self,
         centers: &[Vec3],
         radius: f32,
-        Searches { buckets, hits }: &mut Searches,
-        mut visit: impl FnMut(usize, Vec3, T),
+        Searches { open, older }: &mut Searches,
+        mut visit: impl FnMut(usize, &Bucket<T>),
     ) {
-        buckets.clear();
-        hits.clear();
         for (&center, search) in centers.iter().zip(0..) {
-            let _ = self.leaves::<()>(center, radius, |_, head| {
-                self.ask_for(head);
-                buckets.push((search, head));
-                ControlFlow::Continue(())
-            });
+            let range = self.range(center, radius);
+            if (range[1] - range[0]).max_element() > 1 {
+                let _ = self.leaves::<()>(center, radius, |_, head| {
+                    open.push((search, head));
+                    ControlFlow::Continue(())
+                });
+                continue;
+            }
+            let (mut found, mut count) = ([(search, 0); 8], 0);
+            for head in self.heads_in_block(range) {
+                found[count % 8].1 = head;
+                count += usize::from(head != 0);
+            }
+            let length = open.len() + count;
+            open.extend_from_slice(&found);
+            open.truncate(length);
         }
-        let mut next = 0;
-        while let Some(&(search, number)) = buckets.get(next) {
-            next += 1;
-            let bucket = &self.buckets[number as usize - 1];
-            let near = bucket.near(centers[search as usize], radius);
-            push_if(hits, (search, number, near), near != 0);
-            self.ask_for(bucket.older);
-            push_if(buckets, (search, bucket.older), bucket.older != 0);
-        }
-        next = 0;
-        while let Some((search, number, near)) = hits.get_mut(next) {
-            let (point, value) = self.buckets[*number as usize - 1].first_of(*near);
-            *near &= *near - 1;
-            next += usize::from(*near == 0);
-            visit(*search as usize, point, value);
+        while !open.is_empty() {
+            for &(_, number) in open.iter().take(AHEAD) {
+                self.ask_for(number);
+            }
+            for (index, &(search, number)) in open.iter().enumerate() {
+                if let Some(&(_, soon)) = open.get(index + AHEAD) {
+                    self.ask_for(soon);
+                }
+                let bucket = &self.buckets[number as usize - 1];
+                push_if(older, (search, bucket.older), bucket.older != 0);
+                visit(search as usize, bucket);
+            }
+            open.clear();
+            std::mem::swap(open, older);
         }
     }
 
@@ -206,7 +250,7 @@ impl<T: Copy> Octree<T> {
     #[inline]
     fn head_at(&self, point: Vec3) -> u32 {
         let path = path(self.cell(point));
-        (0..self.levels).rev().fold(ROOT, |node, level| self.nodes[node as usize][octant(path, level)])
+        self.nodes[self.parents([path])[0] as usize][octant(path, 0)]
     }
 
     #[inline]
@@ -272,33 +316,44 @@ impl<T: Copy> Octree<T> {
         radius: f32,
         mut visit: impl FnMut(UVec3, u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let reach = radius * (1.0 + 4.0 * f32::EPSILON);
-        let range = [self.cell(center - reach), self.cell(center + reach)];
-        // Above the level where the corners of the box part ways there is only one path.
-        let fork = (range[0] ^ range[1]).max_element().max(1).ilog2();
-        let (low, high) = (path(range[0]), path(range[1]));
-        let node =
-            (fork + 1..self.levels).rev().fold(ROOT, |node, level| self.nodes[node as usize][octant(low, level)]);
+        let range = self.range(center, radius);
         if (range[1] - range[0]).max_element() > 1 {
+            // Above the level where the corners of the box part ways there is only one path.
+            let (fork, low) = ((range[0] ^ range[1]).max_element().ilog2(), path(range[0]));
+            let above = (fork + 1..self.levels).rev();
+            let node = above.fold(ROOT, |node, level| self.nodes[node as usize][octant(low, level)]);
             return self.descend(node, fork, range[0] >> (fork + 1) << (fork + 1), &range, &mut visit);
         }
-        // At most two cells a side. Going down to all eight at once, with no branch, lets the loads overlap.
-        let mut heads = [node; 8];
-        for level in (0..=fork).rev() {
-            let (first, differs) = (octant(low, level), octant(low ^ high, level));
-            for (corner, head) in heads.iter_mut().enumerate() {
-                *head = self.nodes[*head as usize][first ^ (differs & corner)];
-            }
-        }
-        let spans = range[0].cmpne(range[1]).bitmask() as usize;
-        let mut wanted =
-            (0..8).map(|corner| u32::from((corner & !spans == 0) & (heads[corner] != 0)) << corner).sum::<u32>();
+        let heads = self.heads_in_block(range);
+        let mut wanted = (0..8).map(|corner| u32::from(heads[corner] != 0) << corner).sum::<u32>();
         while wanted != 0 {
             let corner = wanted.trailing_zeros() % 8;
             wanted &= wanted - 1;
             visit(range[0] + UVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2), heads[corner as usize])?;
         }
         ControlFlow::Continue(())
+    }
+
+    /// The first and the last cell of the box around a sphere.
+    #[inline(always)]
+    fn range(&self, center: Vec3, radius: f32) -> [UVec3; 2] {
+        let reach = radius * (1.0 + 4.0 * f32::EPSILON);
+        [self.cell(center - reach), self.cell(center + reach)]
+    }
+
+    /// By octant of a range that is at most two cells a side: the first bucket of that leaf, plus one, or 0.
+    #[inline(always)]
+    fn heads_in_block(&self, [first, last]: [UVec3; 2]) -> [u32; 8] {
+        let (low, high) = (path(first), path(last));
+        let [x, y, z] = AXIS_BITS.map(|bits| (low ^ high) & bits);
+        let paths = [low, low ^ x, low ^ y, low ^ x ^ y, low ^ z, low ^ x ^ z, low ^ y ^ z, high];
+        let spans = first.cmpne(last).bitmask() as usize;
+        let mut heads = self.parents(paths);
+        for (corner, head) in heads.iter_mut().enumerate() {
+            let found = self.nodes[*head as usize][octant(paths[corner], 0)];
+            *head = select_unpredictable(corner & !spans == 0, found, 0);
+        }
+        heads
     }
 
     fn descend<B>(
@@ -385,8 +440,9 @@ mod tests {
                     ControlFlow::Continue(())
                 });
                 let mut staged = vec![];
-                tree.within_each(&[Vec3::ONE, center], radius, &mut Searches::default(), |search, _, index| {
-                    staged.extend((search == 1).then_some(index));
+                tree.buckets_near_each(&[Vec3::ONE, center], radius, &mut Searches::default(), |search, bucket| {
+                    let is_near = |lane: &usize| search == 1 && bucket.near(center, radius) >> lane & 1 == 1;
+                    staged.extend((0..BUCKET).filter(is_near).map(|lane| bucket.values[lane]));
                 });
                 found.sort_unstable();
                 staged.sort_unstable();

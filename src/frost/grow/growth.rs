@@ -1,72 +1,31 @@
 //! The growth loop, for one step length.
 //!
 //! Time runs in ticks. The tips that are due make their moves in parallel, against the frost as it stood. The moves
-//! are then accepted in a fixed order, each checked against those accepted before it in the same tick. That order
+//! are accepted meanwhile in a fixed order, each checked against those accepted before it in the same tick. That order
 //! does not depend on the number of threads, and so neither does the frost.
 
+use super::accept::{Acceptor, Changes};
 use super::front::Front;
 use super::guides::Layer;
 use super::leads::Leads;
 use super::nuclei::Nuclei;
-use super::proximity::{Checklist, Claim, Fresh, Occupant, ProximityIndex};
+use super::propose::{Batch, Proposer, slowness};
+use super::proximity::{Fresh, ProximityIndex};
 use super::rules::Rules;
-use super::timing_wheel::TimingWheel;
+use super::timing_wheel::{Page, TimingWheel};
 use super::tip::{LONGEST_WAIT, Tip};
-use super::walk::{Landing, Walker};
-use crate::frost::{Advance, Branch, Face, Frost, NONE, Node, Paint, Stop};
-use crate::spatial::prefetch;
+use super::walk::Walker;
+use crate::base::relay::relay;
+use crate::frost::{Advance, Frost, Paint};
 use crate::{Mesh, Result};
 use glam::Vec3;
 use rayon::prelude::*;
-use std::ops::ControlFlow::Break;
 
-/// The fewest tips that are worth handing to another thread.
-const BATCH: usize = 32;
-/// Tips go through each stage of a step in groups of this many, so that their waits for memory overlap.
-const GROUP: usize = 32;
-/// A tip looks for sleeping nuclei on every step whose number divides by this.
-const WAKE_EVERY: u16 = 4;
 /// Under a front, stems run with it, or it would have to wait for those that grow back toward it. This is how much of its way is
-/// added to an arm's first heading; and to a stem's heading at each step, for a frond's length, while its cosine to the way is under that.
+/// added to an arm's first heading.
 const SETS_OFF: f32 = 1.15;
-const KEEPS_UP: f32 = 9.0;
-const LAGGING: f32 = 0.35;
 /// Arms shorter than this share of a frond grow every way, so that they fill their gap.
 const SMALL_ARM: f32 = 0.2;
-
-/// A step that the surface allows.
-struct Aim {
-    /// Its tip's place in the batch.
-    tip: u32,
-    landing: Landing,
-    claim: Claim,
-    limit: f32,
-}
-
-/// A step that is clear of the frost as it stood.
-struct Move {
-    /// Its tip's place in the batch.
-    tip: u32,
-    claim: Claim,
-    /// How many of the batch's sprouts are its own.
-    sprouts: u8,
-    /// `Growing` unless this step is its last.
-    then: Stop,
-    is_accepted: bool,
-    limit: u16,
-    wakes: u32,
-}
-
-/// What one thread works out for some of a tick's tips, which it moves on in place.
-#[derive(Default)]
-struct Batch {
-    aims: Vec<Aim>,
-    checklist: Checklist,
-    moves: Vec<Move>,
-    sprouts: Vec<Tip>,
-    /// The tips of branches that stop where they are.
-    stopped: Vec<(u32, Stop)>,
-}
 
 pub(in crate::frost) struct Growth<'a> {
     rules: &'a Rules<'a>,
@@ -76,6 +35,7 @@ pub(in crate::frost) struct Growth<'a> {
     frost: Frost,
     proximity: ProximityIndex,
     fresh: Fresh,
+    changes: Changes,
     wheel: TimingWheel,
     leads: Leads,
     front: Option<Front>,
@@ -111,6 +71,7 @@ impl<'a> Growth<'a> {
             frost,
             proximity,
             fresh: Fresh::new(rules),
+            changes: Changes::default(),
             wheel: TimingWheel::default(),
         }
     }
@@ -118,11 +79,11 @@ impl<'a> Growth<'a> {
     /// Grows until nothing can, or until there are `most` points. `report` sees it after every tick.
     pub fn run(mut self, most: usize, mut report: impl FnMut(&Self) -> Result<()>) -> Result<Frost> {
         self.nuclei.first().for_each(|nucleus| self.wake(nucleus, 0.0));
-        let (mut due, mut batches) = (Vec::new(), Vec::new());
+        let mut batches = Vec::new();
         while self.frost.nodes.len() < most && self.keep_going() {
-            self.wheel.next_tick(&mut due);
+            let due = self.wheel.next_tick();
             self.leads.tick(&mut self.frost, self.rules, &mut self.wheel);
-            self.tick(&mut due, &mut batches);
+            self.tick(due, &mut batches);
             report(&self)?;
         }
         Ok(timed(self.frost, &self.leads, self.front.as_ref(), self.rules))
@@ -138,29 +99,46 @@ impl<'a> Growth<'a> {
         timed(self.frost.clone(), &self.leads, self.front.as_ref(), self.rules)
     }
 
-    fn tick(&mut self, due: &mut [Tip], batches: &mut Vec<Batch>) {
-        let size = due.len().div_ceil(8 * rayon::current_num_threads()).max(BATCH);
-        let count = due.len().div_ceil(size);
+    fn tick(&mut self, due: Vec<Page>, batches: &mut Vec<Batch>) {
+        let count = due.len();
         batches.resize_with(count.max(batches.len()), Batch::default);
-        let batches = &mut batches[..count];
-        due.par_chunks_mut(size).zip(&mut *batches).with_max_len(1).for_each(|(tips, batch)| self.propose(tips, batch));
+        self.fresh.restart(due.iter().map(Vec::len).sum());
+        let proposer = Proposer {
+            rules: self.rules,
+            surface: self.frost.mesh.surface(),
+            walker: &self.walker,
+            nuclei: &self.nuclei,
+            paint: self.paint.as_ref(),
+            front: self.front.as_ref(),
+            branches: &self.frost.branches,
+            proximity: &self.proximity,
+        };
+        let mut acceptor = Acceptor {
+            rules: self.rules,
+            nuclei: &self.nuclei.all,
+            branch_count: self.frost.branches.len() as u32,
+            nodes: &mut self.frost.nodes,
+            planned: &mut self.frost.planned,
+            fresh: &mut self.fresh,
+            wheel: &mut self.wheel,
+            changes: &mut self.changes,
+        };
+        relay(
+            due.into_iter().zip(batches),
+            |(tips, batch)| proposer.propose(tips, batch),
+            |(tips, batch)| acceptor.accept(tips, batch),
+        );
 
-        self.fresh.restart(batches.iter().map(|batch| batch.moves.len()).sum());
-        due.chunks_mut(size).zip(&mut *batches).for_each(|(tips, batch)| self.accept(tips, batch));
-
-        let (proximity, fresh, wheel) = (&mut self.proximity, &self.fresh, &mut self.wheel);
-        let mut index = || proximity.add_all(fresh);
-        let mut schedule = || due.chunks(size).zip(&*batches).for_each(|(tips, batch)| schedule(tips, batch, wheel));
+        let mut index = || self.proximity.add_all(&self.fresh);
+        let mut apply = || self.changes.apply(&mut self.frost.branches, &mut self.nuclei.all);
         if count > 1 {
-            rayon::join(schedule, index);
+            rayon::join(index, apply);
         } else {
             index();
-            schedule();
+            apply();
         }
-        for sleeper in
-            batches.iter().flat_map(|batch| &batch.moves).filter(|made| made.wakes != NONE && made.is_accepted)
-        {
-            self.wake(sleeper.wakes, 0.0);
+        for sleeper in std::mem::take(&mut self.changes.woken) {
+            self.wake(sleeper, 0.0);
         }
     }
 
@@ -190,7 +168,7 @@ impl<'a> Growth<'a> {
         let nucleus = self.nuclei.all[index as usize];
         if self.nuclei.wake(index)
             && self.rules.allows(nucleus.position, nucleus.face)
-            && let Some(slowness) = self.slowness(nucleus.position, nucleus.face)
+            && let Some(slowness) = slowness(self.paint.as_ref(), nucleus.position, nucleus.face)
         {
             let is_swept =
                 nucleus.fan.is_none() && nucleus.reach > SMALL_ARM * self.rules.frond && !self.rules.settings.mirrored;
@@ -205,174 +183,6 @@ impl<'a> Growth<'a> {
             }
         }
     }
-
-    #[inline]
-    fn slowness(&self, point: Vec3, face: Face) -> Option<f32> {
-        self.paint.as_ref().map_or(Some(1.0), |paint| paint.slowness(point, face))
-    }
-
-    fn propose(&self, tips: &mut [Tip], batch: &mut Batch) {
-        batch.moves.clear();
-        batch.sprouts.clear();
-        batch.stopped.clear();
-        let surface = self.frost.mesh.surface();
-        for (group, first) in tips.chunks_mut(GROUP).zip((0..).step_by(GROUP)) {
-            for tip in &*group {
-                let triangle = tip.face.triangle() as usize;
-                prefetch(&surface.triangles[triangle]);
-                prefetch(&surface.neighbours[triangle]);
-                tip.ask_for_parent(&self.frost.branches);
-            }
-            for tip in &*group {
-                for corner in surface.triangles[tip.face.triangle() as usize] {
-                    prefetch(&surface.positions[corner as usize]);
-                }
-            }
-            batch.aims.clear();
-            batch.checklist.claims.clear();
-            for (tip, index) in group.iter().zip(first..) {
-                match self.aim(tip, index) {
-                    Ok(aim) => {
-                        batch.checklist.claims.push(aim.claim);
-                        batch.aims.push(aim);
-                    }
-                    Err(why) if tip.branch != NONE => batch.stopped.push((index, why)),
-                    Err(_) => {}
-                }
-            }
-            self.proximity.check(&mut batch.checklist);
-            for (aim, &verdict) in batch.aims.iter().zip(&batch.checklist.verdicts) {
-                let tip = &mut group[(aim.tip - first) as usize];
-                match verdict.break_value().map_or_else(|| self.step(tip, aim, &mut batch.sprouts), Err) {
-                    Ok(made) => batch.moves.push(made),
-                    Err(why) if tip.branch != NONE => batch.stopped.push((aim.tip, why)),
-                    Err(_) => {}
-                }
-            }
-        }
-    }
-
-    /// Where a tip would step, whatever frost is there.
-    #[inline]
-    fn aim(&self, tip: &Tip, index: u32) -> std::result::Result<Aim, Stop> {
-        let rules = self.rules;
-        let limit = tip.limit(&self.frost.branches, rules);
-        if f32::from(tip.steps) + 1.0 > limit
-            || (tip.level == 0 && rules.has_outgrown(tip.steps, tip.position, tip.face))
-        {
-            return Err(Stop::FullLength);
-        }
-        let landing = self.walker.step(&tip.circle(rules), tip.face).ok_or(Stop::NoSurface)?;
-        let is_first = tip.is_on_nucleus() && self.nuclei.all[tip.node as usize].node == NONE;
-        let claim = Claim { is_first, ..tip.claim(&landing, self.frost.mesh.surface()) };
-        Ok(Aim { tip: index, landing, claim, limit })
-    }
-
-    /// Moves a tip on and adds its sprouts, or leaves it as it is and says why.
-    #[inline]
-    fn step(&self, tip: &mut Tip, aim: &Aim, sprouts: &mut Vec<Tip>) -> std::result::Result<Move, Stop> {
-        let (rules, &Aim { tip: index, landing, claim, limit }) = (self.rules, aim);
-
-        if !tip.may_reach(&landing, rules) {
-            return Err(Stop::Painted);
-        }
-        let slowness = self.slowness(landing.point, landing.face).ok_or(Stop::Painted)?;
-        let looks = tip.level <= 1 && tip.steps % WAKE_EVERY == WAKE_EVERY - 1;
-        let wakes = if looks { self.nuclei.woken_by(landing.point, claim.normal).unwrap_or(NONE) } else { NONE };
-
-        let (wait, before) = (tip.advance(&landing, claim.normal, rules), sprouts.len());
-        if let Some(front) = self.front.as_ref().filter(|_| tip.level == 0 && !rules.settings.mirrored) {
-            let way = front.way(landing.point, claim.normal);
-            tip.lean(way * ((LAGGING - way.dot(tip.heading)).max(0.0) * KEEPS_UP / rules.frond).min(0.1));
-        }
-        let then = match landing.last {
-            true => Stop::NoSurface,
-            false if f32::from(tip.steps) + 1.0 > limit => Stop::FullLength,
-            false => Stop::Growing,
-        };
-        if then == Stop::Growing {
-            tip.sprout(limit, wait, true, rules, |child| sprouts.push(child));
-        }
-        sprouts[before..].iter_mut().chain([tip]).for_each(|tip| tip.wait *= slowness);
-        Ok(Move {
-            tip: index,
-            claim,
-            sprouts: (sprouts.len() - before) as u8,
-            then,
-            is_accepted: false,
-            limit: limit as u16,
-            wakes,
-        })
-    }
-
-    fn accept(&mut self, tips: &mut [Tip], batch: &mut Batch) {
-        for tip in &*tips {
-            if let Some(branch) = self.frost.branches.get(tip.branch as usize) {
-                prefetch(branch);
-            }
-        }
-        for &(index, why) in &batch.stopped {
-            let tip = &tips[index as usize];
-            self.end(tip.branch, tip.steps, tip.heading, why);
-        }
-        for made in &mut batch.moves {
-            let tip = &mut tips[made.tip as usize];
-            // Another arm of its nucleus may have been accepted in this tick.
-            made.claim.is_first = made.claim.is_first && self.nuclei.all[tip.node as usize].node == NONE;
-            let claim = &made.claim;
-            if let Break(why) = self.fresh.check(claim) {
-                self.end(tip.branch, tip.steps - 1, claim.ends[1] - claim.ends[0], why);
-                continue;
-            }
-            let nucleus = tip.is_on_nucleus().then_some(tip.node as usize);
-            if tip.branch == NONE {
-                tip.branch = self.frost.branches.len() as u32;
-                if tip.level == 0 {
-                    self.frost.planned.insert(tip.position.to_array().map(f32::to_bits), made.limit);
-                }
-                self.frost.branches.push(Branch {
-                    length: made.limit,
-                    level: tip.level,
-                    stop: Stop::Growing,
-                    frond: tip.frond,
-                    ended_at: 0,
-                    heading: [0; 3],
-                });
-            } else {
-                self.frost.branches[tip.branch as usize].length = made.limit;
-            }
-            if let Some(nucleus) = nucleus {
-                let origin = self.nuclei.all[nucleus];
-                tip.node = if origin.node == NONE {
-                    self.add(Node::new(origin.position, NONE, tip.branch, origin.face, origin.normal, 0), claim)
-                } else {
-                    origin.node
-                };
-                self.nuclei.all[nucleus].node = tip.node;
-            }
-            tip.node =
-                self.add(Node::new(tip.position, tip.node, tip.branch, tip.face, claim.normal, tip.steps), claim);
-            made.is_accepted = true;
-            if made.then != Stop::Growing {
-                self.end(tip.branch, tip.steps, tip.heading, made.then);
-            }
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, node: Node, claim: &Claim) -> u32 {
-        self.fresh.add(node.position, Occupant::new(&node, claim.ends[0], claim.frond, self.rules.step));
-        self.frost.nodes.push(node);
-        self.frost.nodes.len() as u32 - 1
-    }
-
-    #[inline]
-    fn end(&mut self, branch: u32, steps: u16, heading: Vec3, why: Stop) {
-        if let Some(branch) = self.frost.branches.get_mut(branch as usize) {
-            (branch.length, branch.stop, branch.ended_at) = (steps, why, self.frost.nodes.len() as u32);
-            branch.heading = (heading * (32767.0 / heading.abs().max_element())).to_array().map(|part| part as i16);
-        }
-    }
 }
 
 /// Puts the points into the order of their births, and gives each its thickness.
@@ -384,17 +194,4 @@ fn timed(mut frost: Frost, leads: &Leads, front: Option<&Front>, rules: &Rules) 
         frost.thickness = frost.nodes.par_iter().map(|node| rules.masks.thickness(node.position, node.face)).collect();
     }
     frost
-}
-
-/// Books the next step of each tip that moved, and the first of its sprouts.
-fn schedule(tips: &[Tip], batch: &Batch, wheel: &mut TimingWheel) {
-    let mut first = 0;
-    for made in &batch.moves {
-        let (tip, own) = (&tips[made.tip as usize], first..first + usize::from(made.sprouts));
-        first = own.end;
-        if made.is_accepted && made.then == Stop::Growing {
-            batch.sprouts[own].iter().for_each(|sprout| wheel.add(sprout.attached_to(tip)));
-            wheel.add(*tip);
-        }
-    }
 }

@@ -114,7 +114,11 @@ impl<'a> Nuclei<'a> {
 
     /// One at random, where frost may grow if there is much of that.
     fn draw(&self, random: &mut Random) -> Nucleus {
-        let mut next = || self.at(random.between(0.0, 1.0), self.rules.frond, Random::new(random.bits(), 0));
+        let ground = self.rules.ground;
+        let mut next = || {
+            let triangle = ground.triangle_at(random.between(0.0, 1.0), ground.triangles());
+            self.on(triangle, self.rules.frond, Random::new(random.bits(), 0))
+        };
         let mut nucleus = next();
         for _ in 1..MOST_DRAWS {
             if self.rules.allows(nucleus.position, nucleus.face) {
@@ -175,8 +179,8 @@ impl<'a> Nuclei<'a> {
         }
     }
 
-    fn at(&self, share: f64, reach: f32, mut random: Random) -> Nucleus {
-        let (triangle, position) = self.rules.ground.sample(share, &mut random);
+    fn on(&self, triangle: u32, reach: f32, mut random: Random) -> Nucleus {
+        let position = self.surface.point_in(triangle, &mut random);
         let front = match self.rules.settings.sides {
             Sides::Both => random.unit() < 0.5,
             side => side == Sides::Front,
@@ -256,8 +260,9 @@ impl<'a> Nuclei<'a> {
         let radius_at = |probe: &Nucleus| rules.patch_radius(self.gap, probe.position, probe.face);
         let barred = self.barred_places();
         let group = |first: usize| {
-            let at =
-                |probe: usize| self.at((probe as f64 + 0.5) / probes as f64, reach, Random::new(seed, probe as u64));
+            let find = |probe: usize, among| rules.ground.triangle_at((probe as f64 + 0.5) / probes as f64, among);
+            let [low, high] = [first, first + PROBES_A_GROUP].map(|end| find(end, rules.ground.triangles()) as usize);
+            let at = |probe: usize| self.on(find(probe, low..high + 1), reach, Random::new(seed, probe as u64));
             let group: Vec<Nucleus> = (first..probes.min(first + PROBES_A_GROUP)).map(at).collect();
             group.iter().for_each(|probe| proximity.expect(probe.position));
             group

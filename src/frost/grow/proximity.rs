@@ -7,7 +7,9 @@ use crate::frost::face::FAR_SIDE;
 use crate::frost::{Node, Stop};
 use crate::geometry::{Aabb, segment_distance_squared};
 use crate::mesh::{TILE_MARGIN, images_in_tile, toward_tile};
-use crate::spatial::{Octree, Searches};
+use crate::spatial::{Bucket, Octree, Searches};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8};
 use glam::{IVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -15,6 +17,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 const CLEARANCE: f32 = 0.13;
 /// The newer end of any segment that a claim could cross is within this many steps of the claim's middle.
 const CROSSABLE: f32 = 1.5 + CLEARANCE;
+/// In local units: more than two ways of working out a distance can differ by.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 /// A stem with its side branches. The high bits stand for its nucleus, and the low bits tell that one's stems apart.
 /// Two neighbours that happen to share a number only keep no moat between them.
@@ -35,6 +39,7 @@ impl Frond {
 
 /// A point of the frost, as others see it.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(in crate::frost) struct Occupant {
     branch: u32,
     frond: Frond,
@@ -52,6 +57,12 @@ impl Occupant {
             normal: node.normal,
             back: ((other_end - node.position) * (127.0 / step)).to_array().map(|part| part as i8),
         }
+    }
+
+    /// `back` as the three high bytes of a word, which is how it lies in memory.
+    #[inline(always)]
+    fn back_word(&self) -> i32 {
+        i32::from_le_bytes([self.normal[2] as u8, self.back[0] as u8, self.back[1] as u8, self.back[2] as u8])
     }
 
     #[inline]
@@ -107,6 +118,31 @@ impl Radii {
             return *claim;
         }
         Claim { ends: claim.ends.map(|end| end + toward_tile(claim.ends[0])), ..*claim }
+    }
+
+    /// A bit for each of a bucket's points that [`Radii::judge`] must see. It would let the others pass, and they are most.
+    #[inline(always)]
+    fn suspects<S: Simd>(&self, simd: S, claim: &Claim, bucket: &Bucket<Occupant>) -> u32 {
+        let [start, end] = claim.ends;
+        let mut words = [0; 8];
+        for (word, occupant) in words.iter_mut().zip(&bucket.values) {
+            *word = occupant.back_word();
+        }
+        let words = i32x8::simd_from(simd, words);
+        let [mut to_end, mut to_start, mut middles_apart] = [f32x8::splat(simd, 0.0); 3];
+        for axis in 0..3 {
+            let position = f32x8::load_array_ref(simd, &bucket.coordinates[axis]);
+            let back: f32x8<S> = (words << (16 - 8 * axis as u32) >> 24).to_float();
+            let [from_start, from_end] = [position - start[axis], position - end[axis]];
+            let apart = from_start + from_end + back * (self.step / 127.0);
+            to_end += from_end * from_end;
+            to_start += from_start.abs();
+            middles_apart += apart * apart;
+        }
+        let [near, crossing] = [self.stop.max(self.moat), 2.0 * (1.0 + CLEARANCE) * self.step];
+        let [near, crossing] = [near + ROUNDING, crossing + ROUNDING];
+        let is_close = to_end.simd_lt(near * near) | middles_apart.simd_lt(crossing * crossing);
+        (is_close & to_start.simd_gt(0.0)).to_bitmask() as u32
     }
 
     /// Breaks with the reason if this one point refuses the claim.
@@ -207,13 +243,35 @@ impl ProximityIndex {
         }
         verdicts.clear();
         verdicts.resize(claims.len(), Continue(()));
-        self.points.within_each(centers, self.reach, searches, |claim, position, occupant| {
-            if let Break(why) = self.radii.judge(&claims[claim], position, occupant)
-                && verdicts[claim].is_continue()
-            {
-                verdicts[claim] = Break(why);
-            }
-        });
+        dispatch!(Level::new(), simd => self.judge_all(simd, claims, centers, searches, verdicts));
+    }
+
+    #[inline(always)]
+    fn judge_all<S: Simd>(
+        &self,
+        simd: S,
+        claims: &[Claim],
+        centers: &[Vec3],
+        searches: &mut Searches,
+        verdicts: &mut [ControlFlow<Stop>],
+    ) {
+        let radii = self.radii;
+        self.points.buckets_near_each(
+            centers,
+            self.reach,
+            searches,
+            #[inline(always)]
+            |index, bucket| {
+                let mut suspects = radii.suspects(simd, &claims[index], bucket);
+                while suspects != 0 && verdicts[index].is_continue() {
+                    let (position, occupant) = bucket.first_of(suspects);
+                    suspects &= suspects - 1;
+                    if position.distance_squared(centers[index]) <= self.reach * self.reach {
+                        verdicts[index] = radii.judge(&claims[index], position, occupant);
+                    }
+                }
+            },
+        );
     }
 
     /// Whether the claim would cross a segment, whatever else it comes near.
