@@ -30,16 +30,20 @@ pub(crate) fn lifted(point: DVec2, y: f64) -> DVec3 {
 /// Cuts a convex polygon down to where a linear function is not below 0.
 #[inline]
 pub(crate) fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {
+    if polygon.iter().all(|&corner| inside(corner) >= 0.0) {
+        return;
+    }
     spare.clear();
-    for (index, &from) in polygon.iter().enumerate() {
-        let to = polygon[(index + 1) % polygon.len()];
-        let (here, there) = (inside(from), inside(to));
+    let (mut from, mut here) = (polygon[0], inside(polygon[0]));
+    for &to in polygon[1..].iter().chain(&polygon[..1]) {
+        let there = inside(to);
         if here >= 0.0 {
             spare.push(from);
         }
         if (here >= 0.0) != (there >= 0.0) {
             spare.push(from.lerp(to, here / (here - there)));
         }
+        (from, here) = (to, there);
     }
     std::mem::swap(polygon, spare);
 }

@@ -71,11 +71,11 @@ fn halves(rings: &mut [PlainRing]) -> [&mut [PlainRing]; 2] {
 /// The corners of straight pieces that go around an arc, outside it. Each turns by `piece` radians at most.
 fn arc(center: DVec2, from: DVec2, angle: f64, radius: f64, piece: f64) -> impl Iterator<Item = DVec2> {
     let pieces = (angle.abs() / piece).ceil().max(1.0);
-    let reach = radius / libm::cos(angle / pieces / 2.0);
-    (0..pieces as usize).map(move |index| {
-        let (sine, cosine) = libm::sincos(angle * (index as f64 + 0.5) / pieces);
-        center + DVec2::new(cosine, sine).rotate(from) * reach
-    })
+    let (sine, cosine) = libm::sincos(angle / pieces / 2.0);
+    let half_turn = DVec2::new(cosine, sine);
+    let (first, turn) = (half_turn.rotate(from) * (radius / cosine), half_turn.rotate(half_turn));
+    let offsets = std::iter::successors(Some(first), move |&offset| Some(turn.rotate(offset)));
+    offsets.take(pieces as usize).map(move |offset| center + offset)
 }
 
 /// A convex outline, or a segment or point, grown by `margin` with round corners.
@@ -96,6 +96,20 @@ pub(super) fn swollen(corners: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> 
     ring
 }
 
+/// The same for an open path, no two of whose corners in a row are alike. The ring may cross itself, but it winds above 0 just
+/// around what is within the margin.
+pub(super) fn swollen_path(path: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
+    let back: Vec<DVec2> = path.iter().rev().copied().collect();
+    let mut ring = Vec::new();
+    for side in [path, &back] {
+        ring.extend(arc(side[0], (side[1] - side[0]).perp().normalize(), std::f64::consts::PI, margin, piece));
+        for &[before, corner, after] in side.array_windows() {
+            add_moved_corner(&mut ring, [corner - before, after - corner], corner, -margin, piece);
+        }
+    }
+    ring
+}
+
 /// A ring with each edge moved inward by `margin`. It may cross itself, but it winds above 0 only around what is
 /// truly left (Chen and McMains, "Polygon offsetting by computing winding numbers", 2005).
 pub(super) fn shrunk(ring: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
@@ -103,18 +117,23 @@ pub(super) fn shrunk(ring: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
     for (index, &corner) in ring.iter().enumerate() {
         let before = corner - ring[(index + ring.len() - 1) % ring.len()];
         let after = ring[(index + 1) % ring.len()] - corner;
-        let [from, to] = [before, after].map(|edge| edge.perp().normalize_or_zero());
-        let angle = libm::atan2(from.perp_dot(to), from.dot(to));
-        let trimmed = margin * libm::tan(angle / 2.0);
-        if angle <= 0.0 {
-            moved.extend(arc(corner, from, angle, margin, piece));
-        } else if 2.0 * trimmed <= before.length().min(after.length()) {
-            moved.push(corner + from * margin + from.perp() * trimmed);
-        } else {
-            moved.extend([corner + from * margin, corner, corner + to * margin]);
-        }
+        add_moved_corner(&mut moved, [before, after], corner, margin, piece);
     }
     moved
+}
+
+/// Adds what a corner between two edges becomes, when they move to their left by `margin`.
+fn add_moved_corner(ring: &mut Vec<DVec2>, [before, after]: [DVec2; 2], corner: DVec2, margin: f64, piece: f64) {
+    let [from, to] = [before, after].map(|edge| edge.perp().normalize_or_zero());
+    let angle = libm::atan2(from.perp_dot(to), from.dot(to));
+    let trimmed = margin * libm::tan(angle / 2.0);
+    if angle * margin.signum() <= 0.0 {
+        ring.extend(arc(corner, from, angle, margin, piece));
+    } else if 2.0 * trimmed <= before.length().min(after.length()) {
+        ring.push(corner + from * margin + from.perp() * trimmed);
+    } else {
+        ring.extend([corner + from * margin, corner, corner + to * margin]);
+    }
 }
 
 /// Douglas and Peucker's method. Adds all that is kept of a run but its first point.

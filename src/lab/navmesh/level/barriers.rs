@@ -7,42 +7,60 @@
 use super::facing::Facing;
 use super::probe::Probe;
 use super::terrain::{Hit, Plane, Terrain};
+use super::walls::ON_THE_LINE;
 use crate::geometry::DAabb;
 use crate::geometry::planar::{clip, edges, lifted, signed_area, turn};
 use crate::mesh::NO_NEIGHBOUR;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Its ends, on the ground.
 pub(super) type Barrier = [DVec3; 2];
 
 /// How many places ahead a foot tries, within the crack and within the stride.
 const FOOTHOLDS: [u32; 2] = [2, 6];
-/// Halvings of a cell, to find where a stretch ends.
+/// In cells: the most between two tries along a segment.
+const LONGEST_PIECE: f64 = 2.0;
+/// Halvings of such a piece, to find where a stretch ends.
 const HALVINGS: u32 = 8;
-const TRIANGLES_A_TASK: u32 = 64;
+/// A segment is compared with so many of the barriers that were found first on its triangle, and as many found last.
+const RECALLED: usize = 6;
+const TRIANGLES_A_TASK: u32 = 256;
 
 pub(super) fn find(terrain: &Terrain) -> Vec<Barrier> {
     let count = terrain.mesh.info().triangles as u32;
-    let in_task = |task: u32| {
-        let mut finder = Finder { terrain, probe: Probe::new(terrain), found: Vec::new() };
-        for triangle in task * TRIANGLES_A_TASK..count.min((task + 1) * TRIANGLES_A_TASK) {
-            if terrain.facing(triangle) == Facing::Walkable
-                && let corners = terrain.corners(triangle)
-                && let Some(ground) = Plane::of(corners)
-            {
-                finder.ledges(triangle, corners, ground);
-                finder.obstacles(corners, ground);
+    let next_task = AtomicU32::new(0);
+    // Each thread keeps one finder, with what that remembers of the level.
+    let on_thread = |_| {
+        let mut finder = Finder { terrain, probe: Probe::for_many(terrain), found: Vec::new() };
+        let mut found = Vec::new();
+        while let first = next_task.fetch_add(TRIANGLES_A_TASK, Relaxed)
+            && first < count
+        {
+            for triangle in first..count.min(first + TRIANGLES_A_TASK) {
+                if terrain.facing(triangle) == Facing::Walkable
+                    && let corners = terrain.corners(triangle)
+                    && let Some(ground) = Plane::of(corners)
+                {
+                    finder.ledges(triangle, corners, ground);
+                    finder.obstacles(corners, ground);
+                    found.extend(finder.found.drain(..).map(|barrier| (triangle, barrier)));
+                }
             }
         }
-        finder.found
+        found
     };
-    (0..count.div_ceil(TRIANGLES_A_TASK)).into_par_iter().flat_map_iter(in_task).collect()
+    let mut found: Vec<(u32, Barrier)> =
+        (0..rayon::current_num_threads()).into_par_iter().flat_map_iter(on_thread).collect();
+    found.sort_by_key(|entry| entry.0);
+    found.into_iter().map(|entry| entry.1).collect()
 }
 
 struct Finder<'a> {
     terrain: &'a Terrain,
     probe: Probe<'a>,
+    /// On the triangle in hand.
     found: Vec<Barrier>,
 }
 
@@ -62,7 +80,7 @@ impl Finder<'_> {
             let ends = [flat[edge], flat[(edge + 1) % 3]];
             let outward = (ends[0] - ends[1]).perp().normalize_or_zero() * winding;
             self.keep_where(ends, ground, |finder, at| {
-                !finder.leads_on(ground.at(at), outward) && finder.is_bare(ground.at(at - outward * terrain.hair))
+                finder.is_bare(ground.at(at - outward * terrain.hair)) && !finder.leads_on(ground.at(at), outward)
             });
         }
     }
@@ -126,24 +144,27 @@ impl Finder<'_> {
         let winding = turn(flat[0], flat[1], flat[2]).signum();
         let bounds = DAabb::of(corners).grown(terrain.hair);
         let region = DAabb { min: bounds.min + DVec3::Y * lowest, max: bounds.max + DVec3::Y * highest };
-        let (mut polygon, mut spare) = (Vec::new(), Vec::new());
+        let sides = [0, 1, 2]
+            .map(|side| (flat[side], (flat[(side + 1) % 3] - flat[side]).perp().normalize_or_zero() * winding));
+        let within = |side: usize, corner: DVec3| sides[side].1.dot(corner.xz() - sides[side].0) + terrain.hair;
+        let (mut polygon, mut spare, mut ring) = (Vec::new(), Vec::new(), Vec::new());
         terrain.each_in(region, |triangle, other| {
+            if (0..3).any(|side| other.iter().all(|&corner| within(side, corner) < 0.0)) {
+                return;
+            }
             // Heights are counted from the ground.
             polygon.clear();
-            polygon.extend(other.map(|corner| corner.with_y(corner.y - ground.at(corner.xz()).y)));
+            polygon.extend(other.iter().map(|corner| corner.with_y(corner.y - ground.at(corner.xz()).y)));
             clip(&mut polygon, &mut spare, |corner| corner.y - lowest);
             clip(&mut polygon, &mut spare, |corner| highest - corner.y);
-            for [a, b] in edges(&flat) {
-                if polygon.is_empty() {
-                    return;
-                }
-                let inward = (b - a).perp().normalize_or_zero() * winding;
-                clip(&mut polygon, &mut spare, |corner| inward.dot(corner.xz() - a) + terrain.hair);
+            for side in 0..3 {
+                clip(&mut polygon, &mut spare, |corner| within(side, corner));
             }
             if !polygon.is_empty() {
                 let normal = (other[1] - other[0]).cross(other[2] - other[0]);
                 let is_a_riser = terrain.facing(triangle) != Facing::Walkable && normal.y.abs() < normal.xz().length();
-                let ring: Vec<DVec2> = polygon.iter().map(|corner| corner.xz()).collect();
+                ring.clear();
+                ring.extend(polygon.iter().map(|corner| corner.xz()));
                 self.outline(&ring, ground, is_a_riser);
             }
         });
@@ -175,18 +196,35 @@ impl Finder<'_> {
         }
     }
 
-    /// Adds the stretches of a segment where a test holds. It is tried once a cell, and each change is then closed in on.
+    /// Whether a segment lies along a barrier that has been found. Most do: each face of a wall gives the line of the floor's edge again.
+    fn is_known(&self, ends: [DVec2; 2], within: f64) -> bool {
+        let (first, rest) = self.found.split_at(RECALLED.min(self.found.len()));
+        let past_an_end = 2.0 * self.terrain.hair;
+        first.iter().chain(rest.iter().rev().take(RECALLED)).any(|[a, b]| {
+            let (way, length) = (b - a).xz().normalize_and_length();
+            ends.iter().map(|end| end - a.xz()).all(|end| {
+                way.perp_dot(end).abs() <= within && (-past_an_end..=length + past_an_end).contains(&way.dot(end))
+            })
+        })
+    }
+
+    /// Adds the stretches of a segment where a test holds. It is tried once in the agent's radius, since no ground is narrower
+    /// than that, and each change is then closed in on.
     fn keep_where(&mut self, [a, b]: [DVec2; 2], ground: Plane, test: impl Fn(&mut Self, DVec2) -> bool) {
         let length = a.distance(b);
         let inset = 2.0 * self.terrain.hair;
-        if length <= 4.0 * inset {
+        let is_a_point = length <= 4.0 * inset;
+        if self.is_known([a, b], if is_a_point { inset } else { ON_THE_LINE }) {
+            return;
+        }
+        if is_a_point {
             if test(self, a.midpoint(b)) {
                 self.found.push([ground.at(a), ground.at(b)]);
             }
             return;
         }
         let place = |along: f64| a.lerp(b, along / length);
-        let pieces = length.ceil() as u32;
+        let pieces = (length / self.terrain.radius.clamp(1.0, LONGEST_PIECE)).ceil() as u32;
         let mut start = test(self, place(inset)).then_some(a);
         let mut before = inset;
         for piece in 1..=pieces {

@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 /// The least upward part of a unit normal for a face to be a slope, and not a wall or a ceiling.
 const LEAST_RISE: f32 = 1e-3;
+/// With less, up or down, a face is upright but for rounding.
+const PLUMB: f32 = 1e-4;
 /// Rounding in a normal, which must not make a slope at the very limit too steep.
 const NORMAL_SLACK: f64 = 1e-5;
 /// A patch is a room if this share of its ceilings has headroom under it. So many of them are tried.
@@ -22,7 +24,9 @@ pub(super) enum Facing {
     Walkable,
     /// Upward, but too steep.
     Steep,
-    /// A wall or a ceiling.
+    /// A wall that does not lean.
+    Upright,
+    /// A ceiling, or a wall that leans a little.
     Away,
 }
 
@@ -43,6 +47,8 @@ pub(super) fn of_all(surface: &Surface, agent: &Agent, up: Up) -> Vec<Facing> {
             Facing::Walkable
         } else if rise > LEAST_RISE {
             Facing::Steep
+        } else if rise.abs() <= PLUMB {
+            Facing::Upright
         } else {
             Facing::Away
         }

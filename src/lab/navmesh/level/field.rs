@@ -12,6 +12,7 @@ use crate::geometry::DAabb;
 use crate::geometry::planar::lifted;
 use glam::{IVec2, Vec3Swizzles};
 use std::collections::HashMap;
+use std::ops::ControlFlow::Continue;
 
 pub(super) const NONE: u32 = u32::MAX;
 /// A way and its opposite are two apart.
@@ -49,9 +50,10 @@ fn floors(terrain: &Terrain, window: Square) -> Columns<Node> {
     let min = lifted(window.low.as_dvec2(), bounds.min.y);
     let max = lifted((window.low + window.side).as_dvec2(), bounds.max.y);
     let mut hits = Vec::new();
-    terrain.each_in(DAabb { min, max }, |triangle, corners| {
+    let _ = terrain.each_lying_in(DAabb { min, max }, |triangle, corners| {
         let facing = terrain.facing(triangle);
         window.each_under(corners, |cell, y| hits.push((window.slot(cell) as u32, Hit { y, facing })));
+        Continue(())
     });
     let hits = Columns::new(window.cell_count(), &hits, |hit| hit.y);
 
@@ -68,10 +70,10 @@ fn floors(terrain: &Terrain, window: Square) -> Columns<Node> {
             && probe.is_under_any_crack(lifted(middle(cell), y))
     };
     let mut nodes = Vec::new();
-    for slot in 0..window.cell_count() {
+    for slot in (0..window.cell_count()).filter(|&slot| !hits.span(slot).is_empty()) {
         let column = hits.column(slot);
+        let cell = window.low + IVec2::new(slot as i32 % window.side, slot as i32 / window.side);
         for index in 0..column.len() {
-            let cell = window.low + IVec2::new(slot as i32 % window.side, slot as i32 / window.side);
             if let Some(Hit { y, facing: Facing::Walkable }) = terrain.floor(column, index)
                 && !is_under_a_crack(cell, y)
             {

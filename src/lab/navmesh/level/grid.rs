@@ -62,9 +62,11 @@ impl Square {
     /// The cells along an axis whose middles are from `low` to `high`.
     #[inline]
     pub fn between(self, axis: usize, low: f64, high: f64) -> Range<i32> {
-        let first = (low - 0.5 - ON_AN_EDGE).ceil() as i32;
-        let last = (high - 0.5 + ON_AN_EDGE).floor() as i32;
-        first.max(self.low[axis])..last.saturating_add(1).min(self.low[axis] + self.side)
+        // Each is measured so that it is not below 0, where a cast rounds down as `floor` does, and costs far less.
+        let (start, end) = (self.low[axis], self.low[axis] + self.side);
+        let after_low = (f64::from(end) + 0.5 + ON_AN_EDGE - low).clamp(0.0, self.side.into()) as i32;
+        let before_high = (high + 0.5 + ON_AN_EDGE - f64::from(start)).clamp(0.0, self.side.into()) as i32;
+        end - after_low..start + before_high
     }
 
     /// Visits each cell whose middle is under a triangle, with the triangle's height there.

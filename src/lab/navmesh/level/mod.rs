@@ -8,6 +8,8 @@
 //! No length is rounded to a cell, so the agent's size, climb and slope are kept as given.
 
 mod barriers;
+mod blocks;
+mod cells;
 mod facing;
 mod field;
 mod grid;
@@ -18,6 +20,7 @@ mod seams;
 mod sheets;
 mod stitch;
 mod terrain;
+mod walls;
 
 use super::rings::{height_off, thin};
 use super::topology::Topology;

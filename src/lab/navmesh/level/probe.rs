@@ -1,32 +1,48 @@
 //! The floors in single columns of a level.
 
+use super::blocks::Blocks;
 use super::facing::Facing;
 use super::terrain::{Hit, Terrain};
 use crate::geometry::DAabb;
-use crate::geometry::planar::{lifted, turn};
+use crate::geometry::planar::lifted;
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::ops::ControlFlow::Continue;
 
 pub(super) struct Probe<'a> {
     terrain: &'a Terrain,
     column: Vec<Hit>,
+    blocks: Option<Blocks>,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
-        Self { terrain, column: Vec::new() }
+        Self { terrain, column: Vec::new(), blocks: None }
+    }
+
+    /// For thousands of places, each near the last. The answers are the same.
+    pub fn for_many(terrain: &'a Terrain) -> Self {
+        Self { blocks: Some(Blocks::new()), ..Self::new(terrain) }
     }
 
     /// The floor nearest a place in its column, if one is within `reach` above or below.
     pub fn floor_near(&mut self, place: DVec3, reach: f64) -> Option<Hit> {
-        let Self { terrain, column } = self;
+        let Self { terrain, column, blocks } = self;
         column.clear();
-        let min = place - DVec3::Y * (reach + terrain.slack);
-        let max = place + DVec3::Y * (reach + terrain.height);
-        terrain.each_in(DAabb { min, max }, |triangle, corners| {
-            if let Some(y) = height_on(corners, place.xz()) {
+        let [low, high] = [place.y - (reach + terrain.slack), place.y + (reach + terrain.height)];
+        let mut add = |triangle: u32, corners: &[DVec3; 3]| {
+            if let Some(y) = height_on(*corners, place.xz()) {
                 column.push(Hit { y, facing: terrain.facing(triangle) });
             }
-        });
+        };
+        if !blocks.as_mut().is_some_and(|blocks| blocks.each_at(terrain, place, [low, high], &mut add)) {
+            let _ = terrain.each_lying_in(
+                DAabb { min: place.with_y(low), max: place.with_y(high) },
+                |triangle, corners| {
+                    add(triangle, &corners);
+                    Continue(())
+                },
+            );
+        }
         column.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let gap = |floor: &Hit| (floor.y - place.y).abs();
         let floors = (0..column.len()).filter_map(|index| terrain.floor(column, index));
@@ -58,15 +74,13 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// The height of a triangle over a point of the plan, if it is over it. No point slips between neighbours.
-fn height_on(corners: [DVec3; 3], point: DVec2) -> Option<f64> {
-    let [a, b, c] = corners.map(DVec3::xz);
-    let (first, second) = (turn(b, c, point), turn(c, a, point));
-    if first * second < 0.0 {
-        return None;
-    }
-    let weights = DVec3::new(first, second, turn(a, b, point));
+/// The height of a triangle over a point of the plan, if it is over it. Neighbours get the same number for an edge, but for its sign, so
+/// no point slips between them.
+#[inline(always)]
+fn height_on([first, second, third]: [DVec3; 3], point: DVec2) -> Option<f64> {
+    let (a, b, c) = (first.xz() - point, second.xz() - point, third.xz() - point);
+    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
     let total = weights.element_sum();
-    let is_inside = (weights.min_element() >= 0.0 || weights.max_element() <= 0.0) && total != 0.0;
-    is_inside.then(|| weights.dot(DVec3::from(corners.map(|corner| corner.y))) / total)
+    let is_inside = (weights.cmpge(DVec3::ZERO).all() | weights.cmple(DVec3::ZERO).all()) & (total != 0.0);
+    is_inside.then(|| weights.dot(DVec3::new(first.y, second.y, third.y)) / total)
 }

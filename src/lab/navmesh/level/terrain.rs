@@ -9,7 +9,7 @@ use crate::geometry::{Aabb, DAabb, Faces, Ray, centroid};
 use crate::lab::navmesh::Agent;
 use crate::scene::camera::Up;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 /// Cells of empty grid before the level. The odd fractions keep grid lines off walls that stand at round numbers.
@@ -88,6 +88,7 @@ impl Terrain {
         }
     }
 
+    #[inline(always)]
     fn in_cells(&self, local: Vec3) -> DVec3 {
         (self.up.upright(local.as_dvec3()) - self.origin) * self.cells_per_unit
     }
@@ -113,7 +114,7 @@ impl Terrain {
     }
 
     pub(super) fn corners(&self, triangle: u32) -> [DVec3; 3] {
-        self.mesh.surface().corners(triangle).map(|corner| self.in_cells(corner))
+        self.all_in_cells(self.mesh.surface().corners(triangle))
     }
 
     #[inline]
@@ -131,11 +132,34 @@ impl Terrain {
 
     /// Visits each triangle whose box meets a region.
     pub(super) fn each_in(&self, region: DAabb, mut visit: impl FnMut(u32, [DVec3; 3])) {
-        let local = Aabb::of([self.in_mesh(region.min), self.in_mesh(region.max)]).grown(f32::EPSILON);
-        let _ = self.mesh.surface().bvh.overlapping::<()>(local, |triangle, corners| {
-            visit(triangle, corners.map(|corner| self.in_cells(corner)));
+        let _ = self.mesh.surface().bvh.overlapping::<()>(self.local(region), |triangle, corners| {
+            visit(triangle, self.all_in_cells(corners));
             Continue(())
         });
+    }
+
+    /// The same until `visit` breaks, but without the upright ones, which nothing is under.
+    pub(super) fn each_lying_in(
+        &self,
+        region: DAabb,
+        mut visit: impl FnMut(u32, [DVec3; 3]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.mesh.surface().bvh.overlapping(self.local(region), |triangle, corners| {
+            if self.facing(triangle) == Facing::Upright {
+                Continue(())
+            } else {
+                visit(triangle, self.all_in_cells(corners))
+            }
+        })
+    }
+
+    fn local(&self, region: DAabb) -> Aabb {
+        Aabb::of([self.in_mesh(region.min), self.in_mesh(region.max)]).grown(f32::EPSILON)
+    }
+
+    #[inline(always)]
+    fn all_in_cells(&self, [a, b, c]: [Vec3; 3]) -> [DVec3; 3] {
+        [self.in_cells(a), self.in_cells(b), self.in_cells(c)]
     }
 
     pub(super) fn has_any_in(&self, region: DAabb) -> bool {
