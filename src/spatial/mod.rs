@@ -13,4 +13,4 @@ pub use bvh::{MeshHit, TriangleBvh};
 pub use dynamic::{DynamicBvh, Handle};
 pub use octree::Octree;
 pub(crate) use octree::{Bucket, Searches};
-pub(crate) use prefetch::prefetch;
+pub(crate) use prefetch::{prefetch, prefetch_at};

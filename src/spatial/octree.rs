@@ -8,7 +8,7 @@
 
 use crate::base::simd::{F32x4, F32x8, Vector};
 use crate::geometry::Aabb;
-use crate::spatial::prefetch;
+use crate::spatial::prefetch_at;
 use fearless_simd::i32x4;
 use fearless_simd::prelude::*;
 use glam::{UVec3, Vec3};
@@ -271,9 +271,7 @@ impl<T: Copy> Octree<T> {
 
     #[inline(always)]
     fn ask_for(&self, bucket: u32) {
-        if let Some(bucket) = self.buckets.get((bucket as usize).saturating_sub(1)) {
-            prefetch(bucket);
-        }
+        prefetch_at(&self.buckets, (bucket as usize).saturating_sub(1));
     }
 
     /// Searches one leaf's chain of buckets.

@@ -6,11 +6,19 @@ const CACHE_LINE: usize = 64;
 /// Starts bringing a value into the cache, and does not wait for it. Only x86-64 is asked.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<i8>();
-    for line in 0..size_of::<T>().div_ceil(CACHE_LINE) {
+    prefetch_at(std::slice::from_ref(value), 0);
+}
+
+/// The same for an item of a list. One past its end does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(list: &[T], index: usize) {
+    let start = list.as_ptr().wrapping_add(index).cast::<i8>();
+    let lines = size_of::<T>().div_ceil(CACHE_LINE);
+    for line in 0..lines {
         ask_for(start.wrapping_add(line * CACHE_LINE));
     }
-    if size_of::<T>() > align_of::<T>() && align_of::<T>() < CACHE_LINE {
+    // It may start so late in a line that it reaches one more.
+    if CACHE_LINE.saturating_sub(align_of::<T>()) + size_of::<T>() > lines * CACHE_LINE {
         ask_for(start.wrapping_add(size_of::<T>() - 1));
     }
 }

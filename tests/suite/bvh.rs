@@ -65,3 +65,28 @@ fn rays_hit_what_parry_hits_by_brute_force() {
     }
     assert!(hits > 150);
 }
+
+#[test]
+fn of_triangles_that_coincide_a_ray_hits_the_first_whatever_the_scale() {
+    let mut dice = Dice(6);
+    let mut shape = litter(200, &mut dice);
+    // So many copies that they fill leaves of their own.
+    shape.triangles = shape.triangles.repeat(9);
+    for (size, speed) in [(1.0, 1.0), (1e12, 1e-12), (1e-9, 1e20), (1.0, 1e-25)] {
+        let positions: Vec<_> = shape.singles().into_iter().map(|position| position * size).collect();
+        let bvh = TriangleBvh::new(&positions, &shape.triangles).unwrap();
+        let mut hits = 0;
+        for case in 0..1000 {
+            let direction = if case % 4 == 0 { -DVec3::AXES[case % 3] } else { dice.point(1.0) };
+            let ray = Ray::new(dice.point(1.2).as_vec3() * size, direction.as_vec3() * speed).unwrap();
+            let each = (0..).zip(&shape.triangles[..200]).filter_map(|(index, corners)| {
+                let corners = corners.map(|corner| positions[corner as usize]);
+                Some((ray.hit_triangle(corners, Default::default(), Default::default())?.t, index))
+            });
+            let first = each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|hit| hit.1);
+            assert_eq!(bvh.cast(&ray).map(|hit| hit.triangle), first, "{size} {speed} {case}");
+            hits += usize::from(first.is_some());
+        }
+        assert!(hits > 20);
+    }
+}

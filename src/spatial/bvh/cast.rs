@@ -1,14 +1,15 @@
 //! Rays through the triangle BVH.
 
-use super::{LEAF, Leaf, SHORT_STACK, STACK, TriangleBvh, lanes};
+use super::{LEAF, Leaf, SHORT_STACK, STACK, TriangleBvh, WIDTH, lanes};
 use crate::base::simd::{F32x4, Vector};
 use crate::geometry::{Aabb, Faces, Ray, RayMethod};
-use crate::spatial::prefetch;
+use crate::spatial::prefetch_at;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
-use glam::{Vec3, Vec3A};
-use std::hint::select_unpredictable;
+use glam::{Vec3, Vec3A, Vec3Swizzles};
 
+/// Along an axis, a ray is taken to cover at least this share of the coordinates in a unit of `t`, so that no `t` overflows.
+const LEAST_SPEED: f32 = 2.0 * f32::MIN_POSITIVE;
 const NO_HIT: MeshHit = MeshHit { triangle: u32::MAX, t: f32::MAX, weights: Vec3::ZERO, front: false };
 
 /// Where a ray first meets a mesh.
@@ -25,12 +26,49 @@ pub struct MeshHit {
     pub front: bool,
 }
 
-/// The children that are yet to be visited, each with where the ray enters it. Aligned, it is quicker to clear.
+/// A child, and where the ray enters it. Floats that are not below 0 are in the order of their bits, so the nearest is the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Visit(u64);
+
+impl Visit {
+    #[inline(always)]
+    fn new(child: u32, entry: f32) -> Self {
+        Self(u64::from(entry.abs().to_bits()) << 32 | u64::from(child))
+    }
+
+    #[inline(always)]
+    fn child(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn entry(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+}
+
+/// The visits that are yet to be made. Aligned, it is quicker to clear.
 #[repr(align(64))]
-struct Stack<const ROOM: usize>([(u32, f32); ROOM]);
+struct Stack<const ROOM: usize>([Visit; ROOM]);
+
+/// A ray as two whole vectors. Reading those from a [`Ray`] that was just written in pieces would stall for a tenth of a cast.
+#[derive(Clone, Copy)]
+struct Wide {
+    origin: Vec3A,
+    direction: Vec3A,
+}
+
+impl Wide {
+    #[inline(always)]
+    fn of(ray: &Ray) -> Self {
+        Self { origin: ray.origin.into(), direction: ray.direction.into() }
+    }
+}
 
 impl TriangleBvh {
     /// The nearest hit on either side of any triangle. No ray slips between triangles that share an edge or a corner.
+    /// Of hits that are equally near, it is that of the first triangle.
+    #[inline]
     pub fn cast(&self, ray: &Ray) -> Option<MeshHit> {
         self.cast_within(ray, f32::MAX)
     }
@@ -38,20 +76,21 @@ impl TriangleBvh {
     /// The same, up to a `reach` in lengths of the ray's direction.
     #[inline]
     pub(crate) fn cast_within(&self, ray: &Ray, reach: f32) -> Option<MeshHit> {
-        let mut sheared = None;
-        self.traverse(
-            ray,
-            reach,
-            |_| {},
-            #[inline(always)]
-            |leaf, best| sheared.get_or_insert_with(|| Sheared::new(ray)).test(leaf, best),
-        )
+        self.nearest(Wide::of(ray), reach)
+    }
+
+    #[inline(never)]
+    fn nearest(&self, ray: Wide, reach: f32) -> Option<MeshHit> {
+        dispatch!(Level::new(), simd => {
+            let sheared = Sheared::new(&ray);
+            self.traverse_in(simd, &ray, reach, |_| {}, #[inline(always)] |leaf, best| sheared.test(leaf, best))
+        })
     }
 
     /// Whether [`TriangleBvh::cast`] would hit anything. The `likely` triangles, which must be of this tree, are tried
     /// first: where many boxes overlap, finding the nearest hit costs as much as testing every triangle.
     pub(crate) fn is_blocked(&self, ray: &Ray, likely: impl Iterator<Item = [Vec3; 3]>) -> bool {
-        let sheared = Sheared::new(ray);
+        let sheared = Sheared::new(&Wide::of(ray));
         let mut best = NO_HIT;
         for corners in likely {
             let corners = corners.map(|corner| corner.to_array().map(F32x4::of));
@@ -98,20 +137,13 @@ impl TriangleBvh {
         let enter = |at: u32| opened(self.bounds_of(at));
         self.traverse(ray, f32::MAX, enter, |leaf, best| {
             for (triangle, corners) in leaf.all() {
-                if let Some(hit) = ray.hit_triangle(corners, method, faces).filter(|hit| hit.t < best.t) {
+                if let Some(hit) =
+                    ray.hit_triangle(corners, method, faces).filter(|hit| (hit.t, triangle) < (best.t, best.triangle))
+                {
                     *best = MeshHit { triangle, t: hit.t, weights: hit.weights.into(), front: hit.front };
                 }
             }
         })
-    }
-
-    #[inline(always)]
-    fn ask_for(&self, child: u32) {
-        if child & LEAF == 0 {
-            prefetch(&self.nodes[child as usize]);
-        } else {
-            prefetch(&self.leaves[(child & !LEAF) as usize]);
-        }
     }
 
     fn bounds_of(&self, at: u32) -> Aabb {
@@ -130,11 +162,23 @@ impl TriangleBvh {
         enter: impl FnMut(u32),
         test: impl FnMut(&Leaf, &mut MeshHit),
     ) -> Option<MeshHit> {
-        dispatch!(Level::new(), simd => if self.is_shallow() {
+        dispatch!(Level::new(), simd => self.traverse_in(simd, &Wide::of(ray), reach, enter, test))
+    }
+
+    #[inline(always)]
+    fn traverse_in<S: Simd>(
+        &self,
+        simd: S,
+        ray: &Wide,
+        reach: f32,
+        enter: impl FnMut(u32),
+        test: impl FnMut(&Leaf, &mut MeshHit),
+    ) -> Option<MeshHit> {
+        if self.is_shallow() {
             self.traverse_with::<_, SHORT_STACK>(simd, ray, reach, enter, test)
         } else {
             self.traverse_with::<_, STACK>(simd, ray, reach, enter, test)
-        })
+        }
     }
 
     /// It is compiled once for each set of instructions that a processor may have.
@@ -142,59 +186,75 @@ impl TriangleBvh {
     fn traverse_with<S: Simd, const ROOM: usize>(
         &self,
         simd: S,
-        ray: &Ray,
+        &Wide { origin, direction }: &Wide,
         reach: f32,
         mut enter: impl FnMut(u32),
         mut test: impl FnMut(&Leaf, &mut MeshHit),
     ) -> Option<MeshHit> {
         // The triangle test rounds each corner a little, so the boxes are padded by more than that can amount to.
-        let [origin, direction] = [Vec3A::from(ray.origin), Vec3A::from(ray.direction)];
         let pad = Vec3A::splat(8.0 * f32::EPSILON * (self.extent + origin.abs().max_element())).copysign(direction);
-        let least = (direction.abs().max_element() * 1e-18).max(f32::MIN_POSITIVE);
-        let inverse = 1.0 / direction.abs().max(Vec3A::splat(least)).copysign(direction);
-        let [near_origin, far_origin] = [origin + pad, origin - pad];
+        let least = (origin.abs() + (self.extent + 1.0)) * LEAST_SPEED;
+        let inverse = 1.0 / direction.abs().max(least).copysign(direction);
+        let [near_start, far_start] = [(origin + pad) * inverse, (origin - pad) * inverse];
         let is_backward = direction.is_negative_bitmask() as usize;
 
         let mut best = MeshHit { t: reach, ..NO_HIT };
-        let (Stack(stack), mut depth) = (&mut Stack([(0, 0.0); ROOM]), 0);
+        let (Stack(stack), mut depth) = (&mut Stack([Visit(0); ROOM]), 0);
+        let (nodes, leaves) = (&self.nodes[..], &self.leaves[..]);
+        let ask_for = |child: u32| match child & LEAF {
+            0 => prefetch_at(nodes, child as usize),
+            _ => prefetch_at(leaves, (child & !LEAF) as usize),
+        };
         let mut at = self.root;
         loop {
             enter(at);
             if at & LEAF == 0 {
-                let node = &self.nodes[at as usize];
+                let node = &nodes[at as usize];
                 let mut spans = [[f32x8::splat(simd, 0.0); 2]; 3];
                 for (axis, span) in spans.iter_mut().enumerate() {
                     let flip = 3 * ((is_backward >> axis) & 1);
                     let near = f32x8::load_array_ref(simd, &node.planes[axis + flip]);
                     let far = f32x8::load_array_ref(simd, &node.planes[axis + 3 - flip]);
-                    *span = [(near - near_origin[axis]) * inverse[axis], (far - far_origin[axis]) * inverse[axis]];
+                    *span =
+                        [near.mul_sub(inverse[axis], near_start[axis]), far.mul_sub(inverse[axis], far_start[axis])];
                 }
                 let [x, y, z] = spans;
                 let enter = x[0].max(y[0]).max(z[0].max(0.0));
                 let leave = x[1].min(y[1]).min(z[1].min(best.t));
-                let entries = enter.to_array();
-                let mut met = lanes(enter.simd_le(leave).to_bitmask()).map(|lane| (node.children[lane], entries[lane]));
-                if let Some(mut nearest) = met.next() {
-                    self.ask_for(nearest.0);
-                    for other in met {
-                        self.ask_for(other.0);
-                        (nearest, stack[depth]) =
-                            select_unpredictable(other.1 < nearest.1, (other, nearest), (nearest, other));
+                let met = enter.simd_le(leave).to_bitmask() as u32;
+                if met != 0 {
+                    let (entries, first) = (enter.to_array(), met.trailing_zeros() as usize % WIDTH);
+                    let others = met & (met - 1);
+                    at = node.children[first];
+                    ask_for(at);
+                    if others != 0 {
+                        let visit = |lane: usize| {
+                            ask_for(node.children[lane]);
+                            Visit::new(node.children[lane], entries[lane])
+                        };
+                        let pair = [Visit::new(at, entries[first]), visit(others.trailing_zeros() as usize % WIDTH)];
+                        let (mut nearest, mut next) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                        for other in lanes((others & (others - 1)).into()).map(visit) {
+                            let farther = nearest.max(other);
+                            (nearest, next, stack[depth]) = (nearest.min(other), next.min(farther), next.max(farther));
+                            depth += 1;
+                        }
+                        stack[depth] = next;
                         depth += 1;
+                        at = nearest.child();
                     }
-                    at = nearest.0;
                     continue;
                 }
             } else {
-                test(&self.leaves[(at & !LEAF) as usize], &mut best);
+                test(&leaves[(at & !LEAF) as usize], &mut best);
             }
             loop {
                 if depth == 0 {
                     return (best.triangle != u32::MAX).then_some(best);
                 }
                 depth -= 1;
-                if stack[depth].1 <= best.t {
-                    at = stack[depth].0;
+                if stack[depth].entry() <= best.t {
+                    at = stack[depth].child();
                     break;
                 }
             }
@@ -210,13 +270,21 @@ struct Sheared {
 }
 
 impl Sheared {
+    /// With the axes and the shear of [`Ray::shear`].
     #[inline(always)]
-    fn new(ray: &Ray) -> Self {
-        let (axes, shear) = ray.shear();
-        let from = ray.origin.to_array();
-        let origin = |k: usize| F32x4::of(from[axes[k].min(2)]);
-        let shear = [F32x4::of(shear[0]), F32x4::of(shear[1]), F32x4::of(shear[2])];
-        Self { axes, origin: [origin(0), origin(1), origin(2)], shear }
+    fn new(ray: &Wide) -> Self {
+        const NEXT: [u8; 4] = [1, 2, 0, 1];
+        let (sizes, [direction, origin]) = (ray.direction.abs(), [ray.direction, ray.origin].map(|it| it.to_array()));
+        let longest = sizes.cmpge(sizes.yzx()) & sizes.cmpge(sizes.zxy());
+        let z = (longest.bitmask() | 4).trailing_zeros() as usize;
+        let is_backward = (ray.direction.is_negative_bitmask() as usize >> z) & 1;
+        let [x, y] = [NEXT[z + is_backward], NEXT[z + 1 - is_backward]].map(|axis| usize::from(axis).min(2));
+        let shear = Vec3A::new(direction[x], direction[y], 1.0) / direction[z];
+        Self {
+            axes: [x, y, z],
+            origin: [F32x4::of(origin[x]), F32x4::of(origin[y]), F32x4::of(origin[z])],
+            shear: [F32x4::of(shear.x), F32x4::of(shear.y), F32x4::of(shear.z)],
+        }
     }
 
     /// A corner of each triangle, seen along the ray.
@@ -242,7 +310,7 @@ impl Sheared {
         let t = (weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) * self.shear[2];
         for lane in lanes((inside & t.simd_ge(0.0)).to_bitmask()).map(|lane| lane % 4) {
             let t = t.as_array()[lane];
-            if t < best.t {
+            if (t, leaf.triangles[lane]) < (best.t, best.triangle) {
                 let weights =
                     Vec3::new(weights[0].as_array()[lane], weights[1].as_array()[lane], weights[2].as_array()[lane]);
                 *best = MeshHit { triangle: leaf.triangles[lane], t, weights, front: sum.as_array()[lane] > 0.0 };

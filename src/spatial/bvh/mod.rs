@@ -21,9 +21,9 @@ const LEAF: u32 = 1 << 31;
 const NO_TRIANGLE: u32 = u32::MAX;
 /// Children of a node.
 const WIDTH: usize = 8;
-/// The builder splits by surface area down to this depth and by halves below it, which bounds a traversal's stack.
-const FREE_DEPTH: usize = 10;
-const STACK: usize = (WIDTH - 1) * (FREE_DEPTH + 11) + 1;
+/// The builder splits by surface area so many times over and by halves below it, which bounds a traversal's stack.
+const FREE_DEPTH: usize = 24;
+const STACK: usize = (WIDTH - 1) * (FREE_DEPTH + 29) + 1;
 /// The same for a tree of the usual depth. Clearing the full stack would take a tenth of an easy search's time.
 const SHORT_STACK: usize = 64;
 
@@ -60,6 +60,7 @@ impl Node {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 struct Leaf {
     /// By corner, then by axis. Unused lanes are NaN.
     corners: [[F32x4; 3]; 3],

@@ -1,4 +1,5 @@
-//! The top of the triangle BVH, by the surface area heuristic on bins (Wald, 2007).
+//! The top of the triangle BVH, by the surface area heuristic on bins (Wald, 2007). It is built with two children to a node, and those are
+//! then gathered into the wide nodes of least total area (Ylitie, Karras and Laine, 2017).
 
 use super::{FREE_DEPTH, Node, WIDTH};
 use crate::geometry::Aabb;
@@ -8,10 +9,28 @@ const BINS: usize = 16;
 /// A node, and its box.
 type Item = (u32, Aabb);
 
+/// A node of the narrow tree.
+struct Fork {
+    bounds: Aabb,
+    below: Below,
+    /// By the number of a parent's lanes that it may take, less one: the least area of the wide nodes that it then needs, and how many
+    /// of the lanes go to its first half. With none, it takes one lane and is a node itself.
+    plans: [(f32, usize); WIDTH],
+}
+
+enum Below {
+    Node(u32),
+    Halves(Box<[Fork; 2]>),
+}
+
 /// Adds nodes over those that there are. Returns the root, and the most nodes on a path down from it.
 pub(super) fn build(nodes: &mut Vec<Node>) -> (u32, usize) {
     let mut items: Vec<Item> = (0..).zip(nodes.iter().map(Node::bounds)).collect();
-    subtree(&mut items, 0, nodes)
+    if items.is_empty() {
+        nodes.push(Node::of([]));
+        return (0, 1);
+    }
+    Fork::over(&mut items, 0).widened(nodes)
 }
 
 fn area(bounds: Aabb) -> f32 {
@@ -19,34 +38,52 @@ fn area(bounds: Aabb) -> f32 {
     size.x * size.y + size.y * size.z + size.z * size.x
 }
 
-fn bounds_of(items: &[Item]) -> Aabb {
-    items.iter().fold(Aabb::EMPTY, |all, item| all.union(item.1))
-}
-
-fn subtree(items: &mut [Item], depth: usize, nodes: &mut Vec<Node>) -> (u32, usize) {
-    if let [only] = items {
-        return (only.0, 1);
-    }
-    let is_free = depth < FREE_DEPTH;
-    let mut pieces = vec![(bounds_of(items), items)];
-    while pieces.len() < WIDTH {
-        let size = |(bounds, items): &(Aabb, &mut [Item])| if is_free { area(*bounds) } else { items.len() as f32 };
-        let divisible = (0..pieces.len()).filter(|&index| pieces[index].1.len() > 1);
-        let Some(largest) = divisible.max_by(|&a, &b| size(&pieces[a]).total_cmp(&size(&pieces[b]))) else { break };
-        let (_, items) = pieces.swap_remove(largest);
-        let middle = is_free.then(|| split(items)).flatten().unwrap_or(items.len() / 2);
+impl Fork {
+    fn over(items: &mut [Item], depth: usize) -> Self {
+        if let &mut [(node, bounds)] = items {
+            return Self { bounds, below: Below::Node(node), plans: [(0.0, 0); WIDTH] };
+        }
+        let middle = (depth < FREE_DEPTH && items.len() > 2).then(|| split(items)).flatten().unwrap_or(items.len() / 2);
         let (low, high) = items.split_at_mut(middle);
-        pieces.extend([(bounds_of(low), low), (bounds_of(high), high)]);
+        let halves = [Self::over(low, depth + 1), Self::over(high, depth + 1)];
+        let bounds = halves[0].bounds.union(halves[1].bounds);
+        let mut plans = [(area(bounds) + Self::shared(&halves, WIDTH).0, 0); WIDTH];
+        for lanes in 2..=WIDTH {
+            let opened = Self::shared(&halves, lanes);
+            if opened.0 <= plans[0].0 {
+                plans[lanes - 1] = opened;
+            }
+        }
+        Self { bounds, below: Below::Halves(Box::new(halves)), plans }
     }
-    let mut levels = 0;
-    let mut children = Vec::new();
-    for (bounds, items) in pieces.into_iter().filter(|piece| !piece.1.is_empty()) {
-        let (child, below) = subtree(items, depth + 1, nodes);
-        children.push((child, bounds));
-        levels = levels.max(below);
+
+    /// The best plan for two halves in so many lanes.
+    fn shared([low, high]: &[Self; 2], lanes: usize) -> (f32, usize) {
+        let plan = |first: usize| (low.plans[first - 1].0 + high.plans[lanes - first - 1].0, first);
+        (1..lanes).map(plan).fold(plan(lanes / 2), |best, other| if other.0 < best.0 { other } else { best })
     }
-    nodes.push(Node::of(children));
-    (nodes.len() as u32 - 1, levels + 1)
+
+    /// Adds it as a node, after those under it. Returns that, and the most nodes on a path down from it.
+    fn widened(&self, nodes: &mut Vec<Node>) -> (u32, usize) {
+        let halves = match &self.below {
+            Below::Node(node) => return (*node, 1),
+            Below::Halves(halves) => halves,
+        };
+        let first = Self::shared(halves, WIDTH).1;
+        let mut open = vec![(&halves[1], WIDTH - first), (&halves[0], first)];
+        let (mut children, mut levels) = (Vec::new(), 0);
+        while let Some((fork, lanes)) = open.pop() {
+            if let (Below::Halves(halves), first @ 1..) = (&fork.below, fork.plans[lanes - 1].1) {
+                open.extend([(&halves[1], lanes - first), (&halves[0], first)]);
+            } else {
+                let (child, below) = fork.widened(nodes);
+                children.push((child, fork.bounds));
+                levels = levels.max(below);
+            }
+        }
+        nodes.push(Node::of(children));
+        (nodes.len() as u32 - 1, levels + 1)
+    }
 }
 
 /// Puts the items on either side of the cheapest plane, and returns how many are on the first.
