@@ -125,7 +125,9 @@ pub(super) fn shrunk(ring: &[DVec2], margin: f64, piece: f64) -> Vec<DVec2> {
 /// Adds what a corner between two edges becomes, when they move to their left by `margin`.
 fn add_moved_corner(ring: &mut Vec<DVec2>, [before, after]: [DVec2; 2], corner: DVec2, margin: f64, piece: f64) {
     let [from, to] = [before, after].map(|edge| edge.perp().normalize_or_zero());
-    let angle = libm::atan2(from.perp_dot(to), from.dot(to));
+    // A turn straight back is around the corner.
+    let sine = from.perp_dot(to);
+    let angle = libm::atan2(if sine == 0.0 { 0f64.copysign(-margin) } else { sine }, from.dot(to));
     let trimmed = margin * libm::tan(angle / 2.0);
     if angle * margin.signum() <= 0.0 {
         ring.extend(arc(corner, from, angle, margin, piece));
@@ -157,4 +159,41 @@ pub(super) fn thin<P: Copy>(run: &[P], tolerance: f64, kept: &mut Vec<P>, error:
 pub(super) fn height_off([a, b]: [DVec3; 2], point: DVec3) -> f64 {
     let share = a.xz().distance(point.xz()) / a.xz().distance(b.xz());
     (point.y - a.y - (b.y - a.y) * share).abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Random;
+    use crate::geometry::planar::{edges, nearest_on_segment, turn};
+
+    #[test]
+    fn a_swollen_path_winds_around_what_is_within_its_margin_and_nothing_else() {
+        let mut random = Random::new(1, 0);
+        for case in 0..300 {
+            // Steps of every length, with some that go straight on or straight back.
+            let (mut path, mut way) = (vec![DVec2::ZERO], DVec2::X);
+            for _ in 0..1 + case % 11 {
+                let turned = DVec2::from_angle(random.between(-3.2, 3.2) * random.between(0.0, 1.0)).rotate(way);
+                way = [way, -way, turned, turned, turned][random.below(5)];
+                path.push(path[path.len() - 1] + way * (0.01 + 4.0 * random.between(0.0, 1.0).powi(2)));
+            }
+            let ring = swollen_path(&path, 1.0, 0.395);
+            for _ in 0..300 {
+                let point = path[random.below(path.len())] + 2.0 * random.in_cube().as_dvec3().xz();
+                let crossing = |[a, b]: [DVec2; 2]| match (a.y <= point.y, b.y <= point.y) {
+                    (true, false) => i32::from(turn(a, b, point) > 0.0),
+                    (false, true) => -i32::from(turn(a, b, point) < 0.0),
+                    _ => 0,
+                };
+                let winding: i32 = edges(&ring).map(crossing).sum();
+                let distances = path.array_windows().map(|&wall| nearest_on_segment(wall, point).distance(point));
+                let distance = distances.fold(f64::MAX, f64::min);
+                assert!(
+                    if distance < 1.0 { winding > 0 } else { winding == 0 || distance < 1.02 },
+                    "{case}: {distance} {winding}"
+                );
+            }
+        }
+    }
 }

@@ -90,3 +90,32 @@ impl Cells {
         rings
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Random;
+    use crate::geometry::planar::{nearest_on_segment, signed_area};
+    use crate::lab::navmesh::level::grid::middle;
+
+    #[test]
+    fn the_cells_near_a_wall_are_those_of_brute_force() {
+        let mut random = Random::new(1, 0);
+        let square = Square { low: IVec2::new(128, 256), side: TILE };
+        let all: Vec<IVec2> =
+            (0..TILE * TILE).map(|index| square.low + IVec2::new(index % TILE, index / TILE)).collect();
+        for case in 0..60 {
+            let start = square.low.as_dvec2() + DVec2::new(random.between(-9.0, 137.0), random.between(-9.0, 137.0));
+            let ways = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::from_angle(random.between(0.0, 7.0))];
+            let wall = [start, start + ways[case % 4] * random.between(-200.0, 200.0)];
+            let reach = random.between(0.1, 20.0);
+            let is_near = |cell: &IVec2| nearest_on_segment(wall, middle(*cell)).distance(middle(*cell)) <= reach;
+            let left: Vec<IVec2> = all.iter().copied().filter(|cell| !is_near(cell)).collect();
+            let mut cells = Cells::new(square, &all);
+            assert_eq!(cells.has_any_near(wall, reach), left.len() < all.len());
+            cells.remove_near(wall, reach);
+            assert!(cells.rows == Cells::new(square, &left).rows, "case {case}");
+            assert_eq!(cells.rectangles().iter().map(|ring| signed_area(ring)).sum::<f64>(), left.len() as f64);
+        }
+    }
+}

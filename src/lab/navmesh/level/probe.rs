@@ -84,3 +84,38 @@ fn height_on([first, second, third]: [DVec3; 3], point: DVec2) -> Option<f64> {
     let is_inside = (weights.cmpge(DVec3::ZERO).all() | weights.cmple(DVec3::ZERO).all()) & (total != 0.0);
     is_inside.then(|| weights.dot(DVec3::new(first.y, second.y, third.y)) / total)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+    use crate::base::random::Random;
+    use crate::lab::navmesh::level::facing;
+    use crate::lab::navmesh::{Agent, Up};
+
+    #[test]
+    fn kept_blocks_give_the_floors_that_the_tree_gives() {
+        let mut random = Random::new(1, 0);
+        // Large and small triangles, and a crowd of tiny ones.
+        let mut positions = Vec::new();
+        for index in 0..3000 {
+            let (spread, size) = [(10.0, 3.0), (10.0, 0.3), (0.4, 0.05)][if index < 60 { 0 } else { 1 + index % 2 }];
+            let center = random.in_cube().as_dvec3() * spread;
+            positions.extend([(); 3].map(|()| center + random.in_cube().as_dvec3() * size));
+        }
+        let triangles: Vec<[u32; 3]> = (0..3000).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+        let (mesh, agent) = (Mesh::from_triangles(&positions, &triangles).unwrap(), Agent::default());
+        let terrain = Terrain::new(&mesh, &agent, Up::Y, facing::of_all(mesh.surface(), &agent, Up::Y).into(), 0.3);
+        let (mut kept, mut direct) = (Probe::for_many(&terrain), Probe::new(&terrain));
+        let mut floors = 0;
+        for case in 0..20_000 {
+            let place = terrain.on_grid(random.in_cube().as_dvec3() * if case % 4 == 0 { 0.5 } else { 14.0 });
+            let reach = random.between(0.0, 1.2) * terrain.height;
+            let [ours, theirs] =
+                [&mut kept, &mut direct].map(|probe| probe.floor_near(place, reach).map(|hit| (hit.y, hit.facing)));
+            assert_eq!(ours, theirs, "{place}");
+            floors += usize::from(ours.is_some());
+        }
+        assert!(floors > 500, "{floors}");
+    }
+}
