@@ -354,8 +354,8 @@ impl Player {
             Query::Enclosure { stroke, points } => {
                 ("cross-product:lasso", Box::new(cross_product::Roundup::of(stroke, &points)))
             }
-            Query::RayTriangle { ray, triangle, method, faces, .. } => {
-                ("raycast:triangle", Box::new(raycast::OneTriangle::of(ray, triangle, method, faces)))
+            Query::RayTriangle { ray, triangle, method, faces, length } => {
+                ("raycast:triangle", Box::new(raycast::OneTriangle::of(ray, length, triangle, method, faces)))
             }
             Query::Paths(Paths { ground, agent, pairs, .. }) => walking(ground, agent, pairs),
             Query::Nearest(Nearest { ground, agent, points }) => {
@@ -367,8 +367,8 @@ impl Player {
                 (name, Box::new(container::Probe::of(containment)))
             }
             Query::Sweep { solid, motion, .. } => ("raycast:sweep", Box::new(raycast::Sweep::of(solid, motion))),
-            Query::RayBox(ray, bounds, _) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, bounds))),
-            Query::RayMesh { rays, .. } => ("raycast:mesh", Box::new(raycast::Aim::of(rays))),
+            Query::RayBox(ray, bounds, length) => ("raycast:slabs", Box::new(raycast::Slabs::of(ray, length, bounds))),
+            Query::RayMesh { rays, length, .. } => ("raycast:mesh", Box::new(raycast::Aim::of(rays, length))),
         };
         Ok(Self::running(Part::named(name)?, demo))
     }

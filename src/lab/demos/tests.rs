@@ -178,6 +178,23 @@ fn every_kind_of_query_opens_in_a_demo() {
 }
 
 #[test]
+fn a_ray_with_a_length_misses_what_is_beyond_it_and_is_copied_with_that_length() {
+    with_inputs(|inputs| {
+        for target in [
+            r#""kind": "ray_triangle", "triangle": [[-1, -1, 0], [1, -1, 0], [0, 1, 0]]"#,
+            r#""kind": "ray_box", "min": [-1, -1, -1], "max": [1, 1, 0]"#,
+        ] {
+            for (length, verdict) in [(3.5, "Hit"), (2.5, "Miss: the ray ends 0.5")] {
+                let line = format!(r#"{{{target}, "origin": [0, 0, 3], "direction": [0, 0, -2], "length": {length}}}"#);
+                let mut player = opened(&line);
+                assert!(headline(&mut player, inputs).starts_with(verdict), "{line}");
+                assert_eq!(player.query(inputs), Case::read(1, line.as_bytes(), Path::new("")).query.ok());
+            }
+        }
+    });
+}
+
+#[test]
 fn a_crate_on_a_slab_is_framed_with_both_answers_until_it_is_moved() {
     with_inputs(|inputs| {
         let mut player = opened(

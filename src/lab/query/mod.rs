@@ -39,7 +39,7 @@ pub(crate) struct Length(pub Option<f64>);
 
 impl Length {
     /// In lengths of a ray's direction.
-    fn last_t(self, ray: &DRay) -> f64 {
+    pub fn last_t(self, ray: &DRay) -> f64 {
         self.0.map_or(f64::INFINITY, |length| length / ray.direction.length())
     }
 }

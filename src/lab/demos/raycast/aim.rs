@@ -1,6 +1,6 @@
 //! One ray at the loaded mesh, through its BVH.
 
-use super::{Handled, method_controls, report_weights};
+use super::{Handled, LONGEST, method_controls, report_weights};
 use crate::base::random::Random;
 use crate::base::text::grouped;
 use crate::geometry::{DRay, Faces, RayMethod};
@@ -16,14 +16,15 @@ pub(in crate::lab::demos) struct Aim {
     /// The rays of a query, and which is on show.
     cases: Vec<DRay>,
     case: usize,
+    length: Length,
     method: RayMethod,
     faces: Faces,
     hides_boxes: bool,
 }
 
 impl Aim {
-    pub fn of(cases: Vec<DRay>) -> Self {
-        Self { cases, case: 1, ..Self::default() }
+    pub fn of(cases: Vec<DRay>, length: Length) -> Self {
+        Self { cases, length, case: 1, ..Self::default() }
     }
 }
 
@@ -34,7 +35,7 @@ impl Demo for Aim {
             let ray = self
                 .cases
                 .get(self.case.wrapping_sub(1))
-                .map(|&ray| Handled::of(ray, 0.5 * stage.radius))
+                .map(|&ray| Handled::of(ray, self.length, 0.5 * stage.radius))
                 .unwrap_or_else(|| {
                     // At the point of the surface, among a few, that is nearest both the camera and the ray's start.
                     let (surface, mut random) = (inputs.mesh.surface(), Random::new(0, 0));
@@ -44,7 +45,7 @@ impl Demo for Aim {
                     let goal = stage.center + DVec3::new(0.1, 0.1, 0.6) * stage.radius;
                     let target =
                         points.min_by(|p, q| p.distance(goal).total_cmp(&q.distance(goal))).unwrap_or(stage.center);
-                    Handled { grip: 0.5, ..Handled::between(from, target) }
+                    Handled { grip: 0.5, length: self.length, ..Handled::between(from, target) }
                 });
             self.ray = Some((ray, stage));
         }
@@ -56,6 +57,10 @@ impl Demo for Aim {
             self.ray = None;
         }
         method_controls(controls, &mut self.method, &mut self.faces);
+        if let Some((handled, stage)) = &mut self.ray {
+            handled.length_controls(controls, LONGEST * stage.radius);
+            self.length = handled.length;
+        }
         controls.switch("Hide the boxes", &mut self.hides_boxes);
     }
 
@@ -79,7 +84,9 @@ impl Demo for Aim {
             format!("{}, for {} triangles", opened.len(), grouped(mesh.info().triangles)),
             Ink::YELLOW,
         );
-        if let Some(hit) = hit {
+        if let Some(hit) = hit.filter(|hit| !handled.reaches(hit.t)) {
+            handled.report_short(canvas, hit.t);
+        } else if let Some(hit) = hit {
             let point = handled.ray.at(hit.t);
             canvas.draw.panel(&hit.corners, Ink::WHITE);
             hit.corners.into_iter().zip(Ink::AXES).for_each(|(corner, ink)| canvas.draw.dot(corner, ink, 2.5));
@@ -108,7 +115,7 @@ impl Demo for Aim {
             .filter(|&target| target != handled.ray.origin)
         {
             (*handled, canvas.is_moving) =
-                (Handled { grip: 0.5, ..Handled::between(handled.ray.origin, target) }, true);
+                (Handled { grip: 0.5, length: self.length, ..Handled::between(handled.ray.origin, target) }, true);
         }
     }
 
@@ -117,6 +124,6 @@ impl Demo for Aim {
     }
 
     fn query(&self, inputs: Inputs) -> Option<Query> {
-        Some(Query::RayMesh { mesh: inputs.path.into(), rays: vec![self.ray?.0.ray], length: Length::default() })
+        Some(Query::RayMesh { mesh: inputs.path.into(), rays: vec![self.ray?.0.ray], length: self.length })
     }
 }

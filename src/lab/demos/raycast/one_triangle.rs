@@ -1,6 +1,6 @@
 //! One ray and one triangle.
 
-use super::{Handled, method_controls, report_weights};
+use super::{Handled, LONGEST, method_controls, report_weights};
 use crate::geometry::{DRay, Faces, Miss, RayMethod, centroid};
 use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
@@ -20,6 +20,7 @@ impl Default for OneTriangle {
         let ray = Handled::between(dvec3(-1.3, 1.3, 1.6), dvec3(0.1, -0.1, 0.0)).ray;
         Self::of(
             ray,
+            Length::default(),
             [dvec3(-1.6, -1.1, 0.3), dvec3(1.9, -0.9, 0.0), dvec3(0.4, 1.7, -0.5)],
             RayMethod::default(),
             Faces::Both,
@@ -28,8 +29,8 @@ impl Default for OneTriangle {
 }
 
 impl OneTriangle {
-    pub fn of(ray: DRay, corners: [DVec3; 3], method: RayMethod, faces: Faces) -> Self {
-        let ray = Handled::of(ray, 0.5 * ray.origin.distance(centroid(corners)));
+    pub fn of(ray: DRay, length: Length, corners: [DVec3; 3], method: RayMethod, faces: Faces) -> Self {
+        let ray = Handled::of(ray, length, 0.5 * ray.origin.distance(centroid(corners)));
         Self { ray, corners, method, faces, stage: Stage::around(corners.into_iter().chain(ray.ends())) }
     }
 
@@ -73,6 +74,7 @@ impl Demo for OneTriangle {
 
     fn controls(&mut self, controls: &mut dyn Controls) {
         method_controls(controls, &mut self.method, &mut self.faces);
+        self.ray.length_controls(controls, LONGEST * self.stage.radius);
     }
 
     fn frame(&mut self, canvas: &mut Canvas) {
@@ -93,6 +95,9 @@ impl Demo for OneTriangle {
             hit.map(|hit| hit.t)
         });
         let Some(hit) = hit else { return self.explain_miss(canvas) };
+        if !self.ray.reaches(hit.t) {
+            return self.ray.report_short(canvas, hit.t);
+        }
         let point = self.ray.ray.at(hit.t);
         (0..3).for_each(|i| {
             canvas.draw.face(&[point, corners[(i + 1) % 3], corners[(i + 2) % 3]], Ink::AXES[i].faded(0.2))
@@ -113,7 +118,7 @@ impl Demo for OneTriangle {
             triangle: self.corners,
             method: self.method,
             faces: self.faces,
-            length: Length::default(),
+            length: self.ray.length,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The slab method on a box.
 
-use super::Handled;
+use super::{Handled, LONGEST};
 use crate::geometry::{DAabb, DRay, Span};
-use crate::lab::demos::{Canvas, Demo, Inputs, Shown, Stage};
+use crate::lab::demos::{Canvas, Controls, Demo, Inputs, Shown, Stage};
 use crate::lab::draw::Ink;
 use crate::lab::query::{Length, Query};
 use glam::dvec3;
@@ -16,21 +16,26 @@ pub(in crate::lab::demos) struct Slabs {
 impl Default for Slabs {
     fn default() -> Self {
         let ray = Handled::between(dvec3(-2.9, 1.9, 1.9), dvec3(-1.9, 1.3, 1.35)).ray;
-        let opening = Self::of(ray, DAabb { min: dvec3(-1.2, -0.8, -1.0), max: dvec3(1.2, 0.8, 1.0) });
+        let opening =
+            Self::of(ray, Length::default(), DAabb { min: dvec3(-1.2, -0.8, -1.0), max: dvec3(1.2, 0.8, 1.0) });
         Self { stage: Stage::space(dvec3(0.0, 0.0, 0.0), 3.3), ..opening }
     }
 }
 
 impl Slabs {
-    pub fn of(ray: DRay, bounds: DAabb) -> Self {
+    pub fn of(ray: DRay, length: Length, bounds: DAabb) -> Self {
         let stage = Stage::around([bounds.min, bounds.max, ray.origin]).scaled(1.2);
-        Self { ray: Handled::of(ray, 0.3 * stage.radius), bounds, stage }
+        Self { ray: Handled::of(ray, length, 0.3 * stage.radius), bounds, stage }
     }
 }
 
 impl Demo for Slabs {
     fn stage(&mut self, _: Inputs) -> Stage {
         self.stage
+    }
+
+    fn controls(&mut self, controls: &mut dyn Controls) {
+        self.ray.length_controls(controls, LONGEST * self.stage.radius);
     }
 
     fn frame(&mut self, canvas: &mut Canvas) {
@@ -72,6 +77,10 @@ impl Demo for Slabs {
         let Some(Span { near, far }) = hit else {
             return canvas.report.headline("Miss: the intervals share nothing ahead", Ink::GREY);
         };
+        if !self.ray.reaches(near) {
+            return self.ray.report_short(canvas, near);
+        }
+        let far = far.min(self.ray.length.last_t(&ray));
         for (t, name) in [(near, "near"), (far, "far")] {
             canvas.draw.dot(ray.at(t), Ink::YELLOW, 4.5);
             canvas.draw.label(ray.at(t), name, Ink::YELLOW);
@@ -80,6 +89,6 @@ impl Demo for Slabs {
     }
 
     fn query(&self, _: Inputs) -> Option<Query> {
-        Some(Query::RayBox(self.ray.ray, self.bounds, Length::default()))
+        Some(Query::RayBox(self.ray.ray, self.bounds, self.ray.length))
     }
 }
