@@ -133,6 +133,8 @@ fn an_aimed_lamp_is_where_a_mirror_at_the_click_would_show_it() {
     let eye = bench.app.meshes()[0].frame().source(bench.app.camera().unwrap().eye);
     let half_way = (eye - spot).normalize() + (lamp.position() - spot).normalize();
     assert!(lamp.target().distance(spot) < 0.005 && half_way.angle_between(DVec3::Z) < 0.01);
+    bench.press(PLAIN, Key::Escape);
+    assert_eq!(bench.app.tools.tool, crate::app::model::tools::Tool::Orbit);
 }
 
 #[test]

@@ -151,6 +151,11 @@ pub(super) fn command_for(context: &egui::Context, app: &App, event: egui::Event
     match event {
         egui::Event::Copy => copy_query(context, app),
         egui::Event::Paste(text) => Some(Demo::Paste(text).into()),
+        egui::Event::Key { key: Key::Escape, pressed: true, .. } => {
+            // It first closes what is over the picture.
+            let has_notice = app.panels.notice.as_ref().is_some_and(|notice| notice.time_left().is_none());
+            (!app.panels.shows_help && !has_notice).then(|| Direct::Choose(Tool::Orbit).into())
+        }
         egui::Event::Key { key, modifiers, pressed: true, .. } => {
             // A slider with the focus keeps its arrow keys.
             if matches!(key, Key::ArrowLeft | Key::ArrowRight) && context.memory(|memory| memory.focused().is_some()) {
