@@ -1,6 +1,6 @@
 //! Chooses the UVs to bake into: the model's own if they are fit, and otherwise new ones.
 
-use super::raster::{Layout, tile_of};
+use super::raster::{Layout, RUN, tile_of};
 use crate::base::choice::choice;
 use crate::base::text::counted;
 use crate::mesh::Surface;
@@ -92,7 +92,7 @@ fn fault(surface: &Surface, uvs: &[[Vec2; 3]], triangles: &[u32]) -> Option<Stri
         return Some(format!("gives {}% of the surface almost no texels", percent(starved)));
     }
     let layout = Layout::new(surface, uvs, triangles, TRIAL_SIZE);
-    let trial = layout.fill((), &Progress::default(), |_, _, _, _: &mut ()| {}).ok()?;
+    let trial = layout.fill::<RUN, _, _>((), &Progress::default(), |_, _, _, _: &mut ()| {}).ok()?;
     let overlap = trial.overlaps as f64 / (trial.used + trial.overlaps) as f64;
     (overlap > MOST_FAULTY).then(|| format!("overlaps itself on {}% of its faces' texels", percent(overlap)))
 }

@@ -9,10 +9,8 @@ use super::{engines, guide};
 use crate::Error;
 use crate::base::files::{Draft, Inputs};
 use crate::export::Model;
-
 use crate::scene::look::Style;
 use crate::{ExportOptions, Progress, Result};
-
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

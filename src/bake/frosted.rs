@@ -3,22 +3,22 @@
 use super::atlas::Sheet;
 use super::host::{Host, Paint};
 use super::ice::SMALL;
-use super::maps::png;
-use super::raster::Patch;
-use super::texel::{Texel, byte};
+use super::maps::{bytes_of, write_png};
+use super::raster::{Patch, Place, RUN};
+use super::texel::{Texel, byte, bytes, whole};
 use super::{Baker, Maps};
 use crate::base::colour::to_srgb;
-
+use crate::base::lanes::{LANES, Vec3x8, mix};
+use crate::base::simd::{F32x8, Vector};
 use crate::export::{Glb, Kept, Model};
 use crate::mesh::host::{Image, Map, Material, Slot, Wrap};
-
 use crate::scene::ice::{BUMP_HIDING, DEW_WHITENESS, FAINTEST_SURFACE, ICE_ROUGHNESS, LEAST_RISE};
 use crate::scene::look::Style;
 use crate::{Error, ExportOptions, Progress, Result};
-use glam::{FloatExt, Vec3};
+use fearless_simd::prelude::*;
+use glam::{U8Vec3, Vec3};
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
-
 use std::sync::{Arc, LazyLock};
 
 /// How white a line is.
@@ -37,13 +37,16 @@ struct Mixed {
     transmission: [u8; 1],
 }
 
-/// What it is for, whether it is needed, and its channels.
-type Texture = (Slot, bool, ColorType, fn(&Mixed) -> &[u8]);
+/// What it is for, whether it is needed, its channels, and their bytes.
+type Texture = (Slot, bool, ColorType, fn(&[Mixed]) -> Vec<u8>);
 
-fn srgb(light: Vec3) -> [u8; 3] {
+#[inline]
+fn srgb(light: Vec3x8) -> [[u8; 3]; LANES] {
     static BYTES: LazyLock<Vec<u8>> =
         LazyLock::new(|| (0..=u16::MAX).map(|step| byte(to_srgb(f64::from(step) / 65_535.0) as f32)).collect());
-    light.to_array().map(|channel| BYTES[usize::from((channel * 65_535.0 + 0.5) as u16)])
+    let steps = |channel: F32x8| whole(channel * 65_535.0 + 0.5, u16::MAX);
+    let (red, green, blue, table) = (steps(light.x), steps(light.y), steps(light.z), &BYTES[..]);
+    std::array::from_fn(|lane| [table[red[lane] as usize], table[green[lane] as usize], table[blue[lane] as usize]])
 }
 
 impl Baker<'_> {
@@ -110,34 +113,33 @@ impl Baker<'_> {
         let host = Host::new(surface, &bare, &sheet.triangles, self.size.max_element(), warnings);
         let own: Vec<&Material> = bare.iter().filter(|material| sheet.holds(material)).collect();
         let brightest = own.iter().map(|material| material.emission.max_element()).fold(0.0, f32::max);
-        let sample = |[x, y]: [usize; 2], patch: &Patch, weights: Vec3, _: &mut ()| {
-            let [a, b, c] = surface.file_normals(patch.triangle as usize);
-            let normal = (a * weights.x + b * weights.y + c * weights.z).normalize_or(a);
-            self.mix(
-                host.paint(patch.triangle, weights, normal),
-                &maps.texels[y * self.size.x + x],
-                patch.tangents(normal),
-                normal,
-                brightest,
-            )
+        let sample = |patch: &Patch, places: &[Place], mixed: &mut [Mixed], _: &mut ()| {
+            let (face, normals) = (host.face(patch.triangle), surface.file_normals(patch.triangle as usize));
+            for (places, mixed) in places.chunks(LANES).zip(mixed.chunks_mut(LANES)) {
+                let weights = Place::weights_of(places);
+                let normal = weights.blend(normals).normalize_or(normals[0]);
+                let texels = std::array::from_fn(|lane| {
+                    let [x, y] = places[lane.min(places.len() - 1)].at;
+                    &maps.texels[y * self.size.x + x]
+                });
+                let all = self.mix(&face.paint(weights, normal), texels, patch.all_tangents(normal), normal, brightest);
+                mixed.copy_from_slice(&all[..places.len()]);
+            }
         };
-        let texels = self.layout(sheet).fill(Mixed::default(), progress, sample)?.padded(self.size);
+        let texels = self.layout(sheet).fill::<RUN, _, _>(Mixed::default(), progress, sample)?.padded(self.size);
         let textures: [Texture; 5] = [
-            (Slot::Colour, true, ColorType::Rgba, |mixed| &mixed.colour),
-            (Slot::Finish, true, ColorType::Rgb, |mixed| &mixed.finish),
-            (Slot::Normal, true, ColorType::Rgb, |mixed| &mixed.normal),
-            (Slot::Emission, brightest > 0.0, ColorType::Rgb, |mixed| &mixed.emission),
-            (Slot::Transmission, own.iter().any(|own| own.transmission > 0.0), ColorType::Grayscale, |mixed| {
-                &mixed.transmission
+            (Slot::Colour, true, ColorType::Rgba, |all| bytes_of(all, |mixed| mixed.colour)),
+            (Slot::Finish, true, ColorType::Rgb, |all| bytes_of(all, |mixed| mixed.finish)),
+            (Slot::Normal, true, ColorType::Rgb, |all| bytes_of(all, |mixed| mixed.normal)),
+            (Slot::Emission, brightest > 0.0, ColorType::Rgb, |all| bytes_of(all, |mixed| mixed.emission)),
+            (Slot::Transmission, own.iter().any(|own| own.transmission > 0.0), ColorType::Grayscale, |all| {
+                bytes_of(all, |mixed| mixed.transmission)
             }),
         ];
         let encode = |(slot, _, colour, part): Texture| {
-            let mut bytes = Vec::with_capacity(texels.len() * colour.samples());
-            for texel in &texels {
-                bytes.extend_from_slice(part(texel));
-            }
-            let file =
-                png(&bytes, self.size, colour, BitDepth::Eight).map_err(|cause| Error::invalid(cause.to_string()))?;
+            let mut file = Vec::new();
+            write_png(&mut file, &texels, self.size, (colour, BitDepth::Eight), part)
+                .map_err(|cause| Error::invalid(cause.to_string()))?;
             Ok((slot, Arc::new(Image::from_bytes("ice".into(), file).map_err(Error::invalid)?)))
         };
         let mut material = Material {
@@ -158,29 +160,45 @@ impl Baker<'_> {
     }
 
     /// The reveal shaders mix in the same way.
-    fn mix(&self, paint: Paint, texel: &Texel, tangents: [Vec3; 2], normal: Vec3, brightest: f32) -> Mixed {
-        let [mask, haze, thickness] = [texel.mask, texel.haze, texel.thickness].map(|byte| f32::from(byte) / 255.0);
-        let thickness = if self.look.style == Style::Ice { thickness } else { LINE_THICKNESS };
+    fn mix(
+        &self,
+        paint: &Paint,
+        texels: [&Texel; LANES],
+        tangents: [Vec3x8; 2],
+        normal: Vec3x8,
+        brightest: f32,
+    ) -> [Mixed; LANES] {
+        let shares = |bytes: fn(&Texel) -> [u8; 3]| {
+            Vec3x8::from_fn(|lane| U8Vec3::from(bytes(texels[lane])).as_vec3()) * (1.0 / 255.0)
+        };
+        let Vec3x8 { x: mask, y: haze, z: thickness } = shares(|texel| [texel.mask, texel.haze, texel.thickness]);
+        let thickness = if self.look.style == Style::Ice { thickness } else { F32x8::of(LINE_THICKNESS) };
         let cover = mask + haze * (1.0 - mask);
         let white = mask * thickness + DEW_WHITENESS * haze * (1.0 - mask);
-        let own = Vec3::new(paint.normal.dot(tangents[0]), paint.normal.dot(tangents[1]), paint.normal.dot(normal));
-        let ice = Vec3::from(texel.normal().map(f32::from)) / 127.5 - 1.0;
-        let lean = (own.truncate() / own.z.max(LEAST_RISE)) * (1.0 - BUMP_HIDING * mask)
-            + ice.truncate() / ice.z.max(LEAST_RISE);
-        let [red, green, blue] = srgb(paint.colour.lerp(self.ice_colour(), white));
-        let opacity = if paint.opacity < FAINTEST_SURFACE { paint.opacity } else { paint.opacity.lerp(1.0, white) };
-        let roughness = paint.roughness.lerp(ICE_ROUGHNESS.x.lerp(ICE_ROUGHNESS.y, white / cover.max(SMALL)), cover);
-        Mixed {
-            colour: [red, green, blue, byte(opacity)],
-            finish: [
-                paint.occlusion.lerp(1.0, OCCLUSION_HIDING * white),
-                roughness,
-                paint.metallic * (1.0 - white).powi(2),
-            ]
-            .map(byte),
-            normal: (lean.extend(1.0).normalize() * 0.5 + 0.5).to_array().map(byte),
-            emission: srgb(paint.emission * (1.0 - white) / brightest.max(1e-6)),
-            transmission: [byte(paint.transmission * (1.0 - white))],
-        }
+        let own =
+            Vec3x8 { x: paint.normal.dot(tangents[0]), y: paint.normal.dot(tangents[1]), z: paint.normal.dot(normal) };
+        let ice = shares(Texel::normal) * 2.0 - 1.0;
+        let lean = own * ((1.0 - BUMP_HIDING * mask) / own.z.max(LEAST_RISE)) + ice * (1.0 / ice.z.max(LEAST_RISE));
+        let normal = Vec3x8 { z: F32x8::of(1.0), ..lean }.normalize_or(Vec3::Z) * 0.5 + 0.5;
+        let opacity = paint.opacity.simd_lt(FAINTEST_SURFACE).select(paint.opacity, mix(paint.opacity, 1.0, white));
+        let roughness = mix(paint.roughness, mix(ICE_ROUGHNESS.x, ICE_ROUGHNESS.y, white / cover.max(SMALL)), cover);
+        let occlusion = mix(paint.occlusion, 1.0, OCCLUSION_HIDING * white);
+        let clear = 1.0 - white;
+
+        let colour = srgb(paint.colour.lerp(self.ice_colour().into(), white));
+        let emission = srgb(paint.emission * (clear / brightest.max(1e-6)));
+        let finish = [bytes(occlusion), bytes(roughness), bytes(paint.metallic * clear * clear)];
+        let normal = [bytes(normal.x), bytes(normal.y), bytes(normal.z)];
+        let (opacity, transmission) = (bytes(opacity), bytes(paint.transmission * clear));
+        std::array::from_fn(|lane| {
+            let [red, green, blue] = colour[lane];
+            Mixed {
+                colour: [red, green, blue, opacity[lane] as u8],
+                finish: [finish[0][lane] as u8, finish[1][lane] as u8, finish[2][lane] as u8],
+                normal: [normal[0][lane] as u8, normal[1][lane] as u8, normal[2][lane] as u8],
+                emission: emission[lane],
+                transmission: [transmission[lane] as u8],
+            }
+        })
     }
 }

@@ -14,6 +14,8 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::ops::ControlFlow::Continue;
 
+/// Texels are taken down strips of this many columns.
+pub(super) const STRIP: usize = 4;
 /// A line is this many times as tall as its half-width.
 const RELIEF: f32 = 0.6;
 /// A block is at most this many texels a side, and its radius at most this many steps.

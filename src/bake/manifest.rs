@@ -4,6 +4,7 @@ use super::guide;
 use super::maps::{ARRIVAL, Map, RECORD, WHOLE_MATERIAL};
 use crate::base::files::{self, Draft, Inputs};
 use crate::{Error, Result};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -48,10 +49,13 @@ pub(super) struct Manifest<'a> {
 fn checksum(path: &Path) -> io::Result<u32> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
     let mut sum = crc32fast::Hasher::new();
-    let mut piece = Vec::new();
-    while file.read_until(b'\r', &mut piece)? > 0 {
-        sum.update(piece.strip_suffix(b"\r").unwrap_or(&piece));
-        piece.clear();
+    while let read @ [_, ..] = file.fill_buf()? {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\r', read).chain([read.len()]) {
+            sum.update(&read[start..end]);
+            start = end + 1;
+        }
+        file.consume(start - 1);
     }
     Ok(sum.finalize())
 }
@@ -127,8 +131,9 @@ impl<'a> Manifest<'a> {
     /// Puts a bake's drafts in their places, and removes what is left of the earlier one, but for any `inputs`. Returns warnings.
     pub fn commit(self, drafts: Vec<(PathBuf, Draft)>, inputs: &Inputs) -> Result<Vec<String>> {
         let mut listing = Listing::new();
-        for (path, draft) in &drafts {
-            let sum = checksum(&draft.file()).map_err(|source| Error::Write { path: path.clone(), source })?;
+        let sums: Vec<io::Result<u32>> = drafts.par_iter().map(|(_, draft)| checksum(&draft.file())).collect();
+        for ((path, _), sum) in drafts.iter().zip(sums) {
+            let sum = sum.map_err(|source| Error::Write { path: path.clone(), source })?;
             listing.entry(self.name_of(path)).or_default().insert(sum);
         }
         let mut warnings = Vec::from_iter(self.copy_guessed(&listing)?);

@@ -85,22 +85,21 @@ impl Map {
     }
 
     fn encode(self, texels: &[Texel]) -> Vec<u8> {
-        fn each<const N: usize>(texels: &[Texel], bytes: impl Fn(&Texel) -> [u8; N]) -> Vec<u8> {
-            texels.iter().map(bytes).collect::<Vec<_>>().into_flattened()
-        }
         match self {
-            Self::Mask => each(texels, |texel| [texel.mask]),
-            Self::Haze => each(texels, |texel| [texel.haze]),
-            Self::Arrival => each(texels, |texel| ((f64::from(texel.arrival * 65_535.0) + 0.5) as u16).to_be_bytes()),
-            Self::Height => each(texels, |texel| texel.height.to_be_bytes()),
-            Self::NormalGl => each(texels, |texel| Texel::normal_of(texel.tilt)),
-            Self::NormalDx => each(texels, |texel| Texel::normal_of([texel.tilt[0], 255 - texel.tilt[1]])),
-            Self::Death => each(texels, |texel| texel.death.to_be_bytes()),
-            Self::Thickness => each(texels, |texel| [texel.thickness]),
-            Self::Ice => each(texels, |texel| [texel.mask, texel.thickness, texel.haze]),
-            Self::Veil => each(texels, |texel| texel.veil),
-            Self::Beads => each(texels, |texel| texel.bead),
-            Self::Reveal => each(texels, |texel| {
+            Self::Mask => bytes_of(texels, |texel| [texel.mask]),
+            Self::Haze => bytes_of(texels, |texel| [texel.haze]),
+            Self::Arrival => {
+                bytes_of(texels, |texel| ((f64::from(texel.arrival * 65_535.0) + 0.5) as u16).to_be_bytes())
+            }
+            Self::Height => bytes_of(texels, |texel| texel.height.to_be_bytes()),
+            Self::NormalGl => bytes_of(texels, |texel| Texel::normal_of(texel.tilt)),
+            Self::NormalDx => bytes_of(texels, |texel| Texel::normal_of([texel.tilt[0], 255 - texel.tilt[1]])),
+            Self::Death => bytes_of(texels, |texel| texel.death.to_be_bytes()),
+            Self::Thickness => bytes_of(texels, |texel| [texel.thickness]),
+            Self::Ice => bytes_of(texels, |texel| [texel.mask, texel.thickness, texel.haze]),
+            Self::Veil => bytes_of(texels, |texel| texel.veil),
+            Self::Beads => bytes_of(texels, |texel| texel.bead),
+            Self::Reveal => bytes_of(texels, |texel| {
                 [texel.mask, texel.thickness, byte(texel.arrival), byte(f32::from(texel.death) / 65_535.0)]
             }),
         }
@@ -118,16 +117,31 @@ pub(super) fn check_folder(folder: &Path, inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn png(bytes: &[u8], size: USizeVec2, colour: ColorType, depth: BitDepth) -> io::Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, size.x as u32, size.y as u32);
+/// A picture of some of each texel's bytes.
+pub(super) fn bytes_of<T, const N: usize>(texels: &[T], part: impl Fn(&T) -> [u8; N]) -> Vec<u8> {
+    texels.iter().map(part).collect::<Vec<_>>().into_flattened()
+}
+
+/// `encode` gives the bytes of a row.
+pub(super) fn write_png<T>(
+    out: impl Write,
+    texels: &[T],
+    size: USizeVec2,
+    (colour, depth): (ColorType, BitDepth),
+    encode: impl Fn(&[T]) -> Vec<u8>,
+) -> io::Result<()> {
+    const CHUNK: usize = 1 << 16;
+    let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
     encoder.set_color(colour);
     encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(bytes)?;
-    writer.finish()?;
-    Ok(file)
+    let mut rows = writer.stream_writer_with_size(CHUNK)?;
+    for row in texels.chunks(size.x) {
+        rows.write_all(&encode(row))?;
+    }
+    rows.finish()?;
+    Ok(writer.finish()?)
 }
 
 impl Maps {
@@ -168,8 +182,9 @@ impl Maps {
             };
             let depth = if map.is_deep() { BitDepth::Sixteen } else { BitDepth::Eight };
             let path = folder.join(map.file_name());
-            let draft =
-                Draft::write(&path, |out| out.write_all(&png(&map.encode(&self.texels), self.size, colour, depth)?))?;
+            let draft = Draft::write(&path, |out| {
+                write_png(out, &self.texels, self.size, (colour, depth), |row| map.encode(row))
+            })?;
             Ok((Some(map), path, draft))
         };
         let [arrival_path, record_path] = [ARRIVAL, RECORD].map(|name| folder.join(name));

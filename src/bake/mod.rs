@@ -135,13 +135,17 @@ impl<'a> Baker<'a> {
         let layout = self.layout(sheet);
         let (filled, tallest) = match &self.sampler {
             Sampler::Lines(lines) => (
-                layout.fill(Texel::BARE, progress, |place, patch, weights, memory| {
-                    lines.sample(place, patch, weights, memory)
+                layout.fill::<{ lines::STRIP }, _, _>(Texel::BARE, progress, |patch, places, texels, memory| {
+                    for (place, texel) in places.iter().zip(texels) {
+                        *texel = lines.sample(place.at, patch, place.weights, memory);
+                    }
                 })?,
                 lines.tallest,
             ),
             Sampler::Ice(ice) => (
-                layout.fill(Texel::BARE, progress, |_, patch, weights, memory| ice.sample(patch, weights, memory))?,
+                layout.fill::<{ ice::SQUARE }, _, _>(Texel::BARE, progress, |patch, places, texels, memory| {
+                    ice.sample(patch, places, texels, memory)
+                })?,
                 ice.tallest(),
             ),
         };

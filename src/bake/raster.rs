@@ -1,15 +1,35 @@
 //! Which triangle each texel lies in.
 
+use crate::base::lanes::Vec3x8;
+use crate::base::simd::{F32x8, Vector};
 use crate::mesh::Surface;
 use crate::{Progress, Result};
+use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3, USizeVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Rows in one piece of work.
 pub(super) const BAND: usize = 32;
-/// A triangle is sampled down strips of this many columns, so that each texel is near the one before.
-const STRIP: usize = 4;
+/// The most texels that are sampled together.
+pub(super) const RUN: usize = 64;
+
+/// The centre of a texel.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// Its column and row.
+    pub at: [usize; 2],
+    /// Barycentric, in its triangle.
+    pub weights: Vec3,
+}
+
+impl Place {
+    /// Of up to eight. The last fills the lanes that are left.
+    #[inline(always)]
+    pub fn weights_of(places: &[Self]) -> Vec3x8 {
+        Vec3x8::from_fn(|lane| places[lane.min(places.len() - 1)].weights)
+    }
+}
 
 /// A triangle as it lies in the texture.
 pub(super) struct Patch {
@@ -28,6 +48,14 @@ impl Patch {
     pub fn tangents(&self, normal: Vec3) -> [Vec3; 2] {
         let tangent = self.steps[0].reject_from_normalized(normal).normalize_or_zero();
         [tangent, normal.cross(tangent) * normal.cross(tangent).dot(self.steps[1]).signum()]
+    }
+
+    /// The same for eight normals.
+    #[inline(always)]
+    pub fn all_tangents(&self, normal: Vec3x8) -> [Vec3x8; 2] {
+        let tangent = Vec3x8::from(self.steps[0]).reject_from(normal).normalize_or(Vec3::ZERO);
+        let other = normal.cross(tangent);
+        [tangent, other * F32x8::of(1.0).copysign(other.dot(self.steps[1]))]
     }
 }
 
@@ -100,13 +128,13 @@ impl<'a> Layout<'a> {
         uvs.map(|uv| DVec2::new(f64::from(uv.x) - tile.x, 1.0 - f64::from(uv.y) + tile.y) * self.size.as_dvec2())
     }
 
-    /// Calls `sample` once for each texel whose centre is in a triangle: with its column and row, the triangle, its barycentric weights,
-    /// and something to keep from one texel to the next.
-    pub fn fill<T: Copy + Send + Sync, Memory: Default>(
+    /// Has `sample` give a value for each texel whose centre is in a triangle, with something to keep from one call to the next. A
+    /// triangle is sampled down strips of `STRIP` columns, a run of texels at a time, so that each is near the one before.
+    pub fn fill<const STRIP: usize, T: Copy + Send + Sync, Memory: Default>(
         &self,
         blank: T,
         progress: &Progress,
-        sample: impl Fn([usize; 2], &Patch, Vec3, &mut Memory) -> T + Sync,
+        sample: impl Fn(&Patch, &[Place], &mut [T], &mut Memory) + Sync,
     ) -> Result<Filled<T>> {
         let [width, height] = self.size.to_array();
         let mut texels: Vec<T> = rayon::iter::repeat_n(blank, width * height).collect();
@@ -114,11 +142,13 @@ impl<'a> Layout<'a> {
         let done = AtomicUsize::new(0);
         let fill_band = |(band, (texels, is_used)): (usize, (&mut [T], &mut [bool]))| {
             progress.report(done.fetch_add(BAND, Relaxed) as f32 / height as f32)?;
-            let mut memory = Memory::default();
-            Ok(self.each_texel(band, |[x, y], patch, weights| {
-                let index = (y - band * BAND) * width + x;
-                texels[index] = sample([x, y], patch, weights, &mut memory);
-                is_used[index] = true;
+            let (mut memory, mut values) = (Memory::default(), [blank; RUN]);
+            Ok(self.each_run::<STRIP>(band, |patch, places| {
+                sample(patch, places, &mut values[..places.len()], &mut memory);
+                for (&Place { at: [x, y], .. }, &value) in places.iter().zip(&values) {
+                    let index = (y - band * BAND) * width + x;
+                    (texels[index], is_used[index]) = (value, true);
+                }
             }))
         };
         let bands = texels.par_chunks_mut(BAND * width).zip(is_used.par_chunks_mut(BAND * width));
@@ -128,12 +158,12 @@ impl<'a> Layout<'a> {
     }
 
     /// Returns how many texels of the band each triangle covers, all added up.
-    fn each_texel(&self, band: usize, mut visit: impl FnMut([usize; 2], &Patch, Vec3)) -> usize {
+    fn each_run<const STRIP: usize>(&self, band: usize, mut visit: impl FnMut(&Patch, &[Place])) -> usize {
         let [width, height] = self.size.to_array();
         let first_row = band * BAND;
         let mut vacancies = Vacancies((0..=(BAND * width) as u32).collect());
         let mut covered = 0;
-        let mut strips: Vec<Vec<([usize; 2], Vec3)>> = vec![Vec::new(); width.div_ceil(STRIP)];
+        let mut strips: Vec<Vec<Place>> = vec![Vec::new(); width.div_ceil(STRIP)];
         for &triangle in &self.bands[band] {
             let corners @ [a, b, c] = self.corners(triangle);
             let [p, q, r] = self.surface.corners(triangle);
@@ -155,12 +185,12 @@ impl<'a> Layout<'a> {
                 let row = (y - first_row) * width;
                 let mut index = vacancies.first_from(row + left.saturating_sub(1));
                 while index < row + (right + 1).min(width) {
-                    let [a, b, c] =
-                        corners.map(|corner| corner - DVec2::new((index - row) as f64 + 0.5, y as f64 + 0.5));
-                    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
-                    if weights.min_element() >= 0.0 {
+                    let centre = DVec2::new(f64::from((index - row) as u32), f64::from(y as u32)) + 0.5;
+                    let (a, b, c) = (a - centre, b - centre, c - centre);
+                    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) * area.recip();
+                    if weights.cmpge(DVec3::ZERO).all() {
                         let strip = (index - row) / STRIP;
-                        strips[strip].push(([index - row, y], weights.as_vec3()));
+                        strips[strip].push(Place { at: [index - row, y], weights: weights.as_vec3() });
                         used = used.start.min(strip)..used.end.max(strip + 1);
                         vacancies.0[index] += 1;
                     }
@@ -168,9 +198,8 @@ impl<'a> Layout<'a> {
                 }
             }
             for strip in used {
-                for (place, weights) in strips[strip].drain(..) {
-                    visit(place, &patch, weights);
-                }
+                strips[strip].chunks(RUN).for_each(|places| visit(&patch, places));
+                strips[strip].clear();
             }
         }
         covered

@@ -1,6 +1,8 @@
 //! One texel of the maps.
 
 use crate::Frost;
+use crate::base::simd::{F32x8, I32x8};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::sync::LazyLock;
 
@@ -72,4 +74,15 @@ impl Texel {
 
 pub(super) fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
+}
+
+#[inline(always)]
+pub(super) fn bytes(shares: F32x8) -> I32x8 {
+    whole(shares * 255.0 + 0.5, u8::MAX.into())
+}
+
+/// Rounded down, and from 0 to `most`.
+#[inline(always)]
+pub(super) fn whole(values: F32x8, most: u16) -> I32x8 {
+    values.max_precise(0.0).min(f32::from(most)).to_int()
 }

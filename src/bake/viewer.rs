@@ -4,10 +4,12 @@ use super::Map;
 use super::engines::for_three;
 use crate::base::files::Draft;
 
-use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use base64::write::EncoderWriter;
 use glam::Vec3;
 use serde_json::{Value, json};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 const PAGE: &str = include_str!("../../assets/reveal/frost.html");
@@ -77,8 +79,10 @@ impl Page {
         let sizes = self.files.iter().map(|(_, path)| Ok(path.metadata()?.len()));
         if sizes.sum::<io::Result<u64>>()? <= MOST_HELD {
             for (address, path) in &self.files {
-                let held = base64::engine::general_purpose::STANDARD.encode(std::fs::read(path)?);
-                writeln!(out, "<script type=\"text/plain\" id=\"{address}\">{held}</script>")?;
+                write!(out, "<script type=\"text/plain\" id=\"{address}\">")?;
+                let mut held = EncoderWriter::new(&mut *out, &STANDARD);
+                io::copy(&mut BufReader::with_capacity(1 << 16, File::open(path)?), &mut held)?;
+                writeln!(held.finish()?, "</script>")?;
             }
         }
         out.write_all(after.as_bytes())

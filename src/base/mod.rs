@@ -8,6 +8,7 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod fingerprint;
 pub(crate) mod json;
+pub(crate) mod lanes;
 pub(crate) mod noise;
 pub(crate) mod params;
 pub(crate) mod pictures;

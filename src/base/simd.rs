@@ -31,6 +31,9 @@ cfg_select! {
 
 pub(crate) type F32x4 = fearless_simd::f32x4<Baseline>;
 pub(crate) type F32x8 = fearless_simd::f32x8<Baseline>;
+pub(crate) type I32x8 = fearless_simd::i32x8<Baseline>;
+pub(crate) type U32x8 = fearless_simd::u32x8<Baseline>;
+pub(crate) type Mask8 = fearless_simd::mask32x8<Baseline>;
 pub(crate) type F64x2 = fearless_simd::f64x2<Baseline>;
 pub(crate) type F64x4 = fearless_simd::f64x4<Baseline>;
 

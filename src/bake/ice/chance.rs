@@ -2,108 +2,114 @@
 //! window shows.
 
 use crate::base::easing::smoothstep;
-use crate::base::simd::{F32x8, Vector};
+use crate::base::lanes::{Vec3x8, saturate};
+use crate::base::simd::{F32x8, I32x8, U32x8, Vector};
 use crate::scene::ice::*;
 use fearless_simd::prelude::*;
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec4};
 
 /// The least that a share or a length is divided by, as in `lib/maths.wgsl`.
 pub(super) const TINY: f32 = 1e-4;
 pub(in crate::bake) const SMALL: f32 = 1e-3;
 
-fn scramble(seed: u32) -> u32 {
-    let bits = (seed ^ (seed >> 16)).wrapping_mul(FIRST_SCRAMBLE);
-    let bits = (bits ^ (bits >> 15)).wrapping_mul(SECOND_SCRAMBLE);
+#[inline(always)]
+fn scramble(seed: U32x8) -> U32x8 {
+    let bits = (seed ^ (seed >> 16)) * FIRST_SCRAMBLE;
+    let bits = (bits ^ (bits >> 15)) * SECOND_SCRAMBLE;
     bits ^ (bits >> 16)
 }
 
-fn shares(bits: u32) -> Vec4 {
-    Vec4::from(bits.to_le_bytes().map(f32::from)) / 255.0 - 0.5
+/// Four numbers from -0.5 to 0.5.
+#[derive(Clone, Copy)]
+pub(super) struct Lots {
+    pub xyz: Vec3x8,
+    pub w: F32x8,
 }
 
-/// Four numbers from -0.5 to 0.5.
-pub(super) fn lots(seed: u32) -> Vec4 {
-    shares(scramble(seed))
+impl Lots {
+    #[inline(always)]
+    pub fn new(seed: U32x8) -> Self {
+        Self::of_bytes(scramble(seed))
+    }
+
+    #[inline(always)]
+    fn of_bytes(bits: U32x8) -> Self {
+        let share =
+            |byte: u32| ((bits >> (8 * byte)) & 0xff).bitcast::<I32x8>().to_float::<F32x8>() * (1.0 / 255.0) - 0.5;
+        Self { xyz: Vec3x8 { x: share(0), y: share(1), z: share(2) }, w: share(3) }
+    }
+
+    pub fn lane(&self, lane: usize) -> Vec4 {
+        self.xyz.lane(lane).extend(self.w[lane])
+    }
 }
 
 /// From 0 to 1, smoothly, as `value` crosses a range.
-pub(in crate::bake) fn ramp(range: Vec2, value: f32) -> f32 {
+pub(super) fn ramp(range: Vec2, value: f32) -> f32 {
     smoothstep(range.x, range.y, value)
 }
 
+#[inline(always)]
+pub(in crate::bake) fn ramps(range: Vec2, values: F32x8) -> F32x8 {
+    let share = saturate((values - range.x) * (range.y - range.x).recip());
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// 1 where features of this size can be seen, and 0 where they cannot.
+#[inline]
 pub(super) fn resolved(size: f32, footprint: f32) -> f32 {
     1.0 - ramp(RESOLVING * size, footprint)
 }
 
 /// Smooth noise from -1 to 1.
-pub(super) fn swell(place: Vec3) -> f32 {
-    let bent = place + SWELL_BEND * (place.yzx() * SWELL_BEND_RATES + SWELL_BEND_PHASES).map(f32::sin);
-    SWELL_HEIGHT * (bent * SWELL_RATES + bent.zxy() * SWELL_CROSS_RATE).map(f32::sin).element_sum()
+pub(super) fn swell(place: Vec3x8) -> F32x8 {
+    let bent = place + (place.yzx() * SWELL_BEND_RATES + SWELL_BEND_PHASES).sin() * SWELL_BEND;
+    SWELL_HEIGHT * (bent * SWELL_RATES + bent.zxy() * SWELL_CROSS_RATE).sin().sum()
 }
 
 /// A slope that swells every way, with a broader swell that bends it out of its rows.
-pub(super) fn lumps_of(place: Vec3) -> Vec3 {
-    let swells = |place: Vec3| Vec3::new(swell(place), swell(place.yzx()), swell(place.zxy()));
+pub(super) fn lumps_of(place: Vec3x8) -> Vec3x8 {
+    let swells = |place: Vec3x8| Vec3x8 { x: swell(place), y: swell(place.yzx()), z: swell(place.zxy()) };
     let broad = swells(place * LUMP_BROADENING);
-    0.5 * swells(place + 4.0 * broad) + broad
+    swells(place + broad * 4.0) * 0.5 + broad
 }
 
 /// Where the air was damper and the ice is thicker, from -1 to 1. `place` is in model radii.
-pub(super) fn climate(place: Vec3) -> f32 {
+pub(super) fn climate(place: Vec3x8) -> F32x8 {
     swell(place * CLIMATE_RATE)
 }
 
-#[derive(Default)]
+/// The nearest centre of a jittered lattice.
 pub(super) struct Grain {
-    /// From its centre, in its own size.
-    pub offset: Vec3,
-    pub lots: Vec4,
+    /// From that centre, in the lattice's spacing.
+    pub offset: Vec3x8,
+    pub lots: Lots,
 }
 
-/// A jittered lattice of centres. It keeps those around the last place, since the next is seldom in another cell.
-#[derive(Default)]
-pub(crate) struct Lattice {
-    /// The lowest corner of the cell.
-    first: Option<IVec3>,
-    /// From there, by axis.
-    centres: [[f32; 8]; 3],
-    bits: [u32; 8],
-}
-
-impl Lattice {
-    fn enter(&mut self, first: IVec3) {
-        self.first = Some(first);
-        let hashed = [first, first + 1].map(|cell| cell.as_uvec3().wrapping_mul(CELL_HASH));
+impl Grain {
+    /// `place` is in the lattice's spacing.
+    pub fn at(place: Vec3x8) -> Self {
+        let place = place.transformed(GRAIN_SKEW);
+        let first = place.floor();
+        let within = place - first;
+        let hashed = |cell: F32x8, factor: u32| cell.to_int::<I32x8>().bitcast::<U32x8>() * factor;
+        let seed = hashed(first.x, CELL_HASH.x) + hashed(first.y, CELL_HASH.y) + hashed(first.z, CELL_HASH.z);
+        let (mut least, mut offset, mut chosen) = (F32x8::of(f32::MAX), within, seed);
         for corner in 0..8 {
-            let sum =
-                hashed[corner & 1].x.wrapping_add(hashed[(corner >> 1) & 1].y).wrapping_add(hashed[corner >> 2].z);
-            self.bits[corner] = scramble(sum);
+            let step = glam::uvec3(corner & 1, (corner >> 1) & 1, corner >> 2);
+            let bits = scramble(seed + (step * CELL_HASH).to_array().into_iter().fold(0, u32::wrapping_add));
+            let from_centre = within - step.as_vec3() - Lots::of_bytes(bits).xyz * GRAIN_JITTER;
+            let square = from_centre.dot(from_centre);
+            let is_nearer = square.simd_lt(least);
+            least = least.min(square);
+            offset = Vec3x8::select(is_nearer, from_centre, offset);
+            chosen = is_nearer.select(bits, chosen);
         }
-        for (axis, centres) in self.centres.iter_mut().enumerate() {
-            for (corner, centre) in centres.iter_mut().enumerate() {
-                let share = ((self.bits[corner] >> (8 * axis)) & 0xff) as i32 as f32 / 255.0 - 0.5;
-                *centre = ((corner >> axis) & 1) as f32 + GRAIN_JITTER * share;
-            }
-        }
+        Self { offset: offset.transformed(GRAIN_SKEW.transpose()), lots: Lots::new(chosen) }
     }
 
-    /// The nearest centre. `place` is in the lattice's spacing.
-    #[inline]
-    pub(super) fn grain_at(&mut self, place: Vec3) -> Grain {
-        let place = GRAIN_SKEW * place;
-        let truncated = place.as_ivec3();
-        let first = truncated - IVec3::from(place.cmplt(truncated.as_vec3()));
-        if self.first != Some(first) {
-            self.enter(first);
-        }
-        let within = place - first.as_vec3();
-        let along = |axis: usize| F32x8::of(within[axis]) - F32x8::of(self.centres[axis]);
-        let squares = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
-        let least =
-            squares.to_array().into_iter().fold(f32::MAX, |least, square| if square < least { square } else { least });
-        let corner = squares.simd_eq(least).to_bitmask().trailing_zeros() as usize % 8;
-        let offset = within - Vec3::from(self.centres.each_ref().map(|centres| centres[corner]));
-        Grain { offset: GRAIN_SKEW.transpose() * offset, lots: lots(self.bits[corner]) }
+    /// With its offset along a surface.
+    pub fn flattened(self, normal: Vec3x8) -> Self {
+        Self { offset: self.offset.reject_from(normal), ..self }
     }
 }

@@ -52,8 +52,10 @@ struct Query {
 #[derive(Default)]
 pub(crate) struct Shortlist {
     entries: Vec<Entry>,
-    /// The same, eight at a time: X, Y, Z, and what is added to the distance. Unused lanes are far away.
+    /// The same, eight at a time: X, Y, Z, and 1 if it is on the far side of a wall. Unused lanes are far away.
     packs: Vec<[F32x8; 4]>,
+    /// Whether any is on the far side of a wall.
+    has_far_side: bool,
 }
 
 fn build(entries: &mut [Entry], axes: &mut [u8]) {
@@ -125,12 +127,19 @@ impl<'a> Nearness<'a> {
                 lead * lead <= 4.0 * radius * radius * entry.position.distance_squared(winner.position) || lead < 0.0
             });
         }
+        // On the far side, only what may be the nearest there counts.
+        let is_far_side = |entry: &Entry| !self.is_near_side(entry.node, normal);
+        let least = list.entries.iter().filter(|entry| is_far_side(entry)).map(apart).fold(f32::MAX, f32::min);
+        let most = (least.sqrt() + 2.0 * radius).powi(2).max(least);
+        list.entries.retain(|entry| apart(entry) <= most || !is_far_side(entry));
         list.packs.clear();
+        list.has_far_side = false;
         for entries in list.entries.chunks(8) {
             let mut pack = [[FAR_AWAY; 8]; 4];
             for (lane, entry) in entries.iter().enumerate() {
-                let added = if self.is_near_side(entry.node, normal) { 0.0 } else { THROUGH_WALL * self.frost.step };
-                for (row, number) in pack.iter_mut().zip(entry.position.extend(added).to_array()) {
+                let is_far_side = !self.is_near_side(entry.node, normal);
+                list.has_far_side |= is_far_side;
+                for (row, number) in pack.iter_mut().zip(entry.position.extend(is_far_side.into()).to_array()) {
                     row[lane] = number;
                 }
             }
@@ -142,12 +151,23 @@ impl<'a> Nearness<'a> {
     /// [`Nearness::nearest`], for a point in the list's ball.
     #[inline]
     pub fn nearest_in(&self, list: &Shortlist, point: Vec3, normal: Vec3, guess: u32) -> Nearest {
+        self.answer_in(
+            list,
+            &Query { point, normal, near_enough: 0.0, through_wall: THROUGH_WALL * self.frost.step },
+            guess,
+        )
+    }
+
+    #[inline]
+    fn answer_in(&self, list: &Shortlist, query: &Query, guess: u32) -> Nearest {
+        let point = query.point;
         // Each lane keeps its least distance, which pack that is in, and whether it was ever tied.
         let (mut least, mut packs) = (F32x8::of(f32::MAX), F32x8::of(0.0));
         let mut ties = least.simd_eq(packs);
         for (pack, number) in list.packs.iter().zip(0u32..) {
             let along = |axis: usize| pack[axis] - F32x8::of(point[axis]);
-            let distances = (along(0) * along(0) + along(1) * along(1) + along(2) * along(2)).sqrt() + pack[3];
+            let distances =
+                (along(0) * along(0) + along(1) * along(1) + along(2) * along(2)).sqrt() + pack[3] * query.through_wall;
             ties |= distances.simd_eq(least);
             packs = distances.simd_lt(least).select(F32x8::of(number as f32), packs);
             least = least.min(distances);
@@ -155,7 +175,7 @@ impl<'a> Nearness<'a> {
         let distance = least.to_array().into_iter().fold(f32::MAX, |a, b| if b < a { b } else { a });
         let lanes = least.simd_eq(distance).to_bitmask();
         if !lanes.is_power_of_two() || ties.any_true() {
-            return self.nearest(point, normal, guess);
+            return self.answer(query, guess);
         }
         let lane = lanes.trailing_zeros() as usize % 8;
         Nearest { node: list.entries[8 * packs.as_array()[lane] as usize + lane].node, distance }
@@ -224,12 +244,16 @@ impl<'a> Nearness<'a> {
     }
 
     /// The same, but where layers lie close and its own side has no frost nearby, no sooner than the next layer's does.
-    pub fn arrival_among_layers(&self, point: Vec3, nearest: Nearest) -> f32 {
-        if nearest.distance <= self.frost.step {
+    /// The point is in the list's ball.
+    pub fn arrival_among_layers(&self, list: &Shortlist, point: Vec3, nearest: Nearest) -> f32 {
+        if nearest.distance <= self.frost.step || !list.has_far_side {
             return self.arrival(nearest);
         }
-        let of_any =
-            self.answer(&Query { point, normal: Vec3::ZERO, near_enough: 0.0, through_wall: 0.0 }, nearest.node);
+        let of_any = self.answer_in(
+            list,
+            &Query { point, normal: Vec3::ZERO, near_enough: 0.0, through_wall: 0.0 },
+            nearest.node,
+        );
         self.arrival(nearest).max(self.arrival(of_any))
     }
 
@@ -266,6 +290,35 @@ mod tests {
     use super::*;
     use crate::base::random::Random;
     use crate::{Mesh, Model, Settings};
+
+    #[test]
+    fn a_shortlist_gives_the_arrival_of_brute_force_on_both_sides_of_a_thin_wall() {
+        let mesh = Mesh::embedded(Model::Goblet);
+        let frost = Frost::grow(&mesh, &Settings { segments: 5000, coverage: 0.3, ..Settings::ferns() }).unwrap();
+        let nearness = Nearness::new(&frost).unwrap();
+        let (mut random, mut list) = (Random::new(4, 0), Shortlist::default());
+        let mut through_walls = 0;
+        for _ in 0..400 {
+            let (triangle, center) = mesh.surface().sample(random.unit().into(), &mut random);
+            let (normal, radius) = (mesh.surface().normals[triangle as usize], 3.0 * random.unit() * frost.step);
+            let point = center + random.direction() * radius;
+            let brute = |through_wall: f32| {
+                let measured = frost.nodes.iter().zip(0..).map(|(node, index)| {
+                    let added = if nearness.is_near_side(index, normal) { 0.0 } else { through_wall };
+                    Nearest { node: index, distance: node.position.distance(point) + added }
+                });
+                measured.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap()
+            };
+            let (own, any) = (brute(THROUGH_WALL * frost.step), brute(0.0));
+            nearness.shortlist(center, 1.01 * radius, normal, 0, &mut list);
+            let found = nearness.nearest_in(&list, point, normal, 0);
+            assert_eq!(found.node, own.node);
+            let later = if own.distance > frost.step { nearness.arrival(any) } else { 0.0 };
+            assert_eq!(nearness.arrival_among_layers(&list, point, found), nearness.arrival(own).max(later));
+            through_walls += usize::from(own.node != any.node);
+        }
+        assert!(through_walls > 20, "{through_walls}");
+    }
 
     #[test]
     fn a_search_that_ends_early_gives_the_haze_of_brute_force() {

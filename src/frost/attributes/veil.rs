@@ -2,11 +2,13 @@
 //!
 //! It spreads through space and not over the surface, so it also forms on the far side of a thin wall.
 
+use crate::base::lanes::Vec3x8;
 use crate::base::random::Random;
 use crate::frost::direct::mask::{Controls, Masks};
 use crate::frost::{Advance, Face, Frost, Sides, Vertex};
 use crate::geometry::Aabb;
 use crate::mesh::TILE_MARGIN;
+use fearless_simd::prelude::*;
 use glam::{IVec3, UVec3, Vec3};
 use rayon::prelude::*;
 use std::hint::select_unpredictable;
@@ -125,16 +127,25 @@ impl Frost {
 }
 
 impl Veil {
-    /// Its three numbers at a point, blended from the eight cells about it.
-    pub fn at(&self, point: Vec3) -> Vec3 {
-        let place = self.place_of(point);
-        let mut sum = Vec3::ZERO;
-        for corner in 0..8 {
-            let cell = place.floor().as_ivec3() + IVec3::new(corner & 1, (corner >> 1) & 1, corner >> 2);
-            sum +=
-                Vec3::from(self.cells[self.index_of(cell)]) * (1.0 - (place - cell.as_vec3()).abs()).element_product();
+    /// Its three numbers at some points, each blended from the eight cells about it.
+    pub fn at(&self, points: Vec3x8) -> Vec3x8 {
+        let place = (points - self.origin) / self.cell - 0.5;
+        let first = place.floor();
+        let share = place - first;
+        // Most often all are among the same eight.
+        let (mut found, mut left) = (place, u8::MAX);
+        while left != 0 {
+            let own = first.lane(left.trailing_zeros() as usize);
+            let cell = |x: i32, y: i32, z: i32| {
+                Vec3x8::from(Vec3::from(self.cells[self.index_of(own.as_ivec3() + IVec3::new(x, y, z))]))
+            };
+            let row = |y: i32, z: i32| cell(0, y, z).lerp(cell(1, y, z), share.x);
+            let layer = |z: i32| row(0, z).lerp(row(1, z), share.y);
+            let is_alike = first.x.simd_eq(own.x) & first.y.simd_eq(own.y) & first.z.simd_eq(own.z);
+            found = Vec3x8::select(is_alike, layer(0).lerp(layer(1), share.z), found);
+            left &= (left - 1) & !(is_alike.to_bitmask() as u8);
         }
-        sum
+        found
     }
 
     /// In cells, with their centres at whole numbers.

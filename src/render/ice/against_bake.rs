@@ -2,7 +2,9 @@
 
 use super::targets::LINEAR;
 use super::{Sample, Targets};
-use crate::bake::ice::{FILM_MASK, Memory, Plate, Sampler, Spot};
+use crate::bake::ice::{FILM_MASK, Memory, Plate, Sampler, Spots};
+use crate::base::lanes::Vec3x8;
+use crate::base::simd::{F32x8, Vector};
 use crate::render::pipeline::{Attachments, Recipe, fill};
 use crate::render::{Gpu, Renderer, Shot, read_back, texture};
 use crate::scene::camera::View;
@@ -72,12 +74,12 @@ fn probe(renderer: &Renderer, shot: &Shot, samples: u32) -> Vec<[Vec4; PAGES]> {
 struct Tally(BTreeMap<&'static str, (f32, Vec<[f32; 2]>)>);
 
 impl Tally {
-    fn numbers(&mut self, name: &'static str, tolerance: f32, baked: f32, drawn: f32) {
-        self.vectors(name, tolerance, Vec3::X * baked, Vec3::X * drawn);
+    fn numbers(&mut self, name: &'static str, tolerance: f32, baked: F32x8, drawn: f32) {
+        self.vectors(name, tolerance, Vec3x8::from(Vec3::X) * baked, Vec3::X * drawn);
     }
 
-    fn vectors(&mut self, name: &'static str, tolerance: f32, baked: Vec3, drawn: Vec3) {
-        self.0.entry(name).or_insert((tolerance, Vec::new())).1.push([baked.distance(drawn), drawn.length()]);
+    fn vectors(&mut self, name: &'static str, tolerance: f32, baked: Vec3x8, drawn: Vec3) {
+        self.0.entry(name).or_insert((tolerance, Vec::new())).1.push([baked.lane(0).distance(drawn), drawn.length()]);
     }
 
     /// `strays` is the share of the points that may be out of tolerance. A point on the very edge of a cell, a row of teeth or a
@@ -133,23 +135,29 @@ impl Case {
             let [place, normal, blade, veil, grain, strata, mist, coat, rest, halo] = pages;
             assert_eq!(rest.w, crate::scene::ice::HALO_RADIUS, "the view is near enough for the usual halos");
             let normal = normal.truncate();
-            let tangents = normal.any_orthonormal_pair().into();
-            let spot = Spot { point: place.truncate(), normal, outward: normal, tangents, footprint: place.w };
+            let tangents = <[Vec3; 2]>::from(normal.any_orthonormal_pair()).map(Vec3x8::from);
+            let spot = Spots {
+                point: place.truncate().into(),
+                normal: normal.into(),
+                outward: normal,
+                tangents,
+                footprint: place.w,
+            };
+            sampler.enter(place.truncate(), 0.0, normal, place.w, &mut memory);
             let drawn = Plate {
-                height: blade.w,
-                rank: blade.w,
-                slope: blade.truncate(),
-                body: grain.w,
-                life: None,
-                density: veil.w,
+                height: F32x8::of(blade.w),
+                slope: blade.truncate().into(),
+                body: F32x8::of(grain.w),
+                density: F32x8::of(veil.w),
+                ..Plate::bare(place.w)
             };
 
             // The layer keeps heights and bodies in steps of 0.012, slopes in steps of 0.004, and the rest in half floats.
-            let plate = sampler.plate_at(&spot, &mut memory);
-            if plate.height.max(drawn.height) > -0.2 {
-                inputs.numbers("blade height", 0.008, plate.height, drawn.height);
-                inputs.vectors("blade slope", 0.008, plate.slope, drawn.slope);
-                inputs.numbers("blade body", 0.012, plate.body, drawn.body);
+            let plate = sampler.plate_at(&spot, &memory);
+            if plate.height[0].max(blade.w) > -0.2 {
+                inputs.numbers("blade height", 0.008, plate.height, blade.w);
+                inputs.vectors("blade slope", 0.008, plate.slope, blade.truncate());
+                inputs.numbers("blade body", 0.012, plate.body, grain.w);
             }
             // Halos are drawn at every other pixel. Each is added in half floats, so the rounding grows with their sum.
             if pixel.is_multiple_of(2) && (pixel / SIDE).is_multiple_of(2) {
@@ -159,7 +167,7 @@ impl Case {
             inputs.vectors("veil", 0.003, sampler.veil.at(spot.point), veil.truncate());
 
             // From the shader's own inputs, only rounding is left.
-            let ours = sampler.strata_at(&spot, &drawn, veil.truncate(), &mut memory);
+            let ours = sampler.strata_at(&spot, &drawn, veil.truncate().into());
             let our_coat = ours.coat(&spot, &drawn);
             coats.numbers("ridge", 1e-3, ours.ridge, strata.x);
             coats.numbers("blade cover", 1e-3, ours.blade, strata.y);
@@ -171,16 +179,17 @@ impl Case {
             coats.numbers("mist", 1e-3, ours.mist.cover, mist.w);
             coats.vectors("mist slope", 1e-3, ours.mist.slope, mist.truncate());
             coats.numbers("cover", 1e-3, our_coat.cover, coat.w);
-            coats.vectors("slope", 1e-3, our_coat.cover * our_coat.slope, coat.w * coat.truncate());
+            coats.vectors("slope", 1e-3, our_coat.slope * our_coat.cover, coat.w * coat.truncate());
             if mist.w == 0.0 && coat.w > 0.01 {
                 coats.numbers("depth", 1e-3, ours.depth(&our_coat, look.whiteness), rest.z);
             }
 
             // What goes into the maps, from the bake's own inputs.
-            let texel = sampler.texel_at(&spot, 0.0, &mut memory);
-            let [mask, haze, thickness] = [texel.mask, texel.haze, texel.thickness].map(|byte| f32::from(byte) / 255.0);
+            let texel = sampler.texels_at(&spot, F32x8::of(0.0), &mut memory)[0];
+            let [mask, haze, thickness] =
+                [texel.mask, texel.haze, texel.thickness].map(|byte| F32x8::of(f32::from(byte) / 255.0));
             texels.numbers("haze", 0.05, haze, mist.w);
-            if ours.bead.cover == 0.0 {
+            if ours.bead.cover[0] == 0.0 {
                 let film = FILM_MASK / FILM_COVER * strata.z;
                 texels.numbers("mask", 0.05, mask, strata.y + film * (1.0 - strata.y));
             }
@@ -189,7 +198,7 @@ impl Case {
             }
             let [u, v] = texel.tilt.map(|byte| f32::from(byte) / 127.5 - 1.0);
             let leaning = (normal + SLOPE_LEAN * coat.w * coat.truncate()).normalize();
-            texels.vectors("normal", 0.04, u * tangents[0] + v * tangents[1], leaning.reject_from_normalized(normal));
+            texels.vectors("normal", 0.04, tangents[0] * u + tangents[1] * v, leaning.reject_from_normalized(normal));
         }
         // Dew is the first to melt.
         let absent: &[&str] = if look.melt > 0.0 { &["mist slope", "haze"] } else { &["wet"] };
