@@ -203,6 +203,22 @@ fn cracks_and_bevels_are_walked_over_but_not_a_sheet_of_glass_or_a_gap() {
 }
 
 #[test]
+fn planks_that_are_as_far_apart_as_the_grids_cells_are_one_floor() {
+    for (radius, pitch) in [(0.3, 0.3), (0.6, 0.336), (0.25, 0.125)] {
+        let (agent, gap) = (Agent::new(radius, 2.0), 0.2 * radius);
+        // A post sets where the grid starts.
+        for shift in (0..8).map(|step| pitch * f64::from(step) / 8.0) {
+            let mut level = slab([-1.0 - shift, -0.1, 0.0], [-0.9, 0.0, 0.1]);
+            for plank in (0..(9.0 / pitch) as u32).map(f64::from) {
+                level = level.with(slab([pitch * plank, -0.04, 0.0], [pitch * (plank + 1.0) - gap, 0.0, 3.0]));
+            }
+            let path = ground(&level, agent).path(dvec3(1.0, 0.0, 1.5), dvec3(7.5, 0.0, 1.5));
+            assert!(path.is_some_and(|path| (path.length - 6.5).abs() < 0.01), "{radius} {pitch} {shift}");
+        }
+    }
+}
+
+#[test]
 fn a_floor_that_shows_through_a_crack_neither_cuts_the_path_nor_dips_it() {
     let agent = Agent::new(0.3, 1.8);
     for (gap, drop) in [(0.002, 0.5), (0.04, 0.5), (0.07, 0.9), (0.02, 1.3), (0.05, 0.2)] {

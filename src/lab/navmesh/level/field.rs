@@ -4,6 +4,7 @@
 //! allows, so wherever the agent can be, the middles of the cells around it are on the same ground.
 
 use super::barriers::Barrier;
+use super::cracks;
 use super::facing::Facing;
 use super::grid::{Columns, Square, middle};
 use super::probe::Probe;
@@ -49,15 +50,18 @@ fn floors(terrain: &Terrain, window: Square) -> Columns<Node> {
     let bounds = terrain.bounds().grown(1.0);
     let min = lifted(window.low.as_dvec2(), bounds.min.y);
     let max = lifted((window.low + window.side).as_dvec2(), bounds.max.y);
-    let mut hits = Vec::new();
+    let (mut hits, mut probe) = (Vec::new(), Probe::new(terrain));
     let _ = terrain.each_lying_in(DAabb { min, max }, |triangle, corners| {
         let facing = terrain.facing(triangle);
-        window.each_under(corners, |cell, y| hits.push((window.slot(cell) as u32, Hit { y, facing })));
+        let mut add = |cell: IVec2, y: f64| hits.push((window.slot(cell) as u32, Hit { y, facing }));
+        window.each_under(corners, &mut add);
+        if facing == Facing::Walkable {
+            cracks::each_beside(terrain, &mut probe, window, (triangle, corners), add);
+        }
         Continue(())
     });
     let hits = Columns::new(window.cell_count(), &hits, |hit| hit.y);
 
-    let mut probe = Probe::new(terrain);
     let mut is_under_a_crack = |cell: IVec2, y: f64| {
         let is_covered = |cell: IVec2, rise: f64| {
             window.holds(cell) && hits.has_between(window.slot(cell), [y + rise, y + terrain.height], |hit| hit.y)

@@ -10,6 +10,7 @@
 mod barriers;
 mod blocks;
 mod cells;
+mod cracks;
 mod facing;
 mod field;
 mod grid;

@@ -21,6 +21,7 @@ pub(super) fn join(patches: Vec<Patch>, terrain: &Terrain) -> Patch {
     let same_storey = 0.5 * terrain.height;
     let mut whole = weld(patches, same_storey);
     mend_junctions(&mut whole, same_storey);
+    drop_overhangs(&mut whole, terrain);
     drop_false_islands(&mut whole, terrain);
     whole
 }
@@ -85,6 +86,22 @@ fn mend_junctions(whole: &mut Patch, same_storey: f64) {
         }
     }
     whole.triangles = mended;
+}
+
+/// Triangles with no floor under them or beside them. A bridge from a bevel can end in the air.
+fn drop_overhangs(Patch { vertices, triangles }: &mut Patch, terrain: &Terrain) {
+    let is_borne = |probe: &mut Probe, corners: [u32; 3]| {
+        let [middle, others @ ..] = within(corners.map(|corner| vertices[corner as usize]));
+        let ways = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].map(|way| way * terrain.crack);
+        let beside = ways.into_iter().flat_map(|way| [middle + way, middle + 0.5 * way]);
+        [middle]
+            .into_iter()
+            .chain(others)
+            .chain(beside)
+            .any(|place| probe.floor_near(place, 0.5 * terrain.height).is_some())
+    };
+    let borne = |probe: &mut Probe, &corners: &[u32; 3]| is_borne(probe, corners).then_some(corners);
+    *triangles = triangles.par_iter().map_init(|| Probe::new(terrain), borne).flatten_iter().collect();
 }
 
 /// Crumbs, bridges that lead nowhere, and floors inside solids.
